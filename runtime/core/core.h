@@ -1,0 +1,100 @@
+/* What every part of the runtime needs beyond the public header. */
+#ifndef OBJ_CORE_H
+#define OBJ_CORE_H
+
+#include "objrt.h"
+
+#include "core/names.h"
+
+#include <assert.h>
+#include <string.h>
+
+#define OBJ_ARRAY_LENGTH(array) ((ObjSize)(sizeof(array) / sizeof((array)[0])))
+#define OBJ_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define OBJ_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define OBJ_TYPE_HEAD .head = OBJ_STATIC_HEAD(&obj_type_type)
+
+/* Memory before an object, lowest address first:
+ *
+ *     link in the live table (debug builds) | ObjManaged | ObjGcHead | the object
+ *
+ * The marks say which of the last two are there, since `__class__` assignment can change the type. */
+enum {
+    OBJ_MARK_GC_HEAD = 1 << 0,
+    OBJ_MARK_MANAGED = 1 << 1, /* implies OBJ_MARK_GC_HEAD */
+    OBJ_MARK_FINALIZED = 1 << 2,
+    OBJ_MARK_FIRST_PRIVATE = 1 << 3, /* from here up: for runtime/core alone */
+};
+
+typedef struct ObjGcHead {
+    struct ObjGcHead *next; /* NULL while untracked */
+    struct ObjGcHead *previous;
+} ObjGcHead;
+
+typedef struct ObjManaged {
+    Obj *weaklist;
+    ObjRef dict;
+} ObjManaged;
+
+static inline ObjGcHead *obj_gc_head(const Obj *object) {
+    return (ObjGcHead *)object - 1;
+}
+
+static inline ObjManaged *obj_managed(const Obj *object) {
+    return (ObjManaged *)obj_gc_head(object) - 1;
+}
+
+/* False for static objects, even of a collected type. */
+static inline bool obj_is_gc(const Obj *object) {
+    return (object->marks & OBJ_MARK_GC_HEAD) != 0;
+}
+
+/* The head of the object's weak references, or NULL if its type has none. */
+static inline Obj **obj_weaklist(const Obj *object) {
+    if (obj_has_flag(object, OBJ_TYPE_MANAGED_WEAKLIST))
+        return &obj_managed(object)->weaklist;
+    ObjSize offset = object->type->weaklist_offset;
+    return offset ? (Obj **)((char *)object + offset) : NULL;
+}
+
+static inline ObjSize obj_var_size(const Obj *object) {
+    return ((const ObjVar *)object)->size;
+}
+
+/* Like obj_new, with `extra` bytes after the type's basic size. */
+ObjRef obj_new_with_extra(ObjType *type, size_t extra);
+
+/* The stack grows down. Below this address, obj_check_stack fails. */
+extern uintptr_t obj_stack_limit;
+int obj_raise_stack_overflow(const char *where);
+
+/* Guards C recursion. `where` ends the message, as in " in comparison". */
+static inline int obj_check_stack(const char *where) {
+    if (OBJ_UNLIKELY((uintptr_t)__builtin_frame_address(0) < obj_stack_limit))
+        return obj_raise_stack_overflow(where);
+    return 0;
+}
+
+/* The address that Python code may see. */
+static inline uintptr_t obj_address(const void *object) {
+    return obj_host.address_of ? obj_host.address_of(object) : (uintptr_t)object;
+}
+
+/* Marks a place where CPython has the named defect (oracle/defects) and the runtime does not. The condition
+ * around the call is that defect's predicate, so it must hold only where CPython goes wrong. */
+static inline void obj_depart(const char *defect) {
+    if (obj_host.departure)
+        obj_host.departure(defect);
+}
+
+/* Raises "NAME expected at most 2 arguments, got 3" and its kin. */
+int obj_check_arity(const char *name, ObjSize count, ObjSize minimum, ObjSize maximum);
+
+/* The result of a comparison slot, from the sign of a three-way comparison. */
+static inline ObjRef obj_compare_by_sign(int sign, ObjCompareOp op) {
+    static const uint8_t accepted_signs[] = {
+        [OBJ_LT] = 1, [OBJ_LE] = 3, [OBJ_EQ] = 2, [OBJ_NE] = 5, [OBJ_GT] = 4, [OBJ_GE] = 6};
+    return obj_bool(accepted_signs[op] & (sign < 0 ? 1 : sign == 0 ? 2 : 4));
+}
+
+#endif

@@ -1,0 +1,614 @@
+/* libobjrt: Python's object model as a C library, behaving as CPython 3.14.8 does.
+ *
+ * Ownership is in the signature. `Obj *` is borrowed. `ObjRef` is owned: as a result the caller must
+ * release it, as a parameter the callee consumes it (on failure too), as a field it is a strong reference.
+ *
+ * Failure is NULL or -1 with an exception pending. A look-up that may find nothing returns 1 (found,
+ * stored through the last parameter), 0 (absent, NULL stored) or -1. Any call that compares, hashes, looks
+ * up or releases an object can run a hook, and a hook can change or free whatever is not held.
+ *
+ * Calls are positional. The library is single-threaded. */
+#ifndef OBJRT_H
+#define OBJRT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct Obj Obj;
+typedef struct ObjType ObjType;
+typedef Obj *ObjRef;
+typedef ptrdiff_t ObjSize;
+typedef int64_t ObjHash; /* -1 only on failure */
+#define OBJ_SIZE_MAX PTRDIFF_MAX
+
+/* ---- Object header and counts ---- */
+
+struct Obj {
+    uint32_t refcount;
+    uint32_t marks; /* the allocator's and the collector's */
+    ObjType *type;
+};
+
+/* The start of an object whose type has an `item_size`. */
+typedef struct ObjVar {
+    Obj head;
+    ObjSize size;
+} ObjVar;
+
+/* Every count from 2^31 up is immortal, so one that overflows makes its object immortal for good. */
+#define OBJ_IMMORTAL_MINIMUM (UINT32_C(1) << 31)
+#define OBJ_IMMORTAL_COUNT (UINT32_C(3) << 30)
+#define OBJ_STATIC_HEAD(type_pointer)                                                                        \
+    { .refcount = OBJ_IMMORTAL_COUNT, .type = (type_pointer) }
+
+void obj_dealloc(Obj *object);
+#ifdef OBJ_DEBUG
+/* Sum of the counts of all mortal objects. */
+extern ObjSize obj_total_refcount;
+_Noreturn void obj_negative_refcount(Obj *object);
+#endif
+
+static inline uint32_t obj_refcount(const Obj *object) {
+    return object->refcount;
+}
+
+static inline bool obj_is_immortal(const Obj *object) {
+    return object->refcount >= OBJ_IMMORTAL_MINIMUM;
+}
+
+static inline void obj_incref(Obj *object) {
+    if (object->refcount < OBJ_IMMORTAL_COUNT) {
+#ifdef OBJ_DEBUG
+        obj_total_refcount += !obj_is_immortal(object);
+#endif
+        object->refcount++;
+    }
+}
+
+static inline void obj_decref(ObjRef object) {
+    if (obj_is_immortal(object))
+        return;
+#ifdef OBJ_DEBUG
+    if (object->refcount == 0)
+        obj_negative_refcount(object);
+    obj_total_refcount--;
+#endif
+    if (--object->refcount == 0)
+        obj_dealloc(object);
+}
+
+static inline void obj_xincref(Obj *object) {
+    if (object)
+        obj_incref(object);
+}
+
+static inline void obj_xdecref(ObjRef object) {
+    if (object)
+        obj_decref(object);
+}
+
+static inline ObjRef obj_retain(Obj *object) {
+    obj_incref(object);
+    return object;
+}
+
+static inline ObjRef obj_xretain(Obj *object) {
+    obj_xincref(object);
+    return object;
+}
+
+/* Stores first and releases afterwards, so a finalizer sees the new value. Either may be NULL. */
+static inline void obj_replace(ObjRef *field, ObjRef value) {
+    ObjRef old = *field;
+    *field = value;
+    obj_xdecref(old);
+}
+
+static inline void obj_clear(ObjRef *field) {
+    obj_replace(field, NULL);
+}
+
+/* Also takes the object from the collector. */
+void obj_make_immortal(Obj *object);
+/* Undoes obj_make_immortal. The caller has counted the references that exist; `refcount` is at least 1. */
+void obj_make_mortal(Obj *object, uint32_t refcount);
+
+/* ---- Types ---- */
+
+typedef enum ObjCompareOp {
+    OBJ_LT,
+    OBJ_LE,
+    OBJ_EQ,
+    OBJ_NE,
+    OBJ_GT,
+    OBJ_GE
+} ObjCompareOp;
+
+/* A non-zero result ends the walk and is passed on. */
+typedef int (*ObjVisitor)(Obj *referent, void *context);
+#define OBJ_VISIT(referent)                                                                                  \
+    do {                                                                                                     \
+        int visit_result_ = (referent) ? visit((Obj *)(referent), context) : 0;                              \
+        if (visit_result_)                                                                                   \
+            return visit_result_;                                                                            \
+    } while (0)
+
+typedef ObjRef (*ObjCallFn)(Obj *self, Obj *const *args, ObjSize count);
+
+/* The descriptor checks the first two arities, in CPython's words, before the function runs. */
+typedef enum ObjArity {
+    OBJ_NO_ARGS,
+    OBJ_ONE_ARG,
+    OBJ_ANY_ARGS
+} ObjArity;
+
+typedef enum ObjBinding {
+    OBJ_BIND_INSTANCE,
+    OBJ_BIND_CLASS,
+    OBJ_BIND_NOTHING
+} ObjBinding;
+
+/* Tables of these three end with a row of zeros. */
+typedef struct ObjMethodDef {
+    const char *name;
+    ObjCallFn call;
+    ObjArity arity;
+    ObjBinding binding;
+} ObjMethodDef;
+
+/* An ObjRef field, shown as an attribute. */
+typedef struct ObjMemberDef {
+    const char *name;
+    ObjSize offset;
+    bool read_only;
+    bool unset_is_error; /* else NULL reads as None */
+} ObjMemberDef;
+
+typedef struct ObjGetSetDef {
+    const char *name;
+    ObjRef (*get)(Obj *self);
+    int (*set)(Obj *self, Obj *value); /* a NULL value deletes */
+} ObjGetSetDef;
+
+enum {
+    OBJ_TYPE_READY = 1 << 0,
+    OBJ_TYPE_HEAP = 1 << 1, /* a class made at run time; its instances hold a reference to it */
+    OBJ_TYPE_SUBCLASSABLE = 1 << 2,
+    OBJ_TYPE_GC = 1 << 3,
+    OBJ_TYPE_ABSTRACT = 1 << 4,
+    OBJ_TYPE_MANAGED_DICT = 1 << 5,      /* `__dict__` is stored before the object */
+    OBJ_TYPE_MANAGED_WEAKLIST = 1 << 6,  /* so is the list of weak references */
+    OBJ_TYPE_INLINE_VALUES = 1 << 7,     /* attribute values follow the object; the class has their names */
+    OBJ_TYPE_METHOD_DESCRIPTOR = 1 << 8, /* binding, then calling, equals calling with self first */
+    /* Set on the built-in and inherited, for subclass tests without a walk. */
+    OBJ_TYPE_IS_INT = 1 << 16,
+    OBJ_TYPE_IS_FLOAT = 1 << 17,
+    OBJ_TYPE_IS_STR = 1 << 18,
+    OBJ_TYPE_IS_BYTES = 1 << 19,
+    OBJ_TYPE_IS_TUPLE = 1 << 20,
+    OBJ_TYPE_IS_LIST = 1 << 21,
+    OBJ_TYPE_IS_DICT = 1 << 22,
+    OBJ_TYPE_IS_SET = 1 << 23,
+    OBJ_TYPE_IS_FROZENSET = 1 << 24,
+    OBJ_TYPE_IS_TYPE = 1 << 25,
+    OBJ_TYPE_IS_EXCEPTION = 1 << 26,
+    OBJ_TYPE_IS_WEAKREF = 1 << 27, /* `weakref.ref`, not the proxies */
+};
+
+/* Define one statically with `.head = OBJ_STATIC_HEAD(&obj_type_type)`, then call obj_type_ready. Slots
+ * left NULL are inherited by CPython's rules. In the storing slots a NULL value deletes. */
+struct ObjType {
+    Obj head;
+    const char *name; /* UTF-8, with the module in front unless that is builtins */
+    ObjSize basic_size;
+    ObjSize item_size;
+    ObjSize dict_offset;     /* of an ObjRef field; 0 for none or managed */
+    ObjSize weaklist_offset; /* of an `Obj *` field; 0 for none or managed */
+    uint32_t flags;
+    ObjType *base; /* NULL means object; a class holds a reference to it */
+
+    void (*dealloc)(Obj *self); /* releases the fields, then calls obj_free */
+    void (*finalize)(Obj *self);
+    int (*traverse)(Obj *self, ObjVisitor visit, void *context);
+    void (*clear)(Obj *self);
+
+    ObjRef (*create)(ObjType *type, Obj *const *args, ObjSize count); /* __new__ */
+    int (*init)(Obj *self, Obj *const *args, ObjSize count);
+    /* Stands for create and init when exactly this type is called. Never inherited. */
+    ObjRef (*construct)(Obj *const *args, ObjSize count);
+    ObjCallFn call;
+
+    ObjRef (*repr)(Obj *self);
+    ObjRef (*str)(Obj *self);
+    ObjHash (*hash)(Obj *self);
+    ObjRef (*compare)(Obj *self, Obj *other, ObjCompareOp op);
+    int (*truth)(Obj *self);
+    ObjRef (*index)(Obj *self);
+    ObjRef (*to_int)(Obj *self);
+    ObjRef (*to_float)(Obj *self);
+
+    ObjRef (*get_attr)(Obj *self, Obj *name);
+    int (*set_attr)(Obj *self, Obj *name, Obj *value);
+    ObjRef (*descr_get)(Obj *self, Obj *instance, Obj *owner); /* either may be NULL */
+    int (*descr_set)(Obj *self, Obj *instance, Obj *value);
+
+    ObjSize (*mapping_length)(Obj *self);
+    ObjRef (*subscript)(Obj *self, Obj *key);
+    int (*assign_subscript)(Obj *self, Obj *key, Obj *value);
+    ObjSize (*sequence_length)(Obj *self);
+    ObjRef (*item)(Obj *self, ObjSize index);
+    int (*assign_item)(Obj *self, ObjSize index, Obj *value);
+    int (*contains)(Obj *self, Obj *value);
+    ObjRef (*iter)(Obj *self);
+    ObjRef (*next)(Obj *self); /* NULL with nothing pending also means exhausted */
+
+    const ObjMethodDef *methods;
+    const ObjMemberDef *members;
+    const ObjGetSetDef *getsets;
+
+    /* The runtime fills in the rest. */
+    ObjRef dict;
+    ObjRef bases;
+    ObjRef mro;
+    uint64_t version; /* key of the attribute cache; 0 when there is none */
+    Obj *weaklist;
+    ObjRef *subclasses; /* weak references, oldest first */
+    ObjSize subclass_count;
+    ObjSize subclass_capacity;
+    struct ObjKeys *shared_keys;
+};
+
+extern ObjType obj_object_type, obj_type_type, obj_none_type, obj_not_implemented_type, obj_bool_type,
+    obj_int_type, obj_float_type, obj_str_type, obj_bytes_type, obj_tuple_type, obj_list_type, obj_dict_type,
+    obj_set_type, obj_frozenset_type, obj_slice_type, obj_range_type, obj_function_type, obj_method_type,
+    obj_cell_type, obj_weakref_type, obj_proxy_type, obj_callable_proxy_type, obj_property_type,
+    obj_staticmethod_type, obj_classmethod_type, obj_super_type;
+
+int obj_type_ready(ObjType *type);
+bool obj_type_is_subtype(const ObjType *type, const ObjType *base);
+/* Searches the MRO. NULL, with nothing pending, when absent. */
+ObjRef obj_type_lookup(ObjType *type, Obj *name);
+/* Call after changing a type's dict directly. */
+void obj_type_modified(ObjType *type);
+
+static inline bool obj_has_flag(const Obj *object, uint32_t flags) {
+    return (object->type->flags & flags) != 0;
+}
+
+static inline bool obj_type_check(const Obj *object, const ObjType *type) {
+    return object->type == type || obj_type_is_subtype(object->type, type);
+}
+
+/* ---- Start-up, and what the embedding program provides ---- */
+
+/* Every member may be NULL. */
+typedef struct ObjHost {
+    /* Takes what `print` writes, as UTF-8. The default is standard output. */
+    void (*write)(const char *text, size_t size);
+    /* Takes an exception that nobody can catch. `where` is a str or NULL. The default is standard error. */
+    void (*unraisable)(Obj *exception, Obj *where);
+    /* Told, before NotImplementedError is raised, that a feature of CPython is missing here. */
+    void (*unsupported)(const char *feature);
+    /* Told that the runtime is doing the right thing where CPython has the named defect. */
+    void (*departure)(const char *defect);
+    /* Replaces an object's address wherever Python code can see it: in hashes and in text. */
+    uintptr_t (*address_of)(const void *object);
+    /* Asked before each allocation; false makes it fail. */
+    bool (*allow_allocation)(size_t size);
+    /* Polled by repr, str and loops that need not end. Returns -1 with an exception to interrupt them. */
+    int (*check_signals)(void);
+} ObjHost;
+extern ObjHost obj_host;
+
+/* Readies the built-in types; later calls do nothing. String hashes are those of PYTHONHASHSEED=0. */
+int obj_runtime_init(void);
+/* Allows the runtime this much C stack below the caller; past it comes RecursionError. */
+void obj_set_stack_budget(size_t size);
+/* Runs a collection that is due, then the host's check_signals. */
+int obj_check_signals(void);
+/* A built-in by its Python name, such as "len", "KeyError" or "gc.collect"; NULL if there is none. */
+Obj *obj_builtin(const char *name);
+
+/* ---- Life ---- */
+
+/* Sets the count and the type of memory from obj_memory_alloc, for a type with nothing before its header. */
+ObjRef obj_init(void *memory, ObjType *type);
+/* These two leave the body uninitialised and the object untracked. */
+ObjRef obj_new(ObjType *type);
+ObjRef obj_new_var(ObjType *type, ObjSize size);
+/* Zeroed, and tracked if the type is collected. Right for any subclass. */
+ObjRef obj_generic_alloc(ObjType *type, ObjSize size);
+ObjRef obj_generic_create(ObjType *type, Obj *const *args, ObjSize count);
+/* Frees the memory. A class's own dealloc releases the reference to the class. */
+void obj_free(Obj *object);
+void obj_call_finalizer(Obj *object);
+/* For a dealloc slot. True if the finalizer resurrected the object, which ends the deallocation. */
+bool obj_finalizer_resurrects(Obj *object);
+
+/* On failure these raise MemoryError. */
+void *obj_memory_alloc(size_t size);
+void *obj_memory_calloc(size_t count, size_t size);
+void *obj_memory_realloc(void *memory, size_t size);
+void obj_memory_free(void *memory);
+
+/* ---- Collector ---- */
+
+enum {
+    OBJ_GENERATIONS = 3
+};
+
+void obj_gc_track(Obj *object);
+void obj_gc_untrack(Obj *object); /* harmless on an untracked object */
+bool obj_gc_is_tracked(const Obj *object);
+bool obj_gc_is_finalized(const Obj *object);
+/* Collects a generation and the younger ones, even while disabled. Returns the size of the garbage. */
+ObjSize obj_gc_collect(int generation);
+/* An allocation past the threshold makes a collection due. obj_gc_run_if_due, at a safe point, runs it. */
+void obj_gc_enable(bool enabled);
+bool obj_gc_is_enabled(void);
+void obj_gc_set_threshold(int generation, int threshold);
+void obj_gc_run_if_due(void);
+/* Visits every tracked object. The visitor must not allocate or release. */
+int obj_gc_visit_tracked(ObjVisitor visit, void *context);
+
+/* ---- Checks ---- */
+
+/* Objects made since obj_runtime_init and not yet freed, and likewise blocks of any kind. */
+ObjSize obj_live_count(void);
+ObjSize obj_live_blocks(void);
+/* Writes the repr, or the str. */
+int obj_print(Obj *object, FILE *stream, bool as_str);
+/* Writes address, count, type and repr, and keeps a pending exception. Safe on NULL. */
+void obj_dump(Obj *object, FILE *stream);
+#ifdef OBJ_DEBUG
+/* Visits the table of live objects, oldest first. The visitor must not allocate or release. */
+int obj_visit_live(ObjVisitor visit, void *context);
+/* Whether the memory bears the fill of a freed object. */
+bool obj_is_freed(const Obj *object);
+/* Visits each reference that the embedding program holds, once per reference. */
+typedef int (*ObjRootWalker)(ObjVisitor visit, void *context);
+/* Checks each live object's consistency, its count against an independent walk of the heap, and the
+ * weak-reference and collector lists. No runtime call may be in progress, other than function bodies
+ * entered by obj_function_call_consuming. Returns NULL, or the first fault in static storage. */
+const char *obj_check_heap(ObjRootWalker roots);
+#endif
+
+/* ---- Errors ---- */
+
+extern ObjType obj_exc_BaseException, obj_exc_Exception, obj_exc_AssertionError, obj_exc_AttributeError,
+    obj_exc_IndexError, obj_exc_KeyError, obj_exc_KeyboardInterrupt, obj_exc_LookupError, obj_exc_MemoryError,
+    obj_exc_NameError, obj_exc_NotImplementedError, obj_exc_OverflowError, obj_exc_RecursionError,
+    obj_exc_ReferenceError, obj_exc_RuntimeError, obj_exc_StopIteration, obj_exc_SystemError,
+    obj_exc_SystemExit, obj_exc_TypeError, obj_exc_UnboundLocalError, obj_exc_ValueError;
+
+/* Raises with a message made by obj_str_format. Returns NULL. */
+ObjRef obj_raise(ObjType *type, const char *format, ...);
+/* Raises `type(argument)`, or `type()` for NULL; a tuple stays one argument. Returns NULL. */
+ObjRef obj_raise_with(ObjType *type, Obj *argument);
+/* Raises an instance, chaining the exception being handled as its context. Returns NULL. */
+ObjRef obj_raise_instance(ObjRef exception);
+ObjRef obj_raise_no_memory(void);
+/* Tells the host and raises NotImplementedError. The format is printf's. Returns NULL. */
+ObjRef obj_raise_unsupported(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+bool obj_error_occurred(void);
+bool obj_error_matches(const ObjType *type);
+ObjRef obj_error_take(void);
+/* Makes an exception, or none for NULL, pending without touching its context. */
+void obj_error_restore(ObjRef exception);
+void obj_error_clear(void);
+/* Hands the pending exception to the host. The format, obj_str_format's, says where it arose. */
+void obj_error_write_unraisable(const char *format, ...);
+/* The exception whose handler is running, or NULL. Returns the previous one. */
+ObjRef obj_error_swap_handled(ObjRef exception);
+Obj *obj_error_handled(void);
+Obj *obj_exception_args(Obj *exception); /* a tuple; NULL once the collector has cleared it */
+void obj_exception_set_cause(Obj *exception, ObjRef cause);
+
+/* ---- Protocols ---- */
+
+ObjRef obj_repr(Obj *object);
+ObjRef obj_str(Obj *object);
+ObjRef obj_ascii(Obj *object);
+ObjRef obj_bytes(Obj *object);
+ObjRef obj_format(Obj *object, Obj *spec); /* the spec is a str or NULL */
+/* The cycle guard of a repr slot: 0 on entry, 1 if the object is already being shown, -1 on failure. */
+int obj_repr_enter(Obj *object);
+void obj_repr_leave(Obj *object);
+
+ObjRef obj_compare(Obj *left, Obj *right, ObjCompareOp op);
+int obj_compare_bool(Obj *left, Obj *right, ObjCompareOp op); /* an object equals itself unasked */
+ObjHash obj_hash(Obj *object);
+ObjHash obj_hash_address(Obj *object);
+ObjHash obj_hash_not_implemented(Obj *object); /* the slot of an unhashable type */
+int obj_is_true(Obj *object);
+int obj_not(Obj *object);
+ObjSize obj_length(Obj *object);
+ObjSize obj_length_hint(Obj *object, ObjSize fallback);
+
+ObjRef obj_get_attr(Obj *object, Obj *name);
+int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value);
+int obj_has_attr(Obj *object, Obj *name);
+int obj_set_attr(Obj *object, Obj *name, Obj *value); /* a NULL value deletes */
+ObjRef obj_generic_get_attr(Obj *object, Obj *name);
+int obj_generic_set_attr(Obj *object, Obj *name, Obj *value);
+/* 1: `*method` is unbound and wants the object first. 0: it is the attribute, or NULL on failure. */
+int obj_get_method(Obj *object, Obj *name, ObjRef *method);
+/* Looks a special method up on the type and binds it. */
+int obj_lookup_special(Obj *object, Obj *name, ObjRef *method);
+ObjRef obj_dir(Obj *object);
+int obj_is_instance(Obj *object, Obj *classes);
+int obj_is_subclass(Obj *derived, Obj *classes);
+int obj_is_abstract(Obj *object); /* takes NULL too */
+
+ObjRef obj_get_item(Obj *object, Obj *key);
+int obj_set_item(Obj *object, Obj *key, Obj *value);
+int obj_del_item(Obj *object, Obj *key);
+int obj_get_optional_item(Obj *object, Obj *key, ObjRef *value); /* absent is KeyError */
+ObjRef obj_get_item_string(Obj *object, const char *key);
+int obj_set_item_string(Obj *object, const char *key, Obj *value);
+int obj_del_item_string(Obj *object, const char *key);
+bool obj_is_sequence(const Obj *object);
+ObjSize obj_sequence_length(Obj *object);
+ObjRef obj_sequence_get_item(Obj *object, ObjSize index);
+int obj_sequence_set_item(Obj *object, ObjSize index, Obj *value); /* a NULL value deletes */
+
+ObjRef obj_iter(Obj *object);
+ObjRef obj_next(Obj *iterator); /* NULL with nothing pending when exhausted */
+bool obj_is_iterator(const Obj *object);
+ObjRef obj_self_iter(Obj *object);
+ObjRef obj_next_not_implemented(Obj *object); /* the slot of a class that has no __next__ */
+int obj_contains(Obj *container, Obj *value);
+
+ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count);
+ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize count);
+ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count);
+bool obj_is_callable(const Obj *object);
+
+/* An int, perhaps of a subclass, by `__index__`. */
+ObjRef obj_index(Obj *object);
+/* On overflow raises `overflow`, or clamps if that is NULL. */
+ObjSize obj_index_as_size(Obj *object, ObjType *overflow);
+
+/* ---- Singletons and numbers ---- */
+
+extern Obj obj_none_object, obj_not_implemented_object;
+extern struct ObjInt obj_true_object, obj_false_object;
+/* All four are immortal, so each serves as an ObjRef as it is. */
+#define OBJ_NONE (&obj_none_object)
+#define OBJ_NOT_IMPLEMENTED (&obj_not_implemented_object)
+#define OBJ_TRUE ((Obj *)&obj_true_object)
+#define OBJ_FALSE ((Obj *)&obj_false_object)
+
+static inline ObjRef obj_bool(bool value) {
+    return value ? OBJ_TRUE : OBJ_FALSE;
+}
+
+ObjRef obj_int_new(int64_t value);
+/* Hexadecimal digits, with an optional minus sign in front. */
+ObjRef obj_int_from_hex(const char *digits, size_t size);
+/* False, with nothing raised, if the int does not fit. */
+bool obj_int_to_int64(const Obj *integer, int64_t *value);
+int obj_int_sign(const Obj *integer);
+ObjRef obj_int_add(Obj *left, Obj *right);
+ObjRef obj_int_subtract(Obj *left, Obj *right);
+ObjRef obj_float_new(double value);
+double obj_float_value(const Obj *number);
+
+/* ---- Text ---- */
+
+/* Encoded surrogates pass; other bytes that are not UTF-8 become U+FFFD. */
+ObjRef obj_str_from_utf8(const char *text, size_t size);
+ObjRef obj_str_new(const char *text);
+/* printf's %s %.Ns %c %d %u %x %zd %zu %%, and: %U a str; %S, %R and %A an object's str, repr and ascii;
+ * %T the full name of an object's type; %N the full name of a type; %p an object's address. */
+ObjRef obj_str_format(const char *format, ...);
+ObjRef obj_str_vformat(const char *format, va_list arguments);
+/* Swaps an exact str for the one shared copy, which stays mortal. Cannot fail. */
+void obj_str_intern(ObjRef *text);
+ObjSize obj_str_length(const Obj *text);
+/* The code points, each `*width` (1, 2 or 4) bytes wide: the narrowest that holds them all. */
+const void *obj_str_data(const Obj *text, int *width);
+/* Valid while the str lives, and ends with a NUL. A surrogate raises UnicodeEncodeError. */
+const char *obj_str_utf8(Obj *text, ObjSize *size);
+ObjRef obj_bytes_new(const char *data, size_t size);
+const char *obj_bytes_data(const Obj *bytes, ObjSize *size);
+
+/* ---- Containers. These take subclasses too, and ignore what those override. ---- */
+
+/* Born untracked if no item can be part of a cycle. */
+ObjRef obj_tuple_from_array(Obj *const *items, ObjSize count);
+ObjRef obj_tuple_from_iterable(Obj *iterable);
+Obj *const *obj_tuple_items(const Obj *tuple, ObjSize *count);
+
+ObjRef obj_list_from_array(Obj *const *items, ObjSize count);
+ObjRef obj_list_from_iterable(Obj *iterable);
+int obj_list_append(Obj *list, Obj *item);
+int obj_list_sort(Obj *list);
+/* Valid until the list changes. */
+Obj *const *obj_list_items(const Obj *list, ObjSize *count);
+
+ObjRef obj_dict_new(void);
+ObjRef obj_dict_copy(Obj *dict);
+ObjSize obj_dict_size(const Obj *dict);
+int obj_dict_get(Obj *dict, Obj *key, ObjRef *value);
+int obj_dict_set(Obj *dict, Obj *key, Obj *value);
+int obj_dict_delete(Obj *dict, Obj *key);
+void obj_dict_clear(Obj *dict);
+/* Start with `*position` at 0. Runs no hook. */
+bool obj_dict_next(const Obj *dict, ObjSize *position, Obj **key, Obj **value);
+
+/* The iterable may be NULL. */
+ObjRef obj_set_new(Obj *iterable);
+ObjRef obj_frozenset_new(Obj *iterable);
+int obj_set_add(Obj *set, Obj *key);
+ObjSize obj_set_size(const Obj *set);
+bool obj_set_next(const Obj *set, ObjSize *position, Obj **key);
+
+ObjRef obj_slice_new(Obj *start, Obj *stop, Obj *step);
+
+/* ---- Cells and weak references ---- */
+
+/* A NULL value is the empty cell; obj_cell_get gives NULL for it with nothing pending. */
+ObjRef obj_cell_new(Obj *value);
+ObjRef obj_cell_get(Obj *cell);
+void obj_cell_set(Obj *cell, Obj *value);
+
+/* The callback may be NULL or None. */
+ObjRef obj_weakref_new(Obj *target, Obj *callback);
+ObjRef obj_proxy_new(Obj *target, Obj *callback);
+/* Takes a ref or a proxy; absent means dead. */
+int obj_weakref_get(Obj *reference, ObjRef *target);
+/* For a dealloc slot: kills the weak references, then runs their callbacks. */
+void obj_clear_weakrefs(Obj *object);
+/* Kills the weak references of any object, live ones too. */
+void obj_clear_weakrefs_no_callbacks(Obj *object);
+
+/* ---- Functions. The embedding program supplies their bodies. ---- */
+
+typedef struct ObjFrame ObjFrame;
+
+/* Outlives every function made from it. */
+typedef struct ObjCode {
+    ObjRef (*run)(ObjFrame *frame);
+    const void *data;
+    Obj *const *parameter_names;
+    ObjSize parameter_count;
+    ObjSize local_count; /* parameters first, then the rest, the closure's cells last */
+} ObjCode;
+
+/* A call in progress. Its locals are released last to first, unless a traceback keeps them. */
+struct ObjFrame {
+    const ObjCode *code;
+    ObjRef function;
+    ObjRef *locals; /* NULL where unbound */
+    ObjRef names;   /* the namespace of a class body, else NULL */
+    ObjRef escaped; /* the object that takes over the references when a traceback has this frame */
+    ObjFrame *caller;
+};
+
+/* All but `code`, `name` and `qualname` may be NULL. `defaults` and `closure` are tuples. `globals` is
+ * only kept alive. */
+typedef struct ObjFunctionParts {
+    const ObjCode *code;
+    Obj *name, *qualname, *doc, *globals, *defaults, *closure;
+} ObjFunctionParts;
+
+ObjRef obj_function_new(const ObjFunctionParts *parts);
+/* As the interpreter calls a function: the frame takes over the caller's references. */
+ObjRef obj_function_call_consuming(ObjRef function, ObjRef *args, ObjSize count);
+ObjRef obj_method_new(Obj *function, Obj *self);
+Obj *obj_method_function(const Obj *method);
+Obj *obj_method_self(const Obj *method);
+/* Adds the running frame to the pending exception's traceback. */
+void obj_traceback_here(int line);
+/* The line of the innermost entry, or 0. */
+int obj_traceback_line(Obj *exception);
+/* The class statement. The body is a function that fills its frame's `names` and returns the `__class__`
+ * cell or None. The metaclass may be NULL. */
+ObjRef obj_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass);
+
+#endif
