@@ -1,0 +1,28 @@
+/* The layout of bytes. */
+#ifndef OBJ_TYPES_BYTES_H
+#define OBJ_TYPES_BYTES_H
+
+#include "core/core.h"
+
+typedef struct ObjBytes {
+    ObjVar head;
+    ObjHash hash; /* -1 until asked for */
+    char data[];  /* a NUL follows the last byte */
+} ObjBytes;
+
+extern ObjType obj_bytes_iterator_type;
+
+static inline bool obj_is_bytes(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_IS_BYTES);
+}
+
+static inline char *obj_bytes_buffer(const Obj *bytes) {
+    return ((ObjBytes *)bytes)->data;
+}
+
+/* Exact bytes for the caller to fill. */
+ObjRef obj_bytes_alloc(ObjSize size);
+/* The `create` slot. */
+ObjRef obj_bytes_create(ObjType *type, Obj *const *args, ObjSize count);
+
+#endif
