@@ -1,0 +1,22 @@
+/* Programs as bytes; docs/format.md has the layout. */
+#ifndef OBJFUZZ_CODEC_H
+#define OBJFUZZ_CODEC_H
+
+#include "fuzzers/program/buffer.h"
+#include "fuzzers/program/program.h"
+
+#define PROGRAM_MAGIC "\x89OBJFUZZ"
+enum {
+    PROGRAM_FORMAT = 1,
+    PROGRAM_HEADER_SIZE = sizeof PROGRAM_MAGIC, /* the version stands in place of the NUL */
+    PROGRAM_MAX_DEPTH = 1000
+};
+
+/* NULL if the bytes start as a program that this version reads, else what is wrong. */
+const char *program_header_fault(const uint8_t *data, size_t size);
+/* Resets the program and fills it. The header is skipped unread; whatever follows gives a valid tree. */
+void program_decode(Program *program, const uint8_t *data, size_t size);
+/* Replaces the buffer's contents. */
+void program_encode(const Program *program, Buffer *out);
+
+#endif

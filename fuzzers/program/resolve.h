@@ -1,0 +1,51 @@
+/* Gives a tree its one meaning as Python: binds variables as the compiler would, numbers statements, and
+ * rewrites what Python would refuse. Afterwards the op of each variable is GLOBAL, LOCAL or FREE as Python
+ * sees it, one kind for each name in a scope; no `break`, `continue` or `return` is out of place; parameters
+ * are distinct, with those that have defaults last; and only the last handler is bare. */
+#ifndef OBJFUZZ_RESOLVE_H
+#define OBJFUZZ_RESOLVE_H
+
+#include "fuzzers/program/program.h"
+
+typedef enum Storage {
+    STORAGE_GLOBAL,         /* the slot is among the globals; unbound, it falls back on the built-ins */
+    STORAGE_LOCAL,          /* the slot is in the frame */
+    STORAGE_CELL,           /* the frame's slot holds a cell, its own or the closure's */
+    STORAGE_NAMESPACE,      /* in a class body: its namespace, then the global in the slot */
+    STORAGE_NAMESPACE_CELL, /* in a class body: its namespace, then the closure's cell in the slot */
+} Storage;
+
+typedef struct Local {
+    const Symbol *name;
+    bool is_cell;        /* an inner scope uses it */
+    uint32_t outer_slot; /* for the closure's cells: where the enclosing frame has it */
+} Local;
+
+/* A function, a class body or the top level. */
+typedef struct Scope {
+    const Node *node; /* the DEF, LAMBDA or CLASS; the program's BLOCK for the top level */
+    const Node *body; /* a BLOCK, or a lambda's expression */
+    uint32_t index;
+    const Symbol *name, *qualname;
+    const Symbol *doc; /* or NULL */
+    /* In the order of CPython's frame: parameters, plain locals, own cells, the closure's cells. */
+    Local *locals;
+    uint32_t local_count, parameter_count, free_count;
+    /* Of a class: the sorted names that its functions assign on `self`, and whether it has functions. */
+    const Symbol **static_attributes;
+    uint32_t static_attribute_count;
+    bool has_functions;
+} Scope;
+
+typedef struct Resolution {
+    Scope **scopes; /* the top level first */
+    uint32_t scope_count;
+    const Symbol **globals; /* by slot, in order of first appearance */
+    uint32_t global_count;
+    uint32_t constant_count, turn_count, site_count;
+} Resolution;
+
+/* The result lives in the program's memory. Resolving again, after a change or not, is fine. */
+const Resolution *program_resolve(Program *program);
+
+#endif
