@@ -1,0 +1,61 @@
+/* Weak references and proxies. Those to one object form a doubly linked list: the shared plain ref, the
+ * shared plain proxy, then the rest, newest first. */
+#ifndef OBJ_TYPES_WEAKREF_H
+#define OBJ_TYPES_WEAKREF_H
+
+#include "core/core.h"
+
+typedef struct ObjWeakref {
+    Obj head;
+    Obj *target; /* NULL once cleared, and then in no list */
+    ObjRef callback;
+    ObjHash hash; /* -1 until computed */
+    struct ObjWeakref *previous;
+    struct ObjWeakref *next;
+} ObjWeakref;
+
+static inline bool obj_is_proxy(const Obj *object) {
+    return object->type == &obj_proxy_type || object->type == &obj_callable_proxy_type;
+}
+
+static inline bool obj_is_weakref_or_proxy(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_IS_WEAKREF) || obj_is_proxy(object);
+}
+
+/* NULL if the reference is dead, as it already is while its target is being deallocated. */
+static inline Obj *obj_weakref_target(const Obj *reference) {
+    Obj *target = ((const ObjWeakref *)reference)->target;
+    return target && target->refcount != 0 ? target : NULL;
+}
+
+/* The head of an object's list. NULL if it is empty or the type has none. */
+static inline ObjWeakref *obj_weakref_first(const Obj *object) {
+    Obj **list = obj_weaklist(object);
+    return list ? (ObjWeakref *)*list : NULL;
+}
+
+static inline bool obj_weakref_is_shared_ref(const ObjWeakref *reference) {
+    return !reference->callback && reference->head.type == &obj_weakref_type;
+}
+
+static inline bool obj_weakref_is_shared_proxy(const ObjWeakref *reference) {
+    return !reference->callback && obj_is_proxy(&reference->head);
+}
+
+/* `weakref.getweakrefcount` and `weakref.getweakrefs`. */
+ObjSize obj_weakref_count(Obj *object);
+ObjRef obj_weakref_list(Obj *object);
+
+/* A reference of the given ref or proxy type: the shared one if there can be one. */
+ObjRef obj_weakref_of_type(ObjType *type, Obj *target, Obj *callback);
+/* Takes the reference out of its target's list, and leaves its callback in place. */
+void obj_weakref_unlink(ObjWeakref *reference);
+/* Calls a callback with its dead reference. An exception goes to the host. */
+void obj_weakref_notify(Obj *reference, Obj *callback);
+
+/* The slots that refs and proxies share. */
+void obj_weakref_dealloc(Obj *self);
+int obj_weakref_traverse(Obj *self, ObjVisitor visit, void *context);
+void obj_weakref_clear(Obj *self);
+
+#endif
