@@ -1,0 +1,27 @@
+/* Generation and mutation of encoded programs, for every engine. A result depends only on the options, the
+ * inputs and the seed. Each call returns the size written, which is 0 only if not even an empty program fits. */
+#ifndef OBJFUZZ_MUTATE_H
+#define OBJFUZZ_MUTATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct MutatorOptions {
+    uint32_t focus; /* a bit per Family; 0 for all */
+    bool faults;    /* also set failing_allocation and collect_always */
+} MutatorOptions;
+
+typedef struct Mutator Mutator;
+
+Mutator *mutator_new(MutatorOptions options);
+void mutator_free(Mutator *mutator);
+
+size_t mutator_generate(Mutator *mutator, uint8_t *out, size_t max_size, uint64_t seed);
+/* In place. An input with no valid header or no statements gives a fresh program. */
+size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed);
+/* Splices a part of `b` into `a`. */
+size_t mutator_cross(Mutator *mutator, const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
+                     uint8_t *out, size_t max_size, uint64_t seed);
+
+#endif
