@@ -1,0 +1,6 @@
+"""objfuzz's command line, campaigns, triage and lowering. Nothing here runs per fuzz input."""
+
+from pathlib import Path
+
+VERSION = "0.1.0"
+ROOT = Path(__file__).resolve().parent.parent
