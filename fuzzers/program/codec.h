@@ -9,7 +9,9 @@
 enum {
     PROGRAM_FORMAT = 1,
     PROGRAM_HEADER_SIZE = sizeof PROGRAM_MAGIC, /* the version stands in place of the NUL */
-    PROGRAM_MAX_DEPTH = 1000
+    PROGRAM_MAX_DEPTH = 1000,
+    PROGRAM_FLAG_SCRIPT = 1,
+    PROGRAM_FLAG_COLLECT = 2
 };
 
 /* NULL if the bytes start as a program that this version reads, else what is wrong. */

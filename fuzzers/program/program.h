@@ -38,7 +38,7 @@ typedef struct Node {
     /* Set by program_resolve. */
     uint32_t site; /* numbers the statements and lambdas from 1, a parent before its children */
     union {
-        uint32_t slot;       /* of a variable, a CONSTANT or a TURN */
+        uint32_t slot;       /* of a variable, a literal, a CONSTANT or a TURN */
         struct Scope *scope; /* of a DEF, LAMBDA or CLASS */
     };
     uint8_t storage; /* of a variable: a Storage */

@@ -1,0 +1,58 @@
+#include "fuzzers/program/buffer.h"
+
+#include "fuzzers/program/memory.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+void buffer_grow(Buffer *buffer, size_t extra) {
+    buffer->capacity = 2 * (buffer->size + extra) + 64;
+    buffer->data = must_have(realloc(buffer->data, buffer->capacity));
+}
+
+void buffer_free(Buffer *buffer) {
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}
+
+void buffer_bytes(Buffer *buffer, const void *bytes, size_t size) {
+    char *end = buffer_reserve(buffer, size);
+    if (size)
+        memcpy(end, bytes, size);
+    buffer->size += size;
+}
+
+/* The texts are a few bytes long, and a sanitizer makes strlen and memcpy dear. */
+void buffer_text(Buffer *buffer, const char *text) {
+    for (; *text; text++)
+        buffer_byte(buffer, *text);
+}
+
+void buffer_number(Buffer *buffer, int64_t number) {
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    if (number < 0)
+        buffer_byte(buffer, '-');
+    size_t digits = 1;
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+        digits++;
+    char *start = buffer_reserve(buffer, digits);
+    buffer->size += digits;
+    for (; digits--; magnitude /= 10)
+        start[digits] = (char)('0' + magnitude % 10);
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    va_start(arguments, format);
+    vsnprintf(buffer_reserve(buffer, size), size + 1, format, arguments);
+    va_end(arguments);
+    buffer->size += size;
+}
+
+const char *buffer_string(Buffer *buffer) {
+    *buffer_reserve(buffer, 1) = '\0';
+    return buffer->data;
+}

@@ -1,0 +1,157 @@
+/* The decoder is total: whatever it cannot use, it replaces with something valid. */
+#include "fuzzers/program/codec.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct Decoder {
+    Program *program;
+    const uint8_t *at, *end;
+} Decoder;
+
+const char *program_header_fault(const uint8_t *data, size_t size) {
+    if (size < PROGRAM_HEADER_SIZE || memcmp(data, PROGRAM_MAGIC, PROGRAM_HEADER_SIZE - 1) != 0)
+        return "not an objfuzz program";
+    uint8_t format = data[PROGRAM_HEADER_SIZE - 1];
+    if (format > PROGRAM_FORMAT)
+        return "written in a newer format version than this objfuzz reads; upgrade objfuzz";
+    return format ? NULL : "format version 0 does not exist; the file is corrupt";
+}
+
+static uint8_t take_byte(Decoder *decoder) {
+    return decoder->at < decoder->end ? *decoder->at++ : 0;
+}
+
+static uint64_t take_varint(Decoder *decoder) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        uint8_t byte = take_byte(decoder);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            break;
+    }
+    return value;
+}
+
+static const Symbol *take_symbol(Decoder *decoder) {
+    uint64_t tag = take_varint(decoder), value = tag / 2;
+    if (tag % 2 == 0)
+        return &vocabulary[value % WORD_COUNT];
+    size_t left = (size_t)(decoder->end - decoder->at), size = value < left ? value : left;
+    decoder->at += size;
+    return program_symbol(decoder->program, (const char *)decoder->at - size, size);
+}
+
+/* Reads one code point, in its shortest form. Returns false if there is none. */
+static bool take_code_point(const uint8_t **at, uint32_t *code_point) {
+    static const uint32_t minimum[] = {0, 0x80, 0x800, 0x10000};
+    uint8_t lead = *(*at)++;
+    unsigned following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+    *code_point = following ? lead & (0x3f >> following) : lead;
+    for (unsigned i = 0; i < following; i++) {
+        if ((**at & 0xc0) != 0x80) /* the NUL after a symbol stops here */
+            return false;
+        *code_point = *code_point << 6 | (*(*at)++ & 0x3f);
+    }
+    return (lead & 0xc0) != 0x80 && lead < 0xf8 && *code_point >= minimum[following] &&
+           *code_point <= 0x10ffff;
+}
+
+static bool fits_name(uint32_t code_point, bool first) {
+    if (code_point >= 0x80)
+        return code_point < 0xd800 || code_point > 0xdfff;
+    return code_point == '_' || (first ? isalpha((int)code_point) : isalnum((int)code_point));
+}
+
+static bool has_form(const Symbol *symbol, Payload payload) {
+    const uint8_t *at = (const uint8_t *)symbol->text, *end = at + symbol->size;
+    if (payload == PAYLOAD_BYTES)
+        return true;
+    if (payload == PAYLOAD_HEX && *at == '-')
+        at++;
+    bool first = true;
+    for (uint32_t code_point; at < end; first = code_point == '.') {
+        if (!take_code_point(&at, &code_point))
+            return false;
+        bool fits = payload == PAYLOAD_TEXT ||
+                    (payload == PAYLOAD_HEX ? code_point < 0x80 && isxdigit((int)code_point)
+                                            : fits_name(code_point, first)) ||
+                    (payload == PAYLOAD_PATH && code_point == '.' && !first);
+        if (!fits)
+            return false;
+    }
+    return payload == PAYLOAD_TEXT || !first;
+}
+
+static const Symbol *take_formed_symbol(Decoder *decoder, Payload payload) {
+    static uint8_t known_forms[WORD_COUNT]; /* a bit for each payload that the word has passed */
+    const Symbol *symbol = take_symbol(decoder);
+    bool is_word = symbol->id < WORD_COUNT;
+    if (is_word && known_forms[symbol->id] >> payload & 1)
+        return symbol;
+    if (!has_form(symbol, payload))
+        return &vocabulary[payload == PAYLOAD_HEX ? WORD_ZERO : WORD_x];
+    if (is_word)
+        known_forms[symbol->id] |= 1 << payload;
+    return symbol;
+}
+
+static void take_payload(Decoder *decoder, Node *node) {
+    Payload payload = op_table[node->op].payload;
+    if (payload == PAYLOAD_NUMBER) {
+        uint64_t zigzag = take_varint(decoder);
+        node->number = (int64_t)(zigzag & 1 ? ~(zigzag >> 1) : zigzag >> 1);
+    } else if (payload == PAYLOAD_REAL) {
+        uint64_t bits = 0;
+        for (unsigned shift = 0; shift < 64; shift += 8)
+            bits |= (uint64_t)take_byte(decoder) << shift;
+        node->number = (int64_t)bits;
+        if (isnan(node->real))
+            node->real = 0;
+    } else if (payload != PAYLOAD_NONE) {
+        node->symbol = take_formed_symbol(decoder, payload);
+    }
+}
+
+/* Zero gives the first op that fits, which has no child that could recur: so a tree ends with its bytes. */
+static Op choose_op(uint64_t number, char letter) {
+    if (number < OP_COUNT && op_fits((Op)number, letter))
+        return (Op)number;
+    Op op = (Op)(number % OP_COUNT);
+    while (!op_fits(op, letter))
+        op = (Op)((op + 1) % OP_COUNT);
+    return op;
+}
+
+static Node *take_node(Decoder *decoder, char letter, unsigned depth) {
+    bool too_deep = depth >= PROGRAM_MAX_DEPTH;
+    uint64_t number = take_varint(decoder);
+    Node *node = node_new(decoder->program, choose_op(too_deep ? 0 : number, letter));
+    if (decoder->program->from_script)
+        node->line = (uint32_t)take_varint(decoder) & INT32_MAX;
+    take_payload(decoder, node);
+
+    const char *operands = op_table[node->op].operands;
+    Node **link = &node->child;
+    for (; !operands_satisfied(operands); operands++, link = &(*link)->next)
+        *link = take_node(decoder, *operands, depth + 1);
+    uint64_t repeats = *operands ? take_varint(decoder) : 0;
+    for (; repeats && decoder->at < decoder->end; repeats--, link = &(*link)->next)
+        *link = take_node(decoder, *operands, depth + 1);
+    return node;
+}
+
+void program_decode(Program *program, const uint8_t *data, size_t size) {
+    program_reset(program);
+    if (size <= PROGRAM_HEADER_SIZE)
+        return;
+    Decoder decoder = {.program = program, .at = data + PROGRAM_HEADER_SIZE, .end = data + size};
+    uint64_t flags = take_varint(&decoder);
+    program->from_script = flags & PROGRAM_FLAG_SCRIPT;
+    program->collect_always = flags & PROGRAM_FLAG_COLLECT;
+    program->failing_allocation = (uint32_t)take_varint(&decoder);
+    program->schedule = take_symbol(&decoder);
+    for (Node **link = &program->body->child; decoder.at < decoder.end; link = &(*link)->next)
+        *link = take_node(&decoder, 's', 1);
+}

@@ -1,0 +1,462 @@
+/* One walk finds each variable's binding. Frames are laid out afterwards, when every capture is known. */
+#include "fuzzers/program/resolve.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum Binding {
+    BINDING_OWN,     /* the scope binds it */
+    BINDING_CLOSURE, /* a cell from further out */
+    BINDING_GLOBAL,
+} Binding;
+
+typedef struct Variable {
+    const Symbol *name;
+    Binding binding;
+    struct Draft *owner;
+    struct Variable *shadowed; /* the same name, further out */
+    struct Variable *source;   /* of a closure's cell: the enclosing frame's variable */
+    struct Variable *next;     /* in its scope */
+    bool is_parameter, is_cell;
+    uint32_t first_use, slot;
+} Variable;
+
+typedef struct Use {
+    Node *node;
+    const Variable *variable;
+    struct Use *next;
+} Use;
+
+typedef struct NameList {
+    const Symbol *name;
+    struct NameList *next;
+} NameList;
+
+/* A scope being worked out. */
+typedef struct Draft {
+    Scope *scope;
+    struct Draft *outer, *previous;
+    Variable *named; /* what names mean here */
+    Variable *cells; /* the closure's, and a class's `__class__` */
+    NameList *static_attributes;
+    unsigned loop_depth;
+} Draft;
+
+typedef struct SymbolFacts {
+    Variable *innermost;
+    uint32_t global_slot, constant_slot; /* plus one */
+} SymbolFacts;
+
+typedef struct Resolver {
+    Program *program;
+    Resolution *resolution;
+    Draft *draft, *last_draft;
+    SymbolFacts *facts;
+    uint32_t fact_count, use_count;
+    Use *uses;
+    NameList *globals;
+} Resolver;
+
+#define NEW(resolver, type, count) ((type *)program_alloc((resolver)->program, sizeof(type) * (count)))
+
+static SymbolFacts *facts_of(Resolver *resolver, const Symbol *symbol) {
+    if (symbol->id >= resolver->fact_count) {
+        uint32_t count = symbol->id + symbol->id / 4 + 64;
+        SymbolFacts *facts = NEW(resolver, SymbolFacts, count);
+        if (resolver->facts)
+            memcpy(facts, resolver->facts, sizeof *facts * resolver->fact_count);
+        resolver->facts = facts;
+        resolver->fact_count = count;
+    }
+    return &resolver->facts[symbol->id];
+}
+
+static void push_name(Resolver *resolver, NameList **list, const Symbol *name) {
+    NameList *entry = NEW(resolver, NameList, 1);
+    *entry = (NameList){.name = name, .next = *list};
+    *list = entry;
+}
+
+static bool is_class(const Draft *draft) {
+    return draft->scope->node->op == OP_CLASS;
+}
+
+static bool is_function(const Draft *draft) {
+    return draft->outer && !is_class(draft);
+}
+
+static uint32_t global_slot(Resolver *resolver, const Symbol *name) {
+    SymbolFacts *facts = facts_of(resolver, name);
+    if (!facts->global_slot) {
+        facts->global_slot = ++resolver->resolution->global_count;
+        push_name(resolver, &resolver->globals, name);
+    }
+    return facts->global_slot - 1;
+}
+
+static Variable *add_variable(Resolver *resolver, Variable **list, Variable fields) {
+    Variable *variable = NEW(resolver, Variable, 1);
+    *variable = fields;
+    variable->next = *list;
+    return *list = variable;
+}
+
+static Variable *find_named(Resolver *resolver, const Symbol *name) {
+    Variable *variable = facts_of(resolver, name)->innermost;
+    return variable && variable->owner == resolver->draft ? variable : NULL;
+}
+
+static Variable *add_named(Resolver *resolver, const Symbol *name, Binding binding) {
+    SymbolFacts *facts = facts_of(resolver, name);
+    Variable fields = {
+        .name = name, .binding = binding, .owner = resolver->draft, .shadowed = facts->innermost};
+    return facts->innermost = add_variable(resolver, &resolver->draft->named, fields);
+}
+
+/* ---- Closures ---- */
+
+static Variable *find_cell(const Draft *draft, const Symbol *name, Binding binding) {
+    Variable *cell = draft->cells;
+    while (cell && (cell->name != name || cell->binding != binding))
+        cell = cell->next;
+    return cell;
+}
+
+static Variable *capture(Resolver *resolver, Draft *draft, const Symbol *name);
+
+/* The cell that a scope passes inward for a name, or NULL if the name is global there. */
+static Variable *offered_cell(Resolver *resolver, Draft *draft, const Symbol *name) {
+    if (!draft->outer)
+        return NULL;
+    if (is_class(draft) && name->id == WORD___class__) {
+        Variable *cell = find_cell(draft, name, BINDING_OWN);
+        Variable fields = {.name = name, .binding = BINDING_OWN, .owner = draft, .is_cell = true};
+        return cell ? cell : add_variable(resolver, &draft->cells, fields);
+    }
+    for (Variable *variable = facts_of(resolver, name)->innermost; variable; variable = variable->shadowed) {
+        if (variable->owner == draft && variable->binding == BINDING_OWN && is_function(draft)) {
+            variable->is_cell = true;
+            return variable;
+        }
+    }
+    return capture(resolver, draft, name);
+}
+
+static Variable *capture(Resolver *resolver, Draft *draft, const Symbol *name) {
+    Variable *cell = find_cell(draft, name, BINDING_CLOSURE);
+    Variable *source = cell ? NULL : offered_cell(resolver, draft->outer, name);
+    if (!source)
+        return cell;
+    Variable fields = {
+        .name = name, .binding = BINDING_CLOSURE, .owner = draft, .source = source, .is_cell = true};
+    return add_variable(resolver, &draft->cells, fields);
+}
+
+/* ---- Variables ---- */
+
+static bool is_target_letter(char letter) {
+    return letter == 't' || letter == 'v' || letter == 'V';
+}
+
+static bool opens_scope(const Node *node) {
+    return node->op == OP_DEF || node->op == OP_CLASS || node->op == OP_LAMBDA;
+}
+
+static Node *body_of(const Node *definition) {
+    return node_child(definition, definition->op == OP_LAMBDA ? 1 : definition->op == OP_DEF ? 2 : 3);
+}
+
+/* A name is local throughout a scope that binds it anywhere. */
+static void declare_bound(Resolver *resolver, const Node *node) {
+    const char *operands = op_table[node->op].operands;
+    const Node *inner_body = opens_scope(node) ? body_of(node) : NULL;
+    for (const Node *child = node->child; child; child = child->next) {
+        char letter = operands_next(&operands);
+        if (child->op == OP_LOCAL && is_target_letter(letter) && !find_named(resolver, child->symbol))
+            add_named(resolver, child->symbol, BINDING_OWN);
+        else if (child->child && child != inner_body)
+            declare_bound(resolver, child);
+    }
+}
+
+static Variable *meaning_of(Resolver *resolver, const Node *node) {
+    Variable *variable = find_named(resolver, node->symbol);
+    if (variable)
+        return variable;
+    if (node->op != OP_GLOBAL && capture(resolver, resolver->draft, node->symbol))
+        return add_named(resolver, node->symbol, BINDING_CLOSURE);
+    bool in_namespace = node->op == OP_LOCAL && is_class(resolver->draft);
+    return add_named(resolver, node->symbol, in_namespace ? BINDING_OWN : BINDING_GLOBAL);
+}
+
+static void resolve_variable(Resolver *resolver, Node *node) {
+    Draft *draft = resolver->draft;
+    Variable *variable = draft->outer ? meaning_of(resolver, node) : NULL;
+    Binding binding = variable ? variable->binding : BINDING_GLOBAL;
+    node->op = binding == BINDING_GLOBAL ? OP_GLOBAL : binding == BINDING_OWN ? OP_LOCAL : OP_FREE;
+    if (binding == BINDING_GLOBAL || (binding == BINDING_OWN && is_class(draft))) {
+        node->storage = binding == BINDING_GLOBAL ? STORAGE_GLOBAL : STORAGE_NAMESPACE;
+        node->slot = global_slot(resolver, node->symbol);
+        return;
+    }
+    if (binding == BINDING_CLOSURE)
+        variable = find_cell(draft, node->symbol, BINDING_CLOSURE);
+    if (!variable->first_use)
+        variable->first_use = ++resolver->use_count;
+    Use *use = NEW(resolver, Use, 1);
+    *use = (Use){.node = node, .variable = variable, .next = resolver->uses};
+    resolver->uses = use;
+}
+
+/* CPython lists the name as it was written, before mangling. */
+static void note_static_attribute(Resolver *resolver, const Node *target) {
+    const Node *owner = target->child;
+    if (op_table[owner->op].role != ROLE_VARIABLE || owner->symbol->id != WORD_self)
+        return;
+    Draft *draft = resolver->draft->outer;
+    while (draft && !is_class(draft))
+        draft = draft->outer;
+    if (!draft)
+        return;
+    const Symbol *name = target->op == OP_ATTR ? target->symbol : &vocabulary[WORD_cell_contents];
+    const char *prefix = draft->scope->name->text + strspn(draft->scope->name->text, "_");
+    size_t size = strlen(prefix);
+    if (name->text[0] == '_' && size && strncmp(name->text + 1, prefix, size) == 0 &&
+        strncmp(name->text + 1 + size, "__", 2) == 0)
+        name = program_symbol(resolver->program, name->text + 1 + size, name->size - 1 - size);
+    push_name(resolver, &draft->static_attributes, name);
+}
+
+/* ---- The walk ---- */
+
+static void resolve_node(Resolver *resolver, Node *node);
+
+static Draft *open_scope(Resolver *resolver, const Node *node, const Node *body) {
+    Draft *draft = NEW(resolver, Draft, 1);
+    *draft =
+        (Draft){.scope = NEW(resolver, Scope, 1), .outer = resolver->draft, .previous = resolver->last_draft};
+    const Symbol *name = &vocabulary[node->op == OP_LAMBDA ? WORD_LAMBDA : WORD_MAIN];
+    *draft->scope = (Scope){.node = node,
+                            .body = body,
+                            .index = resolver->resolution->scope_count++,
+                            .name = node->op == OP_DEF || node->op == OP_CLASS ? node->symbol : name};
+    draft->scope->qualname = draft->scope->name;
+    const Node *first = draft->outer && body->op == OP_BLOCK ? body->child : NULL;
+    if (first && first->op == OP_EXPRESSION && first->child->op == OP_STR)
+        draft->scope->doc = first->child->symbol;
+    return resolver->draft = resolver->last_draft = draft;
+}
+
+/* Drops repeated names, and defaults that a parameter without one follows. */
+static void declare_parameters(Resolver *resolver, Node *parameters) {
+    Node *first_default = NULL;
+    for (Node **link = &parameters->child; *link;) {
+        Node *parameter = *link;
+        if (find_named(resolver, parameter->symbol)) {
+            *link = parameter->next;
+            continue;
+        }
+        Variable *variable = add_named(resolver, parameter->symbol, BINDING_OWN);
+        variable->is_parameter = true;
+        variable->first_use = ++resolver->use_count;
+        resolver->draft->scope->parameter_count++;
+        if (parameter->child->op != OP_ABSENT && !first_default)
+            first_default = parameter;
+        if (parameter->child->op == OP_ABSENT && first_default) {
+            for (; first_default != parameter; first_default = first_default->next)
+                first_default->child = node_new(resolver->program, OP_ABSENT);
+            first_default = NULL;
+        }
+        link = &parameter->next;
+    }
+}
+
+static void resolve_body(Resolver *resolver, Node *definition, Node *body) {
+    if (definition->op == OP_DEF)
+        resolver->draft->scope->has_functions = true;
+    Draft *draft = open_scope(resolver, definition, body);
+    definition->scope = draft->scope;
+    if (definition->op != OP_CLASS)
+        declare_parameters(resolver, node_child(definition, definition->op == OP_DEF));
+    declare_bound(resolver, body);
+    resolve_node(resolver, body);
+    for (const Variable *variable = draft->named; variable; variable = variable->next)
+        facts_of(resolver, variable->name)->innermost = variable->shadowed;
+    resolver->draft = draft->outer;
+}
+
+static void rewrite_misplaced(const Draft *draft, Node *node) {
+    if ((node->op == OP_BREAK || node->op == OP_CONTINUE) && !draft->loop_depth)
+        node->op = OP_PASS;
+    else if (node->op == OP_RETURN && !is_function(draft))
+        node->op = OP_EXPRESSION;
+    else if (node->op == OP_HANDLER && node->child->op == OP_ABSENT)
+        node->next = NULL, node->child->next->op = OP_ABSENT;
+}
+
+static uint32_t shared_constant_slot(Resolver *resolver, const Node *node) {
+    const Symbol *key = program_symbol(resolver->program, (const char *)&node->number, sizeof node->number);
+    SymbolFacts *facts = facts_of(resolver, key);
+    if (!facts->constant_slot)
+        facts->constant_slot = ++resolver->resolution->constant_count;
+    return facts->constant_slot - 1;
+}
+
+static void assign_slot(Resolver *resolver, Node *node) {
+    switch (node->op) {
+    case OP_GLOBAL:
+    case OP_LOCAL:
+    case OP_FREE:
+        resolve_variable(resolver, node);
+        break;
+    case OP_INT:
+    case OP_BIG_INT:
+    case OP_FLOAT:
+    case OP_BYTES:
+        node->slot = resolver->resolution->constant_count++;
+        break;
+    case OP_CONSTANT:
+        node->slot = shared_constant_slot(resolver, node);
+        break;
+    case OP_TURN:
+        node->slot = resolver->resolution->turn_count++;
+        break;
+    default:
+        break;
+    }
+}
+
+static void resolve_node(Resolver *resolver, Node *node) {
+    rewrite_misplaced(resolver->draft, node);
+    if (op_table[node->op].role == ROLE_STATEMENT || node->op == OP_LAMBDA)
+        node->site = ++resolver->resolution->site_count;
+    assign_slot(resolver, node);
+    if (!node->child)
+        return;
+    const Node *inner_body = opens_scope(node) ? body_of(node) : NULL;
+    const Node *loop_body =
+        node->op == OP_WHILE || node->op == OP_FOR ? node_child(node, 1 + (node->op == OP_FOR)) : NULL;
+    bool stores = node->op == OP_ASSIGN || node->op == OP_FOR;
+    for (Node *child = node->child; child; child = child->next) {
+        if (stores && child != node->child && (child->op == OP_ATTR || child->op == OP_CELL_CONTENTS))
+            note_static_attribute(resolver, child);
+        resolver->draft->loop_depth += child == loop_body;
+        if (child == inner_body)
+            resolve_body(resolver, node, child);
+        else
+            resolve_node(resolver, child);
+        resolver->draft->loop_depth -= child == loop_body;
+    }
+}
+
+/* ---- Layout ---- */
+
+static int frame_section(const Variable *variable) {
+    return variable->is_parameter ? 0 : !variable->is_cell ? 1 : variable->binding == BINDING_OWN ? 2 : 3;
+}
+
+static int compare_in_frame(const void *left_slot, const void *right_slot) {
+    const Variable *left = *(Variable *const *)left_slot, *right = *(Variable *const *)right_slot;
+    if (frame_section(left) != frame_section(right))
+        return frame_section(left) - frame_section(right);
+    if (frame_section(left) >= 2)
+        return strcmp(left->name->text, right->name->text);
+    return left->first_use < right->first_use ? -1 : 1;
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp((*(const Symbol *const *)left)->text, (*(const Symbol *const *)right)->text);
+}
+
+/* The enclosing frame is laid out already. */
+static void lay_out_frame(Resolver *resolver, const Draft *draft) {
+    uint32_t count = 0, most = 0;
+    for (const Variable *variable = draft->named; variable; variable = variable->next)
+        most++;
+    for (const Variable *cell = draft->cells; cell; cell = cell->next)
+        most++;
+    Variable **order = NEW(resolver, Variable *, most);
+    for (Variable *variable = draft->named; variable && is_function(draft); variable = variable->next)
+        if (variable->binding == BINDING_OWN)
+            order[count++] = variable;
+    for (Variable *cell = draft->cells; cell; cell = cell->next)
+        order[count++] = cell;
+    qsort(order, count, sizeof(Variable *), compare_in_frame);
+
+    Scope *scope = draft->scope;
+    scope->locals = NEW(resolver, Local, count);
+    scope->local_count = count;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        Variable *variable = order[slot];
+        variable->slot = slot;
+        scope->locals[slot] = (Local){.name = variable->name,
+                                      .is_cell = variable->is_cell,
+                                      .outer_slot = variable->source ? variable->source->slot : 0};
+        scope->free_count += variable->source != NULL;
+    }
+}
+
+static void list_static_attributes(Resolver *resolver, const Draft *draft) {
+    size_t count = 0;
+    for (const NameList *entry = draft->static_attributes; entry; entry = entry->next)
+        count++;
+    const Symbol **names = NEW(resolver, const Symbol *, count), **end = names;
+    for (const NameList *entry = draft->static_attributes; entry; entry = entry->next)
+        *end++ = entry->name;
+    qsort(names, count, sizeof(Symbol *), compare_names);
+    Scope *scope = draft->scope;
+    scope->static_attributes = names;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || names[i] != names[i - 1])
+            names[scope->static_attribute_count++] = names[i];
+}
+
+/* A definition that binds a global keeps its plain name. */
+static void qualify(Resolver *resolver, const Draft *draft) {
+    Scope *scope = draft->scope;
+    const Node *target = scope->body->next;
+    if (!draft->outer || !draft->outer->outer || (target && target->op == OP_GLOBAL))
+        return;
+    const Symbol *prefix = draft->outer->scope->qualname;
+    const char *joint = is_class(draft->outer) ? "." : ".<locals>.";
+    char *text = NEW(resolver, char, prefix->size + sizeof ".<locals>." + scope->name->size);
+    const char *end = stpcpy(stpcpy(stpcpy(text, prefix->text), joint), scope->name->text);
+    scope->qualname = program_symbol(resolver->program, text, (size_t)(end - text));
+}
+
+static void finish_scopes(Resolver *resolver) {
+    Resolution *resolution = resolver->resolution;
+    const Draft **drafts = NEW(resolver, const Draft *, resolution->scope_count);
+    for (const Draft *draft = resolver->last_draft; draft; draft = draft->previous)
+        drafts[draft->scope->index] = draft;
+    resolution->scopes = NEW(resolver, Scope *, resolution->scope_count);
+    for (uint32_t i = 0; i < resolution->scope_count; i++) {
+        resolution->scopes[i] = drafts[i]->scope;
+        qualify(resolver, drafts[i]);
+        lay_out_frame(resolver, drafts[i]);
+        if (drafts[i]->static_attributes)
+            list_static_attributes(resolver, drafts[i]);
+    }
+}
+
+const Resolution *program_resolve(Program *program) {
+    Resolver resolver = {.program = program};
+    Resolution *resolution = resolver.resolution = NEW(&resolver, Resolution, 1);
+    facts_of(&resolver, &vocabulary[WORD_COUNT - 1]);
+    open_scope(&resolver, program->body, program->body);
+    resolve_node(&resolver, program->body);
+    finish_scopes(&resolver);
+
+    for (const Use *use = resolver.uses; use; use = use->next) {
+        const Variable *variable = use->variable;
+        use->node->slot = variable->slot;
+        use->node->storage = is_class(variable->owner) ? STORAGE_NAMESPACE_CELL
+                             : variable->is_cell       ? STORAGE_CELL
+                                                       : STORAGE_LOCAL;
+    }
+    resolution->globals = NEW(&resolver, const Symbol *, resolution->global_count);
+    const Symbol **end = resolution->globals + resolution->global_count;
+    for (const NameList *entry = resolver.globals; entry; entry = entry->next)
+        *--end = entry->name;
+    return resolution;
+}
