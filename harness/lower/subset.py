@@ -1,0 +1,81 @@
+"""The built-ins that a script may name, and how the rest of Python is refused."""
+
+import ast
+import builtins
+
+MODULES = {
+    "builtins": """
+        print repr str ascii format hash bool len dir getattr setattr delattr hasattr isinstance issubclass
+        callable iter next type object int float bytes tuple list dict set frozenset slice range property
+        staticmethod classmethod super NotImplemented""".split()
+    + [
+        name
+        for name, value in vars(builtins).items()
+        if isinstance(value, type) and issubclass(value, BaseException) and not name.startswith("_")
+    ],
+    "gc": "collect is_tracked is_finalized enable disable isenabled".split(),
+    "operator": ["length_hint"],
+    "types": "CellType FunctionType MethodType".split(),
+    "weakref": "ref proxy getweakrefcount getweakrefs ReferenceType ProxyType CallableProxyType".split(),
+}
+
+# What CPython finds under a name that a script never binds. `site` may not have run in this process.
+PREDEFINED = {
+    *vars(builtins),
+    *"copyright credits exit help license quit __builtins__ __cached__ __file__".split(),
+}
+
+_CONSTRUCTS = {
+    "AnnAssign": "an annotation",
+    "AsyncFunctionDef": "'async def'",
+    "BitAnd": "the operator '&'",
+    "BitOr": "the operator '|'",
+    "BitXor": "the operator '^'",
+    "DictComp": "a dict comprehension",
+    "Div": "the operator '/'",
+    "FloorDiv": "the operator '//'",
+    "GeneratorExp": "a generator expression",
+    "Invert": "the operator '~'",
+    "JoinedStr": "an f-string",
+    "LShift": "the operator '<<'",
+    "ListComp": "a list comprehension",
+    "MatMult": "the operator '@'",
+    "Match": "'match'",
+    "Mod": "the operator '%'",
+    "Mult": "the operator '*'",
+    "NamedExpr": "the operator ':='",
+    "Pow": "the operator '**'",
+    "RShift": "the operator '>>'",
+    "SetComp": "a set comprehension",
+    "Starred": "unpacking with '*'",
+    "TemplateStr": "a t-string",
+    "TryStar": "'except*'",
+    "TypeAlias": "a 'type' statement",
+    "UAdd": "unary '+' on anything but a number literal",
+    "USub": "unary '-' on anything but a number literal",
+    "With": "'with'",
+    "Yield": "'yield' (a generator)",
+    "YieldFrom": "'yield from' (a generator)",
+}
+
+
+class Refusal(Exception):
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(line, reason)
+        self.line = line
+        self.reason = reason
+
+
+def outside(line: int, construct: str | ast.AST) -> Refusal:
+    if isinstance(construct, ast.AST):
+        kind = type(construct).__name__
+        construct = _CONSTRUCTS.get(kind, kind)
+    return Refusal(line, f"{construct} is outside the supported subset of Python")
+
+
+def builtin_path(line: int, module: str, name: str) -> str:
+    """The payload of the BUILTIN op for a module's attribute."""
+    path = name if module == "builtins" else f"{module}.{name}"
+    if name not in MODULES[module]:
+        raise outside(line, f"the built-in '{path}'")
+    return path
