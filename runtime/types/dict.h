@@ -1,0 +1,37 @@
+/* dict, for the rest of the runtime. These take subclasses too, and ignore what those override. */
+#ifndef OBJ_DICT_H
+#define OBJ_DICT_H
+
+#include "core/core.h"
+
+/* A combined dict keeps its values in `keys`. A split one shares `keys` with a class (dict_table.h). */
+typedef struct ObjDict {
+    Obj head;
+    ObjSize size;
+    struct ObjKeys *keys;
+    struct ObjValues *values; /* NULL unless split */
+    bool is_namespace;        /* a class's, which Python code may see but never hold */
+} ObjDict;
+
+extern ObjType *const obj_tables_types[];
+
+static inline bool obj_is_dict(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_IS_DICT);
+}
+
+/* With room for `count` keys of any type. */
+ObjRef obj_dict_new_presized(ObjSize count);
+/* `*value` is borrowed from the dict. */
+int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, Obj **value);
+int obj_dict_contains(Obj *dict, Obj *key);
+/* `value` may be NULL, to release what was removed. */
+int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value);
+/* 1 if the key was there, 0 if it has been added. */
+int obj_dict_set_default(Obj *dict, Obj *key, Obj *value);
+/* Takes a dict, or anything with `keys` and `__getitem__`. */
+int obj_dict_update(Obj *dict, Obj *other);
+ObjRef obj_dict_keys_list(Obj *dict);
+/* Subclasses of str count. */
+bool obj_dict_has_only_str_keys(const Obj *dict);
+
+#endif

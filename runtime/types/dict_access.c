@@ -1,0 +1,145 @@
+/* Making dicts, and reading and writing single keys from C. */
+#include "types/dict_table.h"
+#include "types/list.h"
+
+enum {
+    MAXIMUM_PRESIZED_SLOTS = 1 << 17
+};
+
+static ObjRef new_dict(ObjKeys *keys, ObjValues *values, ObjSize size) {
+    ObjRef self = obj_new(&obj_dict_type);
+    if (!self)
+        return NULL;
+    ObjDict *dict = obj_as_dict(self);
+    dict->size = size;
+    dict->keys = keys;
+    dict->values = values;
+    dict->is_namespace = false;
+    obj_gc_track(self);
+    return self;
+}
+
+ObjRef obj_dict_new(void) {
+    return new_dict(&obj_empty_keys, NULL, 0);
+}
+
+ObjRef obj_dict_new_split(ObjKeys *keys, ObjValues *values) {
+    ObjRef dict = new_dict(keys, values, values->size);
+    if (dict)
+        keys->owners++;
+    return dict;
+}
+
+ObjRef obj_dict_new_presized(ObjSize count) {
+    ObjRef dict = obj_dict_new();
+    if (!dict || count <= obj_keys_capacity(OBJ_DICT_MINIMUM_SLOTS))
+        return dict;
+    ObjSize limit = obj_keys_capacity(MAXIMUM_PRESIZED_SLOTS);
+    size_t slot_count = obj_keys_slots_for(count < limit ? count : limit);
+    return obj_table_keep_if_built(dict, obj_dict_resize(obj_as_dict(dict), slot_count, false));
+}
+
+ObjSize obj_dict_size(const Obj *dict) {
+    return obj_as_dict(dict)->size;
+}
+
+static int find(Obj *dict, Obj *key, Obj **value) {
+    *value = NULL;
+    ObjHash hash = obj_dict_hash_key(key);
+    return hash == -1 ? -1 : obj_dict_get_hashed(dict, key, hash, value);
+}
+
+int obj_dict_get(Obj *dict, Obj *key, ObjRef *value) {
+    int found = find(dict, key, value);
+    obj_xincref(*value);
+    return found;
+}
+
+int obj_dict_contains(Obj *dict, Obj *key) {
+    Obj *value;
+    return find(dict, key, &value);
+}
+
+int obj_dict_set_hashed(ObjDict *dict, Obj *key, ObjHash hash, Obj *value) {
+    obj_incref(key);
+    obj_incref(value);
+    ObjRef old_value;
+    int status = obj_dict_exchange(dict, key, hash, value, &old_value);
+    obj_decref(value);
+    obj_xdecref(old_value);
+    obj_decref(key);
+    return status;
+}
+
+int obj_dict_set(Obj *dict, Obj *key, Obj *value) {
+    ObjHash hash = obj_dict_hash_key(key);
+    return hash == -1 ? -1 : obj_dict_set_hashed(obj_as_dict(dict), key, hash, value);
+}
+
+int obj_dict_set_default(Obj *dict, Obj *key, Obj *value) {
+    ObjRef present;
+    int found = obj_dict_get_or_add(dict, key, value, &present);
+    obj_xdecref(present);
+    return found;
+}
+
+int obj_dict_delete_hashed(ObjDict *dict, Obj *key, ObjHash hash) {
+    ObjDictEntry removed;
+    int found = obj_dict_remove(dict, key, hash, &removed);
+    if (found == 0)
+        obj_raise_with(&obj_exc_KeyError, key);
+    obj_xdecref(removed.key);
+    obj_xdecref(removed.value);
+    return found > 0 ? 0 : -1;
+}
+
+int obj_dict_delete(Obj *dict, Obj *key) {
+    ObjHash hash = obj_dict_hash_key(key);
+    return hash == -1 ? -1 : obj_dict_delete_hashed(obj_as_dict(dict), key, hash);
+}
+
+/* An empty dict does not even hash the key. */
+int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value) {
+    ObjDictEntry removed = {0};
+    int found = 0;
+    if (obj_dict_size(dict) > 0) {
+        ObjHash hash = obj_dict_hash_key(key);
+        found = hash == -1 ? -1 : obj_dict_remove(obj_as_dict(dict), key, hash, &removed);
+    }
+    obj_xdecref(removed.key);
+    if (value)
+        *value = removed.value;
+    else
+        obj_xdecref(removed.value);
+    return found;
+}
+
+bool obj_dict_next(const Obj *dict, ObjSize *position, Obj **key, Obj **value) {
+    ObjDictEntry entry;
+    if (!obj_dict_next_entry(obj_as_dict(dict), position, &entry))
+        return false;
+    if (key)
+        *key = entry.key;
+    if (value)
+        *value = entry.value;
+    return true;
+}
+
+ObjRef obj_dict_keys_list(Obj *dict) {
+    ObjRef list = obj_list_new();
+    Obj *key;
+    for (ObjSize position = 0; list && obj_dict_next(dict, &position, &key, NULL);)
+        list = obj_table_keep_if_built(list, obj_list_append(list, key));
+    return list;
+}
+
+bool obj_dict_has_only_str_keys(const Obj *dict) {
+    if (obj_as_dict(dict)->keys->only_str)
+        return true;
+    Obj *key;
+    for (ObjSize position = 0; obj_dict_next(dict, &position, &key, NULL);) {
+        if (!obj_is_str(key))
+            return false;
+    }
+    return true;
+}

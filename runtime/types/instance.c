@@ -1,0 +1,259 @@
+/* The attributes of instances.
+ *
+ * An instance with inline values starts without a dict. One made on demand is split and shows those same
+ * values; from then on the collector reaches them through the dict. They stay in use until the dict outgrows
+ * the shared keys, is replaced, or outlives the instance or its class. */
+#include "types/instance.h"
+
+#include "types/exception.h"
+#include "types/tuple.h"
+
+/* ---- Shared keys and inline values ---- */
+
+int obj_shared_keys_create(ObjType *type) {
+    ObjKeys *keys = type->shared_keys = obj_keys_new_shared();
+    if (!keys)
+        return -1;
+    Obj *listing = OBJ_NAME(__static_attributes__);
+    Obj *names;
+    if (obj_dict_get_hashed(type->dict, listing, obj_str_hash(listing), &names) < 0)
+        obj_error_write_unraisable("Exception ignored in PyDict_GetItem(); consider using "
+                                   "PyDict_GetItemRef() or PyDict_GetItemWithError()");
+    if (!names || !obj_has_flag(names, OBJ_TYPE_IS_TUPLE))
+        return 0;
+    for (ObjSize index = 0; index < obj_tuple_size(names); index++) {
+        Obj *name = obj_tuple_item(names, index);
+        /* CPython passes over a str that has never been hashed; a name in code always has been. */
+        if (name->type == &obj_str_type && obj_as_str(name)->hash != -1)
+            obj_keys_share(keys, name);
+    }
+    return 0;
+}
+
+void obj_shared_keys_release(ObjType *type) {
+    if (type->shared_keys)
+        obj_keys_release(type->shared_keys);
+    type->shared_keys = NULL;
+}
+
+size_t obj_inline_values_size(const ObjType *type) {
+    return obj_values_size(obj_values_capacity_for(type->shared_keys));
+}
+
+static void init_values(ObjValues *values, const ObjKeys *keys, bool embedded) {
+    ObjSize capacity = obj_values_capacity_for(keys);
+    *values = (ObjValues){.capacity = (uint8_t)capacity, .embedded = embedded, .in_use = true};
+    memset(values->items, 0, (size_t)capacity * sizeof(ObjRef));
+}
+
+/* Each new instance takes one spare name from its class, down to the last, so later ones waste less. */
+void obj_inline_values_init(Obj *object) {
+    ObjKeys *keys = object->type->shared_keys;
+    if (keys->usable > 1)
+        keys->usable--;
+    init_values(obj_inline_values(object), keys, true);
+    obj_managed(object)->dict = NULL;
+}
+
+static void release_inline_values(Obj *object) {
+    ObjValues *values = obj_inline_values(object);
+    values->in_use = false;
+    for (int index = 0; index < values->capacity; index++)
+        obj_clear(&values->items[index]);
+}
+
+/* Gives the dict that shows the inline values a copy of its own. */
+static int move_values_to_dict(Obj *object) {
+    ObjValues *values = obj_values_copy(obj_inline_values(object));
+    if (!values)
+        return -1;
+    obj_as_dict(obj_managed(object)->dict)->values = values;
+    obj_inline_values(object)->in_use = false;
+    return 0;
+}
+
+/* ---- The dict ---- */
+
+static ObjRef *dict_field(Obj *object) {
+    if (obj_has_flag(object, OBJ_TYPE_MANAGED_DICT))
+        return &obj_managed(object)->dict;
+    return (ObjRef *)((char *)object + object->type->dict_offset);
+}
+
+static ObjRef new_dict_sharing(ObjKeys *keys) {
+    ObjValues *values = obj_memory_alloc(obj_values_size(obj_values_capacity_for(keys)));
+    if (!values)
+        return NULL;
+    init_values(values, keys, false);
+    ObjRef dict = obj_dict_new_split(keys, values);
+    if (!dict)
+        obj_memory_free(values);
+    return dict;
+}
+
+/* The object's dict, made if need be. An empty one shares `keys` unless that is NULL. */
+static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
+    ObjRef *field = dict_field(object);
+    if (*field)
+        return *field;
+    if (obj_has_inline_values(object))
+        return *field = obj_dict_new_split(object->type->shared_keys, obj_inline_values(object));
+    return *field = keys ? new_dict_sharing(keys) : obj_dict_new();
+}
+
+ObjRef obj_instance_dict(Obj *object) {
+    if (!obj_type_has_dict(object->type))
+        return obj_raise(&obj_exc_AttributeError, "This object has no __dict__");
+    return obj_xretain(ensure_dict(object, object->type->shared_keys));
+}
+
+int obj_instance_set_dict(Obj *object, Obj *dict) {
+    ObjRef *field = dict_field(object);
+    if (*field && obj_has_inline_values(object) && move_values_to_dict(object) < 0)
+        return -1;
+    if (obj_has_inline_values(object)) {
+        *field = obj_xretain(dict);
+        release_inline_values(object);
+    } else {
+        obj_replace(field, obj_xretain(dict));
+    }
+    return 0;
+}
+
+int obj_generic_set_dict(Obj *object, Obj *dict) {
+    if (dict && obj_is_dict(dict))
+        return obj_instance_set_dict(object, dict);
+    if (dict)
+        obj_raise(&obj_exc_TypeError, "__dict__ must be set to a dictionary, not a '%.200s'",
+                  dict->type->name);
+    else
+        obj_raise(&obj_exc_TypeError, "cannot delete __dict__");
+    return -1;
+}
+
+int obj_instance_detach(Obj *object) {
+    if (!obj_has_flag(object, OBJ_TYPE_INLINE_VALUES))
+        return 0;
+    if (!ensure_dict(object, NULL))
+        return -1;
+    return obj_has_inline_values(object) ? move_values_to_dict(object) : 0;
+}
+
+int obj_managed_dict_traverse(Obj *object, ObjVisitor visit, void *context) {
+    Obj *dict = obj_managed(object)->dict;
+    if (dict)
+        return visit(dict, context);
+    return obj_has_inline_values(object) ? obj_values_traverse(obj_inline_values(object), visit, context) : 0;
+}
+
+/* With no memory for a copy of the values, a dict that outlives its instance is left empty. */
+static void disown_inline_values(Obj *object) {
+    ObjRef pending = obj_error_take();
+    if (move_values_to_dict(object) < 0) {
+        ObjDict *dict = obj_as_dict(obj_managed(object)->dict);
+        obj_keys_release(dict->keys);
+        dict->keys = &obj_empty_keys;
+        dict->values = NULL;
+        dict->size = 0;
+        release_inline_values(object);
+        obj_error_write_unraisable("Exception ignored while clearing an object managed dict");
+    }
+    obj_error_restore(pending);
+}
+
+void obj_managed_dict_clear(Obj *object) {
+    ObjRef *field = &obj_managed(object)->dict;
+    if (obj_has_inline_values(object)) {
+        if (!*field) {
+            release_inline_values(object);
+            return;
+        }
+        disown_inline_values(object);
+    }
+    obj_clear(field);
+}
+
+/* ---- Reading ---- */
+
+int obj_instance_get_from_dict(Obj *object, Obj *name, ObjRef *value) {
+    *value = NULL;
+    if (!obj_type_has_dict(object->type))
+        return 0;
+    if (obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) && !ensure_dict(object, NULL))
+        return -1;
+    ObjRef dict = obj_xretain(*dict_field(object));
+    if (!dict)
+        return 0;
+    int found = obj_dict_get(dict, name, value);
+    obj_decref(dict);
+    return found;
+}
+
+/* ---- Writing ---- */
+
+static int raise_no_attribute(const ObjType *type, Obj *name) {
+    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
+    return -1;
+}
+
+static int store_inline(Obj *object, ObjSize index, Obj *name, Obj *value) {
+    ObjValues *values = obj_inline_values(object);
+    ObjRef old = obj_values_exchange(values, index, obj_xretain(value));
+    if (!old && !value)
+        return raise_no_attribute(object->type, name);
+    Obj *dict = obj_managed(object)->dict;
+    if (dict)
+        obj_as_dict(dict)->size = values->size;
+    obj_xdecref(old);
+    return 0;
+}
+
+static int change_entry(ObjDict *dict, Obj *name, Obj *value, ObjDictEntry *displaced) {
+    ObjHash hash = obj_dict_hash_key(name);
+    if (hash == -1)
+        return -1;
+    if (value)
+        return obj_dict_exchange(dict, name, hash, value, &displaced->value);
+    int found = obj_dict_remove(dict, name, hash, displaced);
+    if (found == 0)
+        obj_raise_with(&obj_exc_KeyError, name);
+    return found > 0 ? 0 : -1;
+}
+
+/* The hooks of a name or a key may replace the object's dict, so it is held while they can run, and no
+ * longer: the finalizer of the old value must find it as free to die as it is in CPython. */
+static int store_in_dict(Obj *object, Obj *name, Obj *value) {
+    ObjRef *field = dict_field(object);
+    bool made_for_inline_object = !*field && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES);
+    ObjRef dict = obj_xretain(ensure_dict(object, object->type->shared_keys));
+    if (!dict)
+        return -1;
+    ObjDictEntry displaced = {0};
+    int status = change_entry(obj_as_dict(dict), name, value, &displaced);
+    if (obj_refcount(dict) == 1 && !made_for_inline_object)
+        obj_depart("attr_dict_swapped_by_name_hash");
+    /* A failed store leaves no dict behind that nobody asked for. */
+    if (status < 0 && made_for_inline_object && obj_has_inline_values(object) && obj_refcount(dict) == 2)
+        obj_clear(field);
+    obj_decref(dict);
+    obj_xdecref(displaced.key);
+    obj_xdecref(displaced.value);
+    return status;
+}
+
+int obj_instance_set(Obj *object, Obj *name, Obj *value) {
+    if (obj_has_inline_values(object) && name->type == &obj_str_type) {
+        ObjSize index = obj_keys_share(object->type->shared_keys, name);
+        if (index >= 0)
+            return store_inline(object, index, name, value);
+    }
+    ObjRef type = obj_retain(&object->type->head);
+    int status = store_in_dict(object, name, value);
+    if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {
+        obj_error_clear();
+        raise_no_attribute((ObjType *)type, name);
+        obj_attribute_error_set_context(object, name);
+    }
+    obj_decref(type);
+    return status;
+}

@@ -1,0 +1,57 @@
+/* Where an instance keeps its attributes: in values after the object, whose names the class holds; in a
+ * managed dict before the object; or in a dict at the type's `dict_offset`. Names are strs or subclasses. */
+#ifndef OBJ_INSTANCE_H
+#define OBJ_INSTANCE_H
+
+#include "types/dict_table.h"
+
+static inline bool obj_type_has_dict(const ObjType *type) {
+    return (type->flags & OBJ_TYPE_MANAGED_DICT) || type->dict_offset != 0;
+}
+
+/* For a class with a managed dict, once its own dict is set. */
+int obj_shared_keys_create(ObjType *type);
+/* Harmless on a type that has none. */
+void obj_shared_keys_release(ObjType *type);
+
+/* The bytes to allocate after the basic size of a type with OBJ_TYPE_INLINE_VALUES. The same call of the
+ * allocator then sets them up, with the object's type in place; they need not be zeroed. */
+size_t obj_inline_values_size(const ObjType *type);
+void obj_inline_values_init(Obj *object);
+
+static inline ObjValues *obj_inline_values(const Obj *object) {
+    return (ObjValues *)((char *)object + object->type->basic_size);
+}
+
+/* True while the attributes are in the values after the object, whether or not a dict shows them too. */
+static inline bool obj_has_inline_values(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) && obj_inline_values(object)->in_use;
+}
+
+int obj_instance_get_from_dict(Obj *object, Obj *name, ObjRef *value);
+
+/* Takes any object: one without a dict has no attributes. */
+static inline int obj_instance_get(Obj *object, Obj *name, ObjRef *value) {
+    if (!obj_has_inline_values(object) || name->type != &obj_str_type)
+        return obj_instance_get_from_dict(object, name, value);
+    ObjSize index = obj_keys_find_str(object->type->shared_keys, name, obj_str_hash(name));
+    *value = index < 0 ? NULL : obj_xretain(obj_inline_values(object)->items[index]);
+    return *value != NULL;
+}
+
+/* The rest need obj_type_has_dict. A NULL value deletes, and raises AttributeError if the name is missing. */
+int obj_instance_set(Obj *object, Obj *name, Obj *value);
+/* The getter of `__dict__`. Makes the dict if need be; raises AttributeError if the type has none. */
+ObjRef obj_instance_dict(Obj *object);
+/* Stores a dict, or NULL, unchecked. */
+int obj_instance_set_dict(Obj *object, Obj *dict);
+/* The setter of a built-in's `__dict__`, which refuses deletion and anything but a dict. */
+int obj_generic_set_dict(Obj *object, Obj *dict);
+/* Moves inline values into a dict of their own, before `__class__` assignment. Takes any object. */
+int obj_instance_detach(Obj *object);
+
+/* For a type with OBJ_TYPE_MANAGED_DICT. */
+int obj_managed_dict_traverse(Obj *object, ObjVisitor visit, void *context);
+void obj_managed_dict_clear(Obj *object);
+
+#endif
