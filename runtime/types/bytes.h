@@ -20,7 +20,9 @@ static inline char *obj_bytes_buffer(const Obj *bytes) {
     return ((ObjBytes *)bytes)->data;
 }
 
-/* Exact bytes for the caller to fill. */
+/* 1 for bytes, 0 for what has no buffer. A class's own `__buffer__` is unsupported, which gives -1. */
+int obj_is_bytes_like(const Obj *object);
+/* New, exact bytes for the caller to fill, never the shared ones. */
 ObjRef obj_bytes_alloc(ObjSize size);
 /* The `create` slot. */
 ObjRef obj_bytes_create(ObjType *type, Obj *const *args, ObjSize count);

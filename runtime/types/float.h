@@ -20,7 +20,7 @@ ObjRef obj_float_parse(Obj *text);
 
 typedef struct ObjFloatStyle {
     char notation; /* printf's e, f or g, or r for the shortest digits that read back the same */
-    int precision;
+    ObjSize precision;
     bool upper_case;
     bool keep_point;       /* printf's # */
     bool show_as_float;    /* a whole number ends with ".0" */

@@ -41,6 +41,8 @@ int obj_int_order(const Obj *left, const Obj *right);
 ObjHash obj_int_hash(Obj *integer);
 /* The int itself, or an exact copy of an instance of a subclass. */
 ObjRef obj_int_exact(Obj *integer);
+/* Exact, and new unless the value is a shared one. */
+ObjRef obj_int_copy(const Obj *integer);
 ObjRef obj_int_negate(Obj *integer);
 ObjRef obj_int_from_uint64(uint64_t value);
 /* `int(object)`. The result is exact. */
@@ -53,7 +55,8 @@ ObjRef obj_int_from_double(double value);
 /* As obj_int_order, and exact. The double must not be a NaN. */
 int obj_int_order_double(const Obj *left, double right);
 
-/* A view of any int as sign and magnitude; zero has no limbs. It may point into itself, so it is not copied.
+/* A view of any int as sign and magnitude, with at least one limb. It may point into itself, so it is not
+ * copied.
  */
 typedef struct ObjMagnitude {
     const ObjLimb *limbs;

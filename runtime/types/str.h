@@ -9,8 +9,12 @@
 #include "core/core.h"
 
 enum {
-    OBJ_MAX_CHAR = 0x10FFFF
+    OBJ_MAX_CHAR = 0x10FFFF,
+    OBJ_SHARED_STR_COUNT = 257, /* each Latin-1 character, and the empty str */
 };
+
+/* Far more than any memory holds, and small enough that sizes in bytes cannot overflow. */
+#define OBJ_STR_MAX_LENGTH (OBJ_SIZE_MAX / 16)
 
 typedef struct ObjStr {
     Obj head;
@@ -97,6 +101,7 @@ int obj_str_is_identifier(const Obj *text);
 ObjRef obj_str_alloc(ObjSize length, uint32_t bits);
 /* These give the shared strs for no text and for one Latin-1 character. */
 ObjRef obj_str_from_chars(const void *data, int width, ObjSize length);
+ObjRef obj_str_from_bits(const void *data, int width, ObjSize length, uint32_t bits);
 ObjRef obj_str_from_char(uint32_t code_point);
 /* Needs 0 <= start <= end <= length. The result is exact. */
 ObjRef obj_str_substring(Obj *text, ObjSize start, ObjSize end);
@@ -107,6 +112,9 @@ ObjRef obj_str_copy(const Obj *text);
 ObjRef obj_str_concat(Obj *left, Obj *right);
 /* What ascii() makes of a repr. An ASCII str is returned as it is. */
 ObjRef obj_str_escape_non_ascii(Obj *text);
+
+/* An instance of a subclass, with the same text. */
+ObjRef obj_str_new_subclass(ObjType *type, const Obj *text);
 
 /* For the dealloc slot: takes an interned str out of the table. */
 void obj_str_unintern(Obj *text);

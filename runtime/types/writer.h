@@ -29,16 +29,21 @@ static inline void obj_writer_init(ObjWriter *writer) {
 
 /* Makes room for `count` more code points, and notes that their obj_chars_bits is `bits`. */
 int obj_writer_reserve(ObjWriter *writer, ObjSize count, uint32_t bits);
+/* Marks the writer as failed, with an exception pending. Returns -1. */
+int obj_writer_fail(ObjWriter *writer);
 
 int obj_writer_ascii_sized(ObjWriter *writer, const char *ascii, ObjSize size);
 int obj_writer_char(ObjWriter *writer, uint32_t code_point);
 int obj_writer_repeat(ObjWriter *writer, uint32_t code_point, ObjSize count);
+int obj_writer_unsigned(ObjWriter *writer, uint64_t value, int base, ObjSize minimum_digits);
 /* Decodes as obj_str_from_utf8 does. */
 int obj_writer_utf8(ObjWriter *writer, const char *text, ObjSize size);
 int obj_writer_str(ObjWriter *writer, Obj *text);
 /* The first `length` code points, or all if there are fewer. */
 int obj_writer_prefix(ObjWriter *writer, Obj *text, ObjSize length);
 int obj_writer_repr(ObjWriter *writer, Obj *object);
+/* A prefix of the str that `convert`, such as obj_str, makes of the object. */
+int obj_writer_converted(ObjWriter *writer, ObjRef (*convert)(Obj *), Obj *object, ObjSize length);
 /* The format is obj_str_format's. */
 int obj_writer_format(ObjWriter *writer, const char *format, ...);
 

@@ -1,0 +1,8 @@
+/* The shortest digits of a double, from std::to_chars. */
+#include "types/float_digits.h"
+
+#include <charconv>
+
+void obj_float_shortest(char *buffer, size_t size, double value) {
+    *std::to_chars(buffer, buffer + size - 1, value, std::chars_format::scientific).ptr = '\0';
+}

@@ -1,0 +1,101 @@
+/* The table of interned strs. It owns none of them: a str leaves it when it dies. Buckets are chained through
+ * the strs, so adding one needs no memory, and the bucket array comes straight from libc, so it never shows
+ * in the count of live blocks. The shared strs are interned without being in it. */
+#include "types/str.h"
+
+#include <stdlib.h>
+
+static ObjStr *first_buckets[1024];
+
+static struct {
+    ObjStr **buckets;
+    size_t bucket_count; /* a power of two */
+    size_t count;
+    uint64_t last_id;
+} table = {.buckets = first_buckets,
+           .bucket_count = OBJ_ARRAY_LENGTH(first_buckets),
+           .last_id = OBJ_SHARED_STR_COUNT};
+
+static void push(ObjStr **buckets, size_t bucket_count, ObjStr *str) {
+    ObjStr **bucket = &buckets[(size_t)str->hash & (bucket_count - 1)];
+    str->next_interned = *bucket;
+    *bucket = str;
+}
+
+/* If there is no memory for this, the chains just grow longer. */
+static void try_to_grow(void) {
+    size_t bucket_count = 4 * table.bucket_count;
+    ObjStr **buckets = calloc(bucket_count, sizeof *buckets);
+    if (!buckets)
+        return;
+    for (size_t i = 0; i < table.bucket_count; i++) {
+        for (ObjStr *str = table.buckets[i], *next; str; str = next) {
+            next = str->next_interned;
+            push(buckets, bucket_count, str);
+        }
+    }
+    if (table.buckets != first_buckets)
+        free(table.buckets);
+    table.buckets = buckets;
+    table.bucket_count = bucket_count;
+}
+
+static void add(ObjStr *str) {
+    if (++table.count > table.bucket_count)
+        try_to_grow();
+    str->intern_id = ++table.last_id;
+    push(table.buckets, table.bucket_count, str);
+}
+
+/* The link that leads to the equal str, or else the NULL that ends its chain. */
+static ObjStr **find_link(Obj *text) {
+    ObjHash hash = obj_str_hash(text);
+    ObjStr **link = &table.buckets[(size_t)hash & (table.bucket_count - 1)];
+    while (*link && !((*link)->hash == hash && obj_str_equal(&(*link)->head, text)))
+        link = &(*link)->next_interned;
+    return link;
+}
+
+Obj *obj_str_find_interned(Obj *text) {
+    const ObjStr *str = obj_as_str(text);
+    if (str->length <= 1 && str->width == 1)
+        return obj_str_from_chars(str->data, 1, str->length);
+    return (Obj *)*find_link(text);
+}
+
+void obj_str_unintern(Obj *text) {
+    ObjStr **link = find_link(text);
+    assert(*link == obj_as_str(text));
+    *link = obj_as_str(text)->next_interned;
+    obj_as_str(text)->intern_id = 0;
+    table.count--;
+}
+
+void obj_str_intern(ObjRef *text) {
+    if ((*text)->type != &obj_str_type || obj_str_intern_id(*text) != 0)
+        return;
+    Obj *interned = obj_str_find_interned(*text);
+    if (interned)
+        obj_replace(text, obj_retain(interned));
+    else
+        add(obj_as_str(*text));
+}
+
+Obj *obj_static_name(const char *text) {
+    ObjStr wanted = obj_empty_str_object;
+    wanted.data = (char *)text;
+    wanted.length = (ObjSize)strlen(text);
+    wanted.hash = -1;
+    Obj *interned = obj_str_find_interned(&wanted.head);
+    if (interned && obj_as_str(interned)->is_static)
+        return interned;
+    /* A mortal one gives way: making it immortal instead would turn it into a leak. */
+    if (interned)
+        obj_str_unintern(interned);
+    ObjStr *name = malloc(sizeof *name);
+    if (!name)
+        abort();
+    *name = wanted;
+    add(name);
+    return &name->head;
+}
