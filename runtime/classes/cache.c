@@ -1,0 +1,149 @@
+/* Look-ups along the MRO, and the versions that make them cacheable.
+ *
+ * A class has a version only while every class of its MRO has one and can reach it through lists of
+ * subclasses. So a change takes the version from all who can see it, and stops at a class that has none. */
+#include "classes/class.h"
+#include "types/dict.h"
+
+ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
+static uint64_t last_version;
+
+/* CPython does not reach orphans, nor their subclasses. They remember the version that it leaves them, which
+ * shows when its cache would give a stale answer. */
+static void drop_versions(ObjType *type, bool reached_by_cpython) {
+    ObjClass *cls = obj_as_class(type);
+    if (!type->version && !(reached_by_cpython && cls->missed_version))
+        return;
+    cls->missed_version = reached_by_cpython ? 0 : type->version;
+    type->version = 0;
+    for (ObjSize i = 0; i < type->subclass_count; i++) {
+        ObjClass *subclass = (ObjClass *)type->subclasses[i];
+        drop_versions(&subclass->type, reached_by_cpython && !obj_class_is_orphan(subclass));
+    }
+}
+
+void obj_type_modified(ObjType *type) {
+    if (obj_is_class(type))
+        drop_versions(type, true);
+    else /* built-ins keep no lists of subclasses */
+        memset(obj_attribute_cache, 0, sizeof obj_attribute_cache);
+}
+
+int obj_class_store(ObjType *type, Obj *name, Obj *value) {
+    ObjClass *cls = obj_as_class(type);
+    drop_versions(type, true);
+    cls->stores_in_progress++;
+    int status = value ? obj_dict_set(type->dict, name, value) : obj_dict_delete(type->dict, name);
+    cls->stores_in_progress--;
+    return status;
+}
+
+void obj_class_expose_dict(ObjType *type) {
+    drop_versions(type, true);
+    obj_as_class(type)->dict_is_exposed = true;
+}
+
+static bool is_ancestor_of_a_base(const ObjType *type, const ObjType *ancestor) {
+    for (ObjSize i = 0; i < obj_tuple_size(type->bases); i++)
+        if (obj_type_is_subtype(obj_type_at(type->bases, i), ancestor))
+            return true;
+    return false;
+}
+
+/* False for what an `mro` hook or an unfinished change of bases has put in. */
+static bool mro_comes_from_bases(const ObjType *type) {
+    if (obj_mro_extends(type, type->base))
+        return true;
+    for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++) {
+        const ObjType *ancestor = obj_type_at(type->mro, i);
+        if (ancestor != type && !is_ancestor_of_a_base(type, ancestor))
+            return false;
+    }
+    return true;
+}
+
+static bool class_is_at_rest(ObjClass *cls) {
+    if (obj_refcount(cls->type.dict) == 1)
+        cls->dict_is_exposed = false;
+    return cls->type.mro && cls->listed_bases == cls->type.bases && !cls->stores_in_progress &&
+           !cls->dict_is_exposed && !cls->missed_version;
+}
+
+static bool assign_version(ObjType *type) {
+    if (type->version)
+        return true;
+    if (!(type->flags & OBJ_TYPE_READY))
+        return false;
+    if (obj_is_class(type)) {
+        if (!class_is_at_rest(obj_as_class(type)))
+            return false;
+        for (ObjSize i = 0; i < obj_tuple_size(type->bases); i++)
+            if (!assign_version(obj_type_at(type->bases, i)))
+                return false;
+        if (!mro_comes_from_bases(type))
+            return false;
+    }
+    type->version = ++last_version;
+    return true;
+}
+
+/* A class whose `mro` hook failed gets another try whenever it is searched. */
+static int ready_if_abandoned(ObjType *type) {
+    if (!obj_is_class(type) || (type->flags & OBJ_TYPE_READY) || obj_as_class(type)->is_readying)
+        return 0;
+    return obj_class_ready(obj_as_class(type));
+}
+
+static int search_mro(ObjType *type, Obj *name, ObjRef *value) {
+    *value = NULL;
+    ObjHash hash = name->type == &obj_str_type ? obj_str_hash(name) : obj_hash(name);
+    if (hash == -1 || (!type->mro && ready_if_abandoned(type) < 0))
+        return -1;
+    if (!type->mro)
+        return 0;
+    ObjRef mro = obj_retain(type->mro);
+    Obj *entry = NULL;
+    int found = 0;
+    for (ObjSize i = 0; i < obj_tuple_size(mro) && found == 0; i++)
+        found = obj_dict_get_hashed(obj_type_at(mro, i)->dict, name, hash, &entry);
+    if (found > 0)
+        *value = obj_retain(entry);
+    obj_decref(mro);
+    return found;
+}
+
+/* An exception from a hook of the name or of a key makes the name absent, this once. */
+static bool search_mro_quietly(ObjType *type, Obj *name, ObjRef *value) {
+    obj_incref(&type->head);
+    bool succeeded = search_mro(type, name, value) >= 0;
+    if (!succeeded)
+        obj_error_clear();
+    obj_decref(&type->head);
+    return succeeded;
+}
+
+ObjRef obj_type_search_mro(ObjType *type, Obj *name) {
+    ObjRef value;
+    search_mro_quietly(type, name, &value);
+    return value;
+}
+
+ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
+    /* The version is read first: if a hook changes the class, the entry goes under a key that nobody has. */
+    uint64_t name_id = obj_str_intern_id(name);
+    uint64_t missed_version = obj_is_class(type) ? obj_as_class(type)->missed_version : 0;
+    uint64_t version = name_id && assign_version(type) ? type->version : missed_version;
+    ObjRef value;
+    if (!search_mro_quietly(type, name, &value) || !name_id || !version)
+        return value;
+    ObjCacheEntry *entry = obj_cache_entry(version, name_id);
+    if (missed_version && entry->version == version && entry->name_id == name_id && entry->value != value)
+        obj_depart_for_orphan();
+    else
+        *entry = (ObjCacheEntry){.version = version, .name_id = name_id, .value = value};
+    return value;
+}
+
+ObjRef obj_type_lookup(ObjType *type, Obj *name) {
+    return obj_type_find(type, name);
+}

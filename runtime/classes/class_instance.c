@@ -1,0 +1,109 @@
+/* What a class adds to the instances of its built-in base: `__slots__` values, a dict and weak references. */
+#include "classes/class.h"
+#include "types/instance.h"
+
+static ObjRef *field_at(Obj *self, ObjSize offset) {
+    return (ObjRef *)((char *)self + offset);
+}
+
+int obj_class_instance_traverse(Obj *self, ObjVisitor visit, void *context) {
+    const ObjType *type = self->type;
+    for (; obj_is_class(type); type = type->base)
+        for (ObjSize offset = type->base->basic_size; offset < type->basic_size; offset += sizeof(ObjRef))
+            OBJ_VISIT(*field_at(self, offset));
+    if (obj_has_flag(self, OBJ_TYPE_MANAGED_DICT)) {
+        int result = obj_managed_dict_traverse(self, visit, context);
+        if (result)
+            return result;
+    }
+    OBJ_VISIT(self->type);
+    return type->traverse ? type->traverse(self, visit, context) : 0;
+}
+
+/* The most derived class goes first. A finalizer may change its bases, but only to ones of the same layout.
+ */
+static void release_slots(Obj *self, ObjSize builtin_size) {
+    ObjRef held = obj_retain(&self->type->head);
+    for (ObjType *type = self->type; type->basic_size > builtin_size; type = (ObjType *)held) {
+        for (ObjSize offset = type->base->basic_size; offset < type->basic_size; offset += sizeof(ObjRef))
+            obj_clear(field_at(self, offset));
+        obj_replace(&held, obj_retain(&type->base->head));
+    }
+    obj_decref(held);
+}
+
+static inline void release_attributes(Obj *self, const ObjType *builtin) {
+    if (self->type->basic_size > builtin->basic_size)
+        release_slots(self, builtin->basic_size);
+    if (obj_has_flag(self, OBJ_TYPE_MANAGED_DICT))
+        obj_managed_dict_clear(self);
+}
+
+void obj_class_instance_clear(Obj *self) {
+    const ObjType *builtin = obj_builtin_base(self->type);
+    release_attributes(self, builtin);
+    if (builtin->clear)
+        builtin->clear(self);
+}
+
+void obj_class_instance_dealloc(Obj *self) {
+    obj_gc_untrack(self);
+    if (self->type->finalize) {
+        obj_gc_track(self);
+        if (obj_finalizer_resurrects(self))
+            return;
+        obj_gc_untrack(self);
+    }
+    ObjType *type = self->type; /* the finalizer may have changed it */
+    const ObjType *builtin = obj_builtin_base(type);
+    if ((type->flags & OBJ_TYPE_MANAGED_WEAKLIST) && obj_managed(self)->weaklist)
+        obj_clear_weakrefs(self);
+    release_attributes(self, builtin);
+    builtin->dealloc(self);
+    obj_decref(&type->head);
+}
+
+/* A class can inherit these descriptors from one base and its layout from another. If a built-in owns the
+ * dict, its own descriptor decides: that of type keeps a class's dict read-only. */
+static ObjRef builtin_dict_descriptor(Obj *self) {
+    ObjRef descriptor = obj_type_lookup(obj_builtin_base(self->type), OBJ_NAME(__dict__));
+    if (descriptor && descriptor->type->descr_get && descriptor->type->descr_set)
+        return descriptor;
+    obj_xdecref(descriptor);
+    return obj_raise(&obj_exc_TypeError, "this __dict__ descriptor does not support '%.200s' objects",
+                     self->type->name);
+}
+
+static ObjRef get_dict(Obj *self) {
+    if (!self->type->dict_offset)
+        return obj_instance_dict(self);
+    ObjRef descriptor = builtin_dict_descriptor(self);
+    return descriptor ? obj_bind(descriptor, self, self->type) : NULL;
+}
+
+static int set_dict(Obj *self, Obj *dict) {
+    if (self->type->dict_offset) {
+        ObjRef descriptor = builtin_dict_descriptor(self);
+        int status = descriptor ? descriptor->type->descr_set(descriptor, self, dict) : -1;
+        obj_xdecref(descriptor);
+        return status;
+    }
+    if (dict && !obj_has_flag(dict, OBJ_TYPE_IS_DICT))
+        obj_raise(&obj_exc_TypeError, "__dict__ must be set to a dictionary, not a '%.200s'",
+                  dict->type->name);
+    else if (!obj_type_has_dict(self->type))
+        obj_raise(&obj_exc_AttributeError, "This object has no __dict__");
+    else
+        return obj_instance_set_dict(self, dict);
+    return -1;
+}
+
+static ObjRef get_first_weakref(Obj *self) {
+    Obj **list = obj_weaklist(self);
+    if (!list)
+        return obj_raise(&obj_exc_AttributeError, "This object has no __weakref__");
+    return *list && obj_refcount(*list) > 0 ? obj_retain(*list) : OBJ_NONE;
+}
+
+const ObjGetSetDef obj_dict_getset = {.name = "__dict__", .get = get_dict, .set = set_dict};
+const ObjGetSetDef obj_weakref_getset = {.name = "__weakref__", .get = get_first_weakref};

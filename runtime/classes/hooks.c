@@ -1,0 +1,334 @@
+/* The slots of classes. Each looks its special method up anew, calls it and checks the result. */
+#include "classes/wrapper.h"
+#include "protocols/attribute.h"
+#include "types/function.h"
+#include "types/hash.h"
+#include "types/int.h"
+#include "types/iterator.h"
+
+/* A special method, ready to call. A function stays unbound, which saves making a method object. */
+typedef struct Special {
+    ObjRef callable; /* NULL if it is missing or binding it failed */
+    bool wants_self;
+} Special;
+
+static inline Special bind_special(ObjRef attribute, Obj *self) {
+    if (!attribute || obj_has_flag(attribute, OBJ_TYPE_METHOD_DESCRIPTOR))
+        return (Special){.callable = attribute, .wants_self = true};
+    return (Special){.callable = obj_bind(attribute, self, self->type)};
+}
+
+static inline Special find_special(Obj *self, Obj *name) {
+    return bind_special(obj_type_find(self->type, name), self);
+}
+
+/* An AttributeError from binding makes the method count as missing. */
+static inline int find_optional_special(Obj *self, Obj *name, Special *special) {
+    *special = find_special(self, name);
+    return special->callable ? 1 : obj_absent_or_error();
+}
+
+static inline ObjRef call(Special special, Obj *self, Obj *const *args, ObjSize count) {
+    if (OBJ_LIKELY(special.wants_self && special.callable->type == &obj_function_type))
+        return obj_function_call_with_self(special.callable, self, args, count);
+    return special.wants_self ? obj_call_with_self(special.callable, self, args, count)
+                              : obj_call(special.callable, args, count);
+}
+
+static inline ObjRef call_and_release(Special special, Obj *self, Obj *const *args, ObjSize count) {
+    ObjRef result = call(special, self, args, count);
+    obj_decref(special.callable);
+    return result;
+}
+
+ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
+    Special special = find_special(self, name);
+    if (!special.callable)
+        return obj_error_occurred() ? NULL : obj_raise_with(&obj_exc_AttributeError, name);
+    return call_and_release(special, self, args, count);
+}
+
+/* For the pairs of methods that share a storing slot. */
+static int store_or_delete(Obj *self, Obj *store_name, Obj *delete_name, Obj *key, Obj *value) {
+    return obj_discard(
+        obj_call_special(self, value ? store_name : delete_name, (Obj *[]){key, value}, value ? 2 : 1));
+}
+
+/* ---- Life ---- */
+
+static ObjRef hook_create(ObjType *type, Obj *const *args, ObjSize count) {
+    ObjRef function = obj_get_attr(&type->head, OBJ_NAME(__new__));
+    if (!function)
+        return NULL;
+    return call_and_release((Special){.callable = function, .wants_self = true}, &type->head, args, count);
+}
+
+static int hook_init(Obj *self, Obj *const *args, ObjSize count) {
+    ObjRef result = obj_call_special(self, OBJ_NAME(__init__), args, count);
+    if (result == OBJ_NONE)
+        return 0;
+    if (result)
+        obj_raise(&obj_exc_TypeError, "__init__() should return None, not '%.200s'", result->type->name);
+    obj_xdecref(result);
+    return -1;
+}
+
+static void hook_finalize(Obj *self) {
+    ObjRef pending = obj_error_take();
+    Special special = find_special(self, OBJ_NAME(__del__));
+    if (special.callable) {
+        if (obj_discard(call(special, self, NULL, 0)) < 0)
+            obj_error_write_unraisable("Exception ignored while calling deallocator %R", special.callable);
+        obj_decref(special.callable);
+    }
+    obj_error_clear();
+    obj_error_restore(pending);
+}
+
+static ObjRef hook_call(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_call_special(self, OBJ_NAME(__call__), args, count);
+}
+
+/* ---- Values ---- */
+
+static ObjRef hook_repr(Obj *self) {
+    Special special;
+    int found = find_optional_special(self, OBJ_NAME(__repr__), &special);
+    if (found > 0)
+        return call_and_release(special, self, NULL, 0);
+    return found < 0 ? NULL : obj_str_format("<%s object at %p>", self->type->name, self);
+}
+
+static ObjRef hook_str(Obj *self) {
+    return obj_call_special(self, OBJ_NAME(__str__), NULL, 0);
+}
+
+/* A result that fits is kept as it is, so that returning hash(x) makes an object hash as x does. */
+static ObjHash hash_from_result(Obj *result) {
+    if (!obj_is_int(result)) {
+        obj_raise(&obj_exc_TypeError, "__hash__ method should return an integer");
+        return -1;
+    }
+    return obj_int_is_compact(result) ? obj_hash_avoid_error(obj_int_clamped(result)) : obj_int_hash(result);
+}
+
+static ObjHash hook_hash(Obj *self) {
+    Special special;
+    int found = find_optional_special(self, OBJ_NAME(__hash__), &special);
+    if (found < 0)
+        return -1;
+    if (found == 0 || special.callable == OBJ_NONE)
+        return obj_hash_not_implemented(self);
+    ObjRef result = call_and_release(special, self, NULL, 0);
+    ObjHash hash = result ? hash_from_result(result) : -1;
+    obj_xdecref(result);
+    return hash;
+}
+
+static Obj *comparison_name(ObjCompareOp op) {
+    static const char *const texts[] = {[OBJ_LT] = "__lt__", [OBJ_LE] = "__le__", [OBJ_EQ] = "__eq__",
+                                        [OBJ_NE] = "__ne__", [OBJ_GT] = "__gt__", [OBJ_GE] = "__ge__"};
+    static Obj *names[OBJ_ARRAY_LENGTH(texts)];
+    if (!names[op])
+        names[op] = obj_static_name(texts[op]);
+    return names[op];
+}
+
+static ObjRef hook_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    Special special;
+    int found = find_optional_special(self, comparison_name(op), &special);
+    if (found > 0)
+        return call_and_release(special, self, &other, 1);
+    return found < 0 ? NULL : OBJ_NOT_IMPLEMENTED;
+}
+
+static int truth_by_length(Obj *self) {
+    Special special;
+    int found = find_optional_special(self, OBJ_NAME(__len__), &special);
+    if (found > 0)
+        return obj_consume_truth(call_and_release(special, self, NULL, 0));
+    return found < 0 ? -1 : 1;
+}
+
+static int hook_truth(Obj *self) {
+    Special special;
+    int found = find_optional_special(self, OBJ_NAME(__bool__), &special);
+    if (found <= 0)
+        return found < 0 ? -1 : truth_by_length(self);
+    if (special.callable == OBJ_NONE) {
+        obj_raise(&obj_exc_TypeError, "'%.200s' cannot be interpreted as a boolean", self->type->name);
+        return -1;
+    }
+    ObjRef result = call_and_release(special, self, NULL, 0);
+    if (result == OBJ_TRUE || result == OBJ_FALSE)
+        return result == OBJ_TRUE;
+    if (result)
+        obj_raise(&obj_exc_TypeError, "__bool__ should return bool, returned %s", result->type->name);
+    obj_xdecref(result);
+    return -1;
+}
+
+static ObjRef hook_index(Obj *self) {
+    return obj_call_special(self, OBJ_NAME(__index__), NULL, 0);
+}
+
+static ObjRef hook_to_int(Obj *self) {
+    return obj_call_special(self, OBJ_NAME(__int__), NULL, 0);
+}
+
+static ObjRef hook_to_float(Obj *self) {
+    return obj_call_special(self, OBJ_NAME(__float__), NULL, 0);
+}
+
+/* ---- Attributes ---- */
+
+static ObjRef call_with_name(ObjRef attribute, Obj *self, Obj *name) {
+    Special special = bind_special(attribute, self);
+    return special.callable ? call_and_release(special, self, &name, 1) : NULL;
+}
+
+static bool wraps_generic_get_attr(const Obj *method) {
+    const ObjSlotDef *def = obj_wrapped_def(method);
+    return def && def->slot == OBJ_SLOT(get_attr) &&
+           obj_descriptor_owner(method)->get_attr == obj_generic_get_attr;
+}
+
+static ObjRef try_getattribute(Obj *self, Obj *name) {
+    ObjRef method = obj_type_find(self->type, OBJ_NAME(__getattribute__));
+    if (method && !wraps_generic_get_attr(method))
+        return call_with_name(method, self, name);
+    obj_xdecref(method);
+    return obj_generic_find_attr(self, name);
+}
+
+static ObjRef hook_get_attr(Obj *self, Obj *name) {
+    ObjRef fallback = obj_type_find(self->type, OBJ_NAME(__getattr__));
+    if (!fallback)
+        return obj_call_special(self, OBJ_NAME(__getattribute__), &name, 1);
+    ObjRef value = try_getattribute(self, name);
+    if (!value && obj_absent_or_error() == 0)
+        value = call_with_name(obj_retain(fallback), self, name);
+    obj_decref(fallback);
+    return value;
+}
+
+static int hook_set_attr(Obj *self, Obj *name, Obj *value) {
+    return store_or_delete(self, OBJ_NAME(__setattr__), OBJ_NAME(__delattr__), name, value);
+}
+
+/* Alone among special methods, `__get__` is not bound. */
+static ObjRef hook_descr_get(Obj *self, Obj *instance, Obj *owner) {
+    ObjRef method = obj_type_find(self->type, OBJ_NAME(__get__));
+    if (!method)
+        return obj_retain(self);
+    Obj *args[] = {instance ? instance : OBJ_NONE, owner ? owner : OBJ_NONE};
+    obj_incref(args[1]); /* borrowed from the instance, whose class can change */
+    ObjRef result = call_and_release((Special){.callable = method, .wants_self = true}, self, args, 2);
+    obj_decref(args[1]);
+    return result;
+}
+
+static int hook_descr_set(Obj *self, Obj *instance, Obj *value) {
+    return store_or_delete(self, OBJ_NAME(__set__), OBJ_NAME(__delete__), instance, value);
+}
+
+/* ---- Containers ---- */
+
+static ObjSize hook_length(Obj *self) {
+    ObjRef result = obj_call_special(self, OBJ_NAME(__len__), NULL, 0);
+    if (result && !obj_is_int(result))
+        obj_replace(&result, obj_index(result));
+    if (!result)
+        return -1;
+    ObjSize length = -1;
+    if (obj_int_clamped(result) < 0)
+        obj_raise(&obj_exc_ValueError, "__len__() should return >= 0");
+    else
+        length = obj_index_as_size(result, &obj_exc_OverflowError);
+    obj_decref(result);
+    return length;
+}
+
+static ObjRef hook_subscript(Obj *self, Obj *key) {
+    return obj_call_special(self, OBJ_NAME(__getitem__), &key, 1);
+}
+
+static int hook_assign_subscript(Obj *self, Obj *key, Obj *value) {
+    return store_or_delete(self, OBJ_NAME(__setitem__), OBJ_NAME(__delitem__), key, value);
+}
+
+static ObjRef hook_item(Obj *self, ObjSize index) {
+    ObjRef key = obj_int_new(index);
+    ObjRef item = key ? hook_subscript(self, key) : NULL;
+    obj_xdecref(key);
+    return item;
+}
+
+static int hook_assign_item(Obj *self, ObjSize index, Obj *value) {
+    ObjRef key = obj_int_new(index);
+    int status = key ? hook_assign_subscript(self, key, value) : -1;
+    obj_xdecref(key);
+    return status;
+}
+
+static int hook_contains(Obj *self, Obj *value) {
+    Special special;
+    int found = find_optional_special(self, OBJ_NAME(__contains__), &special);
+    if (found <= 0)
+        return found < 0 ? -1 : obj_contains_by_iteration(self, value);
+    if (special.callable == OBJ_NONE) {
+        obj_raise(&obj_exc_TypeError, "'%.200s' object is not a container", self->type->name);
+        return -1;
+    }
+    return obj_consume_truth(call_and_release(special, self, &value, 1));
+}
+
+static bool has_getitem(Obj *self) {
+    ObjRef method = find_special(self, OBJ_NAME(__getitem__)).callable;
+    obj_error_clear();
+    return obj_discard(method) == 0;
+}
+
+static ObjRef hook_iter(Obj *self) {
+    Special special;
+    int found = find_optional_special(self, OBJ_NAME(__iter__), &special);
+    if (found < 0)
+        return NULL;
+    if (found > 0 && special.callable != OBJ_NONE)
+        return call_and_release(special, self, NULL, 0);
+    if (found == 0 && has_getitem(self))
+        return obj_index_iterator_new(&obj_sequence_iterator_type, self);
+    return obj_raise(&obj_exc_TypeError, "'%.200s' object is not iterable", self->type->name);
+}
+
+static ObjRef hook_next(Obj *self) {
+    return obj_call_special(self, OBJ_NAME(__next__), NULL, 0);
+}
+
+const ObjType obj_hooks = {
+    .finalize = hook_finalize,
+    .create = hook_create,
+    .init = hook_init,
+    .call = hook_call,
+    .repr = hook_repr,
+    .str = hook_str,
+    .hash = hook_hash,
+    .compare = hook_compare,
+    .truth = hook_truth,
+    .index = hook_index,
+    .to_int = hook_to_int,
+    .to_float = hook_to_float,
+    .get_attr = hook_get_attr,
+    .set_attr = hook_set_attr,
+    .descr_get = hook_descr_get,
+    .descr_set = hook_descr_set,
+    .mapping_length = hook_length,
+    .subscript = hook_subscript,
+    .assign_subscript = hook_assign_subscript,
+    .sequence_length = hook_length,
+    .item = hook_item,
+    .assign_item = hook_assign_item,
+    .contains = hook_contains,
+    .iter = hook_iter,
+    .next = hook_next,
+};

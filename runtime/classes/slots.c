@@ -1,0 +1,202 @@
+/* Keeps a class's slots in step with its special methods. A slot holds a built-in's own function while all
+ * its names lead to wrappers of that function, the hook if any leads elsewhere, and NULL if none is found. */
+#include "classes/wrapper.h"
+#include "types/builtin_function.h"
+#include "types/dict.h"
+
+/* A set of slots. Bit i stands for the slot whose first name is obj_slot_defs[i]. */
+typedef uint64_t SlotSet;
+#define ALL_SLOTS (~(SlotSet)0)
+
+typedef struct SpecialName {
+    Obj *name;
+    SlotSet slots;
+} SpecialName;
+
+enum {
+    NAME_TABLE_SIZE = 256
+};
+
+/* Open addressing by the hash of the name. */
+static SpecialName name_table[NAME_TABLE_SIZE];
+static Obj *def_names[OBJ_SLOT_DEF_COUNT];
+static SlotSet existing_slots;
+
+static SpecialName *probe(Obj *name) {
+    size_t index = (size_t)obj_str_hash(name) % NAME_TABLE_SIZE;
+    while (name_table[index].name && !obj_str_equal(name_table[index].name, name))
+        index = (index + 1) % NAME_TABLE_SIZE;
+    return &name_table[index];
+}
+
+static void index_names(void) {
+    int first = 0;
+    for (int i = 0; i < OBJ_SLOT_DEF_COUNT; i++) {
+        if (obj_slot_defs[i].slot != obj_slot_defs[first].slot)
+            first = i;
+        def_names[i] = obj_static_name(obj_slot_defs[i].name);
+        SpecialName *entry = probe(def_names[i]);
+        entry->name = def_names[i];
+        entry->slots |= (SlotSet)1 << first;
+        existing_slots |= entry->slots;
+    }
+}
+
+static int pop_slot(SlotSet *slots) {
+    int first_def = __builtin_ctzll(*slots);
+    *slots &= *slots - 1;
+    return first_def;
+}
+
+static Obj *name_of(const ObjSlotDef *def) {
+    return def_names[def - obj_slot_defs];
+}
+
+const ObjSlotDef *obj_slot_def_for(const ObjType *type, Obj *name) {
+    if (!existing_slots) /* object is the first to ask, while it is made ready */
+        index_names();
+    for (int i = 0; i < OBJ_SLOT_DEF_COUNT; i++)
+        if (def_names[i] == name && obj_slot_get(type, obj_slot_defs[i].slot))
+            return &obj_slot_defs[i];
+    return NULL;
+}
+
+void obj_inherit_slots(ObjType *type, const ObjType *base) {
+    /* Equal objects must hash alike, so these two come together or not at all. */
+    bool has_own_equality = type->hash || type->compare;
+    for (SlotSet slots = existing_slots; slots;) {
+        size_t slot = obj_slot_defs[pop_slot(&slots)].slot;
+        bool is_equality = slot == OBJ_SLOT(hash) || slot == OBJ_SLOT(compare);
+        if (slot != OBJ_SLOT(create) && !(is_equality && has_own_equality) && !obj_slot_get(type, slot))
+            obj_slot_set(type, slot, obj_slot_get(base, slot));
+    }
+}
+
+/* Whether each name that the class does not define gives it the same slot as it gives the base. Built-ins
+ * other than object are out, since their slots do not follow from their names alone. */
+static bool mirrors_base(const ObjType *type) {
+    const ObjType *base = type->base;
+    if (!(base->flags & OBJ_TYPE_READY) || !(obj_is_class(base) || base == &obj_object_type) ||
+        !obj_mro_extends(type, base))
+        return false;
+    for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++) {
+        const ObjType *ancestor = obj_type_at(type->mro, i);
+        if (obj_is_class(ancestor) && obj_as_class(ancestor)->has_odd_keys)
+            return false;
+    }
+    return true;
+}
+
+void obj_class_inherit_slots(ObjType *type) {
+    ObjSize end = mirrors_base(type) ? 2 : obj_tuple_size(type->mro);
+    for (ObjSize i = 1; i < end; i++)
+        obj_inherit_slots(type, obj_type_at(type->mro, i));
+}
+
+/* What the names of one slot have led to so far. */
+typedef struct Resolution {
+    ObjSlotValue direct;
+    bool needs_hook;
+    bool has_hook;
+} Resolution;
+
+static void resolve_wrapper(Resolution *resolution, ObjType *type, const ObjSlotDef *def,
+                            const Obj *wrapper) {
+    const ObjSlotDef *wrapped = obj_wrapped_def(wrapper);
+    const ObjType *owner = obj_descriptor_owner(wrapper);
+    ObjSlotValue function = obj_slot_get(owner, wrapped->slot);
+    /* A mapping's wrapper alone does not make its subclass a sequence, nor the reverse. */
+    if (!def->twin || obj_slot_get(type, def->slot) || !obj_slot_get(type, def->twin))
+        resolution->has_hook = true;
+    if ((!resolution->direct || resolution->direct == function) && wrapped->wrap == def->wrap &&
+        obj_type_is_subtype(type, owner))
+        resolution->direct = function;
+    else
+        resolution->needs_hook = true;
+}
+
+static bool is_builtin_new(const Obj *method) {
+    return method->type == &obj_builtin_function_type &&
+           ((const ObjBuiltinFunction *)method)->def == &obj_new_wrapper_def;
+}
+
+static void resolve_name(Resolution *resolution, ObjType *type, const ObjSlotDef *def) {
+    static const ObjType refusals = {.hash = obj_hash_not_implemented, .next = obj_next_not_implemented};
+    ObjRef method = obj_type_search_mro(type, name_of(def));
+    if (!method) {
+        if (def->slot == OBJ_SLOT(next))
+            resolution->direct = obj_slot_get(&refusals, def->slot);
+        return;
+    }
+    if (obj_wrapped_def(method) && name_of(obj_wrapped_def(method)) == name_of(def))
+        resolve_wrapper(resolution, type, def, method);
+    else if (def->slot == OBJ_SLOT(create) && is_builtin_new(method))
+        resolution->direct = obj_slot_get(type, def->slot); /* the base's, which alone is safe */
+    else if (def->slot == OBJ_SLOT(hash) && method == OBJ_NONE)
+        resolution->direct = obj_slot_get(&refusals, def->slot);
+    else
+        resolution->needs_hook = resolution->has_hook = true;
+    obj_decref(method);
+}
+
+/* True if any of them changes. */
+static bool resolve_slots(ObjType *type, SlotSet slots) {
+    bool changed = false;
+    for (slots &= existing_slots; slots;) {
+        int i = pop_slot(&slots);
+        size_t slot = obj_slot_defs[i].slot;
+        Resolution resolution = {0};
+        for (; i < OBJ_SLOT_DEF_COUNT && obj_slot_defs[i].slot == slot; i++)
+            resolve_name(&resolution, type, &obj_slot_defs[i]);
+        ObjSlotValue hook = resolution.has_hook ? obj_slot_get(&obj_hooks, slot) : NULL;
+        ObjSlotValue value = resolution.direct && !resolution.needs_hook ? resolution.direct : hook;
+        changed |= value != obj_slot_get(type, slot);
+        obj_slot_set(type, slot, value);
+    }
+    return changed;
+}
+
+static SlotSet slots_named_in(const Obj *dict) {
+    SlotSet slots = 0;
+    Obj *key, *value;
+    for (ObjSize position = 0; obj_dict_next(dict, &position, &key, &value);)
+        slots |= key->type == &obj_str_type ? probe(key)->slots : ALL_SLOTS;
+    return slots;
+}
+
+void obj_class_install_hooks(ObjType *type) {
+    if (!type->next)
+        type->next = obj_next_not_implemented;
+    resolve_slots(type, mirrors_base(type) ? slots_named_in(type->dict) : ALL_SLOTS);
+}
+
+/* A key's hook may change the lists, so each step reads them afresh. */
+static int update_downwards(ObjType *type, const SpecialName *special, bool reached_by_cpython) {
+    if (resolve_slots(type, special->slots) && !reached_by_cpython)
+        obj_depart_for_orphan();
+    int status = 0;
+    for (ObjSize i = 0; status >= 0 && i < type->subclass_count; i++) {
+        ObjClass *subclass = (ObjClass *)type->subclasses[i];
+        if (obj_refcount(&subclass->type.head) == 0 || !subclass->type.mro)
+            continue;
+        obj_incref(&subclass->type.head);
+        status = obj_dict_contains(subclass->type.dict, special->name);
+        if (status == 0)
+            status = update_downwards(&subclass->type, special,
+                                      reached_by_cpython && !obj_class_is_orphan(subclass));
+        obj_decref(&subclass->type.head);
+    }
+    return status < 0 ? -1 : 0;
+}
+
+int obj_class_update_slots(ObjType *type, Obj *name) {
+    const SpecialName *special = probe(name);
+    return special->name ? update_downwards(type, special, true) : 0;
+}
+
+int obj_class_update_all_slots(ObjType *type) {
+    for (int i = 0; i < OBJ_SLOT_DEF_COUNT; i++)
+        if (obj_class_update_slots(type, def_names[i]) < 0)
+            return -1;
+    return 0;
+}

@@ -1,0 +1,115 @@
+/* Each class's list of its direct subclasses.
+ *
+ * CPython lists a subclass by its shared weak reference, once per base, and that shows in counts. Here the
+ * lists hold plain pointers, and the subclass holds those references itself, as `listing`. So an orphan, a
+ * class that is still in use after the collector has cleared its weak references, can be reached, while
+ * CPython has lost sight of it. Built-ins never change and need no lists.
+ *
+ * `listed_bases` is the class's `bases`, or the tuple that an unfinished assignment has taken out and holds.
+ */
+#include "classes/class.h"
+#include "types/list.h"
+#include "types/weakref.h"
+
+/* An `mro` hook lets a class name one base twice. */
+static bool is_repeat(const Obj *bases, ObjSize index) {
+    for (ObjSize i = 0; i < index; i++)
+        if (obj_type_at(bases, i) == obj_type_at(bases, index))
+            return true;
+    return false;
+}
+
+static void free_list_if_empty(ObjType *base) {
+    if (base->subclass_count > 0)
+        return;
+    obj_memory_free(base->subclasses);
+    base->subclasses = NULL;
+    base->subclass_capacity = 0;
+}
+
+static int append_subclass(ObjType *base, ObjClass *cls) {
+    if (!obj_is_class(base))
+        return 0;
+    if (base->subclass_count == base->subclass_capacity) {
+        ObjSize capacity = base->subclass_capacity * 2 + 4;
+        Obj **grown = obj_memory_realloc(base->subclasses, (size_t)capacity * sizeof(Obj *));
+        if (!grown)
+            return -1;
+        base->subclasses = grown;
+        base->subclass_capacity = capacity;
+    }
+    base->subclasses[base->subclass_count++] = &cls->type.head;
+    return 0;
+}
+
+/* A class that moves is briefly listed twice in a base that it keeps; the older entry goes. */
+static void remove_subclass(ObjType *base, ObjClass *cls) {
+    if (!obj_is_class(base))
+        return;
+    ObjSize index = 0;
+    while (base->subclasses[index] != &cls->type.head)
+        index++;
+    base->subclass_count--;
+    memmove(&base->subclasses[index], &base->subclasses[index + 1],
+            (size_t)(base->subclass_count - index) * sizeof(Obj *));
+    free_list_if_empty(base);
+}
+
+static void leave_bases(ObjClass *cls, const Obj *bases, ObjSize count, Obj *listing) {
+    for (ObjSize i = 0; i < count; i++) {
+        if (is_repeat(bases, i))
+            continue;
+        remove_subclass(obj_type_at(bases, i), cls);
+        obj_decref(listing);
+    }
+}
+
+void obj_class_unlist(ObjClass *cls) {
+    if (cls->listed_bases)
+        leave_bases(cls, cls->listed_bases, obj_tuple_size(cls->listed_bases), cls->listing);
+    cls->listed_bases = NULL;
+    cls->listing = NULL;
+}
+
+static int join_bases(ObjClass *cls, const Obj *bases, Obj *listing) {
+    for (ObjSize i = 0; i < obj_tuple_size(bases); i++) {
+        if (is_repeat(bases, i))
+            continue;
+        if (append_subclass(obj_type_at(bases, i), cls) < 0) {
+            leave_bases(cls, bases, i, listing);
+            return -1;
+        }
+        obj_incref(listing);
+    }
+    return 0;
+}
+
+int obj_class_list_in_bases(ObjClass *cls) {
+    ObjRef listing = obj_weakref_new(&cls->type.head, NULL);
+    if (!listing)
+        return -1;
+    int status = join_bases(cls, cls->type.bases, listing);
+    if (status == 0) {
+        obj_class_unlist(cls);
+        cls->listed_bases = cls->type.bases;
+        cls->listing = listing;
+    }
+    obj_decref(listing);
+    return status;
+}
+
+bool obj_class_is_orphan(const ObjClass *cls) {
+    return !obj_weakref_target(cls->listing);
+}
+
+ObjRef obj_class_subclasses(ObjType *type, bool with_orphans) {
+    ObjRef list = obj_list_new();
+    for (ObjSize i = 0; list && i < type->subclass_count; i++) {
+        ObjClass *subclass = (ObjClass *)type->subclasses[i];
+        bool is_in_use = obj_refcount(&subclass->type.head) > 0 && subclass->type.mro;
+        bool is_wanted = !obj_class_is_orphan(subclass) || (with_orphans && is_in_use);
+        if (is_wanted && obj_list_append(list, &subclass->type.head) < 0)
+            obj_clear(&list);
+    }
+    return list;
+}

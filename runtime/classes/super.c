@@ -1,0 +1,207 @@
+/* super: attribute look-up that starts after a given type in an object's MRO. */
+#include "classes/super.h"
+#include "classes/class.h"
+#include "types/frame.h"
+
+static ObjSuper *as_super(Obj *object) {
+    return (ObjSuper *)object;
+}
+
+/* The object itself if it is a subclass, else its type, else the class that it claims to have. */
+static ObjRef type_to_search(ObjType *type, Obj *object) {
+    if (obj_is_type(object) && obj_type_is_subtype((ObjType *)object, type))
+        return obj_retain(object);
+    if (obj_type_is_subtype(object->type, type))
+        return obj_retain(&object->type->head);
+    ObjRef claimed;
+    int found = obj_get_optional_attr(object, OBJ_NAME(__class__), &claimed);
+    if (found < 0 || (found && obj_is_type(claimed) && claimed != &object->type->head &&
+                      obj_type_is_subtype((ObjType *)claimed, type)))
+        return claimed;
+    obj_xdecref(claimed);
+    bool is_type = obj_is_type(object);
+    return obj_raise(&obj_exc_TypeError,
+                     "super(type, obj): obj (%s %.200s) is not an instance or subtype of type (%.200s).",
+                     is_type ? "type" : "instance of", (is_type ? (ObjType *)object : object->type)->name,
+                     type->name);
+}
+
+/* All three fields change before any old value is released. */
+static void fill(Obj *self, Obj *type, Obj *object, Obj *object_type) {
+    ObjSuper *super = as_super(self), old = *super;
+    super->type = obj_xretain(type);
+    super->object = obj_xretain(object);
+    super->object_type = obj_xretain(object_type);
+    obj_xdecref(old.type);
+    obj_xdecref(old.object);
+    obj_xdecref(old.object_type);
+}
+
+static int bind_to(Obj *self, Obj *type, Obj *object) {
+    ObjRef object_type = NULL;
+    if (object && !(object_type = type_to_search((ObjType *)type, object)))
+        return -1;
+    fill(self, type, object, object_type);
+    obj_xdecref(object_type);
+    return 0;
+}
+
+/* The embedding program turns a bare `super()` in a method into the form with two arguments. */
+static int raise_no_arguments(void) {
+    if (obj_running_frame && obj_running_frame->code->parameter_count > 0)
+        obj_raise_unsupported("super() without arguments, other than by that name in a method");
+    else
+        obj_raise(&obj_exc_RuntimeError, "super(): no arguments");
+    return -1;
+}
+
+static int super_init(Obj *self, Obj *const *args, ObjSize count) {
+    if (count == 0)
+        return raise_no_arguments();
+    if (count > 2)
+        obj_raise(&obj_exc_TypeError, "super() takes at most 2 arguments (%zd given)", count);
+    else if (!obj_is_type(args[0]))
+        obj_raise(&obj_exc_TypeError, "super() argument 1 must be type, not %.50s",
+                  obj_argument_type_name(args[0]));
+    else
+        return bind_to(self, args[0], count == 2 && args[1] != OBJ_NONE ? args[1] : NULL);
+    return -1;
+}
+
+/* A direct call words its errors differently. */
+static ObjRef super_construct(Obj *const *args, ObjSize count) {
+    if (obj_check_arity("super()", count, 0, 2) < 0)
+        return NULL;
+    if (count > 0 && !obj_is_type(args[0]))
+        return obj_raise(&obj_exc_TypeError, "super() argument 1 must be a type, not %.200s",
+                         args[0]->type->name);
+    ObjRef self = obj_generic_alloc(&obj_super_type, 0);
+    if (self && super_init(self, args, count) < 0)
+        obj_clear(&self);
+    return self;
+}
+
+static int find_after(Obj *type, ObjType *object_type, Obj *name, ObjRef *attribute) {
+    if (!object_type->mro)
+        return 0;
+    ObjRef mro = obj_retain(object_type->mro);
+    ObjSize index = 0;
+    while (index < obj_tuple_size(mro) && obj_tuple_item(mro, index) != type)
+        index++;
+    int found = 0;
+    while (found == 0 && ++index < obj_tuple_size(mro))
+        found = obj_dict_get(obj_type_at(mro, index)->dict, name, attribute);
+    obj_decref(mro);
+    return found;
+}
+
+/* NULL with nothing pending if no later type has the name. */
+static ObjRef get_inherited(Obj *type, Obj *object, Obj *object_type, Obj *name) {
+    ObjRef attribute;
+    if (find_after(type, (ObjType *)object_type, name, &attribute) <= 0)
+        return NULL;
+    return obj_bind(attribute, object == object_type ? NULL : object, (ObjType *)object_type);
+}
+
+static ObjRef super_get_attr(Obj *self, Obj *name) {
+    ObjSuper *super = as_super(self);
+    if (super->object && !(obj_is_str(name) && obj_str_equal(name, OBJ_NAME(__class__)))) {
+        /* A hook may initialise it anew. */
+        ObjRef object = obj_retain(super->object), object_type = obj_retain(super->object_type);
+        ObjRef value = get_inherited(super->type, object, object_type, name);
+        obj_decref(object);
+        obj_decref(object_type);
+        if (value || obj_error_occurred())
+            return value;
+    }
+    return obj_generic_get_attr(self, name);
+}
+
+ObjRef obj_super_get_attr(ObjType *type, Obj *object, Obj *name) {
+    ObjRef object_type = type_to_search(type, object);
+    if (!object_type)
+        return NULL;
+    ObjRef value = get_inherited(&type->head, object, object_type, name);
+    ObjRef self = value || obj_error_occurred() ? NULL : obj_generic_alloc(&obj_super_type, 0);
+    if (self) {
+        fill(self, &type->head, object, object_type);
+        value = obj_generic_get_attr(self, name);
+        obj_decref(self);
+    }
+    obj_decref(object_type);
+    return value;
+}
+
+static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
+    ObjSuper *super = as_super(self);
+    if (!instance || instance == OBJ_NONE || super->object)
+        return obj_retain(self);
+    if (!super->type && self->type == &obj_super_type) {
+        obj_depart("super_bound_before_init");
+        return obj_raise(&obj_exc_TypeError, "super object is not initialized");
+    }
+    ObjRef kind = obj_retain(&self->type->head), type = obj_xretain(super->type);
+    ObjRef bound = obj_call(kind, (Obj *[]){type, instance}, type ? 2 : 0);
+    obj_xdecref(type);
+    obj_decref(kind);
+    return bound;
+}
+
+static ObjRef super_repr(Obj *self) {
+    const ObjSuper *super = as_super(self);
+    const char *name = super->type ? ((ObjType *)super->type)->name : "NULL";
+    if (!super->object)
+        return obj_str_format("<super: <class '%s'>, NULL>", name);
+    return obj_str_format("<super: <class '%s'>, <%s object>>", name, ((ObjType *)super->object_type)->name);
+}
+
+static void super_dealloc(Obj *self) {
+    obj_gc_untrack(self);
+    obj_xdecref(as_super(self)->object);
+    obj_xdecref(as_super(self)->type);
+    obj_xdecref(as_super(self)->object_type);
+    obj_free(self);
+}
+
+static int super_traverse(Obj *self, ObjVisitor visit, void *context) {
+    OBJ_VISIT(as_super(self)->object);
+    OBJ_VISIT(as_super(self)->type);
+    OBJ_VISIT(as_super(self)->object_type);
+    return 0;
+}
+
+/* CPython clears no super, yet a second `__init__` can close a cycle in which nothing else can be cleared. */
+static void super_clear(Obj *self) {
+    ObjSuper *super = as_super(self);
+    if (!super->object || !obj_is_gc(super->object))
+        return;
+    const ObjType *builtin = obj_builtin_base(super->object->type);
+    if (builtin != &obj_super_type && (builtin->clear || !builtin->traverse))
+        return;
+    obj_depart("super_rebound_to_itself_leaks");
+    fill(self, super->type, NULL, NULL);
+}
+
+static const ObjMemberDef super_members[] = {
+    {.name = "__thisclass__", .offset = offsetof(ObjSuper, type), .read_only = true},
+    {.name = "__self__", .offset = offsetof(ObjSuper, object), .read_only = true},
+    {.name = "__self_class__", .offset = offsetof(ObjSuper, object_type), .read_only = true},
+    {0},
+};
+
+ObjType obj_super_type = {
+    OBJ_TYPE_HEAD,
+    .name = "super",
+    .basic_size = sizeof(ObjSuper),
+    .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_GC,
+    .dealloc = super_dealloc,
+    .traverse = super_traverse,
+    .clear = super_clear,
+    .create = obj_generic_create,
+    .init = super_init,
+    .construct = super_construct,
+    .repr = super_repr,
+    .get_attr = super_get_attr,
+    .descr_get = super_descr_get,
+    .members = super_members,
+};

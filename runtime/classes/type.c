@@ -1,0 +1,222 @@
+/* type: calling a class, storing its attributes, its methods and its death. */
+#include "classes/builtin_names.h"
+#include "classes/wrapper.h"
+#include "protocols/attribute.h"
+#include "types/exception.h"
+#include "types/instance.h"
+
+/* ---- Calls ---- */
+
+ObjRef obj_raise_cannot_create(const ObjType *type) {
+    return obj_raise(&obj_exc_TypeError, "cannot create '%s' instances", type->name);
+}
+
+static ObjRef create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
+    if (!type->create)
+        return obj_raise_cannot_create(type);
+    ObjRef object = type->create(type, args, count);
+    if (object && obj_type_check(object, type) && object->type->init &&
+        object->type->init(object, args, count) < 0)
+        obj_clear(&object);
+    return object;
+}
+
+static ObjRef type_call(Obj *self, Obj *const *args, ObjSize count) {
+    ObjType *type = (ObjType *)self;
+    return type->construct ? type->construct(args, count) : create_and_init(type, args, count);
+}
+
+static ObjRef type_construct(Obj *const *args, ObjSize count) {
+    if (count == 1)
+        return obj_retain(&args[0]->type->head);
+    if (count != 3)
+        return obj_raise(&obj_exc_TypeError, "type() takes 1 or 3 arguments");
+    return create_and_init(&obj_type_type, args, count);
+}
+
+static int type_init(Obj *self, Obj *const *args, ObjSize count) {
+    if (count == 1 || count == 3)
+        return 0;
+    obj_raise(&obj_exc_TypeError, "type.__init__() takes 1 or 3 arguments");
+    return -1;
+}
+
+static ObjRef type_repr(Obj *self) {
+    ObjRef name = obj_type_display_name((ObjType *)self);
+    ObjRef text = name ? obj_str_format("<class '%U'>", name) : NULL;
+    obj_xdecref(name);
+    return text;
+}
+
+/* ---- Stores ---- */
+
+/* The old value dies last, when the cache and the slots are right again. */
+static int store_in_dict(ObjType *type, Obj *name, Obj *value) {
+    ObjRef old;
+    if (obj_dict_get(type->dict, name, &old) < 0)
+        return -1;
+    int status = obj_class_store(type, name, value);
+    if (status == 0) {
+        status = obj_class_update_slots(type, name);
+    } else if (!obj_error_matches(&obj_exc_MemoryError)) {
+        obj_error_clear();
+        obj_raise(&obj_exc_AttributeError, "type object '%.50s' has no attribute '%U'", type->name, name);
+        obj_attribute_error_set_context(&type->head, name);
+    }
+    obj_xdecref(old);
+    return status;
+}
+
+int obj_type_set_attr(Obj *self, Obj *given_name, Obj *value) {
+    ObjType *type = (ObjType *)self;
+    if (!obj_is_class(type)) {
+        obj_raise(&obj_exc_TypeError, "cannot set %R attribute of immutable type '%s'", given_name,
+                  type->name);
+        return -1;
+    }
+    ObjRef name = obj_check_attribute_name(given_name) < 0 ? NULL : obj_str_exact(given_name);
+    if (!name)
+        return -1;
+    obj_str_intern(&name);
+    ObjRef descriptor = obj_type_find(self->type, name);
+    int status = descriptor && descriptor->type->descr_set
+                     ? descriptor->type->descr_set(descriptor, self, value)
+                     : store_in_dict(type, name, value);
+    obj_decref(name);
+    obj_xdecref(descriptor);
+    return status;
+}
+
+/* ---- Methods ---- */
+
+static ObjRef type_mro(Obj *self, Obj *const *args, ObjSize count) {
+    ObjRef mro = obj_type_linearize((ObjType *)self);
+    ObjRef list = mro ? obj_list_from_array(obj_tuple_slots(mro), obj_tuple_size(mro)) : NULL;
+    obj_xdecref(mro);
+    return list;
+}
+
+static ObjRef type_subclasses(Obj *self, Obj *const *args, ObjSize count) {
+    ObjType *type = (ObjType *)self;
+    if (!obj_is_class(type))
+        return obj_raise_unsupported("%s.__subclasses__", type->name);
+    return obj_class_subclasses(type, false);
+}
+
+static ObjRef type_prepare(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_dict_new();
+}
+
+static ObjRef type_instance_check(Obj *self, Obj *const *args, ObjSize count) {
+    int truth = obj_default_is_instance(args[0], self);
+    return truth < 0 ? NULL : obj_bool(truth);
+}
+
+static ObjRef type_subclass_check(Obj *self, Obj *const *args, ObjSize count) {
+    int truth = obj_default_is_subclass(args[0], self);
+    return truth < 0 ? NULL : obj_bool(truth);
+}
+
+/* ---- Life. Only classes get here, since built-in types are immortal and untracked. ---- */
+
+static void type_dealloc(Obj *self) {
+    ObjClass *cls = (ObjClass *)self;
+    obj_gc_untrack(self);
+    obj_class_unlist(cls);
+    obj_clear_weakrefs(self);
+    assert(cls->type.subclass_count == 0);
+    obj_decref(&cls->type.base->head);
+    obj_decref(cls->type.dict);
+    obj_decref(cls->type.bases);
+    obj_xdecref(cls->type.mro);
+    obj_decref(cls->name);
+    obj_decref(cls->qualname);
+    obj_xdecref(cls->slot_names);
+    obj_shared_keys_release(&cls->type);
+    obj_free(self);
+}
+
+static int type_traverse(Obj *self, ObjVisitor visit, void *context) {
+    const ObjClass *cls = (ObjClass *)self;
+    OBJ_VISIT(cls->type.dict);
+    OBJ_VISIT(cls->type.mro);
+    OBJ_VISIT(cls->type.bases);
+    OBJ_VISIT(cls->type.base);
+    OBJ_VISIT(cls->name);
+    OBJ_VISIT(cls->qualname);
+    OBJ_VISIT(cls->slot_names);
+    return 0;
+}
+
+/* A name that is an instance of a subclass of str can lead back to the class. CPython hides the names from
+ * its collector, and so never frees such a cycle. */
+static void clear_names(ObjClass *cls) {
+    if (!obj_is_gc(cls->name) && !obj_is_gc(cls->qualname) &&
+        !(cls->slot_names && obj_gc_is_tracked(cls->slot_names)))
+        return;
+    obj_depart("class_name_cycle_leaks");
+    cls->type.name = "";
+    obj_replace(&cls->name, OBJ_EMPTY_STR);
+    obj_replace(&cls->qualname, OBJ_EMPTY_STR);
+    obj_clear(&cls->slot_names);
+}
+
+/* The bases stay, for the instances that have yet to die. */
+static void type_clear(Obj *self) {
+    ObjClass *cls = (ObjClass *)self;
+    obj_type_modified(&cls->type);
+    cls->stores_in_progress++;
+    obj_dict_clear(cls->type.dict);
+    obj_clear(&cls->type.mro);
+    cls->stores_in_progress--;
+    clear_names(cls);
+}
+
+static const ObjMethodDef type_methods[] = {
+    {.name = "mro", .call = type_mro, .arity = OBJ_NO_ARGS},
+    {.name = "__subclasses__", .call = type_subclasses, .arity = OBJ_NO_ARGS},
+    {.name = "__prepare__", .call = type_prepare, .arity = OBJ_ANY_ARGS, .binding = OBJ_BIND_CLASS},
+    {.name = "__instancecheck__", .call = type_instance_check, .arity = OBJ_ONE_ARG},
+    {.name = "__subclasscheck__", .call = type_subclass_check, .arity = OBJ_ONE_ARG},
+    {.name = "__dir__", .call = obj_type_dir, .arity = OBJ_NO_ARGS},
+    {0},
+};
+
+static const ObjMemberDef type_members[] = {
+    {.name = "__base__", .offset = offsetof(ObjType, base), .read_only = true},
+    {0},
+};
+
+ObjType obj_type_type = {
+    OBJ_TYPE_HEAD,
+    .name = "type",
+    .basic_size = sizeof(ObjClass),
+    .dict_offset = offsetof(ObjType, dict),
+    .weaklist_offset = offsetof(ObjType, weaklist),
+    .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_GC | OBJ_TYPE_IS_TYPE,
+    .dealloc = type_dealloc,
+    .traverse = type_traverse,
+    .clear = type_clear,
+    .create = obj_class_new,
+    .init = type_init,
+    .construct = type_construct,
+    .call = type_call,
+    .repr = type_repr,
+    .get_attr = obj_type_get_attr,
+    .set_attr = obj_type_set_attr,
+    .methods = type_methods,
+    .members = type_members,
+    .getsets = obj_type_getsets,
+};
+
+ObjType *const obj_classes_types[] = {
+    &obj_object_type,
+    &obj_type_type,
+    &obj_super_type,
+    &obj_slot_wrapper_type,
+    &obj_method_wrapper_type,
+    &obj_member_placeholder_type,
+    &obj_getset_placeholder_type,
+    &obj_text_placeholder_type,
+    NULL,
+};

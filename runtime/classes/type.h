@@ -1,0 +1,68 @@
+/* What the rest of the runtime may know of types: their names, the attribute cache and metaclasses. */
+#ifndef OBJ_TYPE_H
+#define OBJ_TYPE_H
+
+#include "core/core.h"
+#include "types/str.h"
+
+extern ObjType *const obj_classes_types[];
+
+static inline bool obj_is_type(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_IS_TYPE);
+}
+
+/* `__name__`, `__qualname__`, and the latter with its module in front unless that is builtins or __main__. */
+ObjRef obj_type_name(ObjType *type);
+ObjRef obj_type_qualname(ObjType *type);
+ObjRef obj_type_full_name(ObjType *type);
+/* What follows the last dot of `type->name`. Like that, it is valid until a hook runs. */
+const char *obj_type_short_name(const ObjType *type);
+
+/* The most derived of `metaclass` and the types of the bases. NULL, with TypeError, if there is none. */
+ObjType *obj_calculate_metaclass(ObjType *metaclass, Obj *const *bases, ObjSize count);
+
+/* The attribute cache owns nothing. Versions and intern ids are never reused and never 0, and a type loses
+ * its version before anything that it can find changes. */
+typedef struct ObjCacheEntry {
+    uint64_t version;
+    uint64_t name_id;
+    Obj *value; /* NULL records that the name is absent */
+} ObjCacheEntry;
+
+enum {
+    OBJ_CACHE_SIZE = 4096
+};
+extern ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
+
+static inline ObjCacheEntry *obj_cache_entry(uint64_t version, uint64_t name_id) {
+    return &obj_attribute_cache[(version * 97 + name_id) % OBJ_CACHE_SIZE];
+}
+
+static inline bool obj_cache_hit(const ObjType *type, const Obj *name, Obj **value) {
+    uint64_t name_id = obj_str_intern_id(name);
+    const ObjCacheEntry *entry = obj_cache_entry(type->version, name_id);
+    *value = entry->value;
+    return OBJ_LIKELY(entry->version == type->version && entry->name_id == name_id && name_id != 0);
+}
+
+ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name);
+
+/* obj_type_lookup, inlined. */
+static inline ObjRef obj_type_find(ObjType *type, Obj *name) {
+    Obj *value;
+    return obj_cache_hit(type, name, &value) ? obj_xretain(value) : obj_type_lookup_and_cache(type, name);
+}
+
+/* The same, for a result that is used or retained before any hook runs. */
+static inline Obj *obj_type_lookup_borrowed(ObjType *type, Obj *name) {
+    Obj *value;
+    if (obj_cache_hit(type, name, &value))
+        return value;
+    value = obj_type_lookup_and_cache(type, name);
+    /* A key's `__eq__` can detach the base that held the value. */
+    bool is_held = value && obj_refcount(value) > 1;
+    obj_xdecref(value);
+    return is_held ? value : NULL;
+}
+
+#endif

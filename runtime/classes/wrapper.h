@@ -1,0 +1,32 @@
+/* wrapper_descriptor, which shows a built-in's slot as a special method, and method-wrapper, its bound form.
+ */
+#ifndef OBJ_WRAPPER_H
+#define OBJ_WRAPPER_H
+
+#include "classes/slots.h"
+#include "types/descriptor.h"
+
+/* An operator that has no slot in this runtime has `method` instead of `def`. A placeholder has neither. */
+typedef struct ObjSlotWrapper {
+    ObjDescriptor descriptor;
+    const ObjSlotDef *def;
+    const ObjMethodDef *method;
+} ObjSlotWrapper;
+
+typedef struct ObjMethodWrapper {
+    Obj head;
+    ObjRef wrapper;
+    ObjRef self;
+} ObjMethodWrapper;
+
+extern ObjType obj_slot_wrapper_type, obj_method_wrapper_type;
+
+ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def,
+                            const ObjMethodDef *method);
+
+/* NULL for anything but the wrapper of a slot. */
+static inline const ObjSlotDef *obj_wrapped_def(const Obj *object) {
+    return object->type == &obj_slot_wrapper_type ? ((const ObjSlotWrapper *)object)->def : NULL;
+}
+
+#endif

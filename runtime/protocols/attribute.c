@@ -1,0 +1,194 @@
+/* Getting, setting and deleting attributes. A data descriptor of the type comes first, then the object's own
+ * attributes, then whatever else the type has. */
+#include "protocols/attribute.h"
+#include "classes/class.h"
+#include "types/exception.h"
+#include "types/frame.h"
+#include "types/instance.h"
+
+typedef enum Request {
+    REQUIRED, /* a name that is found nowhere raises */
+    OPTIONAL, /* it gives NULL with nothing pending */
+    METHOD    /* it raises, and a method is left unbound */
+} Request;
+
+static ObjRef raise_missing(Obj *object, const ObjType *type, Obj *name) {
+    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
+    obj_attribute_error_set_context(object, name);
+    return NULL;
+}
+
+static bool is_data_descriptor(const Obj *attribute) {
+    return attribute->type->descr_get && attribute->type->descr_set;
+}
+
+/* CPython keeps the dict of a built-in type elsewhere than in the type. */
+static bool has_own_attributes(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_MANAGED_DICT) ||
+           (object->type->dict_offset && (!obj_is_type(object) || obj_is_class((const ObjType *)object)));
+}
+
+static inline __attribute__((always_inline)) ObjRef get_generic(Obj *object, Obj *name, Request request,
+                                                                bool *is_unbound) {
+    ObjRef inherited = obj_type_find(object->type, name);
+    if (inherited && is_data_descriptor(inherited))
+        return obj_bind(inherited, object, object->type);
+    if (has_own_attributes(object)) {
+        ObjRef value;
+        int found = obj_instance_get(object, name, &value);
+        if (found > 0 || (found < 0 && (request != OPTIONAL || obj_absent_or_error() < 0))) {
+            obj_xdecref(inherited);
+            return value;
+        }
+    }
+    if (!inherited)
+        return request == OPTIONAL ? NULL : raise_missing(object, object->type, name);
+    if (request == METHOD && obj_has_flag(inherited, OBJ_TYPE_METHOD_DESCRIPTOR)) {
+        *is_unbound = true;
+        return inherited;
+    }
+    return obj_bind(inherited, object, object->type);
+}
+
+ObjRef obj_generic_get_attr(Obj *object, Obj *name) {
+    return obj_check_attribute_name(name) < 0 ? NULL : get_generic(object, name, REQUIRED, NULL);
+}
+
+ObjRef obj_generic_find_attr(Obj *object, Obj *name) {
+    return obj_check_attribute_name(name) < 0 ? NULL : get_generic(object, name, OPTIONAL, NULL);
+}
+
+/* A type's own attributes are those of its MRO, and they bind too. */
+static ObjRef get_from_type(Obj *self, Obj *name, Request request) {
+    ObjType *type = (ObjType *)self;
+    ObjRef from_metaclass = obj_type_find(self->type, name);
+    if (from_metaclass && is_data_descriptor(from_metaclass))
+        return obj_bind(from_metaclass, self, self->type);
+    ObjRef own = obj_type_find(type, name);
+    if (own) {
+        obj_xdecref(from_metaclass);
+        return obj_bind(own, NULL, type);
+    }
+    if (from_metaclass)
+        return obj_bind(from_metaclass, self, self->type);
+    if (request == OPTIONAL)
+        return NULL;
+    return obj_raise(&obj_exc_AttributeError, "type object '%.100s' has no attribute '%U'", type->name, name);
+}
+
+ObjRef obj_type_get_attr(Obj *self, Obj *name) {
+    return obj_check_attribute_name(name) < 0 ? NULL : get_from_type(self, name, REQUIRED);
+}
+
+/* A class has no get_attr slot if an `mro` hook has left object out. */
+ObjRef obj_get_attr(Obj *object, Obj *name) {
+    if (obj_check_attribute_name(name) < 0)
+        return NULL;
+    ObjType *type = object->type;
+    ObjRef value = type->get_attr == obj_generic_get_attr ? get_generic(object, name, REQUIRED, NULL)
+                   : type->get_attr                       ? type->get_attr(object, name)
+                                                          : raise_missing(object, type, name);
+    if (!value)
+        obj_attribute_error_set_context(object, name);
+    return value;
+}
+
+int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value) {
+    *value = NULL;
+    if (obj_check_attribute_name(name) < 0)
+        return -1;
+    ObjType *type = object->type;
+    if (type->get_attr == obj_generic_get_attr)
+        *value = obj_generic_find_attr(object, name);
+    else if (type->get_attr == obj_type_get_attr)
+        *value = get_from_type(object, name, OPTIONAL);
+    else if (type->get_attr)
+        *value = type->get_attr(object, name);
+    return *value ? 1 : obj_absent_or_error();
+}
+
+/* The innermost obj_has_attr in progress. */
+static struct PresenceTest {
+    bool is_active;
+    const ObjFrame *frame;
+} presence_test;
+
+bool obj_is_testing_presence(void) {
+    return presence_test.is_active && presence_test.frame == obj_running_frame;
+}
+
+int obj_has_attr(Obj *object, Obj *name) {
+    struct PresenceTest outer = presence_test;
+    presence_test = (struct PresenceTest){.is_active = true, .frame = obj_running_frame};
+    ObjRef value;
+    int found = obj_get_optional_attr(object, name, &value);
+    presence_test = outer;
+    obj_xdecref(value);
+    return found;
+}
+
+int obj_get_method(Obj *object, Obj *name, ObjRef *method) {
+    bool is_unbound = false;
+    if (object->type->get_attr == obj_generic_get_attr && name->type == &obj_str_type)
+        *method = get_generic(object, name, METHOD, &is_unbound);
+    else
+        *method = obj_get_attr(object, name);
+    return is_unbound;
+}
+
+int obj_lookup_special(Obj *object, Obj *name, ObjRef *method) {
+    *method = obj_type_find(object->type, name);
+    if (!*method)
+        return 0;
+    *method = obj_bind(*method, object, object->type);
+    return *method ? 1 : -1;
+}
+
+static void raise_no_dict(Obj *object, Obj *name, bool is_inherited) {
+    const ObjType *type = object->type;
+    if (is_inherited) {
+        obj_raise(&obj_exc_AttributeError, "'%.100s' object attribute '%U' is read-only", type->name, name);
+        return;
+    }
+    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'%s", type->name, name,
+              type->set_attr == obj_generic_set_attr ? " and no __dict__ for setting new attributes" : "");
+    obj_attribute_error_set_context(object, name);
+}
+
+int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
+    if (obj_check_attribute_name(name) < 0)
+        return -1;
+    ObjRef inherited = obj_type_find(object->type, name);
+    int status = -1;
+    if (inherited && inherited->type->descr_set)
+        status = inherited->type->descr_set(inherited, object, value);
+    else if (obj_is_type(object))
+        obj_raise_unsupported("changing a type's dict without type.__setattr__");
+    else if (obj_type_has_dict(object->type))
+        status = obj_instance_set(object, name, value);
+    else
+        raise_no_dict(object, name, inherited != NULL);
+    obj_xdecref(inherited);
+    return status;
+}
+
+static int set_by_slot(Obj *object, Obj *name, Obj *value) {
+    const ObjType *type = object->type;
+    if (OBJ_LIKELY(type->set_attr))
+        return type->set_attr(object, name, value);
+    obj_raise(&obj_exc_TypeError, "'%.100s' object has %s attributes (%s .%U)", type->name,
+              type->get_attr ? "only read-only" : "no", value ? "assign to" : "del", name);
+    return -1;
+}
+
+int obj_set_attr(Obj *object, Obj *name, Obj *value) {
+    if (obj_check_attribute_name(name) < 0)
+        return -1;
+    if (obj_str_intern_id(name) || name->type != &obj_str_type)
+        return set_by_slot(object, name, value);
+    ObjRef interned = obj_retain(name);
+    obj_str_intern(&interned);
+    int status = set_by_slot(object, interned, value);
+    obj_decref(interned);
+    return status;
+}
