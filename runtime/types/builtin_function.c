@@ -1,6 +1,7 @@
 /* builtin_function_or_method, and the naming of callables in error messages. */
 #include "types/builtin_function.h"
 
+#include "classes/builtin_names.h"
 #include "classes/type.h"
 
 static ObjBuiltinFunction *as_function(const Obj *self) {
@@ -139,7 +140,7 @@ static ObjRef function_qualname(Obj *self) {
 static ObjRef function_self(Obj *self) {
     const ObjBuiltinFunction *function = as_function(self);
     if (!function->self)
-        return obj_raise_unsupported("the module of a built-in function");
+        return obj_read_unimplemented(self->type, "__self__");
     return receiver_of(function) ? obj_retain(function->self) : OBJ_NONE;
 }
 

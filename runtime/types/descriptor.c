@@ -3,6 +3,7 @@
 
 #include "classes/type.h"
 #include "types/builtin_function.h"
+#include "types/descriptor_doc.h"
 #include "types/method_decorator.h"
 
 /* ---- The common head ---- */
@@ -209,7 +210,7 @@ static ObjRef member_get(Obj *self, Obj *instance, Obj *owner) {
         return NULL;
     Obj *value = *member_field(self, instance);
     if (value)
-        return obj_retain(value);
+        return obj_is_doc_placeholder(value) ? obj_read_copied_doc() : obj_retain(value);
     if (!member_def(self)->unset_is_error)
         return OBJ_NONE;
     return obj_raise(&obj_exc_AttributeError, "'%T' object has no attribute '%U'", instance,
@@ -236,7 +237,7 @@ static int member_set(Obj *self, Obj *instance, Obj *value) {
 static ObjRef member_doc(Obj *self) {
     if (obj_descriptor_owner(self)->flags & OBJ_TYPE_HEAP)
         return OBJ_NONE;
-    return obj_raise_unsupported("the docstring of a built-in");
+    return obj_read_unimplemented(self->type, "__doc__");
 }
 
 static const ObjGetSetDef member_getsets[] = {

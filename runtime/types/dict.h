@@ -10,7 +10,6 @@ typedef struct ObjDict {
     ObjSize size;
     struct ObjKeys *keys;
     struct ObjValues *values; /* NULL unless split */
-    bool is_namespace;        /* a class's, which Python code may see but never hold */
 } ObjDict;
 
 extern ObjType *const obj_tables_types[];

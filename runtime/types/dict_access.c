@@ -14,7 +14,6 @@ static ObjRef new_dict(ObjKeys *keys, ObjValues *values, ObjSize size) {
     dict->size = size;
     dict->keys = keys;
     dict->values = values;
-    dict->is_namespace = false;
     obj_gc_track(self);
     return self;
 }

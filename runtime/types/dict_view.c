@@ -67,7 +67,7 @@ static ObjRef view_reversed(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static ObjRef view_mapping(Obj *self) {
-    return obj_mappingproxy_wrap(as_view(self)->dict);
+    return obj_mappingproxy_new(as_view(self)->dict);
 }
 
 /* ---- Membership and comparison ---- */

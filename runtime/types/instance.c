@@ -5,6 +5,7 @@
  * the shared keys, is replaced, or outlives the instance or its class. */
 #include "types/instance.h"
 
+#include "types/descriptor_doc.h"
 #include "types/exception.h"
 #include "types/tuple.h"
 
@@ -186,7 +187,10 @@ int obj_instance_get_from_dict(Obj *object, Obj *name, ObjRef *value) {
         return 0;
     int found = obj_dict_get(dict, name, value);
     obj_decref(dict);
-    return found;
+    if (found <= 0 || !obj_is_doc_placeholder(*value))
+        return found;
+    obj_replace(value, obj_read_copied_doc());
+    return *value ? 1 : -1;
 }
 
 /* ---- Writing ---- */

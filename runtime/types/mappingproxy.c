@@ -2,7 +2,6 @@
 #include "types/mappingproxy.h"
 
 #include "classes/type.h"
-#include "types/dict_table.h"
 
 static Obj *mapping_of(const Obj *self) {
     return ((const ObjMappingProxy *)self)->mapping;
@@ -10,18 +9,13 @@ static Obj *mapping_of(const Obj *self) {
 
 /* ---- Life ---- */
 
-ObjRef obj_mappingproxy_wrap(Obj *mapping) {
+ObjRef obj_mappingproxy_new(Obj *mapping) {
     ObjRef self = obj_new(&obj_mappingproxy_type);
     if (!self)
         return NULL;
     ((ObjMappingProxy *)self)->mapping = obj_retain(mapping);
     obj_gc_track(self);
     return self;
-}
-
-ObjRef obj_mappingproxy_new(Obj *dict) {
-    obj_as_dict(dict)->is_namespace = true;
-    return obj_mappingproxy_wrap(dict);
 }
 
 static ObjRef proxy_create(ObjType *type, Obj *const *args, ObjSize count) {
@@ -32,7 +26,7 @@ static ObjRef proxy_create(ObjType *type, Obj *const *args, ObjSize count) {
     if (!args[0]->type->subscript || obj_has_flag(args[0], OBJ_TYPE_IS_LIST | OBJ_TYPE_IS_TUPLE))
         return obj_raise(&obj_exc_TypeError, "mappingproxy() argument must be a mapping, not %s",
                          args[0]->type->name);
-    return obj_mappingproxy_wrap(args[0]);
+    return obj_mappingproxy_new(args[0]);
 }
 
 static void proxy_dealloc(Obj *self) {
@@ -45,48 +39,10 @@ static int proxy_traverse(Obj *self, ObjVisitor visit, void *context) {
     return visit(mapping_of(self), context);
 }
 
-/* ---- Operations with two operands ----
- *
- * These hand the mapping itself to the other operand's hook. In CPython that lets the hook change a class's
- * dict behind the back of the attribute cache, which then points at freed values. Here the hook gets a copy,
- * and what would show the difference is unsupported. */
-
-static bool is_namespace(const Obj *mapping) {
-    return obj_is_dict(mapping) && obj_as_dict(mapping)->is_namespace;
-}
-
-static ObjRef lend(Obj *mapping) {
-    return is_namespace(mapping) ? obj_dict_copy(mapping) : obj_retain(mapping);
-}
-
-static bool have_identical_entries(const ObjDict *left, const ObjDict *right) {
-    ObjSize left_position = 0, right_position = 0;
-    ObjDictEntry a, b;
-    while (obj_dict_next_entry(left, &left_position, &a) && obj_dict_next_entry(right, &right_position, &b)) {
-        if (a.key != b.key || a.value != b.value)
-            return false;
-    }
-    return left->size == right->size;
-}
-
-/* Ends a loan, and passes on the operation's result if the loan made no difference to it. */
-static ObjRef take_back(ObjRef lent, Obj *mapping, ObjRef result) {
-    if (is_namespace(mapping)) {
-        /* A traceback may keep the copy in the frame of a hook that raised. */
-        bool is_kept = result && obj_refcount(lent) > 1;
-        if (is_kept || !have_identical_entries(obj_as_dict(lent), obj_as_dict(mapping))) {
-            obj_xdecref(result);
-            obj_error_clear();
-            result = obj_raise_unsupported("keeping or changing a class's dict through its mappingproxy");
-        }
-    }
-    obj_decref(lent);
-    return result;
-}
+/* ---- Operations with two operands. These hand the mapping itself to the other operand's hook. ---- */
 
 static ObjRef proxy_compare(Obj *self, Obj *other, ObjCompareOp op) {
-    ObjRef lent = lend(mapping_of(self));
-    return lent ? take_back(lent, mapping_of(self), obj_compare(lent, other, op)) : NULL;
+    return obj_compare(mapping_of(self), other, op);
 }
 
 static ObjRef ask_operand(Obj *operand, Obj *name, Obj *other) {
@@ -125,22 +81,12 @@ static Obj *unwrap(Obj *operand) {
     return operand->type == &obj_mappingproxy_type ? mapping_of(operand) : operand;
 }
 
-static ObjRef unite(Obj *left_operand, Obj *right_operand) {
-    Obj *left = unwrap(left_operand), *right = unwrap(right_operand);
-    ObjRef lent_left = lend(left);
-    if (!lent_left)
-        return NULL;
-    ObjRef lent_right = lend(right);
-    ObjRef result = lent_right ? take_back(lent_right, right, binary_or(lent_left, lent_right)) : NULL;
-    return take_back(lent_left, left, result);
-}
-
 static ObjRef proxy_or(Obj *self, Obj *const *args, ObjSize count) {
-    return unite(self, args[0]);
+    return binary_or(mapping_of(self), unwrap(args[0]));
 }
 
 static ObjRef proxy_ror(Obj *self, Obj *const *args, ObjSize count) {
-    return unite(args[0], self);
+    return binary_or(unwrap(args[0]), mapping_of(self));
 }
 
 static ObjRef proxy_ior(Obj *self, Obj *const *args, ObjSize count) {

@@ -11,9 +11,6 @@ typedef struct ObjMappingProxy {
 
 extern ObjType obj_mappingproxy_type;
 
-/* For a class's dict, which the proxy keeps from the hooks of whatever it is compared with. */
-ObjRef obj_mappingproxy_new(Obj *dict);
-/* For any other mapping. */
-ObjRef obj_mappingproxy_wrap(Obj *mapping);
+ObjRef obj_mappingproxy_new(Obj *mapping);
 
 #endif

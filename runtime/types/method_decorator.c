@@ -2,6 +2,7 @@
  * `__init__` again. */
 #include "types/method_decorator.h"
 
+#include "types/descriptor_doc.h"
 #include "types/instance.h"
 
 static ObjMethodDecorator *as_decorator(const Obj *self) {
@@ -40,7 +41,10 @@ static ObjRef decorator_create(ObjType *type, Obj *const *args, ObjSize count) {
 
 static int copy_attribute(Obj *self, Obj *callable, Obj *name) {
     ObjRef value;
-    int found = obj_get_optional_attr(callable, name, &value);
+    const Obj *dict = as_decorator(self)->dict;
+    bool may_defer = name == OBJ_NAME(__doc__) && (!dict || obj_refcount(dict) == 1);
+    int found =
+        may_defer ? obj_doc_to_copy(self, callable, &value) : obj_get_optional_attr(callable, name, &value);
     if (found <= 0)
         return found;
     int status = obj_set_attr(self, name, value);
@@ -114,6 +118,16 @@ static ObjRef decorator_is_abstract(Obj *self) {
     return obj_table_bool_result(is_abstract);
 }
 
+static ObjRef decorator_dict(Obj *self) {
+    const Obj *dict = as_decorator(self)->dict;
+    Obj *value;
+    for (ObjSize position = 0; dict && obj_dict_next(dict, &position, NULL, &value);) {
+        if (obj_is_doc_placeholder(value))
+            return obj_read_copied_doc();
+    }
+    return obj_instance_dict(self);
+}
+
 /* An attribute that is copied from the callable to the dict when it is first read. */
 static ObjRef get_lazy_copy(Obj *self, Obj *name) {
     ObjRef dict = obj_instance_dict(self);
@@ -170,7 +184,7 @@ static const ObjMemberDef decorator_members[] = {
 
 static const ObjGetSetDef decorator_getsets[] = {
     {.name = "__isabstractmethod__", .get = decorator_is_abstract},
-    {.name = "__dict__", .get = obj_instance_dict, .set = obj_generic_set_dict},
+    {.name = "__dict__", .get = decorator_dict, .set = obj_generic_set_dict},
     {.name = "__annotations__", .get = get_annotations, .set = set_annotations},
     {.name = "__annotate__", .get = get_annotate, .set = set_annotate},
     {0},

@@ -2,6 +2,7 @@
 #include "types/property.h"
 
 #include "classes/type.h"
+#include "types/descriptor_doc.h"
 
 static ObjProperty *as_property(const Obj *self) {
     return (ObjProperty *)self;
@@ -44,7 +45,7 @@ static int property_init(Obj *self, Obj *const *args, ObjSize count) {
 
     ObjRef doc = obj_xretain(argument_unless_none(args, count, 3));
     if (!doc && getter) {
-        if (obj_get_optional_attr(getter, OBJ_NAME(__doc__), &doc) < 0)
+        if (obj_doc_to_copy(self, getter, &doc) < 0)
             return -1;
         if (doc && doc != OBJ_NONE)
             property->doc_is_getters = true;
