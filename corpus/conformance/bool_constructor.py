@@ -1,0 +1,19 @@
+# bool() gives the truth of at most one argument, and bool has no subclasses.
+# language: Built-in Functions, bool
+def attempt(action):
+    try:
+        print(ascii(action()))
+    except Exception as error:
+        print(type(error).__name__, ascii(str(error)))
+class Broken:
+    def __bool__(self):
+        raise KeyError("no truth")
+attempt(lambda: bool())
+attempt(lambda: bool("a"))
+attempt(lambda: bool(b""))
+attempt(lambda: bool(0.0))
+attempt(lambda: bool(1, 2))
+attempt(lambda: bool(Broken()))
+attempt(lambda: bool.__new__(bool, 3))
+attempt(lambda: type("Sub", (bool,), {}))
+attempt(lambda: True + True)

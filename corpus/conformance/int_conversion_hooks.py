@@ -1,0 +1,27 @@
+# int() prefers __int__ to __index__ and to text, and makes the result exact.
+# language: 3.3.8 Emulating numeric types
+def attempt(action):
+    try:
+        print(ascii(action()))
+    except Exception as error:
+        print(type(error).__name__, ascii(str(error)))
+class Both:
+    def __init__(self, result):
+        self.result = result
+    def __int__(self):
+        return self.result
+    def __index__(self):
+        return 99
+class Indexed:
+    def __init__(self, result):
+        self.result = result
+    def __index__(self):
+        return self.result
+class Digits(str):
+    def __int__(self):
+        return 5
+for result in [1000, 1.5, None]:
+    attempt(lambda: int(Both(result)))
+    attempt(lambda: int(Indexed(result)))
+attempt(lambda: int(Digits("12")))
+attempt(lambda: int(Digits("12"), 10))

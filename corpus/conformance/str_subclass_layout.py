@@ -1,0 +1,21 @@
+# A subclass of str can have slots and weak references; those of int and bytes only a dict.
+# cpython
+import weakref
+def attempt(action):
+    try:
+        print(ascii(action()))
+    except Exception as error:
+        print(type(error).__name__, ascii(str(error)))
+class Tagged(str):
+    __slots__ = ("tag", "__weakref__")
+text = Tagged("\u20acuro")
+text.tag = [1]
+print(text, text.tag, weakref.ref(text)() is text, hash(text) == hash("\u20acuro"))
+for base in [int, float, bytes]:
+    attempt(lambda: type("Sub", (base,), {"__slots__": ("tag",)}).__name__)
+    value = type("Sub", (base,), {})(3)
+    value.tag = 1
+    print(value, value.__dict__)
+    attempt(lambda: weakref.ref(value)() is value)
+attempt(lambda: type("Mixed", (int, str), {}))
+attempt(lambda: object.__new__(Tagged))
