@@ -50,8 +50,9 @@ ObjRef obj_weakref_list(Obj *object);
 ObjRef obj_weakref_of_type(ObjType *type, Obj *target, Obj *callback);
 /* Takes the reference out of its target's list, and leaves its callback in place. */
 void obj_weakref_unlink(ObjWeakref *reference);
-/* Calls a callback with its dead reference. An exception goes to the host. */
-void obj_weakref_notify(Obj *reference, Obj *callback);
+/* Calls a callback with its dead reference. An exception goes to the host, as ignored "on" calling it in a
+ * collection and "while" calling it otherwise, which is CPython's wording. */
+void obj_weakref_notify(Obj *reference, Obj *callback, const char *preposition);
 
 /* The slots that refs and proxies share. */
 void obj_weakref_dealloc(Obj *self);

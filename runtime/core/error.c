@@ -1,0 +1,188 @@
+/* Raising and catching. A pending exception is always a finished instance, as it is in CPython since 3.12. */
+#include "core/error.h"
+
+#include "classes/type.h"
+#include "types/exception.h"
+
+ObjErrorState obj_errors;
+
+/* ---- The pending and the handled exception ---- */
+
+bool obj_error_occurred(void) {
+    return obj_errors.pending != NULL;
+}
+
+bool obj_error_matches(const ObjType *type) {
+    return obj_errors.pending && obj_type_check(obj_errors.pending, type);
+}
+
+ObjRef obj_error_take(void) {
+    ObjRef exception = obj_errors.pending;
+    obj_errors.pending = NULL;
+    return exception;
+}
+
+void obj_error_restore(ObjRef exception) {
+    obj_replace(&obj_errors.pending, exception);
+}
+
+void obj_error_clear(void) {
+    obj_clear(&obj_errors.pending);
+}
+
+ObjRef obj_error_swap_handled(ObjRef exception) {
+    ObjRef previous = obj_errors.handled;
+    obj_errors.handled = exception;
+    return previous;
+}
+
+Obj *obj_error_handled(void) {
+    return obj_errors.handled;
+}
+
+/* ---- Raising ---- */
+
+static ObjRef *context_of(Obj *exception) {
+    return &obj_as_exception(exception)->context;
+}
+
+/* Cuts the chain of contexts from `start` where it leads to `exception`. Assignment may have made a loop of
+ * the chain, which a second walker at half the speed detects. */
+static void cut_context_chain(Obj *start, Obj *exception) {
+    Obj *slow = start;
+    bool slow_moves = false;
+    for (Obj *link = start, *next; (next = *context_of(link)); link = next) {
+        if (next == exception) {
+            obj_clear(context_of(link));
+            return;
+        }
+        if (next == slow)
+            return;
+        if (slow_moves)
+            slow = *context_of(slow);
+        slow_moves = !slow_moves;
+    }
+}
+
+ObjRef obj_raise_instance(ObjRef exception) {
+    assert(obj_has_flag(exception, OBJ_TYPE_IS_EXCEPTION));
+    Obj *handled = obj_errors.handled;
+    if (handled && handled != exception) {
+        cut_context_chain(handled, exception);
+        obj_replace(context_of(exception), obj_retain(handled));
+    }
+    obj_error_restore(exception);
+    return NULL;
+}
+
+/* A built-in is made without obj_call, whose stack check could be the very thing that is being reported. */
+static ObjRef instantiate(ObjType *type, Obj *const *args, ObjSize count) {
+    if (type->create == obj_exception_create && type->init == obj_exception_init)
+        return obj_exception_create(type, args, count);
+    ObjRef exception = obj_call(&type->head, args, count);
+    if (!exception || obj_has_flag(exception, OBJ_TYPE_IS_EXCEPTION))
+        return exception;
+    obj_raise(&obj_exc_TypeError, "calling %R should have returned an instance of BaseException, not %s",
+              &type->head, exception->type->name);
+    obj_decref(exception);
+    return NULL;
+}
+
+ObjRef obj_raise_with_args(ObjType *type, Obj *const *args, ObjSize count) {
+    ObjRef replaced = obj_error_take(); /* it may be what keeps an argument alive */
+    ObjRef exception = instantiate(type, args, count);
+    if (exception)
+        obj_raise_instance(exception);
+    obj_xdecref(replaced);
+    return NULL;
+}
+
+ObjRef obj_raise_with(ObjType *type, Obj *argument) {
+    return obj_raise_with_args(type, &argument, argument != NULL);
+}
+
+ObjRef obj_raise(ObjType *type, const char *format, ...) {
+    ObjRef replaced = obj_error_take();
+    va_list arguments;
+    va_start(arguments, format);
+    ObjRef message = obj_str_vformat(format, arguments);
+    va_end(arguments);
+    obj_xdecref(replaced);
+    if (message) {
+        obj_raise_with(type, message);
+        obj_decref(message);
+    }
+    return NULL;
+}
+
+ObjRef obj_raise_unsupported(const char *format, ...) {
+    char feature[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(feature, sizeof feature, format, arguments);
+    va_end(arguments);
+    if (obj_host.unsupported)
+        obj_host.unsupported(feature);
+    return obj_raise(&obj_exc_NotImplementedError, "%s is not supported", feature);
+}
+
+int obj_check_arity(const char *name, ObjSize count, ObjSize minimum, ObjSize maximum) {
+    if (OBJ_LIKELY(count >= minimum && count <= maximum))
+        return 0;
+    ObjSize bound = count < minimum ? minimum : maximum;
+    const char *qualifier = minimum == maximum ? "" : count < minimum ? "at least " : "at most ";
+    obj_raise(&obj_exc_TypeError, "%.200s expected %s%zd argument%s, got %zd", name, qualifier, bound,
+              bound == 1 ? "" : "s", count);
+    return -1;
+}
+
+/* ---- Amending the pending exception ---- */
+
+void obj_error_add_note(const char *format, ...) {
+    ObjRef exception = obj_error_take();
+    va_list arguments;
+    va_start(arguments, format);
+    ObjRef note = obj_str_vformat(format, arguments);
+    va_end(arguments);
+    int status = note ? obj_exception_add_note(exception, note) : -1;
+    obj_xdecref(note);
+    if (status < 0) {
+        ObjRef failure = obj_error_take();
+        obj_replace(context_of(failure), exception);
+        exception = failure;
+    }
+    obj_error_restore(exception);
+}
+
+/* ---- Exceptions that nobody can catch ---- */
+
+static void print_str(Obj *object) {
+    if (obj_print(object, stderr, true) < 0) {
+        obj_error_clear();
+        fputs("<str() failed>", stderr);
+    }
+}
+
+static void print_unraisable(Obj *exception, Obj *where) {
+    if (where) {
+        print_str(where);
+        fputs(":\n", stderr);
+    }
+    fprintf(stderr, "%s: ", obj_type_short_name(exception->type));
+    print_str(exception);
+    fputc('\n', stderr);
+}
+
+void obj_error_write_unraisable(const char *format, ...) {
+    ObjRef exception = obj_error_take();
+    assert(exception);
+    va_list arguments;
+    va_start(arguments, format);
+    ObjRef where = format ? obj_str_vformat(format, arguments) : NULL;
+    va_end(arguments);
+    obj_error_clear();
+    (obj_host.unraisable ? obj_host.unraisable : print_unraisable)(exception, where);
+    obj_error_clear();
+    obj_decref(exception);
+    obj_xdecref(where);
+}

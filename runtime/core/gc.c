@@ -1,0 +1,267 @@
+/* The cycle collector: three generations, and the phases of a collection in CPython's order. Weak references
+ * to the garbage die, callbacks run, finalizers run, what they resurrected is spared, and the rest is
+ * cleared.
+ *
+ * A hook may free or untrack any object in a list, so a phase that runs hooks always takes the list's first
+ * object anew. A collection allocates nothing. */
+#include "core/gc.h"
+
+#include "types/tuple.h"
+#include "types/weakref.h"
+
+enum {
+    OLDEST = OBJ_GENERATIONS - 1
+};
+
+ObjGeneration obj_generations[OBJ_GENERATIONS] = {
+    {.objects = OBJ_GC_EMPTY_LIST(obj_generations[0].objects), .threshold = 2000},
+    {.objects = OBJ_GC_EMPTY_LIST(obj_generations[1].objects), .threshold = 10},
+    {.objects = OBJ_GC_EMPTY_LIST(obj_generations[2].objects), .threshold = 10},
+};
+
+static struct {
+    bool enabled;
+    bool collecting;
+    /* A full collection waits until the oldest generation has grown by a quarter, or building a large heap
+     * would take quadratic time. */
+    ObjSize old_survivors;
+    ObjSize old_newcomers;
+} collector = {.enabled = true};
+
+/* ---- Tracking ---- */
+
+void obj_gc_track(Obj *object) {
+    obj_gc_add(object);
+}
+
+void obj_gc_untrack(Obj *object) {
+    if (obj_is_gc(object))
+        obj_gc_remove(object);
+}
+
+bool obj_gc_is_tracked(const Obj *object) {
+    return obj_is_gc(object) && obj_gc_head(object)->next;
+}
+
+bool obj_gc_is_finalized(const Obj *object) {
+    return (object->marks & OBJ_MARK_FINALIZED) != 0;
+}
+
+int obj_gc_visit_tracked(ObjVisitor visit, void *context) {
+    for (int generation = OLDEST; generation >= 0; generation--) {
+        ObjGcHead *list = &obj_generations[generation].objects;
+        for (ObjGcHead *node = list->next; node != list; node = node->next)
+            OBJ_VISIT(obj_gc_object(node));
+    }
+    return 0;
+}
+
+void obj_gc_end_start_up(void) {
+    ObjGeneration *youngest = &obj_generations[0];
+    while (!obj_gc_list_is_empty(&youngest->objects))
+        obj_gc_remove(obj_gc_object(youngest->objects.next));
+    youngest->count = 0;
+}
+
+/* ---- Lists ---- */
+
+static void move_node(ObjGcHead *node, ObjGcHead *list) {
+    obj_gc_list_remove(node);
+    obj_gc_list_append(list, node);
+}
+
+static void move_all(ObjGcHead *from, ObjGcHead *to) {
+    if (from == to || obj_gc_list_is_empty(from))
+        return;
+    to->previous->next = from->next;
+    from->next->previous = to->previous;
+    from->previous->next = to;
+    to->previous = from->previous;
+    from->next = from->previous = from;
+}
+
+static ObjSize list_size(const ObjGcHead *list) {
+    ObjSize size = 0;
+    for (const ObjGcHead *node = list->next; node != list; node = node->next)
+        size++;
+    return size;
+}
+
+/* ---- Phases ---- */
+
+/* Returns how many objects are left. */
+static ObjSize untrack_atomic_tuples(ObjGcHead *survivors) {
+    ObjSize left = 0;
+    for (ObjGcHead *node = survivors->next, *next; node != survivors; node = next) {
+        next = node->next;
+        if (obj_gc_object(node)->type == &obj_tuple_type)
+            obj_tuple_maybe_untrack(obj_gc_object(node));
+        left += node->next != NULL;
+    }
+    return left;
+}
+
+/* Kills the weak references that are garbage or refer to it. Those that are owed a callback are retained
+ * and chained from `*queue` through `next`, which a dead reference has no other use for. A NULL queue waives
+ * the callbacks. */
+static void kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
+    for (ObjGcHead *node = garbage->next; node != garbage; node = node->next) {
+        Obj *object = obj_gc_object(node);
+        if (obj_is_weakref_or_proxy(object))
+            obj_weakref_unlink((ObjWeakref *)object);
+        for (ObjWeakref *reference; (reference = obj_weakref_first(object));) {
+            obj_weakref_unlink(reference);
+            bool is_doomed = reference->head.marks & OBJ_MARK_COLLECTING || reference->head.refcount == 0;
+            if (queue && reference->callback && !is_doomed) {
+                obj_incref(&reference->head);
+                *queue = reference;
+                queue = &reference->next;
+            }
+        }
+    }
+}
+
+/* Returns how many of the references died, which count as garbage. */
+static ObjSize run_callbacks(ObjWeakref *queue, ObjGcHead *older) {
+    ObjSize freed = 0;
+    while (queue) {
+        ObjWeakref *reference = queue;
+        ObjRef object = &reference->head;
+        queue = reference->next;
+        reference->next = NULL;
+        obj_weakref_notify(object, reference->callback, "on");
+        if (object->refcount == 1)
+            freed++;
+        else if (obj_gc_is_tracked(object))
+            move_node(obj_gc_head(object), older);
+        obj_decref(object);
+    }
+    return freed;
+}
+
+/* Returns whether any ran. */
+static bool run_finalizers(ObjGcHead *garbage) {
+    bool any_ran = false;
+    ObjGcHead done = OBJ_GC_EMPTY_LIST(done);
+    while (!obj_gc_list_is_empty(garbage)) {
+        Obj *object = obj_gc_object(garbage->next);
+        move_node(garbage->next, &done);
+        if (!object->type->finalize || obj_gc_is_finalized(object))
+            continue;
+        any_ran = true;
+        object->marks |= OBJ_MARK_FINALIZED;
+        obj_incref(object);
+        object->type->finalize(object);
+        obj_decref(object);
+    }
+    move_all(&done, garbage);
+    return any_ran;
+}
+
+static void spare_resurrected(ObjGcHead *garbage, ObjGcHead *older) {
+    ObjGcHead still_unreachable = OBJ_GC_EMPTY_LIST(still_unreachable);
+    obj_gc_find_unreachable(garbage, &still_unreachable);
+    move_all(garbage, older);
+    move_all(&still_unreachable, garbage);
+}
+
+static void clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
+    while (!obj_gc_list_is_empty(garbage)) {
+        ObjGcHead *node = garbage->next;
+        Obj *object = obj_gc_object(node);
+        if (object->type->clear) {
+            obj_incref(object);
+            object->type->clear(object);
+            obj_decref(object);
+        }
+        /* Still held by other garbage, whose turn will free it. */
+        if (garbage->next == node) {
+            object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE);
+            move_node(node, older);
+        }
+    }
+}
+
+static ObjSize dispose(ObjGcHead *garbage, ObjGcHead *older) {
+    ObjRef pending = obj_error_take();
+    ObjWeakref *queue = NULL;
+    kill_weakrefs(garbage, &queue);
+    ObjSize size = run_callbacks(queue, older);
+    if (run_finalizers(garbage) || queue) {
+        spare_resurrected(garbage, older);
+        kill_weakrefs(garbage, NULL);
+    }
+    size += list_size(garbage);
+    clear_garbage(garbage, older);
+    obj_error_restore(pending);
+    return size;
+}
+
+/* ---- Generations ---- */
+
+/* Merges the younger generations into this one, and returns its list. */
+static ObjGcHead *gather(int generation) {
+    ObjGcHead *list = &obj_generations[generation].objects;
+    for (int younger = 0; younger <= generation; younger++) {
+        obj_generations[younger].count = 0;
+        move_all(&obj_generations[younger].objects, list);
+    }
+    return list;
+}
+
+/* Moves a generation's survivors up, and returns the list that they join. */
+static ObjGcHead *promote(int generation) {
+    ObjGcHead *survivors = &obj_generations[generation].objects;
+    ObjSize count = untrack_atomic_tuples(survivors);
+    if (generation == OLDEST) {
+        collector.old_survivors = count;
+        collector.old_newcomers = 0;
+        return survivors;
+    }
+    if (generation + 1 == OLDEST)
+        collector.old_newcomers += count;
+    ObjGeneration *older = &obj_generations[generation + 1];
+    older->count++;
+    move_all(survivors, &older->objects);
+    return &older->objects;
+}
+
+ObjSize obj_gc_collect(int generation) {
+    assert(generation >= 0 && generation <= OLDEST);
+    if (collector.collecting)
+        return 0;
+    collector.collecting = true;
+    ObjGcHead garbage = OBJ_GC_EMPTY_LIST(garbage);
+    obj_gc_find_unreachable(gather(generation), &garbage);
+    ObjSize size = dispose(&garbage, promote(generation));
+    collector.collecting = false;
+    return size;
+}
+
+static bool is_due(int generation) {
+    if (generation == OLDEST && collector.old_newcomers < collector.old_survivors / 4)
+        return false;
+    return obj_generations[generation].count > obj_generations[generation].threshold;
+}
+
+void obj_gc_run_if_due(void) {
+    if (OBJ_LIKELY(!is_due(0)) || !collector.enabled || obj_generations[0].threshold == 0)
+        return;
+    int generation = OLDEST;
+    while (!is_due(generation))
+        generation--;
+    obj_gc_collect(generation);
+}
+
+void obj_gc_enable(bool enabled) {
+    collector.enabled = enabled;
+}
+
+bool obj_gc_is_enabled(void) {
+    return collector.enabled;
+}
+
+void obj_gc_set_threshold(int generation, int threshold) {
+    assert(generation >= 0 && generation <= OLDEST);
+    obj_generations[generation].threshold = threshold;
+}

@@ -1,0 +1,73 @@
+/* Finds the unreachable part of a list of objects, in place and with no memory of its own.
+ *
+ * An object's count, less the references from inside the list, is the number of references from outside.
+ * While that number is needed it takes the place of the `previous` link. The order in which the survivors end
+ * up is CPython's, since it decides the order of their finalizers in a later collection. */
+#include "core/gc.h"
+
+static uintptr_t outside_count(const ObjGcHead *node) {
+    return (uintptr_t)node->previous;
+}
+
+static void set_outside_count(ObjGcHead *node, uintptr_t count) {
+    node->previous = (ObjGcHead *)count;
+}
+
+static void copy_counts(ObjGcHead *list) {
+    for (ObjGcHead *node = list->next, *next; node != list; node = next) {
+        Obj *object = obj_gc_object(node);
+        next = node->next;
+        if (OBJ_UNLIKELY(obj_is_immortal(object))) {
+            obj_gc_remove(object);
+            continue;
+        }
+        assert(object->refcount > 0);
+        object->marks = (object->marks | OBJ_MARK_COLLECTING) & ~(uint32_t)OBJ_MARK_SET_ASIDE;
+        set_outside_count(node, object->refcount);
+    }
+}
+
+static int discount(Obj *referent, void *context) {
+    if (referent->marks & OBJ_MARK_COLLECTING) {
+        ObjGcHead *node = obj_gc_head(referent);
+        assert(outside_count(node) > 0);
+        set_outside_count(node, outside_count(node) - 1);
+    }
+    return 0;
+}
+
+/* Makes sure that the scan of `list` will come to the referent, and keep it. */
+static int rescue(Obj *referent, void *list) {
+    if (!(referent->marks & OBJ_MARK_COLLECTING))
+        return 0;
+    ObjGcHead *node = obj_gc_head(referent);
+    if (referent->marks & OBJ_MARK_SET_ASIDE) {
+        referent->marks &= ~(uint32_t)OBJ_MARK_SET_ASIDE;
+        obj_gc_list_remove(node);
+        obj_gc_list_append(list, node);
+    }
+    set_outside_count(node, 1);
+    return 0;
+}
+
+void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
+    copy_counts(list);
+    for (ObjGcHead *node = list->next; node != list; node = node->next)
+        obj_gc_object(node)->type->traverse(obj_gc_object(node), discount, NULL);
+
+    ObjGcHead *last_kept = list;
+    for (ObjGcHead *node = list->next; node != list; node = last_kept->next) {
+        Obj *object = obj_gc_object(node);
+        if (outside_count(node) > 0) {
+            object->marks &= ~(uint32_t)OBJ_MARK_COLLECTING;
+            object->type->traverse(object, rescue, list);
+            node->previous = last_kept;
+            last_kept = node;
+        } else {
+            object->marks |= OBJ_MARK_SET_ASIDE;
+            last_kept->next = node->next;
+            obj_gc_list_append(unreachable, node);
+        }
+    }
+    list->previous = last_kept;
+}

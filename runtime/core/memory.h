@@ -1,0 +1,51 @@
+/* What the allocator shares with the collector, start-up and the heap checker. */
+#ifndef OBJ_CORE_MEMORY_H
+#define OBJ_CORE_MEMORY_H
+
+#include "core/core.h"
+
+#if defined(__SANITIZE_ADDRESS__)
+#define OBJ_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define OBJ_ASAN
+#endif
+#endif
+
+enum {
+    OBJ_MARK_LIVE = OBJ_MARK_FIRST_PRIVATE << 0,        /* made since start-up, so counted as live */
+    OBJ_MARK_COLLECTING = OBJ_MARK_FIRST_PRIVATE << 1,  /* in the running collection, and not known to live */
+    OBJ_MARK_SET_ASIDE = OBJ_MARK_FIRST_PRIVATE << 2,   /* the scan has found no way to it so far */
+    OBJ_MARK_WAS_TRACKED = OBJ_MARK_FIRST_PRIVATE << 3, /* before it was deferred or made immortal */
+    OBJ_MARK_MADE_IMMORTAL = OBJ_MARK_FIRST_PRIVATE << 4, /* by obj_make_immortal, not by overflow */
+};
+
+static inline bool obj_is_live(const Obj *object) {
+    return (object->marks & OBJ_MARK_LIVE) != 0;
+}
+
+/* Gives an object the memory that starts at `block`, which is not the allocator's. `marks` says what comes
+ * before the object there, besides the link of a debug build. */
+ObjRef obj_place(void *block, ObjType *type, uint32_t marks);
+/* Undoes obj_place for an object whose count is zero. Returns the block. */
+void *obj_forget(Obj *object);
+
+/* Until this call, objects are born immortal and are not counted. */
+void obj_memory_end_start_up(void);
+
+#ifdef OBJ_DEBUG
+/* Every block starts with one, since obj_init can make an object of any block. */
+typedef struct ObjLink {
+    _Alignas(max_align_t) struct ObjLink *next;
+    struct ObjLink *previous;
+    Obj *object;
+    size_t references_found; /* the heap checker's; zero between checks */
+} ObjLink;
+
+/* The head of the circular table of live objects. */
+extern ObjLink obj_live_table;
+
+ObjLink *obj_link(const Obj *object);
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+/* Start-up, and the embedding program's hooks. */
+#include "core/gc.h"
+#include "core/stack.h"
+#include "types/exception.h"
+
+ObjHost obj_host;
+
+/* Each ends with NULL. */
+extern ObjType *const obj_classes_types[], *const obj_scalars_types[], *const obj_tables_types[],
+                                                                           *const obj_sequences_types[];
+
+static ObjType *const first_types[] = {&obj_object_type, &obj_type_type, NULL};
+static ObjType *const core_types[] = {&obj_cell_type, &obj_weakref_type, &obj_proxy_type,
+                                      &obj_callable_proxy_type, NULL};
+
+static ObjType *const *const type_lists[] = {first_types,        obj_classes_types,   obj_scalars_types,
+                                             obj_tables_types,   obj_sequences_types, core_types,
+                                             obj_exception_types};
+
+int obj_runtime_init(void) {
+    static bool started;
+    if (started)
+        return 0;
+    obj_set_default_stack_budget();
+    for (ObjSize i = 0; i < OBJ_ARRAY_LENGTH(type_lists); i++)
+        for (ObjType *const *type = type_lists[i]; *type; type++)
+            if (obj_type_ready(*type) < 0)
+                return -1;
+    obj_gc_end_start_up();
+    obj_memory_end_start_up();
+    started = true;
+    return 0;
+}
+
+int obj_check_signals(void) {
+    obj_gc_run_if_due();
+    return obj_host.check_signals ? obj_host.check_signals() : 0;
+}
