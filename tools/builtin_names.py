@@ -21,7 +21,7 @@ KINDS: dict[type, str] = {
     types.WrapperDescriptorType: "WRAPPER",
     types.MemberDescriptorType: "MEMBER",
     types.GetSetDescriptorType: "GETSET",
-    str: "TEXT",
+    str: "DOC",
     types.NoneType: "NONE",
 }
 HEAP_TYPE_FLAG = 1 << 9

@@ -54,9 +54,6 @@ static void inspect_version(const ObjType *type, ObjInspector *inspector) {
 static void inspect_class(ObjClass *cls, ObjInspector *inspector) {
     ObjType *type = &cls->type;
     obj_inspect_reference(inspector, &type->base->head);
-    obj_inspect_reference(inspector, type->bases);
-    obj_inspect_reference(inspector, type->mro);
-    obj_inspect_reference(inspector, type->dict);
     obj_inspect_reference(inspector, cls->name);
     obj_inspect_reference(inspector, cls->qualname);
     obj_inspect_reference(inspector, cls->slot_names);
@@ -66,6 +63,17 @@ static void inspect_class(ObjClass *cls, ObjInspector *inspector) {
                         "a class extends its base's layout");
     inspect_listing(cls, inspector);
     inspect_version(type, inspector);
+}
+
+/* A built-in gets here if the embedding program made it ready after start-up. */
+static void inspect_type(ObjType *type, ObjInspector *inspector) {
+    obj_inspect_reference(inspector, type->bases);
+    obj_inspect_reference(inspector, type->mro);
+    obj_inspect_reference(inspector, type->dict);
+    if (obj_is_class(type))
+        inspect_class(obj_as_class(type), inspector);
+    else
+        obj_inspect_untraversed(inspector, type->weaklist);
 }
 
 static void inspect_super(const ObjSuper *super, ObjInspector *inspector) {
@@ -78,15 +86,14 @@ static void inspect_super(const ObjSuper *super, ObjInspector *inspector) {
 
 bool obj_inspect_classes(Obj *object, const ObjType *builtin, ObjInspector *inspector) {
     if (builtin == &obj_type_type) {
-        if (obj_is_class((ObjType *)object))
-            inspect_class((ObjClass *)object, inspector);
+        inspect_type((ObjType *)object, inspector);
     } else if (builtin == &obj_super_type) {
         inspect_super((ObjSuper *)object, inspector);
     } else if (builtin == &obj_method_wrapper_type) {
         obj_inspect_reference(inspector, ((ObjMethodWrapper *)object)->wrapper);
         obj_inspect_reference(inspector, ((ObjMethodWrapper *)object)->self);
     } else if (builtin == &obj_slot_wrapper_type || builtin == &obj_member_placeholder_type ||
-               builtin == &obj_getset_placeholder_type || builtin == &obj_text_placeholder_type) {
+               builtin == &obj_getset_placeholder_type) {
         obj_inspect_descriptor(object, inspector);
     } else {
         return builtin == &obj_object_type;

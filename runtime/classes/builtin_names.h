@@ -10,7 +10,7 @@ typedef enum ObjNameKind {
     OBJ_KIND_METHOD,
     OBJ_KIND_MEMBER,
     OBJ_KIND_GETSET,
-    OBJ_KIND_TEXT,
+    OBJ_KIND_DOC,
     OBJ_KIND_NONE
 } ObjNameKind;
 
@@ -26,7 +26,14 @@ const ObjBuiltinName *obj_builtin_names(const char *type_name);
 /* ---- placeholder.c ---- */
 
 /* Each is an ObjDescriptor. */
-extern ObjType obj_member_placeholder_type, obj_getset_placeholder_type, obj_text_placeholder_type;
+extern ObjType obj_member_placeholder_type, obj_getset_placeholder_type;
+
+/* Stands for every docstring of a built-in. It can be copied, as staticmethod and property do through
+ * obj_get_optional_attr, but obj_get_attr does not hand it out, and every operation on it is unsupported. */
+extern ObjType obj_unknown_doc_type;
+extern Obj obj_unknown_doc_object;
+#define OBJ_UNKNOWN_DOC (&obj_unknown_doc_object)
+ObjRef obj_raise_unknown_doc(void);
 
 /* Reads a data attribute that is not implemented: unsupported, unless only its presence is in question. */
 ObjRef obj_read_unimplemented(const ObjType *owner, const char *name);

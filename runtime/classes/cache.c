@@ -38,11 +38,6 @@ int obj_class_store(ObjType *type, Obj *name, Obj *value) {
     return status;
 }
 
-void obj_class_expose_dict(ObjType *type) {
-    drop_versions(type, true);
-    obj_as_class(type)->dict_is_exposed = true;
-}
-
 static bool is_ancestor_of_a_base(const ObjType *type, const ObjType *ancestor) {
     for (ObjSize i = 0; i < obj_tuple_size(type->bases); i++)
         if (obj_type_is_subtype(obj_type_at(type->bases, i), ancestor))
@@ -62,11 +57,11 @@ static bool mro_comes_from_bases(const ObjType *type) {
     return true;
 }
 
+/* A `__classdictcell__` receives the dict itself, and whoever keeps the cell can change it unnoticed. */
 static bool class_is_at_rest(ObjClass *cls) {
-    if (obj_refcount(cls->type.dict) == 1)
-        cls->dict_is_exposed = false;
-    return cls->type.mro && cls->listed_bases == cls->type.bases && !cls->stores_in_progress &&
-           !cls->dict_is_exposed && !cls->missed_version;
+    cls->dict_is_exposed &= obj_refcount(cls->type.dict) > 1;
+    return !cls->dict_is_exposed && cls->type.mro && cls->listed_bases == cls->type.bases &&
+           !cls->stores_in_progress && !cls->missed_version;
 }
 
 static bool assign_version(ObjType *type) {

@@ -51,11 +51,6 @@ static inline bool obj_type_has_weaklist(const ObjType *type) {
     return (type->flags & OBJ_TYPE_MANAGED_WEAKLIST) || type->weaklist_offset != 0;
 }
 
-/* How argument errors name a wrong value. */
-static inline const char *obj_argument_type_name(const Obj *argument) {
-    return argument == OBJ_NONE ? "None" : argument->type->name;
-}
-
 /* Applies the descriptor protocol to an attribute found on a type. */
 static inline ObjRef obj_bind(ObjRef attribute, Obj *instance, ObjType *owner) {
     if (!attribute->type->descr_get)
@@ -65,18 +60,12 @@ static inline ObjRef obj_bind(ObjRef attribute, Obj *instance, ObjType *owner) {
     return bound;
 }
 
-/* These two take the result of a call, and give -1 for NULL. */
+/* Turns the result of a call into a status. */
 static inline int obj_discard(ObjRef result) {
     if (!result)
         return -1;
     obj_decref(result);
     return 0;
-}
-
-static inline int obj_consume_truth(ObjRef result) {
-    int truth = result ? obj_is_true(result) : -1;
-    obj_xdecref(result);
-    return truth;
 }
 
 /* ---- hooks.c ---- */
@@ -90,8 +79,6 @@ ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count);
 ObjRef obj_type_search_mro(ObjType *type, Obj *name);
 /* Sets or deletes an entry of a class's dict, and leaves the slots alone. Deletion may raise KeyError. */
 int obj_class_store(ObjType *type, Obj *name, Obj *value);
-/* Call before handing a class's dict to code that could change it directly. */
-void obj_class_expose_dict(ObjType *type);
 
 /* ---- subclasses.c ---- */
 
@@ -157,6 +144,8 @@ int obj_class_set_bases(Obj *self, Obj *bases);
 /* ---- type.c, type_attributes.c, super.c ---- */
 
 int obj_type_set_attr(Obj *self, Obj *name, Obj *value);
+/* Calls a type, without the shortcut of its `construct` slot. */
+ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count);
 ObjRef obj_raise_cannot_create(const ObjType *type);
 /* The name that reprs show: with the module, unless that is builtins or no str. */
 ObjRef obj_type_display_name(ObjType *type);

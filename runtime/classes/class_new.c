@@ -1,6 +1,7 @@
 /* `type(name, bases, namespace)`. The steps come in CPython's order, which hooks and the collector can see.
  */
 #include "classes/slots.h"
+#include "protocols/arguments.h"
 #include "types/dict.h"
 #include "types/exception.h"
 #include "types/method_decorator.h"
@@ -162,8 +163,9 @@ static int adopt_namespace(ObjClass *cls) {
         decorate_if_function(dict, OBJ_NAME(__class_getitem__), obj_classmethod_new) < 0 ||
         fill_cell(dict, OBJ_NAME(__classcell__), &cls->type.head) < 0)
         return -1;
-    obj_class_expose_dict(&cls->type);
-    return fill_cell(dict, OBJ_NAME(__classdictcell__), dict);
+    int status = fill_cell(dict, OBJ_NAME(__classdictcell__), dict);
+    cls->dict_is_exposed = status != 0;
+    return status;
 }
 
 /* The key's repr can rename the class, so the name is held. */

@@ -1,7 +1,8 @@
 /* The slots of classes. Each looks its special method up anew, calls it and checks the result. */
 #include "classes/wrapper.h"
 #include "protocols/attribute.h"
-#include "types/function.h"
+#include "protocols/iteration.h"
+#include "protocols/truth.h"
 #include "types/hash.h"
 #include "types/int.h"
 #include "types/iterator.h"
@@ -29,8 +30,6 @@ static inline int find_optional_special(Obj *self, Obj *name, Special *special) 
 }
 
 static inline ObjRef call(Special special, Obj *self, Obj *const *args, ObjSize count) {
-    if (OBJ_LIKELY(special.wants_self && special.callable->type == &obj_function_type))
-        return obj_function_call_with_self(special.callable, self, args, count);
     return special.wants_self ? obj_call_with_self(special.callable, self, args, count)
                               : obj_call(special.callable, args, count);
 }
@@ -146,7 +145,7 @@ static int truth_by_length(Obj *self) {
     Special special;
     int found = find_optional_special(self, OBJ_NAME(__len__), &special);
     if (found > 0)
-        return obj_consume_truth(call_and_release(special, self, NULL, 0));
+        return obj_truth_of_result(call_and_release(special, self, NULL, 0));
     return found < 0 ? -1 : 1;
 }
 
@@ -271,16 +270,26 @@ static int hook_assign_item(Obj *self, ObjSize index, Obj *value) {
     return status;
 }
 
+static int contains_by_iteration(Obj *self, Obj *value) {
+    ObjRef iterator = obj_iter(self);
+    if (!iterator && obj_error_matches(&obj_exc_TypeError))
+        obj_raise(&obj_exc_TypeError, "argument of type '%.200s' is not a container or iterable",
+                  self->type->name);
+    int found = iterator ? obj_iterator_find(iterator, value, &(ObjSize){0}) : -1;
+    obj_xdecref(iterator);
+    return found;
+}
+
 static int hook_contains(Obj *self, Obj *value) {
     Special special;
     int found = find_optional_special(self, OBJ_NAME(__contains__), &special);
     if (found <= 0)
-        return found < 0 ? -1 : obj_contains_by_iteration(self, value);
+        return found < 0 ? -1 : contains_by_iteration(self, value);
     if (special.callable == OBJ_NONE) {
         obj_raise(&obj_exc_TypeError, "'%.200s' object is not a container", self->type->name);
         return -1;
     }
-    return obj_consume_truth(call_and_release(special, self, &value, 1));
+    return obj_truth_of_result(call_and_release(special, self, &value, 1));
 }
 
 static bool has_getitem(Obj *self) {
@@ -331,4 +340,23 @@ const ObjType obj_hooks = {
     .contains = hook_contains,
     .iter = hook_iter,
     .next = hook_next,
+};
+
+/* ---- For a class whose `mro` hook has left object out ---- */
+
+static int refuse_set_attr(Obj *self, Obj *name, Obj *value) {
+    obj_raise(&obj_exc_TypeError, "'%.100s' object has %s attributes (%s .%U)", self->type->name,
+              self->type->get_attr == obj_raise_no_attribute ? "no" : "only read-only",
+              value ? "assign to" : "del", name);
+    return -1;
+}
+
+const ObjType obj_fallbacks = {
+    .repr = hook_repr,
+    .str = obj_repr,
+    .hash = obj_hash_not_implemented,
+    .compare = hook_compare,
+    .get_attr = obj_raise_no_attribute,
+    .set_attr = refuse_set_attr,
+    .next = obj_next_not_implemented,
 };

@@ -1,6 +1,8 @@
 /* object, the base of every type. */
 #include "classes/class.h"
+#include "protocols/arguments.h"
 #include "protocols/attribute.h"
+#include "protocols/truth.h"
 #include "types/instance.h"
 #include "types/list.h"
 #include "types/writer.h"
@@ -62,18 +64,18 @@ static ObjRef object_repr(Obj *self) {
 }
 
 static ObjRef object_str(Obj *self) {
-    return self->type->repr ? self->type->repr(self) : object_repr(self);
+    return self->type->repr(self);
 }
 
 static ObjRef object_compare(Obj *self, Obj *other, ObjCompareOp op) {
     if (op == OBJ_EQ && self == other)
         return OBJ_TRUE;
-    if (op != OBJ_NE || !self->type->compare)
+    if (op != OBJ_NE)
         return OBJ_NOT_IMPLEMENTED;
     ObjRef equal = self->type->compare(self, other, OBJ_EQ);
     if (!equal || equal == OBJ_NOT_IMPLEMENTED)
         return equal;
-    int truth = obj_consume_truth(equal);
+    int truth = obj_truth_of_result(equal);
     return truth < 0 ? NULL : obj_bool(!truth);
 }
 

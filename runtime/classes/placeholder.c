@@ -12,14 +12,14 @@ static const char *attribute_name(Obj *self) {
     return obj_str_utf8(obj_descriptor_name(self), &(ObjSize){0});
 }
 
-static ObjRef read_value(Obj *self) {
-    return obj_read_unimplemented(obj_descriptor_owner(self), attribute_name(self));
-}
-
 static ObjRef descriptor_get(Obj *self, Obj *instance, Obj *owner) {
     if (!instance)
         return obj_retain(self);
-    return obj_descriptor_check(self, instance) < 0 ? NULL : read_value(self);
+    if (obj_descriptor_check(self, instance) < 0)
+        return NULL;
+    if (obj_str_equal(obj_descriptor_name(self), OBJ_NAME(__doc__)))
+        return OBJ_UNKNOWN_DOC;
+    return obj_read_unimplemented(obj_descriptor_owner(self), attribute_name(self));
 }
 
 static int descriptor_set(Obj *self, Obj *instance, Obj *value) {
@@ -43,18 +43,37 @@ static ObjRef descriptor_repr(Obj *self) {
 ObjType obj_member_placeholder_type = DESCRIPTOR_PLACEHOLDER("member_descriptor");
 ObjType obj_getset_placeholder_type = DESCRIPTOR_PLACEHOLDER("getset_descriptor");
 
-static ObjRef text_get(Obj *self, Obj *instance, Obj *owner) {
-    return read_value(self);
+ObjRef obj_raise_unknown_doc(void) {
+    return obj_raise_unsupported("the docstring of a built-in");
 }
 
-/* For a docstring. */
-ObjType obj_text_placeholder_type = {
+static ObjRef doc_convert(Obj *self) {
+    return obj_raise_unknown_doc();
+}
+
+static ObjRef doc_look_up(Obj *self, Obj *key) {
+    return obj_raise_unknown_doc();
+}
+
+static ObjRef doc_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    return obj_raise_unknown_doc();
+}
+
+static ObjSize doc_measure(Obj *self) {
+    obj_raise_unknown_doc();
+    return -1;
+}
+
+ObjType obj_unknown_doc_type = {
     OBJ_TYPE_HEAD,
-    .name = "unsupported_text",
-    .basic_size = sizeof(ObjDescriptor),
-    .flags = OBJ_TYPE_GC,
-    .dealloc = obj_descriptor_dealloc,
-    .traverse = obj_descriptor_traverse,
-    .repr = read_value,
-    .descr_get = text_get,
+    .name = "unknown_docstring",
+    .repr = doc_convert,
+    .hash = doc_measure,
+    .compare = doc_compare,
+    .get_attr = doc_look_up,
+    .mapping_length = doc_measure,
+    .subscript = doc_look_up,
+    .iter = doc_convert,
 };
+
+Obj obj_unknown_doc_object = OBJ_STATIC_HEAD(&obj_unknown_doc_type);

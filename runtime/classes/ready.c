@@ -37,8 +37,9 @@ static int add_getset_if_new(ObjType *type, uint32_t flag, const ObjGetSetDef *d
     return is_new ? add_descriptor(type, obj_getset_descriptor_new(type, def)) : 0;
 }
 
+/* A class that is alone in its MRO has no hash to inherit either. */
 static int disable_hash_if_equality_is_new(ObjType *type) {
-    int is_new = type->hash ? obj_dict_contains(type->dict, OBJ_NAME(__eq__)) : 1;
+    int is_new = obj_tuple_size(type->mro) == 1 ? 1 : obj_dict_contains(type->dict, OBJ_NAME(__eq__));
     if (is_new <= 0)
         return is_new;
     type->hash = obj_hash_not_implemented;
@@ -116,8 +117,8 @@ static ObjRef new_listed_attribute(ObjType *type, const ObjBuiltinName *row, Obj
         return new_data_descriptor(type, row->name, &obj_member_placeholder_type);
     case OBJ_KIND_GETSET:
         return new_data_descriptor(type, row->name, &obj_getset_placeholder_type);
-    case OBJ_KIND_TEXT:
-        return obj_descriptor_new(&obj_text_placeholder_type, type, row->name);
+    case OBJ_KIND_DOC:
+        return OBJ_UNKNOWN_DOC;
     case OBJ_KIND_NONE:
         break;
     }

@@ -28,7 +28,10 @@ static ObjRef wrap_hash(const ObjSlotCall *call) {
     return int_or_failure(call->owner->hash(call->self));
 }
 
+/* `int.__call__()` words its errors as `__new__` and `__init__` do, and `int()` may not. */
 static ObjRef wrap_call(const ObjSlotCall *call) {
+    if (call->owner == &obj_type_type && call->self != &obj_type_type.head)
+        return obj_create_and_init((ObjType *)call->self, call->args, call->count);
     return call->owner->call(call->self, call->args, call->count);
 }
 

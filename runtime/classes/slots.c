@@ -1,5 +1,6 @@
 /* Keeps a class's slots in step with its special methods. A slot holds a built-in's own function while all
- * its names lead to wrappers of that function, the hook if any leads elsewhere, and NULL if none is found. */
+ * its names lead to wrappers of that function, the hook if any leads elsewhere, and a fallback or NULL if
+ * none is found. */
 #include "classes/wrapper.h"
 #include "types/builtin_function.h"
 #include "types/dict.h"
@@ -91,6 +92,7 @@ void obj_class_inherit_slots(ObjType *type) {
     ObjSize end = mirrors_base(type) ? 2 : obj_tuple_size(type->mro);
     for (ObjSize i = 1; i < end; i++)
         obj_inherit_slots(type, obj_type_at(type->mro, i));
+    obj_inherit_slots(type, &obj_fallbacks);
 }
 
 /* What the names of one slot have led to so far. */
@@ -121,19 +123,15 @@ static bool is_builtin_new(const Obj *method) {
 }
 
 static void resolve_name(Resolution *resolution, ObjType *type, const ObjSlotDef *def) {
-    static const ObjType refusals = {.hash = obj_hash_not_implemented, .next = obj_next_not_implemented};
     ObjRef method = obj_type_search_mro(type, name_of(def));
-    if (!method) {
-        if (def->slot == OBJ_SLOT(next))
-            resolution->direct = obj_slot_get(&refusals, def->slot);
+    if (!method)
         return;
-    }
     if (obj_wrapped_def(method) && name_of(obj_wrapped_def(method)) == name_of(def))
         resolve_wrapper(resolution, type, def, method);
     else if (def->slot == OBJ_SLOT(create) && is_builtin_new(method))
         resolution->direct = obj_slot_get(type, def->slot); /* the base's, which alone is safe */
     else if (def->slot == OBJ_SLOT(hash) && method == OBJ_NONE)
-        resolution->direct = obj_slot_get(&refusals, def->slot);
+        resolution->direct = obj_slot_get(&obj_fallbacks, def->slot);
     else
         resolution->needs_hook = resolution->has_hook = true;
     obj_decref(method);
@@ -148,7 +146,7 @@ static bool resolve_slots(ObjType *type, SlotSet slots) {
         Resolution resolution = {0};
         for (; i < OBJ_SLOT_DEF_COUNT && obj_slot_defs[i].slot == slot; i++)
             resolve_name(&resolution, type, &obj_slot_defs[i]);
-        ObjSlotValue hook = resolution.has_hook ? obj_slot_get(&obj_hooks, slot) : NULL;
+        ObjSlotValue hook = obj_slot_get(resolution.has_hook ? &obj_hooks : &obj_fallbacks, slot);
         ObjSlotValue value = resolution.direct && !resolution.needs_hook ? resolution.direct : hook;
         changed |= value != obj_slot_get(type, slot);
         obj_slot_set(type, slot, value);
@@ -165,8 +163,6 @@ static SlotSet slots_named_in(const Obj *dict) {
 }
 
 void obj_class_install_hooks(ObjType *type) {
-    if (!type->next)
-        type->next = obj_next_not_implemented;
     resolve_slots(type, mirrors_base(type) ? slots_named_in(type->dict) : ALL_SLOTS);
 }
 

@@ -49,8 +49,9 @@ enum {
 };
 extern const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT];
 
-/* Not a type: its slots are the hooks. */
-extern const ObjType obj_hooks;
+/* Not types, but sets of slots: the hooks, and what a class has for a slot none of whose names it finds. So
+ * every type has repr, str, hash, compare, get_attr and set_attr. */
+extern const ObjType obj_hooks, obj_fallbacks;
 
 /* The def by which a built-in shows its slot under a name. NULL if it has no such slot. */
 const ObjSlotDef *obj_slot_def_for(const ObjType *type, Obj *name);

@@ -1,6 +1,7 @@
 /* super: attribute look-up that starts after a given type in an object's MRO. */
 #include "classes/super.h"
 #include "classes/class.h"
+#include "protocols/arguments.h"
 #include "types/frame.h"
 
 static ObjSuper *as_super(Obj *object) {

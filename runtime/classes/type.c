@@ -11,7 +11,7 @@ ObjRef obj_raise_cannot_create(const ObjType *type) {
     return obj_raise(&obj_exc_TypeError, "cannot create '%s' instances", type->name);
 }
 
-static ObjRef create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
+ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
     if (!type->create)
         return obj_raise_cannot_create(type);
     ObjRef object = type->create(type, args, count);
@@ -23,7 +23,7 @@ static ObjRef create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
 
 static ObjRef type_call(Obj *self, Obj *const *args, ObjSize count) {
     ObjType *type = (ObjType *)self;
-    return type->construct ? type->construct(args, count) : create_and_init(type, args, count);
+    return type->construct ? type->construct(args, count) : obj_create_and_init(type, args, count);
 }
 
 static ObjRef type_construct(Obj *const *args, ObjSize count) {
@@ -31,7 +31,7 @@ static ObjRef type_construct(Obj *const *args, ObjSize count) {
         return obj_retain(&args[0]->type->head);
     if (count != 3)
         return obj_raise(&obj_exc_TypeError, "type() takes 1 or 3 arguments");
-    return create_and_init(&obj_type_type, args, count);
+    return obj_create_and_init(&obj_type_type, args, count);
 }
 
 static int type_init(Obj *self, Obj *const *args, ObjSize count) {
@@ -217,6 +217,6 @@ ObjType *const obj_classes_types[] = {
     &obj_method_wrapper_type,
     &obj_member_placeholder_type,
     &obj_getset_placeholder_type,
-    &obj_text_placeholder_type,
+    &obj_unknown_doc_type,
     NULL,
 };

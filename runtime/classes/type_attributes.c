@@ -148,21 +148,8 @@ static ObjRef get_mro(Obj *self) {
     return mro ? obj_retain(mro) : OBJ_NONE;
 }
 
-/* Comparing a proxy hands the dict itself to the other operand's hook. So a class goes uncached while its
- * dict is out, and a built-in shows a copy, which like the original is hidden from the collector. */
 static ObjRef get_dict(Obj *self) {
-    ObjType *type = (ObjType *)self;
-    if (obj_is_class(type)) {
-        obj_class_expose_dict(type);
-        return obj_mappingproxy_new(type->dict);
-    }
-    ObjRef copy = obj_dict_copy(type->dict);
-    if (!copy)
-        return NULL;
-    obj_gc_untrack(copy);
-    ObjRef proxy = obj_mappingproxy_new(copy);
-    obj_decref(copy);
-    return proxy;
+    return obj_mappingproxy_new(((ObjType *)self)->dict);
 }
 
 static ObjRef get_doc(Obj *self) {
@@ -174,7 +161,7 @@ static ObjRef get_doc(Obj *self) {
     if (obj_is_class(type) || doc == OBJ_NONE)
         return obj_bind(doc, NULL, type);
     obj_decref(doc);
-    return obj_read_unimplemented(type, "__doc__");
+    return OBJ_UNKNOWN_DOC;
 }
 
 static int set_doc(Obj *self, Obj *doc) {

@@ -1,6 +1,7 @@
 /* Getting, setting and deleting attributes. A data descriptor of the type comes first, then the object's own
  * attributes, then whatever else the type has. */
 #include "protocols/attribute.h"
+#include "classes/builtin_names.h"
 #include "classes/class.h"
 #include "types/exception.h"
 #include "types/frame.h"
@@ -12,8 +13,8 @@ typedef enum Request {
     METHOD    /* it raises, and a method is left unbound */
 } Request;
 
-static ObjRef raise_missing(Obj *object, const ObjType *type, Obj *name) {
-    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
+ObjRef obj_raise_no_attribute(Obj *object, Obj *name) {
+    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", object->type->name, name);
     obj_attribute_error_set_context(object, name);
     return NULL;
 }
@@ -42,7 +43,7 @@ static inline __attribute__((always_inline)) ObjRef get_generic(Obj *object, Obj
         }
     }
     if (!inherited)
-        return request == OPTIONAL ? NULL : raise_missing(object, object->type, name);
+        return request == OPTIONAL ? NULL : obj_raise_no_attribute(object, name);
     if (request == METHOD && obj_has_flag(inherited, OBJ_TYPE_METHOD_DESCRIPTOR)) {
         *is_unbound = true;
         return inherited;
@@ -80,17 +81,14 @@ ObjRef obj_type_get_attr(Obj *self, Obj *name) {
     return obj_check_attribute_name(name) < 0 ? NULL : get_from_type(self, name, REQUIRED);
 }
 
-/* A class has no get_attr slot if an `mro` hook has left object out. */
 ObjRef obj_get_attr(Obj *object, Obj *name) {
     if (obj_check_attribute_name(name) < 0)
         return NULL;
-    ObjType *type = object->type;
-    ObjRef value = type->get_attr == obj_generic_get_attr ? get_generic(object, name, REQUIRED, NULL)
-                   : type->get_attr                       ? type->get_attr(object, name)
-                                                          : raise_missing(object, type, name);
+    ObjRef value = object->type->get_attr == obj_generic_get_attr ? get_generic(object, name, REQUIRED, NULL)
+                                                                  : object->type->get_attr(object, name);
     if (!value)
         obj_attribute_error_set_context(object, name);
-    return value;
+    return OBJ_UNLIKELY(value == OBJ_UNKNOWN_DOC) ? obj_raise_unknown_doc() : value;
 }
 
 int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value) {
@@ -102,7 +100,7 @@ int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value) {
         *value = obj_generic_find_attr(object, name);
     else if (type->get_attr == obj_type_get_attr)
         *value = get_from_type(object, name, OPTIONAL);
-    else if (type->get_attr)
+    else
         *value = type->get_attr(object, name);
     return *value ? 1 : obj_absent_or_error();
 }
@@ -172,23 +170,14 @@ int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
     return status;
 }
 
-static int set_by_slot(Obj *object, Obj *name, Obj *value) {
-    const ObjType *type = object->type;
-    if (OBJ_LIKELY(type->set_attr))
-        return type->set_attr(object, name, value);
-    obj_raise(&obj_exc_TypeError, "'%.100s' object has %s attributes (%s .%U)", type->name,
-              type->get_attr ? "only read-only" : "no", value ? "assign to" : "del", name);
-    return -1;
-}
-
 int obj_set_attr(Obj *object, Obj *name, Obj *value) {
     if (obj_check_attribute_name(name) < 0)
         return -1;
     if (obj_str_intern_id(name) || name->type != &obj_str_type)
-        return set_by_slot(object, name, value);
+        return object->type->set_attr(object, name, value);
     ObjRef interned = obj_retain(name);
     obj_str_intern(&interned);
-    int status = set_by_slot(object, interned, value);
+    int status = object->type->set_attr(object, interned, value);
     obj_decref(interned);
     return status;
 }

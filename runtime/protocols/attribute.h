@@ -21,6 +21,8 @@ static inline int obj_absent_or_error(void) {
     return 0;
 }
 
+/* Returns NULL. */
+ObjRef obj_raise_no_attribute(Obj *object, Obj *name);
 /* obj_generic_get_attr, but with no exception made for a name that is found nowhere. */
 ObjRef obj_generic_find_attr(Obj *object, Obj *name);
 /* The get_attr slot of type. */

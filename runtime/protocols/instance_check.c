@@ -2,6 +2,8 @@
  */
 #include "classes/class.h"
 #include "protocols/attribute.h"
+#include "protocols/iteration.h"
+#include "protocols/truth.h"
 
 static int get_claimed_bases(Obj *cls, ObjRef *bases) {
     int found = obj_get_optional_attr(cls, OBJ_NAME(__bases__), bases);
@@ -35,7 +37,7 @@ static int claims_to_derive(Obj *derived, Obj *cls) {
     int result = 1;
     while (derived != cls && result > 0) {
         ObjRef next = NULL;
-        result = obj_check_signals() < 0 ? -1 : get_claimed_bases(derived, &next);
+        result = obj_poll_host() < 0 ? -1 : get_claimed_bases(derived, &next);
         obj_replace(&bases, next);
         if (!bases || obj_tuple_size(bases) != 1) {
             result = bases ? any_claims_to_derive(bases, cls) : result;
@@ -96,7 +98,7 @@ static int run_check(const Check *check, Obj *hook_name, Obj *subject, Obj *clas
         return found < 0 ? -1 : check->without_hook(subject, classes);
     ObjRef answer = obj_call(hook, &subject, 1);
     obj_decref(hook);
-    return obj_consume_truth(answer);
+    return obj_truth_of_result(answer);
 }
 
 int obj_is_instance(Obj *object, Obj *classes) {
@@ -120,5 +122,5 @@ int obj_is_subclass(Obj *derived, Obj *classes) {
 int obj_is_abstract(Obj *object) {
     ObjRef flag;
     int found = object ? obj_get_optional_attr(object, OBJ_NAME(__isabstractmethod__), &flag) : 0;
-    return found <= 0 ? found : obj_consume_truth(flag);
+    return found <= 0 ? found : obj_truth_of_result(flag);
 }
