@@ -28,12 +28,9 @@ const ObjBuiltinName *obj_builtin_names(const char *type_name);
 /* Each is an ObjDescriptor. */
 extern ObjType obj_member_placeholder_type, obj_getset_placeholder_type;
 
-/* Stands for every docstring of a built-in. It can be copied, as staticmethod and property do through
- * obj_get_optional_attr, but obj_get_attr does not hand it out, and every operation on it is unsupported. */
-extern ObjType obj_unknown_doc_type;
-extern Obj obj_unknown_doc_object;
-#define OBJ_UNKNOWN_DOC (&obj_unknown_doc_object)
-ObjRef obj_raise_unknown_doc(void);
+/* Its one object stands for every docstring in a built-in's dict. */
+extern ObjType obj_text_placeholder_type;
+extern Obj obj_doc_placeholder;
 
 /* Reads a data attribute that is not implemented: unsupported, unless only its presence is in question. */
 ObjRef obj_read_unimplemented(const ObjType *owner, const char *name);

@@ -17,8 +17,6 @@ static ObjRef descriptor_get(Obj *self, Obj *instance, Obj *owner) {
         return obj_retain(self);
     if (obj_descriptor_check(self, instance) < 0)
         return NULL;
-    if (obj_str_equal(obj_descriptor_name(self), OBJ_NAME(__doc__)))
-        return OBJ_UNKNOWN_DOC;
     return obj_read_unimplemented(obj_descriptor_owner(self), attribute_name(self));
 }
 
@@ -43,37 +41,43 @@ static ObjRef descriptor_repr(Obj *self) {
 ObjType obj_member_placeholder_type = DESCRIPTOR_PLACEHOLDER("member_descriptor");
 ObjType obj_getset_placeholder_type = DESCRIPTOR_PLACEHOLDER("getset_descriptor");
 
-ObjRef obj_raise_unknown_doc(void) {
+static ObjRef raise_unknown_doc(void) {
     return obj_raise_unsupported("the docstring of a built-in");
 }
 
+static ObjRef doc_get(Obj *self, Obj *instance, Obj *owner) {
+    return obj_is_testing_presence() ? OBJ_NONE : raise_unknown_doc();
+}
+
 static ObjRef doc_convert(Obj *self) {
-    return obj_raise_unknown_doc();
+    return raise_unknown_doc();
 }
 
 static ObjRef doc_look_up(Obj *self, Obj *key) {
-    return obj_raise_unknown_doc();
+    return raise_unknown_doc();
 }
 
 static ObjRef doc_compare(Obj *self, Obj *other, ObjCompareOp op) {
-    return obj_raise_unknown_doc();
+    return raise_unknown_doc();
 }
 
 static ObjSize doc_measure(Obj *self) {
-    obj_raise_unknown_doc();
+    raise_unknown_doc();
     return -1;
 }
 
-ObjType obj_unknown_doc_type = {
+/* A built-in's `__dict__` hands it out where CPython has a str. */
+ObjType obj_text_placeholder_type = {
     OBJ_TYPE_HEAD,
     .name = "unknown_docstring",
     .repr = doc_convert,
     .hash = doc_measure,
     .compare = doc_compare,
     .get_attr = doc_look_up,
+    .descr_get = doc_get,
     .mapping_length = doc_measure,
     .subscript = doc_look_up,
     .iter = doc_convert,
 };
 
-Obj obj_unknown_doc_object = OBJ_STATIC_HEAD(&obj_unknown_doc_type);
+Obj obj_doc_placeholder = OBJ_STATIC_HEAD(&obj_text_placeholder_type);

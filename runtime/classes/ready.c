@@ -118,7 +118,7 @@ static ObjRef new_listed_attribute(ObjType *type, const ObjBuiltinName *row, Obj
     case OBJ_KIND_GETSET:
         return new_data_descriptor(type, row->name, &obj_getset_placeholder_type);
     case OBJ_KIND_DOC:
-        return OBJ_UNKNOWN_DOC;
+        return &obj_doc_placeholder;
     case OBJ_KIND_NONE:
         break;
     }

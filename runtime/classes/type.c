@@ -217,6 +217,6 @@ ObjType *const obj_classes_types[] = {
     &obj_method_wrapper_type,
     &obj_member_placeholder_type,
     &obj_getset_placeholder_type,
-    &obj_unknown_doc_type,
+    &obj_text_placeholder_type,
     NULL,
 };

@@ -161,7 +161,7 @@ static ObjRef get_doc(Obj *self) {
     if (obj_is_class(type) || doc == OBJ_NONE)
         return obj_bind(doc, NULL, type);
     obj_decref(doc);
-    return OBJ_UNKNOWN_DOC;
+    return obj_read_unimplemented(type, "__doc__");
 }
 
 static int set_doc(Obj *self, Obj *doc) {

@@ -1,7 +1,6 @@
 /* Getting, setting and deleting attributes. A data descriptor of the type comes first, then the object's own
  * attributes, then whatever else the type has. */
 #include "protocols/attribute.h"
-#include "classes/builtin_names.h"
 #include "classes/class.h"
 #include "types/exception.h"
 #include "types/frame.h"
@@ -88,7 +87,7 @@ ObjRef obj_get_attr(Obj *object, Obj *name) {
                                                                   : object->type->get_attr(object, name);
     if (!value)
         obj_attribute_error_set_context(object, name);
-    return OBJ_UNLIKELY(value == OBJ_UNKNOWN_DOC) ? obj_raise_unknown_doc() : value;
+    return value;
 }
 
 int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value) {
