@@ -31,11 +31,4 @@ Obj *obj_frame_object(ObjFrame *frame);
 /* Ends a frame that has an object. True if the object lives on and has taken the frame's references. */
 bool obj_frame_hand_over(ObjFrame *frame);
 
-#ifdef OBJ_DEBUG
-struct ObjInspector;
-/* Roots of the heap check: the references of running frames, and of the repr guard. */
-void obj_frames_inspect(struct ObjInspector *inspector);
-void obj_repr_guard_inspect(struct ObjInspector *inspector);
-#endif
-
 #endif

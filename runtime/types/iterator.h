@@ -25,6 +25,12 @@ ObjRef obj_index_iterator_new(ObjType *type, Obj *sequence);
 void obj_index_iterator_dealloc(Obj *self);
 int obj_index_iterator_traverse(Obj *self, ObjVisitor visit, void *context);
 
+/* What the definitions of such types have in common. */
+#define OBJ_INDEX_ITERATOR_SLOTS                                                                             \
+    OBJ_TYPE_HEAD, .basic_size = sizeof(ObjIndexIterator), .flags = OBJ_TYPE_GC,                             \
+                   .dealloc = obj_index_iterator_dealloc, .traverse = obj_index_iterator_traverse,           \
+                   .iter = obj_self_iter
+
 ObjRef obj_callable_iterator_new(Obj *callable, Obj *sentinel);
 
 #endif

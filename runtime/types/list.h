@@ -23,6 +23,12 @@ static inline Obj *obj_list_item(const Obj *list, ObjSize index) {
 ObjRef obj_list_new(void);
 int obj_list_extend(Obj *list, Obj *iterable);
 
+/* For the list's own files. Replaces a slice by the items of an iterable, or deletes it for NULL. */
+int obj_list_assign_slice(Obj *list, Obj *slice, Obj *iterable);
+/* Sets the size, which leaves new slots for the caller to fill. Shrinking cannot fail. */
+int obj_list_resize(ObjList *list, ObjSize size);
+void obj_list_clear(Obj *list);
+
 /* An exact list or tuple as it is, anything else as a new list. `message` replaces the TypeError of an
  * object that cannot be iterated. */
 ObjRef obj_sequence_fast(Obj *object, const char *message);

@@ -20,5 +20,7 @@ typedef struct ObjSliceRange {
 int obj_slice_unpack(Obj *slice, ObjSliceRange *range);
 /* Fits unpacked bounds to a size and sets `length`. Item i is at `start + i * step`. */
 void obj_slice_adjust(ObjSliceRange *range, ObjSize size);
+/* `slice.indices`: a tuple of start, stop and step for a length that is an int of any size. */
+ObjRef obj_slice_indices(Obj *slice, Obj *length);
 
 #endif

@@ -31,5 +31,13 @@ static inline Obj *obj_tuple_item(const Obj *tuple, ObjSize index) {
 ObjRef obj_tuple_new(ObjSize size);
 /* Untracks an exact, filled tuple if none of its items can be part of a cycle. */
 void obj_tuple_maybe_untrack(Obj *tuple);
+/* Like obj_tuple_from_array, but tracked whatever it holds, as a tuple that CPython fills item by item is. */
+ObjRef obj_tuple_tracked_from_array(Obj *const *items, ObjSize count);
+/* The xxHash rounds over the items' hashes, which tuple and slice share. */
+int obj_hash_items(Obj *const *items, ObjSize count, uint64_t *state);
+
+static inline ObjHash obj_hash_from_state(uint64_t state) {
+    return state == UINT64_MAX ? 1546275796 : (ObjHash)state;
+}
 
 #endif

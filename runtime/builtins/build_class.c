@@ -1,0 +1,141 @@
+/* The class statement: resolve the bases, choose the metaclass, prepare a namespace, run the body in it, and
+ * call the metaclass. */
+#include "classes/type.h"
+#include "types/cell.h"
+#include "types/function.h"
+#include "types/list.h"
+
+typedef struct ClassStatement {
+    Obj *name;
+    ObjRef written_bases;
+    ObjRef bases; /* the same tuple, unless `__mro_entries__` was found */
+    ObjRef metaclass;
+    ObjRef names;
+    ObjRef cell; /* what the body returned */
+} ClassStatement;
+
+static bool is_type(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_IS_TYPE);
+}
+
+/* The tuple that stands in for a base which is not a class, if it offers one. */
+static int find_mro_entries(Obj *base, Obj *written_bases, ObjRef *entries) {
+    ObjRef method;
+    int found = is_type(base) ? 0 : obj_get_optional_attr(base, OBJ_NAME(__mro_entries__), &method);
+    if (found <= 0)
+        return found;
+    *entries = obj_call(method, &written_bases, 1);
+    obj_decref(method);
+    if (*entries && !obj_has_flag(*entries, OBJ_TYPE_IS_TUPLE)) {
+        obj_raise(&obj_exc_TypeError, "__mro_entries__ must return a tuple");
+        obj_clear(entries);
+    }
+    return *entries ? 1 : -1;
+}
+
+static int append_entries(Obj *list, ObjRef entries) {
+    ObjRef items = obj_sequence_fast(entries, "can only assign an iterable");
+    int status = items ? obj_list_extend(list, items) : -1;
+    obj_xdecref(items);
+    obj_decref(entries);
+    return status;
+}
+
+static ObjRef resolve_bases(Obj *written) {
+    ObjRef resolved = NULL; /* a list, from the first replaced base on */
+    for (ObjSize i = 0; i < obj_tuple_size(written); i++) {
+        ObjRef entries;
+        int status = find_mro_entries(obj_tuple_item(written, i), written, &entries);
+        if (status > 0 && !resolved && !(resolved = obj_list_from_array(obj_tuple_slots(written), i))) {
+            obj_decref(entries);
+            return NULL;
+        }
+        if (status > 0)
+            status = append_entries(resolved, entries);
+        else if (status == 0 && resolved)
+            status = obj_list_append(resolved, obj_tuple_item(written, i));
+        if (status < 0) {
+            obj_xdecref(resolved);
+            return NULL;
+        }
+    }
+    if (!resolved)
+        return obj_retain(written);
+    obj_replace(&resolved, obj_tuple_from_iterable(resolved));
+    return resolved;
+}
+
+static ObjRef choose_metaclass(Obj *given, Obj *bases) {
+    if (given && !is_type(given))
+        return obj_retain(given);
+    ObjSize count = obj_tuple_size(bases);
+    ObjType *first = given ? (ObjType *)given : count > 0 ? obj_tuple_item(bases, 0)->type : &obj_type_type;
+    return obj_xretain((Obj *)obj_calculate_metaclass(first, obj_tuple_slots(bases), count));
+}
+
+static int prepare_names(ClassStatement *statement) {
+    Obj *metaclass = statement->metaclass;
+    ObjRef prepare;
+    int found = obj_get_optional_attr(metaclass, OBJ_NAME(__prepare__), &prepare);
+    if (found < 0)
+        return -1;
+    statement->names =
+        found ? obj_call(prepare, (Obj *[]){statement->name, statement->bases}, 2) : obj_dict_new();
+    obj_xdecref(prepare);
+    if (!statement->names)
+        return -1;
+    if (statement->names->type->subscript)
+        return 0;
+    obj_raise(&obj_exc_TypeError, "%.200s.__prepare__() must return a mapping, not %.200s",
+              is_type(metaclass) ? ((ObjType *)metaclass)->name : "<metaclass>",
+              statement->names->type->name);
+    return -1;
+}
+
+/* `super()` in the methods would go wrong unless their `__class__` is the class just made. */
+static int check_class_cell(const ClassStatement *statement, Obj *cls) {
+    if (!is_type(cls) || statement->cell->type != &obj_cell_type ||
+        ((ObjCell *)statement->cell)->value == cls)
+        return 0;
+    ObjRef held = obj_cell_get(statement->cell);
+    if (held)
+        obj_raise(&obj_exc_TypeError, "__class__ set to %.200R defining %.200R as %.200R", held,
+                  statement->name, cls);
+    else
+        obj_raise(
+            &obj_exc_RuntimeError,
+            "__class__ not set defining %.200R as %.200R. Was __classcell__ propagated to type.__new__?",
+            statement->name, cls);
+    obj_xdecref(held);
+    return -1;
+}
+
+static ObjRef execute(ClassStatement *statement, Obj *body, Obj *metaclass) {
+    if (!(statement->bases = resolve_bases(statement->written_bases)) ||
+        !(statement->metaclass = choose_metaclass(metaclass, statement->bases)) ||
+        prepare_names(statement) < 0 ||
+        !(statement->cell = obj_function_call_class_body(body, statement->names)))
+        return NULL;
+    if (statement->bases != statement->written_bases &&
+        obj_set_item_string(statement->names, "__orig_bases__", statement->written_bases) < 0)
+        return NULL;
+    ObjRef cls =
+        obj_call(statement->metaclass, (Obj *[]){statement->name, statement->bases, statement->names}, 3);
+    if (cls && check_class_cell(statement, cls) < 0)
+        obj_clear(&cls);
+    return cls;
+}
+
+ObjRef obj_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass) {
+    assert(body->type == &obj_function_type && obj_has_flag(name, OBJ_TYPE_IS_STR));
+    ClassStatement statement = {.name = name, .written_bases = obj_tuple_from_array(bases, base_count)};
+    if (!statement.written_bases)
+        return NULL;
+    ObjRef cls = execute(&statement, body, metaclass);
+    obj_xdecref(statement.cell);
+    obj_xdecref(statement.names);
+    obj_xdecref(statement.metaclass);
+    obj_decref(statement.written_bases);
+    obj_xdecref(statement.bases);
+    return cls;
+}

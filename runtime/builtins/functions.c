@@ -1,0 +1,161 @@
+/* The functions of the builtins module. */
+#include "builtins/functions.h"
+
+#include "protocols/arguments.h"
+#include "protocols/iteration.h"
+#include "types/iterator.h"
+
+static ObjRef bool_or_failure(int answer) {
+    return answer < 0 ? NULL : obj_bool(answer);
+}
+
+static void write_output(const char *text, size_t size) {
+    if (obj_host.write)
+        obj_host.write(text, size);
+    else
+        fwrite(text, 1, size, stdout);
+}
+
+static int write_str_of(Obj *object) {
+    ObjRef text = obj_str(object);
+    if (!text)
+        return -1;
+    ObjSize size;
+    const char *utf8 = obj_str_utf8(text, &size);
+    if (utf8)
+        write_output(utf8, (size_t)size);
+    obj_decref(text);
+    return utf8 ? 0 : -1;
+}
+
+/* Each piece goes out before the next `__str__` runs, which may print too. */
+static ObjRef builtin_print(Obj *self, Obj *const *args, ObjSize count) {
+    for (ObjSize i = 0; i < count; i++) {
+        if (i > 0)
+            write_output(" ", 1);
+        if (write_str_of(args[i]) < 0)
+            return NULL;
+    }
+    write_output("\n", 1);
+    return OBJ_NONE;
+}
+
+static ObjRef builtin_repr(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_repr(args[0]);
+}
+
+static ObjRef builtin_ascii(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_ascii(args[0]);
+}
+
+static ObjRef builtin_format(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("format", count, 1, 2) < 0)
+        return NULL;
+    if (count == 2 && !obj_has_flag(args[1], OBJ_TYPE_IS_STR))
+        return obj_raise(&obj_exc_TypeError, "format() argument 2 must be str, not %.50s",
+                         obj_argument_type_name(args[1]));
+    return obj_format(args[0], count == 2 ? args[1] : NULL);
+}
+
+static ObjRef builtin_hash(Obj *self, Obj *const *args, ObjSize count) {
+    ObjHash hash = obj_hash(args[0]);
+    return hash == -1 ? NULL : obj_int_new(hash);
+}
+
+static ObjRef builtin_len(Obj *self, Obj *const *args, ObjSize count) {
+    ObjSize length = obj_length(args[0]);
+    return length < 0 ? NULL : obj_int_new(length);
+}
+
+static ObjRef builtin_dir(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("dir", count, 0, 1) < 0)
+        return NULL;
+    return count == 0 ? obj_raise_unsupported("dir() without an argument") : obj_dir(args[0]);
+}
+
+static ObjRef builtin_getattr(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("getattr", count, 2, 3) < 0)
+        return NULL;
+    if (count == 2)
+        return obj_get_attr(args[0], args[1]);
+    ObjRef value;
+    int found = obj_get_optional_attr(args[0], args[1], &value);
+    return found < 0 ? NULL : found ? value : obj_retain(args[2]);
+}
+
+static ObjRef builtin_setattr(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("setattr", count, 3, 3) < 0 || obj_set_attr(args[0], args[1], args[2]) < 0)
+        return NULL;
+    return OBJ_NONE;
+}
+
+static ObjRef builtin_delattr(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("delattr", count, 2, 2) < 0 || obj_set_attr(args[0], args[1], NULL) < 0)
+        return NULL;
+    return OBJ_NONE;
+}
+
+static ObjRef builtin_hasattr(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("hasattr", count, 2, 2) < 0)
+        return NULL;
+    return bool_or_failure(obj_has_attr(args[0], args[1]));
+}
+
+static ObjRef builtin_isinstance(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("isinstance", count, 2, 2) < 0)
+        return NULL;
+    return bool_or_failure(obj_is_instance(args[0], args[1]));
+}
+
+static ObjRef builtin_issubclass(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("issubclass", count, 2, 2) < 0)
+        return NULL;
+    return bool_or_failure(obj_is_subclass(args[0], args[1]));
+}
+
+static ObjRef builtin_callable(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_bool(obj_is_callable(args[0]));
+}
+
+static ObjRef builtin_iter(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("iter", count, 1, 2) < 0)
+        return NULL;
+    if (count == 1)
+        return obj_iter(args[0]);
+    if (!obj_is_callable(args[0]))
+        return obj_raise(&obj_exc_TypeError, "iter(v, w): v must be callable");
+    return obj_callable_iterator_new(args[0], args[1]);
+}
+
+static ObjRef builtin_next(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("next", count, 1, 2) < 0)
+        return NULL;
+    if (!obj_is_iterator(args[0]))
+        return obj_raise(&obj_exc_TypeError, "'%.200s' object is not an iterator", args[0]->type->name);
+    ObjRef item = args[0]->type->next(args[0]);
+    if (item)
+        return item;
+    if (count == 2)
+        return obj_end_iteration() < 0 ? NULL : obj_retain(args[1]);
+    return obj_error_occurred() ? NULL : obj_raise_with(&obj_exc_StopIteration, NULL);
+}
+
+const ObjMethodDef obj_builtins_functions[] = {
+    {.name = "ascii", .call = builtin_ascii, .arity = OBJ_ONE_ARG},
+    {.name = "callable", .call = builtin_callable, .arity = OBJ_ONE_ARG},
+    {.name = "delattr", .call = builtin_delattr, .arity = OBJ_ANY_ARGS},
+    {.name = "dir", .call = builtin_dir, .arity = OBJ_ANY_ARGS},
+    {.name = "format", .call = builtin_format, .arity = OBJ_ANY_ARGS},
+    {.name = "getattr", .call = builtin_getattr, .arity = OBJ_ANY_ARGS},
+    {.name = "hasattr", .call = builtin_hasattr, .arity = OBJ_ANY_ARGS},
+    {.name = "hash", .call = builtin_hash, .arity = OBJ_ONE_ARG},
+    {.name = "isinstance", .call = builtin_isinstance, .arity = OBJ_ANY_ARGS},
+    {.name = "issubclass", .call = builtin_issubclass, .arity = OBJ_ANY_ARGS},
+    {.name = "iter", .call = builtin_iter, .arity = OBJ_ANY_ARGS},
+    {.name = "len", .call = builtin_len, .arity = OBJ_ONE_ARG},
+    {.name = "next", .call = builtin_next, .arity = OBJ_ANY_ARGS},
+    {.name = "print", .call = builtin_print, .arity = OBJ_ANY_ARGS},
+    {.name = "repr", .call = builtin_repr, .arity = OBJ_ONE_ARG},
+    {.name = "setattr", .call = builtin_setattr, .arity = OBJ_ANY_ARGS},
+    {0},
+};

@@ -1,0 +1,86 @@
+/* The functions of the operator, weakref and gc modules. */
+#include "builtins/functions.h"
+#include "protocols/arguments.h"
+#include "types/weakref.h"
+
+#include <limits.h>
+
+static ObjRef operator_length_hint(Obj *self, Obj *const *args, ObjSize count) {
+    ObjSize fallback = 0;
+    if (obj_check_arity("length_hint", count, 1, 2) < 0 ||
+        (count == 2 && obj_size_argument(args[1], &fallback) < 0))
+        return NULL;
+    ObjSize hint = obj_length_hint(args[0], fallback);
+    return hint == -1 && obj_error_occurred() ? NULL : obj_int_new(hint);
+}
+
+const ObjMethodDef obj_operator_functions[] = {
+    {.name = "length_hint", .call = operator_length_hint, .arity = OBJ_ANY_ARGS},
+    {0},
+};
+
+static ObjRef weakref_proxy(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("proxy", count, 1, 2) < 0)
+        return NULL;
+    return obj_proxy_new(args[0], count == 2 ? args[1] : NULL);
+}
+
+static ObjRef weakref_getweakrefcount(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_int_new(obj_weakref_count(args[0]));
+}
+
+static ObjRef weakref_getweakrefs(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_weakref_list(args[0]);
+}
+
+const ObjMethodDef obj_weakref_functions[] = {
+    {.name = "proxy", .call = weakref_proxy, .arity = OBJ_ANY_ARGS},
+    {.name = "getweakrefcount", .call = weakref_getweakrefcount, .arity = OBJ_ONE_ARG},
+    {.name = "getweakrefs", .call = weakref_getweakrefs, .arity = OBJ_ONE_ARG},
+    {0},
+};
+
+static ObjRef gc_collect(Obj *self, Obj *const *args, ObjSize count) {
+    if (count > 1)
+        return obj_raise(&obj_exc_TypeError, "collect() takes at most 1 argument (%zd given)", count);
+    ObjSize generation = OBJ_GENERATIONS - 1;
+    if (count == 1 && obj_index_argument(args[0], NULL, &generation) < 0)
+        return NULL;
+    if (generation < INT_MIN || generation > INT_MAX)
+        return obj_raise(&obj_exc_OverflowError, "Python int too large to convert to C int");
+    if (generation < 0 || generation >= OBJ_GENERATIONS)
+        return obj_raise(&obj_exc_ValueError, "invalid generation");
+    return obj_int_new(obj_gc_collect((int)generation));
+}
+
+static ObjRef gc_is_tracked(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_bool(obj_gc_is_tracked(args[0]));
+}
+
+static ObjRef gc_is_finalized(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_bool(obj_gc_is_finalized(args[0]));
+}
+
+static ObjRef gc_enable(Obj *self, Obj *const *args, ObjSize count) {
+    obj_gc_enable(true);
+    return OBJ_NONE;
+}
+
+static ObjRef gc_disable(Obj *self, Obj *const *args, ObjSize count) {
+    obj_gc_enable(false);
+    return OBJ_NONE;
+}
+
+static ObjRef gc_isenabled(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_bool(obj_gc_is_enabled());
+}
+
+const ObjMethodDef obj_gc_functions[] = {
+    {.name = "collect", .call = gc_collect, .arity = OBJ_ANY_ARGS},
+    {.name = "is_tracked", .call = gc_is_tracked, .arity = OBJ_ONE_ARG},
+    {.name = "is_finalized", .call = gc_is_finalized, .arity = OBJ_ONE_ARG},
+    {.name = "enable", .call = gc_enable, .arity = OBJ_NO_ARGS},
+    {.name = "disable", .call = gc_disable, .arity = OBJ_NO_ARGS},
+    {.name = "isenabled", .call = gc_isenabled, .arity = OBJ_NO_ARGS},
+    {0},
+};

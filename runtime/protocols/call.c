@@ -1,0 +1,46 @@
+/* Calls. Functions go straight to their frames, which guard the stack themselves. */
+#include "types/function.h"
+
+enum {
+    ARGUMENTS_ON_STACK = 8
+};
+
+bool obj_is_callable(const Obj *object) {
+    return object->type->call != NULL;
+}
+
+ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
+    if (callable->type == &obj_function_type)
+        return obj_function_call(callable, args, count);
+    if (OBJ_UNLIKELY(!obj_is_callable(callable)))
+        return obj_raise(&obj_exc_TypeError, "'%.200s' object is not callable", callable->type->name);
+    if (obj_check_stack(" while calling a Python object") < 0)
+        return NULL;
+    return callable->type->call(callable, args, count);
+}
+
+ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize count) {
+    if (callable->type == &obj_function_type)
+        return obj_function_call_with_self(callable, self, args, count);
+    Obj *on_stack[ARGUMENTS_ON_STACK];
+    Obj **all = count < ARGUMENTS_ON_STACK ? on_stack : obj_memory_alloc((size_t)(count + 1) * sizeof(Obj *));
+    if (!all)
+        return NULL;
+    all[0] = self;
+    for (ObjSize i = 0; i < count; i++)
+        all[i + 1] = args[i];
+    ObjRef result = obj_call(callable, all, count + 1);
+    if (all != on_stack)
+        obj_memory_free(all);
+    return result;
+}
+
+ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count) {
+    ObjRef method;
+    bool unbound = obj_get_method(object, name, &method) > 0;
+    if (!method)
+        return NULL;
+    ObjRef result = unbound ? obj_call_with_self(method, object, args, count) : obj_call(method, args, count);
+    obj_decref(method);
+    return result;
+}

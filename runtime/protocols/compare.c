@@ -1,0 +1,53 @@
+/* Rich comparison and hashing. A hook can change either operand's class, so slots are read just before use.
+ */
+#include "protocols/truth.h"
+#include "types/hash.h"
+
+static ObjRef ask(Obj *self, Obj *other, ObjCompareOp op) {
+    return self->type->compare ? self->type->compare(self, other, op) : OBJ_NOT_IMPLEMENTED;
+}
+
+static ObjRef compare_by_default(Obj *left, Obj *right, ObjCompareOp op) {
+    static const char *const symbols[] = {[OBJ_LT] = "<", [OBJ_LE] = "<=", [OBJ_GT] = ">", [OBJ_GE] = ">="};
+    if (op == OBJ_EQ || op == OBJ_NE)
+        return obj_bool((left == right) == (op == OBJ_EQ));
+    return obj_raise(&obj_exc_TypeError, "'%s' not supported between instances of '%.100s' and '%.100s'",
+                     symbols[op], left->type->name, right->type->name);
+}
+
+ObjRef obj_compare(Obj *left, Obj *right, ObjCompareOp op) {
+    static const ObjCompareOp reflected[] = {[OBJ_LT] = OBJ_GT, [OBJ_LE] = OBJ_GE, [OBJ_EQ] = OBJ_EQ,
+                                             [OBJ_NE] = OBJ_NE, [OBJ_GT] = OBJ_LT, [OBJ_GE] = OBJ_LE};
+    if (obj_check_stack(" in comparison") < 0)
+        return NULL;
+    bool right_first =
+        left->type != right->type && right->type->compare && obj_type_is_subtype(right->type, left->type);
+    ObjRef result = right_first ? ask(right, left, reflected[op]) : OBJ_NOT_IMPLEMENTED;
+    if (result == OBJ_NOT_IMPLEMENTED)
+        result = ask(left, right, op);
+    if (result == OBJ_NOT_IMPLEMENTED && !right_first)
+        result = ask(right, left, reflected[op]);
+    return result == OBJ_NOT_IMPLEMENTED ? compare_by_default(left, right, op) : result;
+}
+
+int obj_compare_bool(Obj *left, Obj *right, ObjCompareOp op) {
+    if (left == right && (op == OBJ_EQ || op == OBJ_NE))
+        return op == OBJ_EQ;
+    return obj_truth_of_result(obj_compare(left, right, op));
+}
+
+ObjHash obj_hash(Obj *object) {
+    return object->type->hash ? object->type->hash(object) : obj_hash_not_implemented(object);
+}
+
+ObjHash obj_hash_not_implemented(Obj *object) {
+    obj_raise(&obj_exc_TypeError, "unhashable type: '%.200s'", object->type->name);
+    return -1;
+}
+
+/* The low bits of an address are zero, so they go to the top. */
+ObjHash obj_hash_address(Obj *object) {
+    uint64_t address = obj_address(object);
+    ObjHash hash = (ObjHash)(address >> 4 | address << 60);
+    return obj_hash_avoid_error(hash);
+}

@@ -1,0 +1,185 @@
+/* Searching, comparing and showing a list or a tuple. */
+#include "types/sequence.h"
+
+#include "protocols/arguments.h"
+#include "types/writer.h"
+
+static bool is_tuple(const Obj *sequence) {
+    return obj_has_flag(sequence, OBJ_TYPE_IS_TUPLE);
+}
+
+static const char *kind_of(const Obj *sequence) {
+    return is_tuple(sequence) ? "tuple" : "list";
+}
+
+static ObjSize size_of(const Obj *sequence) {
+    ObjSize size;
+    obj_fast_items(sequence, &size);
+    return size;
+}
+
+/* NULL past the end. */
+static Obj *item_at(const Obj *sequence, ObjSize position) {
+    ObjSize size;
+    Obj *const *items = obj_fast_items(sequence, &size);
+    return position < size ? items[position] : NULL;
+}
+
+void obj_retain_repeated(ObjRef *to, ObjSize total, Obj *const *from, ObjSize count) {
+    for (ObjSize filled = 0; filled < total; filled += count)
+        obj_retain_items(to + filled, from, count);
+}
+
+ObjSize obj_repeated_size(Obj *sequence, Obj *argument, ObjSize *times) {
+    if (obj_index_argument(argument, &obj_exc_OverflowError, times) < 0)
+        return -1;
+    if (*times <= 0)
+        return 0;
+    if (size_of(sequence) > OBJ_MAX_ITEMS / *times) {
+        obj_raise_no_memory();
+        return -1;
+    }
+    return size_of(sequence) * *times;
+}
+
+int obj_sequence_position(Obj *sequence, Obj *key, ObjSize *position) {
+    if (!obj_has_index(key)) {
+        obj_raise(&obj_exc_TypeError, "%s indices must be integers or slices, not %.200s", kind_of(sequence),
+                  key->type->name);
+        return -1;
+    }
+    if (obj_index_argument(key, &obj_exc_IndexError, position) < 0)
+        return -1;
+    if (*position < 0)
+        *position += size_of(sequence);
+    return 0;
+}
+
+int obj_sequence_traverse(Obj *self, ObjVisitor visit, void *context) {
+    ObjSize size;
+    Obj *const *items = obj_fast_items(self, &size);
+    while (--size >= 0)
+        OBJ_VISIT(items[size]);
+    return 0;
+}
+
+static void write_items(ObjWriter *writer, Obj *sequence) {
+    obj_writer_char(writer, is_tuple(sequence) ? '(' : '[');
+    for (ObjSize i = 0; i < size_of(sequence); i++) {
+        if (i > 0)
+            obj_writer_ascii(writer, ", ");
+        ObjRef item = obj_retain(item_at(sequence, i));
+        obj_writer_repr(writer, item);
+        obj_decref(item);
+    }
+    obj_writer_ascii(writer, !is_tuple(sequence) ? "]" : size_of(sequence) == 1 ? ",)" : ")");
+}
+
+ObjRef obj_sequence_repr(Obj *self) {
+    if (size_of(self) == 0)
+        return obj_str_new(is_tuple(self) ? "()" : "[]");
+    int entered = obj_repr_enter(self);
+    if (entered != 0)
+        return entered < 0 ? NULL : obj_str_new(is_tuple(self) ? "(...)" : "[...]");
+    ObjWriter writer;
+    obj_writer_init(&writer);
+    write_items(&writer, self);
+    obj_repr_leave(self);
+    return obj_writer_finish(&writer);
+}
+
+/* Where the two first differ, or the shorter one ends. */
+static ObjSize first_difference(Obj *left, Obj *right) {
+    for (ObjSize i = 0;; i++) {
+        Obj *left_item = item_at(left, i), *right_item = item_at(right, i);
+        if (!left_item || !right_item)
+            return i;
+        if (left_item == right_item)
+            continue;
+        obj_incref(left_item);
+        obj_incref(right_item);
+        int equal = obj_compare_bool(left_item, right_item, OBJ_EQ);
+        obj_decref(left_item);
+        obj_decref(right_item);
+        if (equal <= 0)
+            return equal < 0 ? -1 : i;
+    }
+}
+
+ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    ObjSize position = first_difference(self, other);
+    if (position < 0)
+        return NULL;
+    Obj *left = item_at(self, position), *right = item_at(other, position);
+    if (!left || !right)
+        return obj_compare_by_sign((size_of(self) > size_of(other)) - (size_of(self) < size_of(other)), op);
+    if (op == OBJ_EQ || op == OBJ_NE)
+        return obj_bool(op == OBJ_NE);
+    obj_incref(left);
+    obj_incref(right);
+    ObjRef result = obj_compare(left, right, op);
+    obj_decref(left);
+    obj_decref(right);
+    return result;
+}
+
+int obj_sequence_find(Obj *sequence, Obj *value, ObjSize start, ObjSize stop, ObjSize *position) {
+    for (ObjSize i = start; i < stop && i < size_of(sequence); i++) {
+        ObjRef item = obj_retain(item_at(sequence, i));
+        int equal = obj_compare_bool(item, value, OBJ_EQ);
+        obj_decref(item);
+        if (equal != 0) {
+            *position = i;
+            return equal;
+        }
+    }
+    return 0;
+}
+
+int obj_sequence_contains(Obj *self, Obj *value) {
+    ObjSize position;
+    return obj_sequence_find(self, value, 0, OBJ_SIZE_MAX, &position);
+}
+
+static int convert_search_bound(Obj *argument, ObjSize *bound) {
+    if (obj_has_index(argument))
+        return obj_index_argument(argument, NULL, bound);
+    obj_raise(&obj_exc_TypeError, "slice indices must be integers or have an __index__ method");
+    return -1;
+}
+
+static ObjSize from_start(ObjSize bound, ObjSize size) {
+    return bound >= 0 ? bound : bound + size < 0 ? 0 : bound + size;
+}
+
+ObjRef obj_sequence_index(Obj *self, Obj *const *args, ObjSize count) {
+    ObjSize start = 0, stop = OBJ_SIZE_MAX, position;
+    if (obj_check_arity("index", count, 1, 3) < 0 ||
+        (count > 1 && convert_search_bound(args[1], &start) < 0) ||
+        (count > 2 && convert_search_bound(args[2], &stop) < 0))
+        return NULL;
+    ObjSize size = size_of(self);
+    int found = obj_sequence_find(self, args[0], from_start(start, size), from_start(stop, size), &position);
+    if (found == 0)
+        return obj_raise(&obj_exc_ValueError, "%s.index(x): x not in %s", kind_of(self), kind_of(self));
+    return found < 0 ? NULL : obj_int_new(position);
+}
+
+ObjRef obj_sequence_count(Obj *self, Obj *const *args, ObjSize count) {
+    ObjSize matches = 0, position = -1;
+    int found;
+    while ((found = obj_sequence_find(self, args[0], position + 1, OBJ_SIZE_MAX, &position)) > 0)
+        matches++;
+    return found < 0 ? NULL : obj_int_new(matches);
+}
+
+ObjRef obj_sequence_fast(Obj *object, const char *message) {
+    if (object->type == &obj_list_type || object->type == &obj_tuple_type)
+        return obj_retain(object);
+    ObjRef iterator = obj_iter(object);
+    if (!iterator)
+        return obj_error_matches(&obj_exc_TypeError) ? obj_raise(&obj_exc_TypeError, "%s", message) : NULL;
+    ObjRef list = obj_list_from_iterable(iterator);
+    obj_decref(iterator);
+    return list;
+}
