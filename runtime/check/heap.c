@@ -1,15 +1,14 @@
 /* The heap check. Every reference to a live object comes from a root or from another live object, so walking
  * those must account for each count exactly.
  *
- * The built-ins are never walked as a whole. A static type matters only while it has a class among its
- * subclasses or a weak reference to it, and that class or reference is live, so it leads the check there. */
+ * The built-ins are never walked as a whole. One matters only while a live weak reference refers to it, and
+ * that reference leads the check there. The same goes for a static type of the embedding program. */
 #include "check/inspector.h"
 
 #ifdef OBJ_DEBUG
 
 #include "core/error.h"
 #include "core/gc.h"
-#include "types/tuple.h"
 #include "types/weakref.h"
 
 static int report_reference(Obj *referent, void *inspector) {
@@ -37,38 +36,22 @@ static void check_weak_list(const Obj *target, ObjInspector *inspector) {
 
 /* ---- Objects that are not live ---- */
 
-static void inspect_unlisted(Obj *object, ObjInspector *inspector);
-
-static void inspect_unlisted_bases(const ObjType *type, ObjInspector *inspector) {
-    for (ObjSize i = 0; type->bases && i < obj_tuple_size(type->bases); i++)
-        inspect_unlisted(obj_tuple_item(type->bases, i), inspector);
+/* obj_type_ready gives it these, and a shared weak reference that is never released. */
+static void inspect_static_type(const ObjType *type, ObjInspector *inspector) {
+    obj_inspect_reference(inspector, type->dict);
+    obj_inspect_reference(inspector, type->bases);
+    obj_inspect_reference(inspector, type->mro);
+    obj_inspect_reference(inspector, type->weaklist);
 }
 
-static void inspect_static_type(ObjType *type, ObjInspector *inspector) {
-    if (type->dict && obj_is_live(type->dict)) { /* the embedding program readied it after start-up */
-        obj_inspect_classes(&type->head, &obj_type_type, inspector);
-        inspect_unlisted_bases(type, inspector);
+static void inspect_weak_target(const Obj *target, ObjInspector *inspector) {
+    if (!target || obj_is_live(target) || !obj_inspect_first_visit(inspector, target))
         return;
-    }
-    /* The entries from start-up come first. */
-    for (ObjSize i = type->subclass_count - 1; i >= 0 && obj_is_live(type->subclasses[i]); i--)
-        obj_inspect_untraversed(inspector, type->subclasses[i]);
-}
-
-static void inspect_unlisted(Obj *object, ObjInspector *inspector) {
-    if (obj_is_live(object) || !obj_inspect_first_visit(inspector, object))
-        return;
-    inspector->object = object;
-    check_weak_list(object, inspector);
-    if (obj_has_flag(object, OBJ_TYPE_IS_TYPE))
-        inspect_static_type((ObjType *)object, inspector);
-}
-
-static void follow_to_unlisted(Obj *object, ObjInspector *inspector) {
-    if (obj_has_flag(object, OBJ_TYPE_IS_TYPE))
-        inspect_unlisted_bases((ObjType *)object, inspector);
-    else if (obj_is_weakref_or_proxy(object) && obj_weakref_target(object))
-        inspect_unlisted(obj_weakref_target(object), inspector);
+    inspector->object = target;
+    check_weak_list(target, inspector);
+    const ObjType *type = (const ObjType *)target;
+    if (obj_has_flag(target, OBJ_TYPE_IS_TYPE) && obj_is_live(type->dict))
+        inspect_static_type(type, inspector);
 }
 
 /* ---- Live objects ---- */
@@ -101,8 +84,8 @@ static void inspect_live(Obj *object, ObjInspector *inspector) {
                         "a collection leaves no marks behind");
     if (!inspector->fault && obj_is_gc(object))
         obj_inspect_traversal(inspector);
-    if (!inspector->fault)
-        follow_to_unlisted(object, inspector);
+    if (!inspector->fault && obj_is_weakref_or_proxy(object))
+        inspect_weak_target(obj_weakref_target(object), inspector);
 }
 
 /* ---- Totals ---- */

@@ -36,7 +36,7 @@ void obj_inspect_managed_dict(Obj *object, ObjInspector *inspector);
 /* For obj_inspect_classes to call on a class: the names that its instances share. */
 void obj_inspect_shared_keys(ObjType *type, ObjInspector *inspector);
 
-/* Roots inside the runtime. The checker itself reports the `subclasses` of static types. */
+/* Roots inside the runtime. */
 void obj_frames_inspect(ObjInspector *inspector);
 void obj_repr_guard_inspect(ObjInspector *inspector);
 

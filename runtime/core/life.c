@@ -80,6 +80,7 @@ static void leave_total(const Obj *object) {
 #endif
 }
 
+/* A built-in is immortal already, and neither of these two changes it. */
 void obj_make_immortal(Obj *object) {
     if (!obj_is_live(object) || object->marks & OBJ_MARK_MADE_IMMORTAL)
         return;
@@ -90,7 +91,8 @@ void obj_make_immortal(Obj *object) {
 }
 
 void obj_make_mortal(Obj *object, uint32_t refcount) {
-    assert(object->marks & OBJ_MARK_MADE_IMMORTAL);
+    if (!(object->marks & OBJ_MARK_MADE_IMMORTAL))
+        return;
     assert(refcount >= 1 && refcount < OBJ_IMMORTAL_MINIMUM);
 #ifdef OBJ_DEBUG
     obj_total_refcount += refcount;

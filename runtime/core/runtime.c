@@ -1,4 +1,5 @@
 /* Start-up, and the embedding program's hooks. */
+#include "builtins/builtins.h"
 #include "core/gc.h"
 #include "core/stack.h"
 #include "types/exception.h"
@@ -26,6 +27,8 @@ int obj_runtime_init(void) {
         for (ObjType *const *type = type_lists[i]; *type; type++)
             if (obj_type_ready(*type) < 0)
                 return -1;
+    if (obj_exception_group_add_base() < 0 || obj_builtins_init() < 0)
+        return -1;
     obj_gc_end_start_up();
     obj_memory_end_start_up();
     started = true;

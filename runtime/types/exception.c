@@ -2,6 +2,7 @@
 #include "types/exception.h"
 
 #include "classes/type.h"
+#include "protocols/arguments.h"
 #include "types/frame.h"
 #include "types/instance.h"
 #include "types/list.h"
@@ -256,7 +257,7 @@ int obj_exception_add_note(Obj *self, Obj *note) {
 static ObjRef add_note(Obj *self, Obj *const *args, ObjSize count) {
     if (!obj_is_str(args[0]))
         return obj_raise(&obj_exc_TypeError, "add_note() argument must be str, not %.50s",
-                         args[0] == OBJ_NONE ? "None" : args[0]->type->name);
+                         obj_argument_type_name(args[0]));
     return obj_exception_add_note(self, args[0]) < 0 ? NULL : OBJ_NONE;
 }
 

@@ -122,6 +122,8 @@ extern ObjType obj_exc_BaseExceptionGroup, obj_exc_ImportError, obj_exc_OSError,
 
 /* All of them, then NULL. */
 extern ObjType *const obj_exception_types[];
+/* For start-up, once they are ready: ExceptionGroup is the one built-in with a second base. */
+int obj_exception_group_add_base(void);
 
 /* By its name in builtins, aliases such as IOError included. NULL if there is none. */
 ObjType *obj_exception_by_name(const char *name);

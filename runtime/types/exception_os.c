@@ -1,6 +1,6 @@
 /* OSError, which picks its own subclass by the error number. */
+#include "protocols/arguments.h"
 #include "types/exception.h"
-#include "types/int.h"
 
 #include <errno.h>
 
@@ -76,8 +76,8 @@ static int set_characters_written(Obj *self, Obj *value) {
         obj_raise(&obj_exc_AttributeError, "characters_written");
         return -1;
     }
-    ObjSize written = value ? obj_index_as_size(value, &obj_exc_ValueError) : -1;
-    if (written == -1 && obj_error_occurred())
+    ObjSize written = -1;
+    if (value && obj_index_argument(value, &obj_exc_ValueError, &written) < 0)
         return -1;
     error->characters_written = written;
     return 0;

@@ -1,7 +1,7 @@
 /* UnicodeEncodeError, UnicodeDecodeError and UnicodeTranslateError. Every field can be assigned any object,
  * so each is checked where it is used. */
+#include "protocols/arguments.h"
 #include "types/exception.h"
-#include "types/int.h"
 #include "types/str.h"
 
 typedef enum Action {
@@ -16,23 +16,8 @@ static int require_str(Obj *const *args, ObjSize index) {
     if (obj_is_str(args[index]))
         return 0;
     obj_raise(&obj_exc_TypeError, "argument %zd must be str, not %.50s", index + 1,
-              args[index] == OBJ_NONE ? "None" : args[index]->type->name);
+              obj_argument_type_name(args[index]));
     return -1;
-}
-
-static int store_position(ObjSize *field, Obj *integer) {
-    ObjSize position = obj_int_as_size(integer);
-    if (position == -1 && obj_error_occurred())
-        return -1;
-    *field = position;
-    return 0;
-}
-
-static int parse_position(ObjSize *field, Obj *argument) {
-    ObjRef integer = obj_index(argument);
-    int status = integer ? store_position(field, integer) : -1;
-    obj_xdecref(integer);
-    return status;
 }
 
 /* The arguments are the encoding, unless the action is to translate, then object, start, end and reason. */
@@ -40,8 +25,9 @@ static int init_for(Action action, Obj *self, Obj *const *args, ObjSize count) {
     ObjSize first = action == TRANSLATE ? 0 : 1, start, end;
     if (obj_exception_init(self, args, count) < 0 ||
         obj_exception_check_arity(count, first + 4, first + 4) < 0 || require_str(args, 0) < 0 ||
-        (action == ENCODE && require_str(args, first) < 0) || parse_position(&start, args[first + 1]) < 0 ||
-        parse_position(&end, args[first + 2]) < 0 || require_str(args, first + 3) < 0)
+        (action == ENCODE && require_str(args, first) < 0) ||
+        obj_size_argument(args[first + 1], &start) < 0 || obj_size_argument(args[first + 2], &end) < 0 ||
+        require_str(args, first + 3) < 0)
         return -1;
     if (action == DECODE && !obj_has_flag(args[first], OBJ_TYPE_IS_BYTES)) {
         obj_raise(&obj_exc_TypeError, "a bytes-like object is required, not '%.100s'",
@@ -164,10 +150,16 @@ static ObjRef translate_error_str(Obj *self) {
 /* ---- Attributes ---- */
 
 static int assign_position(ObjSize *field, Obj *value) {
-    if (value && obj_is_int(value))
-        return store_position(field, value);
-    obj_raise(&obj_exc_TypeError, value ? "an integer is required" : "can't delete numeric/char attribute");
-    return -1;
+    if (!value || !obj_is_int(value)) {
+        obj_raise(&obj_exc_TypeError,
+                  value ? "an integer is required" : "can't delete numeric/char attribute");
+        return -1;
+    }
+    ObjSize position;
+    if (obj_size_argument(value, &position) < 0)
+        return -1;
+    *field = position;
+    return 0;
 }
 
 static ObjRef get_start(Obj *self) {

@@ -1,6 +1,6 @@
 /* Weak proxies. Each slot holds the target for as long as it takes to pass the operation on. */
+#include "protocols/arguments.h"
 #include "types/float.h"
-#include "types/int.h"
 #include "types/weakref.h"
 
 ObjRef obj_proxy_new(Obj *target, Obj *callback) {
@@ -92,15 +92,8 @@ static int proxy_truth(Obj *self) {
     return truth;
 }
 
-static ObjRef exact_index(Obj *object) {
-    ObjRef integer = obj_index(object);
-    ObjRef exact = integer ? obj_int_exact(integer) : NULL;
-    obj_xdecref(integer);
-    return exact;
-}
-
 static ObjRef proxy_index(Obj *self) {
-    return forward_unary(self, exact_index);
+    return forward_unary(self, obj_exact_int_argument);
 }
 
 static ObjRef proxy_to_int(Obj *self) {
