@@ -1,5 +1,6 @@
 /* The functions of the operator, weakref and gc modules. */
 #include "builtins/functions.h"
+#include "core/memory.h"
 #include "protocols/arguments.h"
 #include "types/weakref.h"
 
@@ -53,8 +54,12 @@ static ObjRef gc_collect(Obj *self, Obj *const *args, ObjSize count) {
     return obj_int_new(obj_gc_collect((int)generation));
 }
 
+/* The collector here ignores the functions and descriptors made at start-up, but CPython's tracks them. */
 static ObjRef gc_is_tracked(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_bool(obj_gc_is_tracked(args[0]));
+    const Obj *object = args[0];
+    if (obj_is_gc(object) && !obj_is_live(object))
+        return obj_bool(object->type != &obj_tuple_type);
+    return obj_bool(obj_gc_is_tracked(object));
 }
 
 static ObjRef gc_is_finalized(Obj *self, Obj *const *args, ObjSize count) {

@@ -95,6 +95,8 @@ static ObjRef sequence_next(Obj *self) {
         iterator->index++;
     } else if (obj_error_matches(&obj_exc_IndexError) || obj_error_matches(&obj_exc_StopIteration)) {
         obj_error_clear();
+        if (!iterator->sequence)
+            obj_depart("sequence_iterator_exhausted_twice");
         obj_clear(&iterator->sequence);
     }
     obj_decref(sequence);
@@ -181,6 +183,8 @@ static int ends_iteration(ObjCallableIterator *iterator, Obj *result) {
         return 1;
     ObjRef sentinel = obj_retain(iterator->sentinel);
     int equal = obj_compare_bool(sentinel, result, OBJ_EQ);
+    if (obj_refcount(sentinel) == 1)
+        obj_depart("sentinel_freed_during_comparison");
     obj_decref(sentinel);
     return equal;
 }
