@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from harness.lower.interning import already_interned, is_internable
 from harness.lower.subset import outside
 from harness.lower.tree import NUMBERS, Node
 
@@ -16,6 +17,12 @@ _SMALL_INTS = range(-5, 257)
 
 class Known(NamedTuple):
     value: Any
+
+
+class _SetDisplay(NamedTuple):
+    compiled: int  # the turn of its scope in the compiler
+    items: tuple[Any, ...]
+    constant: Node
 
 
 def clean_docstring(text: str) -> str:
@@ -44,6 +51,7 @@ class Constants:
         self._folded: dict[ast.expr, Known | None] = {}
         self._numbers: dict[Hashable, int] = {}
         self._scalars: dict[Hashable, list[Node]] = {}
+        self._sets: list[_SetDisplay] = []
 
     def fold(self, node: ast.expr) -> Known | None:
         if node not in self._folded:
@@ -101,16 +109,38 @@ class Constants:
         self._scalars.setdefault(_merge_key(value), []).append(scalar)
         return scalar
 
-    def frozenset_node(self, line: int, items: tuple[object, ...]) -> Node:
-        return self.shared(frozenset(items), _call(line, "frozenset", self._display("LIST", line, items)))
+    def frozenset_node(self, line: int, items: tuple[object, ...], compiled: int) -> Node:
+        """Its child comes with `finish`."""
+        constant = Node("CONSTANT", line, payload=self._number(_merge_key(frozenset(items))))
+        self._sets.append(_SetDisplay(compiled, items, constant))
+        return constant
 
-    def set_node(self, line: int, items: tuple[object, ...]) -> Node:
-        return _call(line, "set", self.frozenset_node(line, items))
+    def set_node(self, line: int, items: tuple[object, ...], compiled: int) -> Node:
+        return _call(line, "set", self.frozenset_node(line, items, compiled))
 
     def shared(self, value: object, node: Node) -> Node:
-        return Node("CONSTANT", node.line, node, payload=self._number(_merge_key(value)))
+        return self.numbered(_merge_key(value), node)
 
-    def merge_scalars(self) -> None:
+    def numbered(self, key: Hashable, node: Node) -> Node:
+        return Node("CONSTANT", node.line, node, payload=self._number(key))
+
+    def finish(self, module: ast.Module) -> None:
+        self._merge_sets(module)
+        self._merge_scalars()
+
+    def _merge_sets(self, module: ast.Module) -> None:
+        """Equal sets all take the order of the one that is compiled first."""
+        words = {item for display in self._sets for item in display.items if is_internable(item)}
+        interned = already_interned(words, module)
+        first: dict[object, tuple[object, ...]] = {}
+        for _, written, constant in sorted(self._sets, key=lambda display: display.compiled):
+            line, items = constant.line, first.setdefault(constant.payload, written)
+            value = _call(line, "frozenset", self._display("LIST", line, items))
+            if not interned.isdisjoint(items):
+                value = _call(line, "frozenset", _call(line, "tuple", value))
+            constant.children = (value,)
+
+    def _merge_scalars(self) -> None:
         """Makes each repeated literal one object. A lone one is that already."""
         for key, nodes in self._scalars.items():
             for node in nodes if len(nodes) > 1 else ():

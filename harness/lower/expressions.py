@@ -9,8 +9,8 @@ from harness.lower.spellings import ATTRIBUTES, CALLS, OPERATORS
 from harness.lower.subset import PREDEFINED, builtin_path, outside
 from harness.lower.tree import NUMBERS, OPS, Node
 
-# The compiler folds a list or set display of these sizes; one that is only searched or iterated may be smaller.
-_MIN_FOLDED, _MAX_FOLDED = 3, 30
+# A set display of this many constants starts as a copy of a frozenset.
+_FOLDED_SET_SIZES = range(3, 31)
 _GENERATIONS = range(3)
 
 
@@ -35,7 +35,7 @@ class Expressions:
             case ast.Attribute():
                 return self._attribute(node)
             case ast.Subscript(container, key):
-                return self.build("ITEM", line, container, key)
+                return self._shared_constant(node) or self.build("ITEM", line, container, key)
             case ast.Slice(start, stop, step):
                 parts = [self.optional(line, part, "NONE") for part in (start, stop, step)]
                 return Node("SLICE", line, *parts)
@@ -72,15 +72,14 @@ class Expressions:
             return Node("LOCAL" if owner is self.scope else "FREE", line, payload=name)
         if name in PREDEFINED and name.startswith("__"):
             raise outside(line, f"the module's variable '{name}'")
-        return Node("GLOBAL", line, payload=name)
+        return Node("LOCAL" if self.scope.looks_in_namespace(name) else "GLOBAL", line, payload=name)
 
     def iterable(self, node: ast.expr) -> Node:
         """The operand of `for` or `in`, where the compiler makes a display immutable."""
-        if isinstance(node, ast.List) and len(node.elts) <= _MAX_FOLDED:
+        if isinstance(node, ast.List):
             return self.expression(ast.copy_location(ast.Tuple(node.elts), node))
-        if isinstance(node, ast.Set) and len(node.elts) <= _MAX_FOLDED:
-            if items := self.constants.fold_all(node.elts):
-                return self.constants.frozenset_node(node.lineno, items)
+        if isinstance(node, ast.Set) and (items := self.constants.fold_all(node.elts)):
+            return self.constants.frozenset_node(node.lineno, items, self.scope.compiled)
         return self.expression(node)
 
     def parameters(self, line: int, arguments: ast.arguments) -> Node:
@@ -106,7 +105,9 @@ class Expressions:
             case ast.Name(name):
                 name = self.scope.mangle(name)
                 if name in PREDEFINED and name != "__name__" and self._is_unbound_global(name):
-                    return Static("builtin", builtin_path(node.lineno, "builtins", name))
+                    path = builtin_path(node.lineno, "builtins", name)
+                    is_watched = self.scope.top.prepares_namespaces and self.scope.looks_in_namespace(name)
+                    return None if is_watched else Static("builtin", path)
                 return self.scope.owner(name).static(name)
             case ast.Attribute(ast.Name() as base, name):
                 if (module := self.static(base)) and module.kind == "module":
@@ -115,10 +116,9 @@ class Expressions:
 
     def helper_call(self, node: ast.expr, helper: str) -> list[ast.expr] | None:
         """The arguments, if the node calls that helper."""
-        if isinstance(node, ast.Call) and not node.keywords:
-            if self.static(node.func) == Static("helper", helper):
-                return node.args
-        return None
+        if not isinstance(node, ast.Call) or node.keywords:
+            return None
+        return node.args if self.static(node.func) == Static("helper", helper) else None
 
     def dedicated(self, line: int, op: str, arguments: list[ast.expr]) -> Node | None:
         """The op that is spelled as this call, if the arguments fit its operands."""
@@ -146,6 +146,17 @@ class Expressions:
 
     def _is_unbound_global(self, name: str) -> bool:
         return self.scope.owner(name) is self.scope.top and not self.scope.top.binds(name)
+
+    def _shared_constant(self, node: ast.Subscript) -> Node | None:
+        """`(constant(N) or constant(N, VALUE))[0]`."""
+        match node:
+            case ast.Subscript(ast.BoolOp(ast.Or(), [known, made]), ast.Constant(0), ast.Load()):
+                match self.helper_call(known, "constant"), self.helper_call(made, "constant"):
+                    case [first], [second, value] if (
+                        self.number([first]) == self.number([second]) is not None
+                    ):
+                        return self.constants.numbered(self.number([first]), self.expression(value))
+        return None
 
     def _attribute_parts(self, node: ast.Attribute) -> tuple[int, Node, str]:
         line = node.end_lineno or node.lineno
@@ -178,6 +189,9 @@ class Expressions:
     def _static_call(self, line: int, callee: Static, arguments: list[ast.expr]) -> Node | None:
         if callee.name == "super" and not arguments:
             return self._bare_super(line)
+        match callee.name, arguments:
+            case "global_value", [ast.Constant(str(name))] if name.isidentifier():
+                return Node("GLOBAL", line, payload=name)
         if callee.name == "gc.collect":
             generation = self.number(arguments, default=_GENERATIONS[-1])
             return Node("COLLECT", line, payload=generation) if generation in _GENERATIONS else None
@@ -200,9 +214,9 @@ class Expressions:
                 raise outside(line, "unpacking with '**'")
             pairs = zip(node.keys, node.values, strict=True)
             return Node("DICT", line, *[self.build("ENTRY", line, key, value) for key, value in pairs])
-        if isinstance(node, ast.Set) and _MIN_FOLDED <= len(node.elts) <= _MAX_FOLDED:
-            if items := self.constants.fold_all(node.elts):
-                return self.constants.set_node(line, items)
+        folds = isinstance(node, ast.Set) and len(node.elts) in _FOLDED_SET_SIZES
+        if folds and (items := self.constants.fold_all(node.elts)):
+            return self.constants.set_node(line, items, self.scope.compiled)
         return self.build(type(node).__name__.upper(), line, *node.elts)
 
     def _operation(self, node: ast.UnaryOp | ast.BinOp | ast.BoolOp | ast.Compare) -> Node:

@@ -43,12 +43,15 @@ def _module(line: int, name: str) -> str:
 class Scope:
     """The top level, a function or a class body. Making the top level makes them all."""
 
-    def __init__(self, node: ast.Module | Definition, parent: "Scope | None" = None) -> None:
+    def __init__(self, node: ast.Module | Definition, parent: Scope | None = None) -> None:
         self.parent = parent
         self.top: Scope = parent.top if parent else self
         self.is_class = isinstance(node, ast.ClassDef)
         self.inner: dict[ast.AST, Scope] = {}
         self.parameters: list[str] = []
+        # Of the top level: whether a class's namespace may be a mapping that sees each lookup.
+        self.prepares_namespaces = False
+        self._scopes_compiled = 0
         self._class_name: str = parent._class_name if parent else ""
         self._declared: dict[str, str] = {}
         # What each name is bound to, anywhere in the script; None stands for any value.
@@ -64,13 +67,15 @@ class Scope:
         self._scan([node.body] if isinstance(node, ast.Lambda) else node.body, definitions)
         for definition in definitions:
             self.inner[definition] = Scope(definition, self)
+        self.compiled = self.top._scopes_compiled  # inner scopes come first
+        self.top._scopes_compiled += 1
 
     def mangle(self, name: str) -> str:
         if self._class_name and name.startswith("__") and not name.endswith("__"):
             return f"_{self._class_name}{name}"
         return name
 
-    def owner(self, name: str) -> "Scope":
+    def owner(self, name: str) -> Scope:
         """The scope that holds the variable of a mangled name."""
         scope: Scope | None = self
         while scope:
@@ -83,6 +88,13 @@ class Scope:
                 return scope
             scope = scope.parent
         return self.top
+
+    def looks_in_namespace(self, name: str) -> bool:
+        """Whether a class body tries its own namespace before this global."""
+        outer = self.parent
+        while outer and (outer.is_class or outer is self.top or not outer.binds(name)):
+            outer = outer.parent
+        return self.is_class and name not in self._declared and not outer
 
     def binds(self, name: str) -> bool:
         return name in self._bindings
@@ -101,6 +113,8 @@ class Scope:
         """Python wants a declaration to come before any binding, so one pass is enough."""
         for node in nodes:
             children: Iterable[ast.AST] = ast.iter_child_nodes(node)
+            if any(field == "__prepare__" for _, field in ast.iter_fields(node)):
+                self.top.prepares_namespaces = True
             match node:
                 case ast.Name(name, ast.Store() | ast.Del()) | ast.ExceptHandler(name=str(name)):
                     self._bind(name)

@@ -15,7 +15,7 @@ def lower_module(module: ast.Module) -> Node:
     check_depth(module)
     constants = Constants()
     body = Statements(Scope(module), constants).block(1, module.body)
-    constants.merge_scalars()
+    constants.finish(module)
     return body
 
 
@@ -81,7 +81,7 @@ class Statements(Expressions):
         line = node.lineno
         assignments = []
         for name, meaning in imported(node):
-            if self.static(ast.Name(name, lineno=line)):
+            if self.scope.owner(self.scope.mangle(name)).static(self.scope.mangle(name)):
                 continue
             if meaning.kind == "module":
                 raise outside(line, f"the module '{meaning.name}' as a value (its name is a variable too)")
@@ -90,10 +90,11 @@ class Statements(Expressions):
         return assignments
 
     def _helper_statement(self, node: ast.expr) -> Node | None:
-        if isinstance(node, ast.Call) and not node.keywords and (callee := self.static(node.func)):
-            if (op := CALLS.get(callee.name)) and OPS[op].role == "STATEMENT":
-                return self.dedicated(node.lineno, op, node.args)
-        return None
+        if not isinstance(node, ast.Call) or node.keywords:
+            return None
+        callee = self.static(node.func)
+        op = CALLS.get(callee.name) if callee else None
+        return self.dedicated(node.lineno, op, node.args) if op and OPS[op].role == "STATEMENT" else None
 
     def _turn(self, line: int, arguments: list[ast.expr], body: list[ast.stmt]) -> Node:
         place, mask = self.number(arguments[:1]), self.number(arguments[1:])
@@ -146,10 +147,14 @@ class Statements(Expressions):
         if node.type_params:
             raise outside(node.lineno, "a type parameter")
         line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-        decorators = self.build("GROUP", line, *node.decorator_list)
+        name, decorators = node.name, node.decorator_list
+        match decorators and self.helper_call(decorators[-1], "named"):
+            case [ast.Constant(str(given)), ast.Constant(str())] if given.isidentifier():
+                name, decorators = given, decorators[:-1]
+        head = self.build("GROUP", line, *decorators), *head
         body = Statements(self.scope.inner[node], self.constants).block(line, node.body)
         self._settle_docstring(node, body)
-        return Node(op, line, decorators, *head, body, self.variable(line, node.name), payload=node.name)
+        return Node(op, line, *head, body, self.variable(line, node.name), payload=name)
 
     def _settle_docstring(self, node: ast.FunctionDef | ast.ClassDef, body: Node) -> None:
         """A first EXPRESSION(STR) is the docstring, so no other statement may come to look like one."""

@@ -3,27 +3,26 @@
 import ast
 import builtins
 
-MODULES = {
-    "builtins": """
+_EXCEPTIONS = " ".join(
+    name
+    for name, value in vars(builtins).items()
+    if isinstance(value, type) and issubclass(value, BaseException) and not name.startswith("_")
+)
+_NAMES = {
+    "builtins": f"""
         print repr str ascii format hash bool len dir getattr setattr delattr hasattr isinstance issubclass
         callable iter next type object int float bytes tuple list dict set frozenset slice range property
-        staticmethod classmethod super NotImplemented""".split()
-    + [
-        name
-        for name, value in vars(builtins).items()
-        if isinstance(value, type) and issubclass(value, BaseException) and not name.startswith("_")
-    ],
-    "gc": "collect is_tracked is_finalized enable disable isenabled".split(),
-    "operator": ["length_hint"],
-    "types": "CellType FunctionType MethodType".split(),
-    "weakref": "ref proxy getweakrefcount getweakrefs ReferenceType ProxyType CallableProxyType".split(),
+        staticmethod classmethod super NotImplemented {_EXCEPTIONS}""",
+    "gc": "collect is_tracked is_finalized enable disable isenabled",
+    "operator": "length_hint",
+    "types": "CellType FunctionType MethodType",
+    "weakref": "ref proxy getweakrefcount getweakrefs ReferenceType ProxyType CallableProxyType",
 }
+MODULES = {module: frozenset(names.split()) for module, names in _NAMES.items()}
 
 # What CPython finds under a name that a script never binds. `site` may not have run in this process.
-PREDEFINED = {
-    *vars(builtins),
-    *"copyright credits exit help license quit __builtins__ __cached__ __file__".split(),
-}
+_FROM_SITE = {"copyright", "credits", "exit", "help", "license", "quit"}
+PREDEFINED = {*vars(builtins), *_FROM_SITE, "__builtins__", "__cached__", "__file__"}
 
 _CONSTRUCTS = {
     "AnnAssign": "an annotation",

@@ -36,7 +36,7 @@ OPS = {
 class Node:
     __slots__ = ("children", "line", "op", "payload")
 
-    def __init__(self, op: str, line: int, *children: "Node", payload: Payload = None) -> None:
+    def __init__(self, op: str, line: int, *children: Node, payload: Payload = None) -> None:
         self.op = op
         self.line = line
         self.children = children

@@ -1,0 +1,302 @@
+/* Expressions. Most come from their spelling in ops.def; the rest would otherwise be folded or misread. */
+#include "fuzzers/lift/lifter.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_literal_constant(const Lifter *lifter, const Node *node, Op holding) {
+    return node->op == OP_CONSTANT && lifter->constants[node->slot].is_literal && node->child->op == holding;
+}
+
+/* Whether the constant is a literal wherever it stands. */
+static bool is_bare_constant(const Lifter *lifter, const Node *node) {
+    return node->op == OP_CONSTANT && lifter->constants[node->slot].is_literal &&
+           node->child->op != OP_SLICE && node->child->op != OP_CALL;
+}
+
+static Precedence precedence_of(const Lifter *lifter, const Node *node) {
+    switch (node->op) {
+    case OP_LAMBDA:
+    case OP_CHOOSE:
+        return PRECEDENCE_LAMBDA;
+    case OP_OR:
+        return PRECEDENCE_OR;
+    case OP_AND:
+        return PRECEDENCE_AND;
+    case OP_NOT:
+        return PRECEDENCE_NOT;
+    case OP_IN:
+    case OP_NOT_IN:
+    case OP_LT ... OP_IS_NOT:
+        return PRECEDENCE_COMPARE;
+    case OP_ADD:
+    case OP_SUBTRACT:
+        return PRECEDENCE_SUM;
+    case OP_INT:
+    case OP_BIG_INT:
+    case OP_FLOAT:
+        return PRECEDENCE_NUMBER;
+    default:
+        return is_bare_constant(lifter, node) ? precedence_of(lifter, node->child) : PRECEDENCE_ATOM;
+    }
+}
+
+/* What a spelling asks of the child at its start, or of one further on. `and` and `or` nest to the right. */
+static Precedence least_for_child(const Lifter *lifter, const Node *node, unsigned index, bool leads) {
+    if (op_table[node->op].role == ROLE_STATEMENT || node->op == OP_LAMBDA || node->op == OP_CONSTANT)
+        return PRECEDENCE_LAMBDA;
+    if (node->op == OP_CHOOSE)
+        return index == 2 ? PRECEDENCE_LAMBDA : PRECEDENCE_OR;
+    Precedence own = precedence_of(lifter, node);
+    if (own == PRECEDENCE_ATOM)
+        return leads && node->op != OP_ENTRY ? PRECEDENCE_ATOM : PRECEDENCE_LAMBDA;
+    bool nests_here = own == PRECEDENCE_SUM ? leads : own != PRECEDENCE_COMPARE && !leads;
+    return nests_here ? own : own + 1;
+}
+
+static void put_list(Lifter *lifter, const Node *first) {
+    for (const Node *item = first; item; item = item->next) {
+        put(lifter, item == first ? "" : ", ");
+        put_expression(lifter, item);
+    }
+}
+
+static void put_enclosed(Lifter *lifter, const char *open, const Node *first, const char *close) {
+    put(lifter, open);
+    put_list(lifter, first);
+    put(lifter, close);
+}
+
+/* ---- Spellings ---- */
+
+static void put_child(Lifter *lifter, const Node *node, unsigned index, bool leads) {
+    const Node *child = node_child(node, index);
+    Precedence least = least_for_child(lifter, node, index, leads);
+    if (op_table[node->op].operands[index] == 't')
+        put_target(lifter, child);
+    else if ((node->op == OP_IN || node->op == OP_NOT_IN) && index == 1)
+        put_iterable(lifter, child, least);
+    else
+        put_operand(lifter, child, least);
+}
+
+static void put_field(Lifter *lifter, const Node *node, const char *field, bool leads) {
+    if (isdigit(field[0])) {
+        put_child(lifter, node, (unsigned)(field[0] - '0'), leads);
+    } else if (field[0] == '?') {
+        const Node *child = node_child(node, (unsigned)(field[1] - '0'));
+        put(lifter, child->op == OP_ABSENT ? "" : ", ");
+        put_expression(lifter, child);
+    } else if (field[0] == '*') {
+        put_list(lifter, node_child(node, (unsigned)strlen(op_table[node->op].operands) - 2));
+    } else if (strncmp(field, "name", 4) == 0) {
+        put_identifier(lifter, node->symbol);
+    } else if (strncmp(field, "text", 4) == 0) {
+        put_quoted(lifter, node->symbol, false);
+    } else {
+        buffer_number(lifter->out, node->number);
+    }
+}
+
+static void put_template(Lifter *lifter, const Node *node, const char *template) {
+    size_t callee_size = strcspn(template, "({ ");
+    const char *at = template;
+    if (callee_size && template[callee_size] == '(') {
+        put_external(lifter, template, callee_size);
+        at += callee_size;
+    }
+    for (; *at; at++) {
+        if (at[0] == '{' && at[1] != '{') {
+            put_field(lifter, node, at + 1, at == template);
+            at = strchr(at, '}');
+        } else {
+            buffer_byte(lifter->out, *at);
+        }
+    }
+}
+
+void put_spelling(Lifter *lifter, const Node *node) {
+    put_template(lifter, node, op_table[node->op].spelling);
+}
+
+/* ---- Displays and constants ---- */
+
+static void put_tuple(Lifter *lifter, const Node *node) {
+    put_enclosed(lifter, "(", node->child, node->child && !node->child->next ? ",)" : ")");
+}
+
+static bool might_all_fold(const Node *first) {
+    for (; first; first = first->next)
+        if (!might_fold(first))
+            return false;
+    return true;
+}
+
+/* A display of constants would be made once, by the compiler, and a set's order would differ. */
+static void put_display(Lifter *lifter, const Node *node) {
+    if (node->op == OP_TUPLE && (!node->child || !might_all_fold(node->child)))
+        put_tuple(lifter, node);
+    else if (node->op == OP_TUPLE)
+        put_template(lifter, node, "tuple([{*}])");
+    else if (might_all_fold(node->child))
+        put_template(lifter, node, node->child ? "set([{*}])" : "set()");
+    else
+        put_enclosed(lifter, "{", node->child, "}");
+}
+
+static void put_constant(Lifter *lifter, const Node *node) {
+    if (!is_bare_constant(lifter, node)) {
+        put(lifter, "(");
+        put_template(lifter, node, "constant({number}) or ");
+        put_template(lifter, node, "constant({number}, {0}))[0]");
+    } else if (node->child->op == OP_TUPLE) {
+        put_tuple(lifter, node->child);
+    } else {
+        put_expression(lifter, node->child);
+    }
+}
+
+/* The items of a constant `frozenset([...])`, or NULL. */
+static const Node *frozen_items(const Lifter *lifter, const Node *node) {
+    return is_literal_constant(lifter, node, OP_CALL) ? node_child(node->child, 1)->child : NULL;
+}
+
+void put_iterable(Lifter *lifter, const Node *node, Precedence least) {
+    const Node *items = frozen_items(lifter, node);
+    if (items)
+        put_enclosed(lifter, "{", items, "}");
+    else
+        put_operand(lifter, node, least);
+}
+
+/* `set(constant frozenset)` is what Python makes of a display of three or more constants. */
+static void put_call(Lifter *lifter, const Node *node) {
+    const Node *callee = node->child, *argument = callee->next;
+    bool makes_set = callee->op == OP_BUILTIN && strcmp(callee->symbol->text, "set") == 0;
+    const Node *items = makes_set && argument && !argument->next ? frozen_items(lifter, argument) : NULL;
+    if (node_list_length(items) >= 3)
+        put_enclosed(lifter, "{", items, "}");
+    else
+        put_spelling(lifter, node);
+}
+
+/* ---- Places ---- */
+
+static void put_item(Lifter *lifter, const Node *node) {
+    const Node *key = node->child->next;
+    bool is_constant = is_literal_constant(lifter, key, OP_SLICE);
+    if (!is_constant && (key->op != OP_SLICE || might_all_fold(key->child))) {
+        put_spelling(lifter, node);
+        return;
+    }
+    put_template(lifter, node, "{0}[");
+    const Node *start = is_constant ? key->child->child : key->child;
+    for (const Node *part = start; part; part = part->next) {
+        put(lifter, part == start || (!part->next && part->op == OP_NONE) ? "" : ":");
+        if (part->op != OP_NONE)
+            put_operand(lifter, part, PRECEDENCE_OR);
+    }
+    put(lifter, "]");
+}
+
+static void put_attribute(Lifter *lifter, const Node *node) {
+    if (is_spellable(lifter, node->symbol))
+        put_spelling(lifter, node);
+    else if (node->op == OP_ATTR)
+        put_template(lifter, node, "attribute({0}, {text}).value");
+    else
+        put_template(lifter, node, "attribute({0}, {text}).value({*})");
+}
+
+void put_target(Lifter *lifter, const Node *node) {
+    if (op_table[node->op].role == ROLE_VARIABLE)
+        declare_binding(lifter, node);
+    put_expression(lifter, node);
+}
+
+/* ---- Functions ---- */
+
+void open_trace_call(Lifter *lifter, const char *method, uint32_t site) {
+    put_named(lifter, "tracer");
+    buffer_printf(lifter->out, ".%s(%u", method, site);
+}
+
+void put_trace_entry(Lifter *lifter) {
+    const Scope *scope = lifter->context->scope;
+    open_trace_call(lifter, "enter", scope->node->site);
+    put(lifter, ", ");
+    put_quoted(lifter, scope->qualname, false);
+    for (uint32_t slot = 0; slot < scope->parameter_count; slot++) {
+        put(lifter, ", ");
+        put_identifier(lifter, variable_name(lifter, scope->locals[slot].name, OP_LOCAL));
+    }
+    put(lifter, ")");
+}
+
+static void put_parameter(Lifter *lifter, const Node *node) {
+    put_identifier(lifter, variable_name(lifter, node->symbol, OP_LOCAL));
+    put(lifter, node->child->op == OP_ABSENT ? "" : "=");
+    put_expression(lifter, node->child);
+}
+
+static void put_lambda(Lifter *lifter, const Node *node) {
+    mark_site(lifter, node);
+    put_template(lifter, node, node->child->child ? "lambda {0}: " : "lambda: ");
+    Context context = *lifter->context;
+    context.scope = node->scope;
+    context.outer = lifter->context;
+    lifter->context = &context;
+    if (lifter->traced) {
+        put_trace_entry(lifter);
+        put(lifter, " or ");
+    }
+    put_operand(lifter, node->scope->body, lifter->traced ? PRECEDENCE_OR : PRECEDENCE_LAMBDA);
+    lifter->context = context.outer;
+}
+
+/* ---- Dispatch ---- */
+
+void put_expression(Lifter *lifter, const Node *node) {
+    switch (node->op) {
+    case OP_BIG_INT:
+        return put_hexadecimal(lifter, node->symbol);
+    case OP_FLOAT:
+        return put_real(lifter, node->real);
+    case OP_BYTES:
+        return put_quoted(lifter, node->symbol, true);
+    case OP_BUILTIN:
+        return put_builtin(lifter, node->symbol);
+    case OP_CONSTANT:
+        return put_constant(lifter, node);
+    case OP_GLOBAL:
+    case OP_LOCAL:
+    case OP_FREE:
+        return put_variable(lifter, node);
+    case OP_TUPLE:
+    case OP_SET:
+        return put_display(lifter, node);
+    case OP_LAMBDA:
+        return put_lambda(lifter, node);
+    case OP_PARAMETER:
+        return put_parameter(lifter, node);
+    case OP_ATTR:
+    case OP_CALL_METHOD:
+        return put_attribute(lifter, node);
+    case OP_ITEM:
+        return put_item(lifter, node);
+    case OP_CALL:
+        return put_call(lifter, node);
+    case OP_COLLECT:
+        return put_template(lifter, node,
+                            (uint64_t)node->number < 2 ? "gc.collect({number})" : "gc.collect()");
+    default:
+        return put_spelling(lifter, node);
+    }
+}
+
+void put_operand(Lifter *lifter, const Node *node, Precedence least) {
+    bool loose = precedence_of(lifter, node) < least;
+    put(lifter, loose ? "(" : "");
+    put_expression(lifter, node);
+    put(lifter, loose ? ")" : "");
+}

@@ -1,0 +1,136 @@
+/* Literals, and what Python's compiler makes of them. The text is ASCII, whatever the value. */
+#include "fuzzers/lift/lifter.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_scalar(const Node *node) {
+    return node->op >= OP_NONE && node->op <= OP_BYTES;
+}
+
+bool might_fold(const Node *node) {
+    switch (node->op) {
+    case OP_CONSTANT:
+        return true;
+    case OP_TUPLE: /* any other is written so that it cannot */
+        return !node->child;
+    case OP_AND:
+    case OP_OR:
+    case OP_CHOOSE:
+    case OP_NOT:
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_ITEM:
+        return might_fold(node->child);
+    default:
+        return is_scalar(node);
+    }
+}
+
+/* ---- Shared constants ---- */
+
+static bool is_literal(const Node *node);
+
+static bool are_literals(const Node *first) {
+    for (; first; first = first->next)
+        if (!is_literal(first))
+            return false;
+    return true;
+}
+
+static bool is_literal(const Node *node) {
+    if (node->op == OP_CONSTANT)
+        return is_scalar(node->child) || (node->child->op == OP_TUPLE && are_literals(node->child->child));
+    return is_scalar(node) || (node->op == OP_TUPLE && !node->child);
+}
+
+/* A slice or a frozenset is a literal only in some places, which expressions.c knows. */
+static bool holds_literal(const Node *constant) {
+    const Node *value = constant->child;
+    if (value->op == OP_CALL && value->child->op == OP_BUILTIN) {
+        const Node *items = value->child->next;
+        return strcmp(value->child->symbol->text, "frozenset") == 0 && items && !items->next &&
+               items->op == OP_LIST && items->child && are_literals(items->child);
+    }
+    return value->op == OP_SLICE ? are_literals(value->child) : is_literal(constant);
+}
+
+static bool same_tree(const Node *left, const Node *right) {
+    if (left->op != right->op || left->number != right->number)
+        return false;
+    for (left = left->child, right = right->child; left && right; left = left->next, right = right->next)
+        if (!same_tree(left, right))
+            return false;
+    return left == right;
+}
+
+static void survey_node(Lifter *lifter, const Node *node) {
+    if (node->op == OP_CONSTANT) {
+        ConstantFacts *facts = &lifter->constants[node->slot];
+        if (facts->first)
+            facts->is_literal &= same_tree(facts->first, node);
+        else
+            *facts = (ConstantFacts){.first = node, .is_literal = holds_literal(node)};
+    }
+    for (const Node *child = node->child; child; child = child->next)
+        survey_node(lifter, child);
+}
+
+void survey_constants(Lifter *lifter) {
+    survey_node(lifter, lifter->program->body);
+}
+
+/* ---- Text ---- */
+
+/* The decoder has checked the form. */
+static uint32_t take_code_point(const uint8_t **at) {
+    uint8_t lead = *(*at)++;
+    unsigned following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+    uint32_t code_point = following ? lead & (0x3f >> following) : lead;
+    while (following--)
+        code_point = code_point << 6 | (*(*at)++ & 0x3f);
+    return code_point;
+}
+
+static void put_escaped(Buffer *out, uint32_t code) {
+    if (code == '"' || code == '\\')
+        buffer_printf(out, "\\%c", (char)code);
+    else if (code == '\n')
+        buffer_text(out, "\\n");
+    else if (code >= ' ' && code <= '~')
+        buffer_byte(out, (char)code);
+    else
+        buffer_printf(out, code <= 0xff ? "\\x%02x" : code <= 0xffff ? "\\u%04x" : "\\U%08x", code);
+}
+
+void put_quoted(Lifter *lifter, const Symbol *text, bool is_bytes) {
+    put(lifter, is_bytes ? "b\"" : "\"");
+    for (const uint8_t *at = (const uint8_t *)text->text, *end = at + text->size; at < end;)
+        put_escaped(lifter->out, is_bytes ? *at++ : take_code_point(&at));
+    put(lifter, "\"");
+}
+
+/* ---- Numbers ---- */
+
+void put_real(Lifter *lifter, double real) {
+    if (isinf(real)) {
+        put(lifter, real < 0 ? "-1e999" : "1e999");
+        return;
+    }
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, real);
+        if (strtod(text, NULL) == real)
+            break;
+    }
+    put(lifter, text);
+    put(lifter, strpbrk(text, ".e") ? "" : ".0");
+}
+
+void put_hexadecimal(Lifter *lifter, const Symbol *digits) {
+    bool negative = digits->text[0] == '-';
+    put(lifter, negative ? "-0x" : "0x");
+    put(lifter, digits->text + negative);
+}

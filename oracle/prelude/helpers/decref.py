@@ -1,0 +1,3 @@
+def decref(held=globals().setdefault("bare references", [])):
+    if held:
+        held.pop()

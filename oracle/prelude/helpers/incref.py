@@ -1,0 +1,2 @@
+def incref(value, held=globals().setdefault("bare references", [])):
+    held.append(value)

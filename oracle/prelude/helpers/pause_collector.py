@@ -1,0 +1,4 @@
+def pause_collector(gc=__import__("gc")):
+    gc.collect()
+    gc.disable()
+    gc.freeze()
