@@ -38,6 +38,11 @@ int obj_class_store(ObjType *type, Obj *name, Obj *value) {
     return status;
 }
 
+void obj_class_stop_caching(ObjType *type) {
+    drop_versions(type, true);
+    obj_as_class(type)->is_doomed = true;
+}
+
 static bool is_ancestor_of_a_base(const ObjType *type, const ObjType *ancestor) {
     for (ObjSize i = 0; i < obj_tuple_size(type->bases); i++)
         if (obj_type_is_subtype(obj_type_at(type->bases, i), ancestor))
@@ -60,8 +65,8 @@ static bool mro_comes_from_bases(const ObjType *type) {
 /* A `__classdictcell__` receives the dict itself, and whoever keeps the cell can change it unnoticed. */
 static bool class_is_at_rest(ObjClass *cls) {
     cls->dict_is_exposed &= obj_refcount(cls->type.dict) > 1;
-    return !cls->dict_is_exposed && cls->type.mro && cls->listed_bases == cls->type.bases &&
-           !cls->stores_in_progress && !cls->missed_version;
+    return !cls->is_doomed && !cls->dict_is_exposed && cls->type.mro &&
+           cls->listed_bases == cls->type.bases && !cls->stores_in_progress && !cls->missed_version;
 }
 
 static bool assign_version(ObjType *type) {

@@ -20,6 +20,7 @@ typedef struct ObjClass {
     uint64_t missed_version;
     int stores_in_progress;
     bool dict_is_exposed;
+    bool is_doomed;
 
     bool has_odd_keys; /* its dict was made with keys that are not exact strs, so look-ups can run hooks */
     bool is_readying;

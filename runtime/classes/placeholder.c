@@ -68,15 +68,9 @@ static ObjSize doc_measure(Obj *self) {
 
 /* A built-in's `__dict__` hands it out where CPython has a str. */
 ObjType obj_text_placeholder_type = {
-    OBJ_TYPE_HEAD,
-    .name = "unknown_docstring",
-    .repr = doc_convert,
-    .hash = doc_measure,
-    .compare = doc_compare,
-    .get_attr = doc_look_up,
-    .descr_get = doc_get,
-    .mapping_length = doc_measure,
-    .subscript = doc_look_up,
+    OBJ_TYPE_HEAD,        .name = "unknown_docstring",   .repr = doc_convert,
+    .hash = doc_measure,  .compare = doc_compare,        .get_attr = doc_look_up,
+    .descr_get = doc_get, .mapping_length = doc_measure, .subscript = doc_look_up,
     .iter = doc_convert,
 };
 

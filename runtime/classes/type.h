@@ -21,6 +21,10 @@ const char *obj_type_short_name(const ObjType *type);
 /* The most derived of `metaclass` and the types of the bases. NULL, with TypeError, if there is none. */
 ObjType *obj_calculate_metaclass(ObjType *metaclass, Obj *const *bases, ObjSize count);
 
+/* For the collector to call on each dead class before it clears any garbage. It may clear the class's dict
+ * before the class, and a finalizer can still run in between. */
+void obj_class_stop_caching(ObjType *type);
+
 /* The attribute cache owns nothing. Versions and intern ids are never reused and never 0, and a type loses
  * its version before anything that it can find changes. */
 typedef struct ObjCacheEntry {
