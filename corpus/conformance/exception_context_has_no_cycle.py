@@ -1,0 +1,29 @@
+# Raising an exception again cuts it out of the context chain, and a loop made by hand does not hang.
+# cpython
+first = KeyError(1)
+second = KeyError(2)
+third = KeyError(3)
+second.__context__ = first
+third.__context__ = second
+try:
+    try:
+        raise third
+    except KeyError:
+        raise first
+except KeyError:
+    print(repr(first.__context__), repr(third.__context__), second.__context__)
+second.__context__ = third
+try:
+    try:
+        raise first
+    except KeyError:
+        raise ValueError(4)
+except ValueError as error:
+    print(error.__context__ is first)
+try:
+    try:
+        raise first
+    except KeyError:
+        raise first
+except KeyError:
+    print(first.__context__ is third)
