@@ -1,0 +1,71 @@
+"""The findings that a user has accepted, in one file for their own repository.
+
+An entry carries its program, so that it can be checked again without the campaign that found it.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.checker import Checker
+from harness.errors import UserError
+from harness.files import read_record, write_record
+
+DEFAULT_PATH = Path("objfuzz-baseline.json")
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Entry:
+    reason: str
+    summary: str
+    alone: bool
+    program: str  # in hexadecimal
+
+    def __post_init__(self) -> None:
+        bytes.fromhex(self.program)
+
+
+@dataclass(frozen=True)
+class Drift:
+    """An entry whose program no longer gives the accepted finding."""
+
+    id: str
+    now: str | None  # the id of what it gives instead
+
+    def __str__(self) -> str:
+        if self.now:
+            return f"the accepted finding {self.id} has changed into {self.now}"
+        return f"the accepted finding {self.id} is gone; remove it from the baseline"
+
+
+@dataclass(frozen=True)
+class Baseline:
+    format: int
+    accepted: dict[str, Entry] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: Path | None) -> Baseline:
+        """With no path, the default file, which need not exist."""
+        if path is None and not DEFAULT_PATH.exists(follow_symlinks=False):
+            return cls(FORMAT)
+        path = path or DEFAULT_PATH
+        baseline = read_record(path, cls)
+        if baseline.format > FORMAT:
+            raise UserError(f"{path}: format {baseline.format} is newer than this objfuzz reads ({FORMAT})")
+        return baseline
+
+    def save(self, path: Path) -> None:
+        write_record(path.resolve(), Baseline(FORMAT, dict(sorted(self.accepted.items()))))
+
+    def review(self, checker: Checker) -> list[Drift]:
+        drifts = []
+        for alone in (False, True):
+            entries = {id: entry for id, entry in self.accepted.items() if entry.alone == alone}
+            verdicts = checker.check(
+                [bytes.fromhex(entry.program) for entry in entries.values()], alone=alone
+            )
+            for id, verdict in zip(entries, verdicts, strict=True):
+                now = verdict.finding.id if verdict.finding else None
+                if now != id:
+                    drifts.append(Drift(id, now))
+        return drifts

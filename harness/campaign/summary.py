@@ -1,0 +1,104 @@
+"""The summary of one run of a campaign, for people and as JSON."""
+
+import math
+from dataclasses import asdict, dataclass
+
+from harness import defects
+from harness.baseline import Drift
+from harness.campaign.listing import Listing
+from harness.campaign.session import Outcome
+from harness.console import counted, write_line
+from harness.findings import Origin, runs_alone
+from harness.verdict import KNOWN_DEFECT
+
+_CUTS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Summary:
+    origin: Origin
+    jobs: int
+    outcome: Outcome
+    listing: Listing
+    stale_defects: list[str]
+    drifts: list[Drift]
+
+    @property
+    def has_news(self) -> bool:
+        return self.listing.has_news or any(drift.now for drift in self.drifts)
+
+    @property
+    def ops_per_second(self) -> int:
+        return round(self.outcome.totals.ops / self.outcome.seconds)
+
+    @property
+    def known_defects(self) -> dict[str, int]:
+        prefix, cuts = f"{KNOWN_DEFECT}: ", self.outcome.totals.cuts
+        return {cut.removeprefix(prefix): count for cut, count in cuts.items() if cut.startswith(prefix)}
+
+    def as_json(self) -> dict[str, object]:
+        totals = asdict(self.outcome.totals)
+        del totals["hits"]
+        return {
+            **asdict(self.origin),
+            "out": str(self.listing.path),
+            "jobs": self.jobs,
+            "seconds": round(self.outcome.seconds, 3),
+            "interrupted": self.outcome.interrupted,
+            "restarts": self.outcome.restarts,
+            "corpus": self.outcome.corpus,
+            "ops_per_second": self.ops_per_second,
+            **totals,
+            "known_defects": self.known_defects,
+            "stale_defects": self.stale_defects,
+            "baseline_changes": [asdict(drift) for drift in self.drifts],
+            **self.listing.as_json(),
+        }
+
+    def write(self) -> None:
+        outcome, totals = self.outcome, self.outcome.totals
+        verb = "Interrupted after" if outcome.interrupted else "Fuzzed for"
+        done = f"{counted(totals.programs, 'program')}, {counted(totals.ops, 'op')}"
+        write_line(
+            (f"{verb} {outcome.seconds:.1f} s: ", "bold"), f"{done}, {self.ops_per_second:,} ops a second."
+        )
+        restarts = counted(outcome.restarts, "restart")
+        write_line(f"The corpus has {counted(outcome.corpus, 'program')}. The workers had {restarts}.")
+        self._write_families()
+        self._write_cuts()
+        for name in self.stale_defects:
+            write_line(("Note: ", "yellow"), defects.stale_message(name))
+        for drift in self.drifts:
+            write_line(("Note: ", "yellow"), str(drift))
+        write_line()
+        self.listing.write()
+
+    def _write_families(self) -> None:
+        totals, compares = self.outcome.totals, not runs_alone(self.origin.target)
+        rows = [(name, one.ops, one.compared_ops) for name, one in totals.families.items() if one.ops]
+        write_line()
+        write_line((f"  {'family':<10}{'ops':>15}{'mix':>8}{'  compared' if compares else ''}", "bold"))
+        for name, ops, compared in [*rows, ("all", totals.ops, totals.compared_ops)]:
+            share = f"{_percent(compared, ops):>10}" if compares else ""
+            write_line(f"  {name:<10}{ops:>15,}{_percent(ops, totals.ops):>8}{share}")
+
+    def _write_cuts(self) -> None:
+        cuts = [item for item in self.outcome.totals.cuts.items() if not item[0].startswith(KNOWN_DEFECT)]
+        if rest := cuts[_CUTS_SHOWN:]:
+            cuts[_CUTS_SHOWN:] = [("for other reasons, which --json lists", sum(count for _, count in rest))]
+        stopped = "run" if runs_alone(self.origin.target) else "compared"
+        _write_counts(f"Programs not {stopped} to their end:", cuts)
+        _write_counts("Programs that met a known defect of CPython:", list(self.known_defects.items()))
+
+
+def _write_counts(heading: str, rows: list[tuple[str, int]]) -> None:
+    if rows:
+        write_line()
+        write_line((heading, "bold"))
+    for name, count in rows:
+        write_line(f"  {count:>10,}  {name}")
+
+
+def _percent(part: int, whole: int) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{math.floor(1000 * part / whole) / 10:.1f}%" if whole else "-"

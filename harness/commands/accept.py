@@ -1,0 +1,25 @@
+"""objfuzz accept: adds a finding to the user's baseline."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from harness import programs
+from harness.baseline import DEFAULT_PATH, FORMAT, Baseline, Entry
+from harness.campaign.folder import find_finding
+from harness.console import write_line
+from harness.errors import UserError
+
+
+def main(options: Namespace) -> int:
+    if not options.reason.strip():
+        raise UserError("the reason is empty")
+    finding = find_finding(options.id, options.campaign)
+    path: Path = options.baseline or DEFAULT_PATH
+    baseline = Baseline.load(path) if path.exists(follow_symlinks=False) else Baseline(FORMAT)
+    program = programs.load(finding.program).hex()
+    baseline.accepted[finding.id] = Entry(
+        options.reason, finding.record.symptom.summary, finding.alone, program
+    )
+    baseline.save(path)
+    write_line(f"Accepted {finding.id} in {path}.")
+    return 0

@@ -1,0 +1,34 @@
+"""objfuzz keep: turns a finding into a regression script.
+
+Its program goes beside it, since a script's output shows neither reference counts nor every hook call.
+"""
+
+import re
+from argparse import Namespace
+from pathlib import Path
+
+from harness import ROOT, programs
+from harness.campaign.folder import find_finding
+from harness.console import command_line, write_line
+from harness.errors import UserError
+from harness.files import write_whole
+
+
+def main(options: Namespace) -> int:
+    name = options.name.removesuffix(".py")
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise UserError(f"the name {options.name!r} must be letters, digits, `_` and `-`")
+    finding = find_finding(options.id, options.campaign)
+    folder: Path = options.out or ROOT / "corpus/regressions"
+    files = {
+        folder / f"{name}.py": finding.script.read_bytes(),
+        folder / f"{name}{programs.SUFFIX}": programs.load(finding.program),
+    }
+    for path, contents in files.items():
+        if path.exists() and path.read_bytes() != contents:
+            raise UserError(f"{path} exists already; choose another name")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, contents in files.items():
+        write_whole(path, contents)
+    write_line(f"Kept {finding.id}. To check it: {command_line('replay', *files)}")
+    return 0

@@ -1,0 +1,35 @@
+"""objfuzz reduce: shrinks an input, writes the result and prints it as a script."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from harness import build, defects, programs
+from harness.checker import Checker
+from harness.console import say
+from harness.errors import UserError
+from harness.files import write_whole
+from harness.findings import load_program, repro_script
+
+
+def main(options: Namespace) -> int:
+    program = load_program(options.file)
+    out: Path = options.out or Path(f"{options.file.resolve().stem}.reduced{programs.SUFFIX}")
+    if out.is_dir() or not out.parent.is_dir():
+        raise UserError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'no such folder'}")
+    build.ensure(build.CHECKER, build.LIFTER)
+    checker = Checker([defect.name for defect in defects.of_oracle()])
+    for alone in (False, True):
+        if checker.check([program], alone=alone)[0].finding:
+            break
+    else:
+        raise UserError(f"{options.file}: it has no finding, so there is nothing to keep while shrinking it")
+    result = checker.reduce(program, alone=alone)
+    if result is None:
+        raise UserError(f"{options.file}: its finding does not repeat reliably enough to be reduced")
+    reduced, symptom = result
+    script = repro_script(reduced, symptom)
+    write_whole(out, script if programs.is_script(out) else reduced)
+    sys.stdout.buffer.write(script)
+    say(f"reduced from {len(program):,} to {len(reduced):,} bytes; wrote {out}")
+    return 0

@@ -1,0 +1,103 @@
+"""objfuzz replay: checks inputs, sanitized and against CPython."""
+
+from argparse import Namespace
+from collections import Counter
+from dataclasses import asdict, dataclass
+
+from harness import defects
+from harness.baseline import Baseline
+from harness.checker import Checker
+from harness.console import counted, say, write_json, write_line
+from harness.replay import Input, gather, replay
+from harness.verdict import KNOWN_DEFECT, Verdict, write_details
+
+_STATUSES = ("clean", "known", "stale", "finding", "error")
+
+
+@dataclass(frozen=True)
+class Result:
+    input: Input
+    verdict: Verdict
+    status: str
+    note: str | None = None
+
+
+def main(options: Namespace) -> int:
+    inputs, skipped = gather(options.paths)
+    known = [] if options.bisect else defects.of_oracle()
+    baseline = None if options.bisect else Baseline.load(options.baseline)
+    results = []
+    for input, verdict in replay(inputs, Checker([defect.name for defect in known]), options.jobs):
+        result = _judge(input, verdict, known, baseline)
+        results.append(result)
+        if result.status == "error":
+            say(result.note or "")
+        elif not options.json:
+            _write(result)
+    tally = Counter(result.status for result in results)
+    if options.json:
+        counts = {status: tally[status] for status in _STATUSES}
+        write_json(
+            {"counts": counts, "skipped": skipped, "results": [_as_json(result) for result in results]}
+        )
+    elif tally["error"] < len(results):
+        _write_tally(tally, skipped)
+    if options.bisect:
+        return _bisect_status(results)
+    return 2 if tally["error"] else 1 if tally["finding"] or tally["stale"] else 0
+
+
+def _judge(input: Input, verdict: Verdict, known: list[defects.Defect], baseline: Baseline | None) -> Result:
+    if verdict.error:
+        return Result(input, verdict, "error", verdict.error)
+    if verdict.finding:
+        if baseline and (entry := baseline.accepted.get(verdict.finding.id)):
+            return Result(input, verdict, "known", f"{verdict.finding.id} is accepted: {entry.reason}")
+        return Result(input, verdict, "finding")
+    if verdict.cut and verdict.cut.reason == KNOWN_DEFECT:
+        return Result(input, verdict, "known", f"CPython's defect {verdict.cut.detail}")
+    for defect in known:
+        if input.path.name == defect.script.name and input.path.samefile(defect.script):
+            return Result(input, verdict, "stale", defects.stale_message(defect.name))
+    return Result(input, verdict, "clean")
+
+
+def _write(result: Result) -> None:
+    name, verdict = (f"{result.input.path}: ", "bold"), result.verdict
+    if result.note:
+        write_line(name, (f"{result.status}: ", "yellow"), result.note)
+    elif verdict.finding:
+        write_line(name, (f"{verdict.finding.label}: ", "bold red"), verdict.finding.summary)
+        write_details(verdict.finding)
+    elif verdict.cut and result.input.named:
+        share = f"{verdict.compared_ops} of {verdict.ops} ops"
+        write_line(name, f"only {share} were compared ({verdict.cut.reason}: {verdict.cut.detail})")
+
+
+def _write_tally(tally: Counter[str], skipped: int) -> None:
+    parts = [
+        counted(tally[status], status) if status in ("finding", "error") else f"{tally[status]:,} {status}"
+        for status in _STATUSES
+        if tally[status]
+    ]
+    others = f"; skipped {counted(skipped, 'other file')}" if skipped else ""
+    write_line(f"Replayed {counted(tally.total(), 'input')}: {', '.join(parts)}{others}.")
+
+
+def _as_json(result: Result) -> dict[str, object]:
+    symptom = result.verdict.finding
+    return {
+        "path": str(result.input.path),
+        "status": result.status,
+        "note": result.note,
+        **asdict(result.verdict),
+        "finding": {"id": symptom.id, **asdict(symptom)} if symptom else None,
+    }
+
+
+def _bisect_status(results: list[Result]) -> int:
+    """A finding's folder says which finding is the same one. For any other input, each is."""
+    for result in results:
+        if result.verdict.finding and result.input.expected in (None, result.verdict.finding.id):
+            return 1
+    return 0 if all(result.status == "clean" for result in results) else 125

@@ -1,0 +1,23 @@
+"""objfuzz run: runs an input on the release runtime, with this process's own output."""
+
+import signal
+import subprocess
+from argparse import Namespace
+
+from harness import build, processes
+from harness.console import command_line, say
+from harness.findings import load_program
+
+
+def main(options: Namespace) -> int:
+    program = load_program(options.file)
+    build.ensure(build.RELEASE_RUNNER)
+    command = [build.RELEASE_RUNNER, "--name", options.file, "-"]
+    status = subprocess.run(command, input=program, env=processes.environment({})).returncode
+    if status == -signal.SIGPIPE:
+        raise BrokenPipeError
+    if status < 0:
+        cause = processes.describe_status(status)
+        say(f"the runtime crashed ({cause}); for a report, run: {command_line('replay', options.file)}")
+        return 1
+    return status

@@ -1,0 +1,18 @@
+"""objfuzz trace: prints an input's trace on the runtime."""
+
+import sys
+from argparse import Namespace
+
+from harness import build
+from harness.checker import Checker
+from harness.findings import load_program
+
+
+def main(options: Namespace) -> int:
+    program = load_program(options.file)
+    build.ensure(build.CHECKER)
+    ended = Checker().trace(program)
+    sys.stdout.buffer.write(ended.stdout)
+    sys.stdout.flush()
+    sys.stderr.write(ended.stderr)
+    return ended.status if ended.status in (0, 2) else 1

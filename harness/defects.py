@@ -1,0 +1,56 @@
+"""CPython's known defects, as oracle/defects/defects.toml lists them."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import ROOT
+from harness.errors import UserError
+from harness.files import from_json
+from harness.installation import PYTHON_VERSION
+
+FOLDER = ROOT / "oracle/defects"
+
+
+@dataclass(frozen=True)
+class Defect:
+    name: str
+    reason: str
+    predicate: str
+    affects: list[str]
+    upstream: str | None = None
+
+    @property
+    def script(self) -> Path:
+        return FOLDER / f"{self.name}.py"
+
+    @property
+    def near_miss(self) -> Path:
+        return FOLDER / f"{self.name}.near_miss.py"
+
+    @property
+    def right_output(self) -> bytes:
+        return (FOLDER / f"{self.name}.out").read_bytes()
+
+    def reproduces(self) -> bool:
+        from harness.scripts import run_on_cpython
+
+        ended = run_on_cpython(self.script)
+        return ended.status != 0 or ended.stdout != self.right_output
+
+
+def listed() -> list[Defect]:
+    path = FOLDER / "defects.toml"
+    try:
+        tables = tomllib.loads(path.read_text())
+        return [from_json(Defect, {"name": name, **table}) for name, table in tables.items()]
+    except (ValueError, TypeError) as error:
+        raise UserError(f"{path} is corrupt: {error}") from error
+
+
+def of_oracle() -> list[Defect]:
+    return [defect for defect in listed() if PYTHON_VERSION in defect.affects]
+
+
+def stale_message(name: str) -> str:
+    return f"the known defect {name} no longer reproduces on CPython {PYTHON_VERSION}; update its entry"

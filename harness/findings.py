@@ -1,0 +1,137 @@
+"""A stored finding: a folder, named by its id, that appears whole. docs/campaigns.md lists its files."""
+
+import re
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness import programs
+from harness.console import printable
+from harness.errors import UserError
+from harness.files import PARTIAL_SUFFIX, read_record, write_record, write_whole
+from harness.verdict import KINDS, Symptom
+
+RECORD = "finding.json"
+_COMMENT_WIDTH = 200
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The versions and flags that found it."""
+
+    objfuzz: str
+    oracle: str
+    engine: str
+    target: str
+    seed: int
+    flags: list[str]
+
+
+@dataclass(frozen=True)
+class Record:
+    symptom: Symptom
+    origin: Origin
+    hits: dict[str, int]  # by run, so that merging counts no run twice
+    checked_with: str  # the fingerprint of the build that last replayed it
+    fixed: bool = False
+    reduced: bool = True
+
+
+@dataclass
+class Finding:
+    folder: Path
+    record: Record
+
+    @classmethod
+    def load(cls, folder: Path) -> Finding:
+        return cls(folder, read_record(folder / RECORD, Record))
+
+    @classmethod
+    def create(cls, folder: Path, record: Record, original: bytes, reduced: bytes) -> Finding:
+        draft = cls(_draft_of(folder), record)
+        draft.folder.mkdir()
+        draft.rewrite(record, original, reduced)
+        return cls(draft.folder.rename(folder), draft.record)
+
+    def rewrite(self, record: Record, original: bytes, reduced: bytes) -> None:
+        """Stores another example of the same cause."""
+        write_whole(self.script, repro_script(reduced, record.symptom))
+        write_whole(self.folder / f"original{programs.SUFFIX}", original)
+        write_whole(self.program, reduced)
+        write_whole(self.folder / "log.txt", _log(record.symptom).encode())
+        self.update(replace(record, symptom=replace(record.symptom, log=None)))
+
+    def is_outdone_by(self, program: bytes) -> bool:
+        return self.record.fixed or len(program) < self.program.stat().st_size
+
+    def copy_to(self, folder: Path) -> None:
+        shutil.copytree(self.folder, _draft_of(folder), copy_function=shutil.copyfile).rename(folder)
+
+    def update(self, record: Record) -> None:
+        write_record(self.folder / RECORD, record)
+        self.record = record
+
+    @property
+    def id(self) -> str:
+        return self.record.symptom.id
+
+    @property
+    def program(self) -> Path:
+        return self.folder / f"reduced{programs.SUFFIX}"
+
+    @property
+    def script(self) -> Path:
+        return self.folder / "repro.py"
+
+    @property
+    def alone(self) -> bool:
+        return runs_alone(self.record.origin.target)
+
+    @property
+    def hits(self) -> int:
+        return sum(self.record.hits.values())
+
+    @property
+    def rank(self) -> tuple[bool, int, int, str]:
+        """Sorts open findings before fixed ones, then the worst kind first, then the most frequent."""
+        return self.record.fixed, KINDS.index(self.record.symptom.kind), -self.hits, self.id
+
+
+def runs_alone(target: str) -> bool:
+    return target == "invariants"
+
+
+def is_finding(path: Path) -> bool:
+    return (path / RECORD).exists()
+
+
+def load_program(path: Path) -> bytes:
+    """The program that a program, a script or a finding's folder stands for."""
+    if is_finding(path):
+        return programs.load(Finding.load(path).program)
+    if path.is_dir():
+        raise UserError(f"{path}: a folder, where a program, a script or a finding is needed")
+    return programs.load(path)
+
+
+def repro_script(program: bytes, symptom: Symptom) -> bytes:
+    comments = [f"{symptom.label}: {symptom.summary}"]
+    if symptom.runtime or symptom.oracle:
+        comments.append(
+            f"The runtime gives `{symptom.runtime or ''}`; CPython gives `{symptom.oracle or ''}`."
+        )
+    # Python would read `coding:` in a first or second line as the file's encoding.
+    lines = [
+        re.sub(r"coding(?=[:=])", "coding ", printable(comment))[:_COMMENT_WIDTH] for comment in comments
+    ]
+    return "".join(f"# {line}\n" for line in lines).encode() + programs.lift(program)
+
+
+def _log(symptom: Symptom) -> str:
+    rows = {"source": symptom.source, "runtime": symptom.runtime, "CPython": symptom.oracle}
+    details = "".join(f"{name}: {text}\n" for name, text in rows.items() if text)
+    return f"{symptom.label}: {symptom.summary}\n{details}{symptom.log or ''}"
+
+
+def _draft_of(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}{PARTIAL_SUFFIX}")

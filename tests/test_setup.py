@@ -1,0 +1,145 @@
+"""The shell bootstrap, on a PATH that has no Python and whose installers only record their arguments."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from harness import ROOT
+
+FAKE_CONDA = """
+echo "$*" >>"$HOME/calls"
+while [ "$1" != --prefix ]; do shift; done
+mkdir -p "$2/bin" && ln -s /bin/true "$2/bin/python"
+[ ! -e "$HOME/offline" ]
+"""
+
+
+class Machine:
+    def __init__(self, home):
+        self.home = home
+        self.bin = home / "bin"
+        self.bin.mkdir()
+        self.env = {"PATH": str(self.bin), "HOME": str(home)}
+        for name in ("dirname", "env", "flock", "ln", "mkdir", "readlink", "rm", "true"):
+            (self.bin / name).symlink_to(shutil.which(name))
+
+    def provide(self, name, body):
+        (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
+        (self.bin / name).chmod(0o755)
+
+    def start(self, *arguments):
+        command = [ROOT / "harness/setup.sh", *arguments]
+        return subprocess.Popen(
+            command, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+
+    def setup(self, *arguments):
+        process = self.start(*arguments)
+        stdout, stderr = process.communicate()
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def calls(self):
+        path = self.home / "calls"
+        return path.read_text().splitlines() if path.exists() else []
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+def test_without_conda_it_names_one_command(machine):
+    ended = machine.setup("python")
+    assert ended.returncode == 2
+    (line,) = ended.stderr.splitlines()
+    assert "micromamba" in line and "run: " in line
+
+
+@pytest.mark.parametrize("conda", ["micromamba", "mamba", "conda"])
+def test_it_says_what_it_installs_and_installs_once(conda, machine):
+    machine.provide(conda, FAKE_CONDA)
+    machine.env["XDG_CACHE_HOME"] = str(machine.home / "my cache")
+    first, second = machine.setup("python"), machine.setup("python")
+    assert "installing python=3.14.8=*_cp314" in first.stderr
+    assert second.stderr == ""
+    assert first.stdout == second.stdout == f"{machine.home}/my cache/objfuzz/python-3.14.8/bin/python\n"
+    (call,) = machine.calls()
+    assert "--override-channels --channel conda-forge" in call
+
+
+def test_first_runs_at_once_install_once(machine):
+    machine.provide("conda", FAKE_CONDA)
+    processes = [machine.start("python") for _ in range(6)]
+    assert len({process.communicate()[0] for process in processes}) == 1
+    assert [process.returncode for process in processes] == [0] * 6
+    assert len(machine.calls()) == 1
+
+
+def test_a_half_made_environment_is_made_again(machine):
+    machine.provide("conda", FAKE_CONDA)
+    (machine.home / "offline").touch()
+    assert machine.setup("python").returncode == 2
+    (machine.home / "offline").unlink()
+    assert machine.setup("python").returncode == 0
+    assert len(machine.calls()) == 2
+
+
+def test_the_users_own_python_is_used(machine, oracle_python):
+    machine.provide("python3", f"exec '{oracle_python}' \"$@\"")
+    assert machine.setup("python").stdout == f"{machine.bin}/python3\n"
+    machine.env["OBJFUZZ_PYTHON"] = str(oracle_python)
+    assert machine.setup("python").stdout == f"{oracle_python}\n"
+
+
+def test_a_chosen_python_that_will_not_do_is_refused(machine, oracle_python):
+    machine.provide("conda", FAKE_CONDA)
+    machine.provide("bare", f"exec '{oracle_python}' -S \"$@\"")
+    for python, cause in (("bare", "lacks the library rich"), ("absent", "does not run")):
+        machine.env["OBJFUZZ_PYTHON"] = python
+        ended = machine.setup("python")
+        assert ended.returncode == 2
+        assert cause in ended.stderr
+    assert machine.calls() == []
+
+
+def test_only_missing_packages_are_installed(machine):
+    machine.provide("dpkg-query", "echo clang:installed; echo lld:config-files")
+    machine.provide("apt-get", 'echo "$*" >>"$HOME/calls"')
+    machine.provide("sudo", 'shift; exec "$@"')
+    ended = machine.setup("packages")
+    assert ended.stderr.startswith("objfuzz: installing Debian packages: lld ")
+    update, install = (call.split() for call in machine.calls())
+    assert "update" in update
+    assert "lld" in install and "clang" not in install
+
+
+def test_without_root_it_names_one_command(machine):
+    nobody = {"user": 65534} if os.geteuid() == 0 else {}
+    # Another user may not be able to reach these files by name.
+    source = 'dpkg-query() { :; }; set -- packages; eval "$SETUP"'
+    env = machine.env | {"SETUP": (ROOT / "harness/setup.sh").read_text()}
+    ended = subprocess.run(
+        ["/bin/bash", "-c", source], env=env, cwd="/", capture_output=True, text=True, **nobody
+    )
+    assert ended.returncode == 2
+    (line,) = ended.stderr.splitlines()
+    assert "run: sudo apt-get update && sudo apt-get install" in line
+
+
+def test_doctor_reports_and_installs_nothing(machine):
+    machine.provide("dpkg-query", "true")
+    machine.provide("apt-get", 'echo "$*" >>"$HOME/calls"')
+    machine.provide("conda", FAKE_CONDA)
+    ended = subprocess.run([ROOT / "objfuzz", "doctor"], env=machine.env, capture_output=True, text=True)
+    assert ended.returncode == 2
+    assert "apt-get install" in ended.stdout and "missing  CPython 3.14.8" in ended.stdout
+    assert machine.calls() == []
+    assert not (machine.home / ".cache").exists()
+
+
+def test_doctor_is_content_here(objfuzz, oracle_python):
+    ended = objfuzz("doctor")
+    assert ended.returncode == 0
+    assert str(oracle_python) in ended.stdout
