@@ -18,8 +18,6 @@ static inline bool obj_is_dict(const Obj *object) {
     return obj_has_flag(object, OBJ_TYPE_IS_DICT);
 }
 
-/* With room for `count` keys of any type. */
-ObjRef obj_dict_new_presized(ObjSize count);
 /* `*value` is borrowed from the dict. */
 int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, Obj **value);
 int obj_dict_contains(Obj *dict, Obj *key);

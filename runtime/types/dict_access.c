@@ -2,10 +2,6 @@
 #include "types/dict_table.h"
 #include "types/list.h"
 
-enum {
-    MAXIMUM_PRESIZED_SLOTS = 1 << 17
-};
-
 static ObjRef new_dict(ObjKeys *keys, ObjValues *values, ObjSize size) {
     ObjRef self = obj_new(&obj_dict_type);
     if (!self)
@@ -27,15 +23,6 @@ ObjRef obj_dict_new_split(ObjKeys *keys, ObjValues *values) {
     if (dict)
         keys->owners++;
     return dict;
-}
-
-ObjRef obj_dict_new_presized(ObjSize count) {
-    ObjRef dict = obj_dict_new();
-    if (!dict || count <= obj_keys_capacity(OBJ_DICT_MINIMUM_SLOTS))
-        return dict;
-    ObjSize limit = obj_keys_capacity(MAXIMUM_PRESIZED_SLOTS);
-    size_t slot_count = obj_keys_slots_for(count < limit ? count : limit);
-    return obj_table_keep_if_built(dict, obj_dict_resize(obj_as_dict(dict), slot_count, false));
 }
 
 ObjSize obj_dict_size(const Obj *dict) {

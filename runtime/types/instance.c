@@ -24,8 +24,7 @@ int obj_shared_keys_create(ObjType *type) {
         return 0;
     for (ObjSize index = 0; index < obj_tuple_size(names); index++) {
         Obj *name = obj_tuple_item(names, index);
-        /* CPython passes over a str that has never been hashed; a name in code always has been. */
-        if (name->type == &obj_str_type && obj_as_str(name)->hash != -1)
+        if (name->type == &obj_str_type)
             obj_keys_share(keys, name);
     }
     return 0;
