@@ -21,10 +21,6 @@ static ObjSize count_in(Obj *const *items, ObjSize count, const Obj *wanted) {
     return found;
 }
 
-static bool holds(Obj *tuple, const ObjType *type) {
-    return count_in(obj_tuple_slots(tuple), obj_tuple_size(tuple), &type->head) > 0;
-}
-
 static void inspect_listing(ObjClass *cls, ObjInspector *inspector) {
     Obj *bases = cls->listed_bases;
     obj_inspect_require(inspector, bases || !(cls->type.flags & OBJ_TYPE_READY), "a ready class is listed");
@@ -38,7 +34,7 @@ static void inspect_listing(ObjClass *cls, ObjInspector *inspector) {
     }
     for (ObjSize i = 0; i < cls->type.subclass_count; i++) {
         Obj *listed_in = ((ObjClass *)cls->type.subclasses[i])->listed_bases;
-        obj_inspect_require(inspector, listed_in && holds(listed_in, &cls->type),
+        obj_inspect_require(inspector, listed_in && obj_types_include(listed_in, &cls->type),
                             "a class lists only subclasses");
     }
 }
@@ -58,7 +54,8 @@ static void inspect_class(ObjClass *cls, ObjInspector *inspector) {
     obj_inspect_reference(inspector, cls->qualname);
     obj_inspect_reference(inspector, cls->slot_names);
     obj_inspect_shared_keys(type, inspector);
-    obj_inspect_require(inspector, holds(type->bases, type->base), "a class's base is one of its bases");
+    obj_inspect_require(inspector, obj_types_include(type->bases, type->base),
+                        "a class's base is one of its bases");
     obj_inspect_require(inspector, type->basic_size >= type->base->basic_size,
                         "a class extends its base's layout");
     inspect_listing(cls, inspector);

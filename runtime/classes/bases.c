@@ -123,6 +123,19 @@ static void swap_bases(Assignment *assignment) {
     assignment->old_base = base;
 }
 
+/* CPython takes a class only out of the bases that this very assignment replaces. If that is nested in
+ * another, the class stays listed in the bases that it had before both. */
+static int relist(const Assignment *assignment) {
+    ObjClass *cls = obj_as_class(assignment->type);
+    const Obj *listed = cls->listed_bases;
+    for (ObjSize i = 0; listed && i < obj_tuple_size(listed); i++) {
+        const ObjType *base = obj_type_at(listed, i);
+        if (!obj_types_include(assignment->old_bases, base) && !obj_types_include(cls->type.bases, base))
+            obj_depart("class_stays_listed_in_old_base");
+    }
+    return obj_class_list_in_bases(cls);
+}
+
 static int assign(Assignment *assignment, Obj *log) {
     ObjType *type = assignment->type;
     const Obj *bases = assignment->old_bases;
@@ -130,7 +143,7 @@ static int assign(Assignment *assignment, Obj *log) {
     int status = update_mros(type, log);
     /* If a hook has assigned other bases meanwhile, they stand. */
     if (status >= 0 && type->bases == bases)
-        status = obj_class_list_in_bases(obj_as_class(type));
+        status = relist(assignment);
     if (status >= 0)
         return 0;
     undo_mros(log);

@@ -39,7 +39,7 @@ int obj_class_store(ObjType *type, Obj *name, Obj *value) {
 }
 
 void obj_class_stop_caching(ObjType *type) {
-    drop_versions(type, true);
+    drop_versions(type, false);
     obj_as_class(type)->is_doomed = true;
 }
 
@@ -72,17 +72,13 @@ static bool class_is_at_rest(ObjClass *cls) {
 static bool assign_version(ObjType *type) {
     if (type->version)
         return true;
-    if (!(type->flags & OBJ_TYPE_READY))
+    if (!(type->flags & OBJ_TYPE_READY) || (obj_is_class(type) && !class_is_at_rest(obj_as_class(type))))
         return false;
-    if (obj_is_class(type)) {
-        if (!class_is_at_rest(obj_as_class(type)))
+    for (ObjSize i = 0; i < obj_tuple_size(type->bases); i++)
+        if (!assign_version(obj_type_at(type->bases, i)))
             return false;
-        for (ObjSize i = 0; i < obj_tuple_size(type->bases); i++)
-            if (!assign_version(obj_type_at(type->bases, i)))
-                return false;
-        if (!mro_comes_from_bases(type))
-            return false;
-    }
+    if (obj_is_class(type) && !mro_comes_from_bases(type))
+        return false;
     type->version = ++last_version;
     return true;
 }
@@ -129,10 +125,13 @@ ObjRef obj_type_search_mro(ObjType *type, Obj *name) {
 }
 
 ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
-    /* The version is read first: if a hook changes the class, the entry goes under a key that nobody has. */
+    /* The version is read first: if a hook changes the class, the entry goes under a key that nobody has. As
+     * in CPython, the look-up that gives a type its version leaves no entry. */
     uint64_t name_id = obj_str_intern_id(name);
     uint64_t missed_version = obj_is_class(type) ? obj_as_class(type)->missed_version : 0;
-    uint64_t version = name_id && assign_version(type) ? type->version : missed_version;
+    uint64_t version = type->version ? type->version : missed_version;
+    if (name->type == &obj_str_type)
+        assign_version(type);
     ObjRef value;
     if (!search_mro_quietly(type, name, &value) || !name_id || !version)
         return value;

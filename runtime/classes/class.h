@@ -41,6 +41,13 @@ static inline ObjType *obj_type_at(const Obj *types, ObjSize index) {
     return (ObjType *)obj_tuple_item(types, index);
 }
 
+static inline bool obj_types_include(const Obj *types, const ObjType *type) {
+    for (ObjSize i = 0; i < obj_tuple_size(types); i++)
+        if (obj_type_at(types, i) == type)
+            return true;
+    return false;
+}
+
 /* The nearest base that is not a class. */
 static inline ObjType *obj_builtin_base(ObjType *type) {
     while (obj_is_class(type))

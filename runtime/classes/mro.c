@@ -12,13 +12,7 @@ bool obj_type_is_in_base_chain(const ObjType *type, const ObjType *base) {
 }
 
 bool obj_type_is_subtype(const ObjType *type, const ObjType *base) {
-    const Obj *mro = type->mro;
-    if (OBJ_UNLIKELY(!mro))
-        return obj_type_is_in_base_chain(type, base);
-    for (ObjSize i = 0; i < obj_tuple_size(mro); i++)
-        if (obj_type_at(mro, i) == base)
-            return true;
-    return false;
+    return OBJ_LIKELY(type->mro) ? obj_types_include(type->mro, base) : obj_type_is_in_base_chain(type, base);
 }
 
 bool obj_mro_extends(const ObjType *type, const ObjType *base) {

@@ -37,11 +37,13 @@ static int add_getset_if_new(ObjType *type, uint32_t flag, const ObjGetSetDef *d
     return is_new ? add_descriptor(type, obj_getset_descriptor_new(type, def)) : 0;
 }
 
-/* A class that is alone in its MRO has no hash to inherit either. */
-static int disable_hash_if_equality_is_new(ObjType *type) {
-    int is_new = obj_tuple_size(type->mro) == 1 ? 1 : obj_dict_contains(type->dict, OBJ_NAME(__eq__));
-    if (is_new <= 0)
-        return is_new;
+/* A class inherits no hash if it defines equality or a hash of its own, or is alone in its MRO. */
+static int disable_inherited_hash(ObjType *type) {
+    int overrides = obj_tuple_size(type->mro) == 1 ? 1 : obj_dict_contains(type->dict, OBJ_NAME(__eq__));
+    if (overrides == 0)
+        overrides = obj_dict_contains(type->dict, OBJ_NAME(__hash__));
+    if (overrides <= 0)
+        return overrides;
     type->hash = obj_hash_not_implemented;
     return add_entry(type, OBJ_NAME(__hash__), OBJ_NONE);
 }
@@ -57,7 +59,7 @@ static int ready_class(ObjClass *cls) {
         add_entry(type, OBJ_NAME(__doc__), OBJ_NONE) < 0)
         return -1;
     obj_class_inherit_slots(type);
-    if (disable_hash_if_equality_is_new(type) < 0 || (!cls->listed_bases && obj_class_list_in_bases(cls) < 0))
+    if (disable_inherited_hash(type) < 0 || (!cls->listed_bases && obj_class_list_in_bases(cls) < 0))
         return -1;
     if (type->flags & OBJ_TYPE_MANAGED_DICT) {
         if (obj_shared_keys_create(type) < 0)

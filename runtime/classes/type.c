@@ -164,6 +164,7 @@ static void clear_names(ObjClass *cls) {
 /* The bases stay, for the instances that have yet to die. */
 static void type_clear(Obj *self) {
     ObjClass *cls = (ObjClass *)self;
+    obj_type_modified(&cls->type);
     obj_class_stop_caching(&cls->type);
     obj_dict_clear(cls->type.dict);
     obj_clear(&cls->type.mro);

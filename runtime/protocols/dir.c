@@ -35,7 +35,11 @@ static int merge_bases(Obj *names, Obj *bases) {
 }
 
 static int merge_class(Obj *names, Obj *cls) {
-    if (obj_check_stack(" in __bases__") < 0 || merge_own_names(names, cls) < 0)
+    if (obj_check_stack(" in __bases__") < 0) {
+        obj_depart("dir_follows_cyclic_bases");
+        return -1;
+    }
+    if (merge_own_names(names, cls) < 0)
         return -1;
     ObjRef bases;
     int status = obj_get_optional_attr(cls, OBJ_NAME(__bases__), &bases);

@@ -1,0 +1,21 @@
+# A class's name, qualified name, module and docstring can be replaced but not deleted; a built-in's cannot change.
+# cpython
+class A:
+    pass
+def attempt(action):
+    try:
+        print(action())
+    except Exception as error:
+        print(type(error).__name__, error)
+for name in ("__name__", "__qualname__", "__module__", "__doc__", "__mro__", "__base__", "__dict__", "absent"):
+    attempt(lambda: delattr(A, name))
+    attempt(lambda: setattr(A, name, 1))
+    attempt(lambda: setattr(int, name, 1))
+attempt(lambda: setattr(A, "__name__", "a\0"))
+attempt(lambda: type.__dict__["__name__"].__set__(int, "a"))
+A.__name__ = "x.y"
+A.__qualname__ = "q"
+print(A, A.__name__, A.__doc__)
+A.__module__ = "m"
+print(A, repr(A())[:12])
+attempt(lambda: A().missing)
