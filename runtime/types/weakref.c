@@ -1,6 +1,7 @@
 /* `weakref.ref`. */
 #include "types/weakref.h"
 
+#include "core/memory.h"
 #include "types/str.h"
 
 ObjRef obj_weakref_new(Obj *target, Obj *callback) {
@@ -53,9 +54,12 @@ static ObjHash weakref_hash(Obj *self) {
         obj_raise(&obj_exc_TypeError, "weak object has gone away");
         return -1;
     }
-    reference->hash = obj_hash(target);
+    ObjHash hash = obj_hash(target);
+    /* The reference to a built-in type outlives any one setting of the host's `address_of`. */
+    if (obj_is_live(self))
+        reference->hash = hash;
     obj_decref(target);
-    return reference->hash;
+    return hash;
 }
 
 /* By target while both live, and by identity afterwards. */
