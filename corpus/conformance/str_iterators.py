@@ -12,7 +12,7 @@ class Text(str):
 class Data(bytes):
     def __del__(self):
         print("data freed")
-for make in [lambda: Text("ab"), lambda: Text("\xe9\u20ac"), lambda: Data(b"ab")]:
+for make in [lambda: "ab", lambda: "\xe9\u20ac", lambda: Text("ab"), lambda: Data(b"ab")]:
     iterator = iter(make())
     print(type(iterator).__name__)
     for step in range(4):

@@ -1,4 +1,4 @@
-/* The iterators over str and bytes. CPython shows ASCII text a type of its own, which behaves the same. */
+/* The iterators over str and bytes. As in CPython, an exact ASCII str has an iterator type of its own. */
 #include "types/iterator.h"
 #include "types/text.h"
 
@@ -42,7 +42,7 @@ ObjType obj_str_iterator_type = TEXT_ITERATOR_TYPE("str_iterator");
 ObjType obj_bytes_iterator_type = TEXT_ITERATOR_TYPE("bytes_iterator");
 
 ObjRef obj_str_iter(Obj *self) {
-    bool is_ascii = obj_as_str(self)->is_ascii;
+    bool is_ascii = self->type == &obj_str_type && obj_as_str(self)->is_ascii;
     return obj_index_iterator_new(is_ascii ? &obj_str_ascii_iterator_type : &obj_str_iterator_type, self);
 }
 
