@@ -21,14 +21,11 @@ static inline bool obj_is_dict(const Obj *object) {
 /* `*value` is borrowed from the dict. */
 int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, Obj **value);
 int obj_dict_contains(Obj *dict, Obj *key);
-/* `value` may be NULL, to release what was removed. */
 int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value);
 /* 1 if the key was there, 0 if it has been added. */
 int obj_dict_set_default(Obj *dict, Obj *key, Obj *value);
 /* Takes a dict, or anything with `keys` and `__getitem__`. */
 int obj_dict_update(Obj *dict, Obj *other);
 ObjRef obj_dict_keys_list(Obj *dict);
-/* Subclasses of str count. */
-bool obj_dict_has_only_str_keys(const Obj *dict);
 
 #endif

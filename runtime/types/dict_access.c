@@ -93,10 +93,7 @@ int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value) {
         found = hash == -1 ? -1 : obj_dict_remove(obj_as_dict(dict), key, hash, &removed);
     }
     obj_xdecref(removed.key);
-    if (value)
-        *value = removed.value;
-    else
-        obj_xdecref(removed.value);
+    *value = removed.value;
     return found;
 }
 
@@ -117,15 +114,4 @@ ObjRef obj_dict_keys_list(Obj *dict) {
     for (ObjSize position = 0; list && obj_dict_next(dict, &position, &key, NULL);)
         list = obj_table_keep_if_built(list, obj_list_append(list, key));
     return list;
-}
-
-bool obj_dict_has_only_str_keys(const Obj *dict) {
-    if (obj_as_dict(dict)->keys->only_str)
-        return true;
-    Obj *key;
-    for (ObjSize position = 0; obj_dict_next(dict, &position, &key, NULL);) {
-        if (!obj_is_str(key))
-            return false;
-    }
-    return true;
 }

@@ -211,33 +211,48 @@ static int store_inline(Obj *object, ObjSize index, Obj *name, Obj *value) {
     return 0;
 }
 
-static int change_entry(ObjDict *dict, Obj *name, Obj *value, ObjDictEntry *displaced) {
+static int change_entry(Obj *dict, Obj *name, Obj *value, ObjDictEntry *displaced) {
     ObjHash hash = obj_dict_hash_key(name);
     if (hash == -1)
         return -1;
     if (value)
-        return obj_dict_exchange(dict, name, hash, value, &displaced->value);
-    int found = obj_dict_remove(dict, name, hash, displaced);
+        return obj_dict_exchange(obj_as_dict(dict), name, hash, value, &displaced->value);
+    int found = obj_dict_remove(obj_as_dict(dict), name, hash, displaced);
     if (found == 0)
         obj_raise_with(&obj_exc_KeyError, name);
     return found > 0 ? 0 : -1;
 }
 
+/* CPython attaches the dict that it makes for inline values only once the store has succeeded. So a failed
+ * store leaves none behind, and CPython's loses track of whatever the name's hooks do to the attributes
+ * meanwhile. */
+static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value, ObjDictEntry *displaced) {
+    ObjSize expected_size = obj_dict_size(dict);
+    int status = change_entry(dict, name, value, displaced);
+    if (status == 0)
+        expected_size += (value != NULL) - (displaced->value != NULL);
+    ObjRef *field = dict_field(object);
+    if (*field != dict || obj_refcount(dict) != 2 || obj_dict_size(dict) != expected_size)
+        obj_depart("attr_changed_by_name_hash");
+    else if (status < 0 && obj_has_inline_values(object))
+        obj_clear(field);
+    return status;
+}
+
 /* The hooks of a name or a key may replace the object's dict, so it is held while they can run, and no
  * longer: the finalizer of the old value must find it as free to die as it is in CPython. */
 static int store_in_dict(Obj *object, Obj *name, Obj *value) {
-    ObjRef *field = dict_field(object);
-    bool made_for_inline_object = !*field && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES);
+    bool is_new = !*dict_field(object);
+    bool cpython_holds_it = is_new && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES);
     ObjRef dict = obj_xretain(ensure_dict(object, object->type->shared_keys));
     if (!dict)
         return -1;
     ObjDictEntry displaced = {0};
-    int status = change_entry(obj_as_dict(dict), name, value, &displaced);
-    if (obj_refcount(dict) == 1 && !made_for_inline_object)
+    int status = is_new && obj_has_inline_values(object)
+                     ? change_through_new_dict(object, dict, name, value, &displaced)
+                     : change_entry(dict, name, value, &displaced);
+    if (obj_refcount(dict) == 1 && !cpython_holds_it)
         obj_depart("attr_dict_swapped_by_name_hash");
-    /* A failed store leaves no dict behind that nobody asked for. */
-    if (status < 0 && made_for_inline_object && obj_has_inline_values(object) && obj_refcount(dict) == 2)
-        obj_clear(field);
     obj_decref(dict);
     obj_xdecref(displaced.key);
     obj_xdecref(displaced.value);
