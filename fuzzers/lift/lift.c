@@ -87,31 +87,35 @@ static void start_tracer(Lifter *lifter) {
     put(lifter, ")");
 }
 
-static void put_call_line(Lifter *lifter, const char *callee) {
+static void put_pause(Lifter *lifter) {
     start_line(lifter);
-    put_named(lifter, callee);
+    put_named(lifter, "pause_collector");
     put(lifter, "()");
+}
+
+static void put_start(Lifter *lifter, uint32_t site) {
+    start_line(lifter);
+    open_trace_call(lifter, "start", site);
+    put(lifter, ")");
 }
 
 static void put_traced_body(Lifter *lifter) {
     start_tracer(lifter);
-    put_call_line(lifter, "pause_collector");
+    put_pause(lifter);
     for (const Node *statement = lifter->program->body->child; statement; statement = statement->next) {
-        start_line(lifter);
-        open_trace_call(lifter, "start", statement->site);
-        put(lifter, ")");
+        put_start(lifter, statement->site);
         start_line(lifter);
         if (statement->op == OP_GUARD)
             put_statement(lifter, statement);
         else
-            put_guarded(lifter, statement, statement->site);
+            put_guarded(lifter, statement, "uncaught", statement->site);
     }
-    put_call_line(lifter, "tracer.finish");
+    put_start(lifter, 0);
 }
 
 static void put_readable_body(Lifter *lifter) {
     if (lifter->uses_collector && !lifter->controls_collector)
-        put_call_line(lifter, "pause_collector");
+        put_pause(lifter);
     for (const Node *statement = lifter->program->body->child; statement; statement = statement->next) {
         start_line(lifter);
         put_statement(lifter, statement);

@@ -112,11 +112,13 @@ void put_trace_entry(Lifter *lifter);
 /* ---- statements.c ---- */
 
 void put_statement(Lifter *lifter, const Node *node);
-/* The statement inside a `try` that shows or records whatever it raises. */
-void put_guarded(Lifter *lifter, const Node *statement, uint32_t site);
+/* The statement inside a `try` that shows whatever it raises, or calls that method of the tracer. */
+void put_guarded(Lifter *lifter, const Node *statement, const char *report, uint32_t site);
 
 /* ---- prelude.c ---- */
 
+/* The built-ins that a script may name, with white space between. */
+extern const char prelude_builtins[] __attribute__((visibility("hidden")));
 /* The definition of a helper, or NULL if there is none of that name. */
 const char *helper_source(const char *wanted);
 

@@ -1,5 +1,6 @@
 /* Literals, and what Python's compiler makes of them. The text is ASCII, whatever the value. */
 #include "fuzzers/lift/lifter.h"
+#include "fuzzers/program/utf8.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -84,16 +85,6 @@ void survey_constants(Lifter *lifter) {
 
 /* ---- Text ---- */
 
-/* The decoder has checked the form. */
-static uint32_t take_code_point(const uint8_t **at) {
-    uint8_t lead = *(*at)++;
-    unsigned following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-    uint32_t code_point = following ? lead & (0x3f >> following) : lead;
-    while (following--)
-        code_point = code_point << 6 | (*(*at)++ & 0x3f);
-    return code_point;
-}
-
 static void put_escaped(Buffer *out, uint32_t code) {
     if (code == '"' || code == '\\')
         buffer_printf(out, "\\%c", (char)code);
@@ -107,8 +98,12 @@ static void put_escaped(Buffer *out, uint32_t code) {
 
 void put_quoted(Lifter *lifter, const Symbol *text, bool is_bytes) {
     put(lifter, is_bytes ? "b\"" : "\"");
-    for (const uint8_t *at = (const uint8_t *)text->text, *end = at + text->size; at < end;)
-        put_escaped(lifter->out, is_bytes ? *at++ : take_code_point(&at));
+    for (const uint8_t *at = (const uint8_t *)text->text, *end = at + text->size; at < end;) {
+        uint32_t code = is_bytes ? *at++ : 0;
+        if (!is_bytes)
+            utf8_take(&at, &code);
+        put_escaped(lifter->out, code);
+    }
     put(lifter, "\"");
 }
 

@@ -3,6 +3,7 @@
  * module or helper that gives way. */
 #include "fuzzers/lift/lifter.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct NameFacts {
@@ -12,19 +13,18 @@ typedef struct NameFacts {
     const Symbol *made; /* a variable's substitute, or an external's alias */
 } NameFacts;
 
-/* Each list has a space on both sides of every word. */
-static const char keywords[] = " and as assert async await break class continue def del elif else except "
+static const char keywords[] = "and as assert async await break class continue def del elif else except "
                                "finally for from global if import in is lambda nonlocal not or pass raise "
-                               "return try while with yield ";
-static const char unbindable[] = " None True False __debug__ ";
-static const char module_variables[] = " __annotations__ __build_class__ __builtins__ __cached__ __doc__ "
-                                       "__file__ __import__ __loader__ __name__ __package__ __spec__ ";
-static const char modules[] = " gc operator types weakref ";
+                               "return try while with yield";
+static const char unbindable[] = "None True False __debug__";
+static const char module_variables[] = "__annotations__ __build_class__ __builtins__ __cached__ __doc__ "
+                                       "__file__ __import__ __loader__ __name__ __package__ __spec__";
+static const char modules[] = "gc operator types weakref";
 
 static bool is_listed(const char *list, const char *word) {
     size_t size = strlen(word);
-    for (const char *at = list; size && (at = strstr(at + 1, word));)
-        if (at[-1] == ' ' && at[size] == ' ')
+    for (const char *at = list; size && (at = strstr(at, word)); at++)
+        if ((at == list || isspace(at[-1])) && (!at[size] || isspace(at[size])))
             return true;
     return false;
 }
@@ -221,20 +221,9 @@ void put_named(Lifter *lifter, const char *path) {
     put_external(lifter, path, strlen(path));
 }
 
-/* A name, or a module's attribute, that cannot be read as anything else. */
-static bool is_plain_path(Lifter *lifter, const Symbol *path) {
-    size_t root_size = strcspn(path->text, ".");
-    bool has_module = root_size < path->size;
-    const char *last = has_module ? path->text + root_size + 1 : path->text;
-    if (has_module != is_module(program_symbol(lifter->program, path->text, root_size)->text))
-        return false;
-    return is_identifier(lifter, path) && last[0] != '_' && !strchr(last, '.') &&
-           !is_listed(keywords, last) && !helper_source(last);
-}
-
 void put_builtin(Lifter *lifter, const Symbol *path) {
-    lifter->controls_collector |= is_listed(" gc.enable gc.disable gc.isenabled ", path->text);
-    if (is_plain_path(lifter, path))
+    lifter->controls_collector |= is_listed("gc.enable gc.disable gc.isenabled", path->text);
+    if (is_listed(prelude_builtins, path->text))
         put_named(lifter, path->text);
     else
         put(lifter, "unsupported_built_in");

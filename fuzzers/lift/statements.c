@@ -137,7 +137,7 @@ static void put_try_finally(Lifter *lifter, const Node *node) {
     put_block(lifter, node->child->next);
 }
 
-void put_guarded(Lifter *lifter, const Node *statement, uint32_t site) {
+void put_guarded(Lifter *lifter, const Node *statement, const char *report, uint32_t site) {
     put(lifter, "try:");
     lifter->indent++;
     if (is_compound(statement))
@@ -148,7 +148,7 @@ void put_guarded(Lifter *lifter, const Node *statement, uint32_t site) {
     lifter->indent--;
     put_line(lifter, "except: ");
     if (lifter->traced) {
-        open_trace_call(lifter, "caught", site);
+        open_trace_call(lifter, report, site);
     } else {
         put_named(lifter, "show");
         put(lifter, "(");
@@ -222,7 +222,7 @@ static void put_body(Lifter *lifter, const Scope *scope) {
         start_line(lifter);
         put_trace_entry(lifter);
     }
-    put_statements(lifter, scope->doc && !lifter->traced ? first->next : first);
+    put_statements(lifter, scope->doc ? first->next : first);
     lifter->indent--;
 }
 
@@ -277,7 +277,7 @@ void put_statement(Lifter *lifter, const Node *node) {
     case OP_TRY_FINALLY:
         return put_try_finally(lifter, node);
     case OP_GUARD:
-        return put_guarded(lifter, node->child, node->site);
+        return put_guarded(lifter, node->child, "caught", node->site);
     case OP_DEF:
     case OP_CLASS:
         return put_definition(lifter, node);

@@ -3,7 +3,7 @@
 import ast
 from functools import cache
 
-from harness.lower.tree import ROOT
+from harness.lower.subset import ROOT
 
 _FILES = {path.stem: path for path in (ROOT / "oracle/prelude/helpers").glob("*.py")}
 

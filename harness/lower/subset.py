@@ -2,23 +2,11 @@
 
 import ast
 import builtins
+from pathlib import Path
 
-_EXCEPTIONS = " ".join(
-    name
-    for name, value in vars(builtins).items()
-    if isinstance(value, type) and issubclass(value, BaseException) and not name.startswith("_")
-)
-_NAMES = {
-    "builtins": f"""
-        print repr str ascii format hash bool len dir getattr setattr delattr hasattr isinstance issubclass
-        callable iter next type object int float bytes tuple list dict set frozenset slice range property
-        staticmethod classmethod super NotImplemented {_EXCEPTIONS}""",
-    "gc": "collect is_tracked is_finalized enable disable isenabled",
-    "operator": "length_hint",
-    "types": "CellType FunctionType MethodType",
-    "weakref": "ref proxy getweakrefcount getweakrefs ReferenceType ProxyType CallableProxyType",
-}
-MODULES = {module: frozenset(names.split()) for module, names in _NAMES.items()}
+ROOT = Path(__file__).resolve().parents[2]
+_BUILTINS = frozenset((ROOT / "oracle/prelude/builtins.txt").read_text().split())
+MODULES = {"builtins"} | {path.partition(".")[0] for path in _BUILTINS if "." in path}
 
 # What CPython finds under a name that a script never binds. `site` may not have run in this process.
 _FROM_SITE = {"copyright", "credits", "exit", "help", "license", "quit"}
@@ -75,6 +63,6 @@ def outside(line: int, construct: str | ast.AST) -> Refusal:
 def builtin_path(line: int, module: str, name: str) -> str:
     """The payload of the BUILTIN op for a module's attribute."""
     path = name if module == "builtins" else f"{module}.{name}"
-    if name not in MODULES[module]:
+    if path not in _BUILTINS:
         raise outside(line, f"the built-in '{path}'")
     return path

@@ -3,12 +3,10 @@
 import ast
 import re
 import struct
-from pathlib import Path
 from typing import NamedTuple
 
-from harness.lower.subset import Refusal
+from harness.lower.subset import ROOT, Refusal
 
-ROOT = Path(__file__).resolve().parents[2]
 MAX_DEPTH = 990  # the decoder reads only leaves below 1,000 levels
 NUMBERS = range(-(1 << 63), 1 << 63)
 

@@ -3,31 +3,38 @@ def tracer(namespace, variables, refcount):
 
     It runs no hook, since it reads values only through the slots of built-in types, and it makes no cycle.
     """
+    # isort: off
     import gc
+    import os
     import sys
-    from builtins import BaseException, RecursionError, ValueError, bool, bytes, dict, float, frozenset
-    from builtins import hash, int, issubclass, len, list, ord, range, set, str, tuple, type, NotImplemented
+    from builtins import BaseException, NotImplemented, RecursionError, ValueError, bool, bytes, chr, dict
+    from builtins import float, frozenset, hash, int, issubclass, len, list, map, ord, range, set, str
+    from builtins import tuple, type
     from types import CellType
     from weakref import ref
+    # isort: on
 
     out = sys.stdout
     bare_references = namespace.setdefault("bare references", [])
     name_of = type.__dict__["__name__"].__get__
     containers = tuple, list, dict, set, frozenset
-    counts = {variable: "0 0" for variable, _ in variables}
+    counts = {variable: (0, 0) for variable, _ in variables}
     running = 0
+    failed = False
 
     def emit(site, event, detail):
-        out.write("%d %s %s\n" % (site, event, detail))
+        out.write(f"{site} {event} {detail}\n")
         out.flush()
 
     def escape(codes):
-        text = "".join([("%c" if 32 <= c < 127 and c not in b"'\\" else "\\%x;") % c for c in codes])
-        first, *rest = text.split(" at 0x")
-        return " at 0x".join([first] + [piece.lstrip("0123456789abcdef") for piece in rest])
+        return "".join([chr(c) if 32 <= c < 127 and c not in b"'\\" else f"\\{c:x};" for c in codes])
 
     def escape_str(text):
-        return escape([ord(character) for character in str.__iter__(text)])
+        return escape(map(ord, str.__iter__(text)))
+
+    def quote(escaped):
+        first, *rest = escaped.split(" at 0x")
+        return "'" + " at 0x".join([first] + [piece.lstrip("0123456789abcdef") for piece in rest]) + "'"
 
     def base_among(kind, bases):
         for base in bases:
@@ -38,16 +45,16 @@ def tracer(namespace, variables, refcount):
     def plain(value, base):
         if base is int:
             number = int.__index__(value)
-            return "%d" % number if -(1 << 63) <= number < 1 << 63 else "int#%d" % hash(number)
+            return str(number) if -(1 << 63) <= number < 1 << 63 else f"int#{hash(number)}"
         if base is float:
-            return "%.17gf" % float.__float__(value)
+            return f"{float.__float__(value):.17g}f"
         if base is bytes:
-            return "b'%s'" % escape(bytes.__iter__(value))
-        return "'%s'" % escape_str(name_of(value) if base is type else value)
+            return "b" + quote(escape(bytes.__iter__(value)))
+        return quote(escape_str(value)) if base is str else f"'{escape_str(name_of(value))}'"
 
     def items_of(value, base):
         if base is BaseException:
-            return () if issubclass(type(value), RecursionError) else BaseException.args.__get__(value)
+            return () if issubclass(type(value), RecursionError) else BaseException.args.__get__(value) or ()
         if base is CellType:
             try:
                 return [value.cell_contents]
@@ -64,7 +71,7 @@ def tracer(namespace, variables, refcount):
             shown = [describe(key, depth) + ": " + describe(item, depth) for key, item in items[:8]]
         else:
             shown = [describe(item, depth) for item in items[:8]]
-        return ", ".join(shown + ["+%d" % (len(items) - 8)] * (len(items) > 8))
+        return ", ".join(shown + [f"+{len(items) - 8}"] * (len(items) > 8))
 
     def describe(value, depth=0):
         kind = type(value)
@@ -74,11 +81,11 @@ def tracer(namespace, variables, refcount):
         if base is kind and kind is not type:
             return plain(value, base)
         holders = [name for variable, name in variables if namespace.get(variable) is value]
-        text = escape_str(name_of(kind)) + ("@" + holders[0] if holders else "")
+        text = escape_str(name_of(kind)) + ("@" + escape_str(holders[0]) if holders else "")
         if base:
-            return "%s(%s)" % (text, plain(value, base))
+            return f"{text}({plain(value, base)})"
         base = base_among(kind, (*containers, BaseException, CellType, ref))
-        return "%s(%s)" % (text, contents(value, base, depth + 1)) if base and depth < 2 else text
+        return f"{text}({contents(value, base, depth + 1)})" if base and depth < 2 else text
 
     def length(value):
         base = base_among(type(value), containers)
@@ -86,53 +93,54 @@ def tracer(namespace, variables, refcount):
 
     def record_counts():
         for variable, name in variables:
-            count = "%d %d" % (refcount(namespace.get(variable)), length(namespace.get(variable)))
-            if count != counts[variable]:
-                counts[variable] = count
-                emit(running, "count", name + " " + count)
+            now = refcount(namespace.get(variable)), length(namespace.get(variable))
+            if now != counts[variable]:
+                counts[variable] = now
+                emit(running, "count", f"{escape_str(name)} {now[0]} {now[1]}")
 
     def bound():
         return [(variable, name) for variable, name in variables if variable in namespace]
 
     def tear_down():
+        for variable, name in bound():
+            emit(0, "final", escape_str(name) + " " + describe(namespace[variable]))
         for _ in range(3):
-            while bare_references:
-                bare_references.pop()
+            for _ in range(len(bare_references)):
+                del bare_references[-1:]
             for variable, _ in variables:
                 namespace.pop(variable, None)
             collected = gc.collect()
             emit(0, "collected", collected)
             if not collected and not bound():
                 break
+        os._exit(0)  # shutting down would run the hooks of whatever is left
 
     class Trace:
         def start(site):
-            """Comes between top-level statements."""
+            """Comes before each top-level statement, and with site 0 after the last."""
             nonlocal running
             record_counts()
-            running = site
+            running = 0 if failed else site
+            if not running:
+                tear_down()
 
         def value(site, value):
             emit(site, "value", describe(value))
             return value
 
         def enter(site, qualname, *arguments):
-            emit(
-                site, "enter", "%s(%s)" % (escape_str(qualname), ", ".join([describe(a) for a in arguments]))
-            )
+            emit(site, "enter", escape_str(qualname) + "(" + ", ".join(map(describe, arguments)) + ")")
 
         def caught(site):
             emit(site, "raise", describe(sys.exc_info()[1]))
 
+        def uncaught(site):
+            nonlocal failed
+            failed = True
+            Trace.caught(site)
+
         def write(piece):
             emit(running, "print", plain(piece, str))
-
-        def finish():
-            Trace.start(0)
-            for variable, name in bound():
-                emit(0, "final", name + " " + describe(namespace[variable]))
-            tear_down()
-            __import__("os")._exit(0)  # shutting down would run the hooks of whatever is left
 
     sys.stdout = Trace
     sys.unraisablehook = lambda report: emit(running, "unraisable", describe(report.exc_value))

@@ -1,2 +1,4 @@
 def constant(number, *value, made={}):
-    return made.setdefault(number, value) if value else made.get(number)
+    if value:
+        made[number] = value
+    return made.get(number)
