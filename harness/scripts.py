@@ -13,7 +13,7 @@ from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
 
 _SECONDS_ON_CPYTHON = 60
 _SECONDS_ON_RUNTIME = 300
-_STATUS_REFUSED = 2
+_STATUS_REFUSED, _STATUS_UNSOUND = 2, 3
 _ADDRESS = re.compile(rb"(?<= at 0x)[0-9a-fA-F]+")
 _CPYTHON_SETTINGS = {
     "PYTHONHASHSEED": "0",
@@ -42,8 +42,9 @@ def run_on_cpython(script: Path) -> Ended:
 
 def check(script: Path, program: bytes, known: Sequence[str]) -> Verdict:
     run = _run_on_runtime(script, program)
-    if run.ended.status == _STATUS_REFUSED:
-        return Verdict(error=run.ended.complaint.replace(str(script.absolute()), str(script), 1))
+    # The status alone says nothing, since a script can raise SystemExit.
+    if run.ended.status == _STATUS_REFUSED and (refusal := _last_report(script, run.ended)):
+        return Verdict(error=f"{script}:{refusal[0]}: {refusal[1]}")
     if symptom := _unsafety(run.ended):
         return Verdict(finding=symptom)
     oracle = run_on_cpython(script)
@@ -77,13 +78,14 @@ def _unsafety(ended: Ended) -> Symptom | None:
     """What is wrong with the run whatever CPython does."""
     if ended.timed_out:
         return Symptom("timeout", "script timeout", f"the runtime ran for over {_SECONDS_ON_RUNTIME} s")
-    sanitizer = re.search(r"^SUMMARY: \w+Sanitizer: (.*)", ended.stderr, re.MULTILINE)
-    if ended.status in (0, 1) and not sanitizer:
-        return None
-    if broken := re.search(r"^objfuzz: (invariant|leak): (.*)", ended.stderr, re.MULTILINE):
+    broken = re.search(r"^objfuzz: (invariant|leak): (.*)", ended.stderr, re.MULTILINE)
+    if broken and (ended.status < 0 or ended.status == _STATUS_UNSOUND):
         kind, summary = broken.groups()
-    else:
+    elif ended.status < 0:
+        sanitizer = re.search(r"^SUMMARY: \w+Sanitizer: (.*)", ended.stderr, re.MULTILINE)
         kind, summary = "crash", sanitizer[1] if sanitizer else processes.describe_status(ended.status)
+    else:
+        return None
     return Symptom(kind, re.sub(r"0x\w+|\d+", "N", summary), summary, log=ended.stderr)
 
 
@@ -118,7 +120,13 @@ def _output_difference(run: Run, oracle: Ended) -> Symptom | None:
 
 def _ending_difference(script: Path, runtime: Ended, oracle: Ended) -> Symptom | None:
     (our_line, ours), (their_line, theirs) = _ending(script, runtime), _ending(script, oracle)
-    if runtime.status == oracle.status and _masked(ours.encode()) == _masked(theirs.encode()):
+    # Of a SystemExit that holds no status, CPython prints only the message.
+    exited_alike = (
+        oracle.status == 1 and their_line is None and f"{ours.partition(': ')[2]}\n" in oracle.stderr
+    )
+    if runtime.status == oracle.status and (
+        exited_alike or _masked(ours.encode()) == _masked(theirs.encode())
+    ):
         return None
     same_type = ours.partition(":")[0] == theirs.partition(":")[0]
     category = "message" if same_type else "exception"
@@ -127,15 +135,22 @@ def _ending_difference(script: Path, runtime: Ended, oracle: Ended) -> Symptom |
 
 def _ending(script: Path, ended: Ended) -> tuple[int | None, str]:
     """The line and the text of the uncaught exception, or else the exit status."""
-    name = re.escape(_text(bytes(script.absolute())))
-    reports = re.findall(
-        rf"^{name}:(\d+): (?!\w+Warning: .*\n  )(?s:(.*?))\n(?=Exception ignored|\Z)", ended.stderr, re.M
-    )
-    if ended.status == 0 or not reports:
+    report = _last_report(script, ended) if ended.status else None
+    if report is None:
         return None, processes.describe_status(ended.status)
-    line, text = reports[-1]
+    line, text = report
     # Its message tells where the stack happened to run out.
-    return int(line), "RecursionError" if text.startswith("RecursionError: maximum recursion") else text
+    return line, "RecursionError" if text.startswith("RecursionError: maximum recursion") else text
+
+
+def _last_report(script: Path, ended: Ended) -> tuple[int, str] | None:
+    """The last `FILE:LINE: text` on standard error. The text may span lines, up to a finalizer's complaint."""
+    name = re.escape(_text(bytes(script.absolute())))
+    warning = r"\w+Warning: .*\n  "  # It starts the same way, but quotes its source.
+    parts = re.split(rf"^{name}:(\d+): (?!{warning})", ended.stderr, flags=re.MULTILINE)
+    if len(parts) == 1:
+        return None
+    return int(parts[-2]), parts[-1].removesuffix("\n").partition("\nException ignored")[0]
 
 
 def _agree_until(offset: int, runtime: Ended, oracle: Ended) -> bool:

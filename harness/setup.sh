@@ -16,7 +16,7 @@ readonly BUILD_PACKAGES=(
 # shellcheck disable=SC2016 # it is for the user's shell to expand
 readonly GET_MICROMAMBA='"${SHELL}" <(curl -L micro.mamba.pm/install.sh)'
 
-readonly HARNESS=${BASH_SOURCE[0]%/*}
+readonly HARNESS=${0%/*}
 if [[ ${XDG_CACHE_HOME-} == /* ]]; then
     readonly CACHE=$XDG_CACHE_HOME/objfuzz
 else

@@ -298,6 +298,6 @@ def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
 
 
 def test_quick_key_ignores_what_varies_between_deaths():
-    report = "=={0}==ERROR: AddressSanitizer: heap-use-after-free on address 0x60{0}\n    #0 0x55{0}  (/fuzz+{1})\n"
+    report = "=={0}==ERROR: AddressSanitizer: SEGV on unknown address 0x60{0}\n    #0 0x55{0}  (/fuzz+{1})\n"
     key = libfuzzer.LibFuzzer("diff", {}).quick_key
     assert key(report.format(11, "0xa0")) == key(report.format(12, "0xa0")) != key(report.format(11, "0xb0"))

@@ -167,6 +167,10 @@ def test_uncaught_exception(objfuzz, script):
         "length = 1\nprint(lengt)",
         "class A:\n    class E(Exception):\n        pass\nraise A.E('inner')",
         "class A:\n    def __del__(self):\n        raise KeyError\nA()\na = A()\nraise TypeError('last')",
+        "raise SystemExit(2)",
+        "raise SystemExit(3)",
+        "raise SystemExit('goodbye')",
+        "print(1 is 1)\nraise UserWarning('after a warning')",
         "def f():\n    f()\nf()",
     ],
 )
