@@ -44,7 +44,6 @@ ObjRef obj_int_exact(Obj *integer);
 /* Exact, and new unless the value is a shared one. */
 ObjRef obj_int_copy(const Obj *integer);
 ObjRef obj_int_negate(Obj *integer);
-ObjRef obj_int_from_uint64(uint64_t value);
 /* `int(object)`. The result is exact. */
 ObjRef obj_number_int(Obj *object);
 

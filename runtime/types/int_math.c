@@ -66,10 +66,6 @@ static ObjRef int_from_limbs(const ObjLimb *limbs, ObjSize size, bool negative) 
     return obj_int_normalize(integer, size, negative);
 }
 
-ObjRef obj_int_from_uint64(uint64_t value) {
-    return value <= INT64_MAX ? obj_int_new((int64_t)value) : int_from_limbs(&value, 1, false);
-}
-
 ObjRef obj_int_copy(const Obj *integer) {
     if (obj_int_is_compact(integer))
         return obj_int_new(obj_int_clamped(integer));

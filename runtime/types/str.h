@@ -94,7 +94,6 @@ static inline uint64_t obj_str_intern_id(const Obj *text) {
 
 /* Negative, zero or positive, by code points. */
 int obj_str_order(const Obj *left, const Obj *right);
-bool obj_str_equals_ascii(const Obj *text, const char *ascii);
 int obj_str_is_identifier(const Obj *text);
 
 /* An exact str for the caller to fill with code points whose obj_chars_bits is `bits`. */

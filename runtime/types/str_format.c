@@ -25,9 +25,8 @@ static const char *read_directive(const char *cursor, Directive *directive) {
         cursor++;
         directive->precision = read_number(&cursor);
     }
-    directive->is_wide = *cursor == 'z' || *cursor == 'l';
-    while (*cursor == 'z' || *cursor == 'l')
-        cursor++;
+    directive->is_wide = *cursor == 'z';
+    cursor += directive->is_wide;
     directive->conversion = *cursor;
     return cursor + 1;
 }

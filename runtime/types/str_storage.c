@@ -204,12 +204,6 @@ int obj_str_order(const Obj *left, const Obj *right) {
     return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
 }
 
-bool obj_str_equals_ascii(const Obj *text, const char *ascii) {
-    const ObjStr *str = obj_as_str(text);
-    return str->is_ascii && strlen(ascii) == (size_t)str->length &&
-           memcmp(str->data, ascii, (size_t)str->length) == 0;
-}
-
 int obj_str_is_identifier(const Obj *text) {
     if (!obj_unicode_starts_identifier(obj_str_char(text, 0)))
         return false;
