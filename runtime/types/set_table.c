@@ -78,7 +78,7 @@ typedef struct Place {
 
 static inline Outcome search_once(const ObjSet *set, Obj *key, ObjHash hash, Place *place) {
     size_t mask = set->mask;
-    place->was_removed = false;
+    *place = (Place){0};
     for (ObjProbe probe = obj_probe_start(hash, mask);; obj_probe_advance(&probe, mask)) {
         for (size_t slot = probe.slot, last = last_of_run(slot, mask); slot <= last; slot++) {
             const ObjSetEntry *entry = &set->table[slot];
