@@ -1,6 +1,8 @@
 /* The decoder is total: whatever it cannot use, it replaces with something valid. */
 #include "fuzzers/program/codec.h"
 
+#include "fuzzers/program/utf8.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -43,21 +45,6 @@ static const Symbol *take_symbol(Decoder *decoder) {
     return program_symbol(decoder->program, (const char *)decoder->at - size, size);
 }
 
-/* Reads one code point, in its shortest form. Returns false if there is none. */
-static bool take_code_point(const uint8_t **at, uint32_t *code_point) {
-    static const uint32_t minimum[] = {0, 0x80, 0x800, 0x10000};
-    uint8_t lead = *(*at)++;
-    unsigned following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-    *code_point = following ? lead & (0x3f >> following) : lead;
-    for (unsigned i = 0; i < following; i++) {
-        if ((**at & 0xc0) != 0x80) /* the NUL after a symbol stops here */
-            return false;
-        *code_point = *code_point << 6 | (*(*at)++ & 0x3f);
-    }
-    return (lead & 0xc0) != 0x80 && lead < 0xf8 && *code_point >= minimum[following] &&
-           *code_point <= 0x10ffff;
-}
-
 static bool fits_name(uint32_t code_point, bool first) {
     if (code_point >= 0x80)
         return code_point < 0xd800 || code_point > 0xdfff;
@@ -72,7 +59,7 @@ static bool has_form(const Symbol *symbol, Payload payload) {
         at++;
     bool first = true;
     for (uint32_t code_point; at < end; first = code_point == '.') {
-        if (!take_code_point(&at, &code_point))
+        if (!utf8_take(&at, &code_point))
             return false;
         bool fits = payload == PAYLOAD_TEXT ||
                     (payload == PAYLOAD_HEX ? code_point < 0x80 && isxdigit((int)code_point)

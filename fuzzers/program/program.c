@@ -2,6 +2,7 @@
 #include "fuzzers/program/program.h"
 
 #include "fuzzers/program/memory.h"
+#include "fuzzers/program/text.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -73,10 +74,7 @@ void program_free(Program *program) {
 
 /* The slot that holds the text, or the empty one where it belongs. */
 static const Symbol **find_slot(const Symbol **slots, size_t mask, const char *text, size_t size) {
-    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ (uint8_t)text[i]) * 0x100000001b3;
-    for (size_t i = hash >> 20;; i++) {
+    for (size_t i = hash_bytes(text, size) >> 20;; i++) {
         const Symbol **slot = &slots[i & mask];
         if (!*slot || ((*slot)->size == size && (!size || memcmp((*slot)->text, text, size) == 0)))
             return slot;

@@ -4,11 +4,7 @@
 
 #include "objrt.h"
 
-/* The interned, immortal str for an ASCII identifier that lives as long as the process. It takes no memory
- * through the host, so it cannot fail. */
-Obj *obj_static_name(const char *text);
-
-/* OBJ_NAME(__init__) is that str, found once per place of use. */
+/* OBJ_NAME(__init__) is the static str of that name, found once per place of use. */
 #define OBJ_NAME(identifier)                                                                                 \
     __extension__({                                                                                          \
         static Obj *name_;                                                                                   \

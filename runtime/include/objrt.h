@@ -493,6 +493,7 @@ ObjRef obj_int_from_hex(const char *digits, size_t size);
 /* False, with nothing raised, if the int does not fit. */
 bool obj_int_to_int64(const Obj *integer, int64_t *value);
 int obj_int_sign(const Obj *integer);
+ObjHash obj_int_hash(Obj *integer);
 ObjRef obj_int_add(Obj *left, Obj *right);
 ObjRef obj_int_subtract(Obj *left, Obj *right);
 ObjRef obj_float_new(double value);
@@ -509,6 +510,9 @@ ObjRef obj_str_format(const char *format, ...);
 ObjRef obj_str_vformat(const char *format, va_list arguments);
 /* Swaps an exact str for the one shared copy, which stays mortal. Cannot fail. */
 void obj_str_intern(ObjRef *text);
+/* The interned, immortal str for ASCII text that lives as long as the process. It takes no memory through the
+ * host, so it cannot fail. */
+Obj *obj_static_name(const char *text);
 ObjSize obj_str_length(const Obj *text);
 /* The code points, each `*width` (1, 2 or 4) bytes wide: the narrowest that holds them all. */
 const void *obj_str_data(const Obj *text, int *width);
@@ -532,6 +536,8 @@ int obj_list_sort(Obj *list);
 Obj *const *obj_list_items(const Obj *list, ObjSize *count);
 
 ObjRef obj_dict_new(void);
+/* As a display makes it, from `count` keys that are each followed by their value. */
+ObjRef obj_dict_from_pairs(Obj *const *pairs, ObjSize count);
 ObjRef obj_dict_copy(Obj *dict);
 ObjSize obj_dict_size(const Obj *dict);
 int obj_dict_get(Obj *dict, Obj *key, ObjRef *value);

@@ -1,0 +1,121 @@
+/* The runtime goes first. If its run is cut, the oracle runs only the statements before the cut.
+ *
+ * Nothing tracks addresses through a program. Only when the traces differ does the runtime run again, in
+ * other settings; if its own trace then changes at or before the difference, no implementation owes that
+ * line. */
+#include "fuzzers/check/crosscheck.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SETTINGS_WITHOUT_ADDRESSES = 3,
+    SETTINGS_WITH_ADDRESSES = 48
+};
+
+#define NO_DIFFERENCE SIZE_MAX
+
+const char *const finding_kind_names[FINDING_KIND_COUNT] = {
+    [FINDING_INVARIANT] = "invariant", [FINDING_LEAK] = "leak",
+    [FINDING_CRASH] = "crash",         [FINDING_TIMEOUT] = "timeout",
+    [FINDING_MISMATCH] = "mismatch",   [FINDING_ORACLE_CRASH] = "oracle-crash",
+};
+
+const char *const cut_reason_names[CUT_REASON_COUNT] = {
+    [CUT_LIMIT] = "limit",
+    [CUT_UNSUPPORTED] = "unsupported",
+    [CUT_KNOWN_DEFECT] = "known-defect",
+    [CUT_ADDRESS] = "address",
+};
+
+uint64_t total_ops(const OpCounts *counts) {
+    uint64_t total = 0;
+    for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+        total += counts->by_family[family];
+    return total;
+}
+
+RunOptions default_run_options(bool with_oracle) {
+    return (RunOptions){.statement_limit = WHOLE_PROGRAM,
+                        .inject_faults = !with_oracle,
+                        .known_defects = with_oracle ? getenv("OBJFUZZ_KNOWN") : NULL};
+}
+
+/* The start of the first line that differs. */
+static size_t first_difference(const Buffer *left, const Buffer *right) {
+    if (left->size == right->size && (!left->size || memcmp(left->data, right->data, left->size) == 0))
+        return NO_DIFFERENCE;
+    size_t line = 0;
+    for (size_t i = 0; i < left->size && i < right->size && left->data[i] == right->data[i]; i++)
+        if (left->data[i] == '\n')
+            line = i + 1;
+    return line;
+}
+
+size_t stable_trace_size(const Program *program, const Resolution *resolution, const RunOptions *options,
+                         const Run *run, size_t needed) {
+    static Run varied;
+    size_t stable = NO_DIFFERENCE;
+    RunOptions changed = *options;
+    changed.features = NULL;
+    uint32_t settings = run->saw_address ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
+    for (changed.setting = 1; changed.setting < settings && stable >= needed; changed.setting++) {
+        execute_on_runtime(program, resolution, &changed, &varied);
+        size_t same = first_difference(&run->trace, &varied.trace);
+        stable = same < stable ? same : stable;
+        if (varied.damage)
+            abort(); /* this setting found a fault of its own, which must not pass unseen */
+    }
+    return stable;
+}
+
+static OpCounts ops_before(const Run *run, size_t trace_size) {
+    OpCounts ops = {0};
+    for (uint32_t i = 0; i < run_checkpoint_count(run) && run_checkpoint(run, i)->trace_size <= trace_size;
+         i++)
+        ops = run_checkpoint(run, i)->ops;
+    return ops;
+}
+
+static bool oracle_repeats(const Program *program, const Resolution *resolution, const Sides *sides,
+                           RunOptions options, const Verdict *verdict) {
+    static Run again;
+    for (options.setting = 1; options.setting <= sides->confirmations; options.setting++) {
+        sides->oracle(program, resolution, &options, &again);
+        if (!again.damage && first_difference(&verdict->runtime.trace, &again.trace) != verdict->difference)
+            return false;
+    }
+    return true;
+}
+
+void crosscheck(Program *program, const Sides *sides, const RunOptions *options, Verdict *verdict) {
+    static const FindingKind kind_of_damage[] = {[DAMAGE_INVARIANT] = FINDING_INVARIANT,
+                                                 [DAMAGE_LEAK] = FINDING_LEAK,
+                                                 [DAMAGE_CRASH] = FINDING_CRASH,
+                                                 [DAMAGE_TIMEOUT] = FINDING_TIMEOUT};
+    const Resolution *resolution = program_resolve(program);
+    const Run *ours = &verdict->runtime;
+    sides->runtime(program, resolution, options, &verdict->runtime);
+    verdict->kind = kind_of_damage[ours->damage];
+    verdict->cut = ours->cut;
+    verdict->compared = (OpCounts){0};
+    if (verdict->kind || !sides->oracle)
+        return;
+
+    RunOptions limited = {.statement_limit = ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM};
+    sides->oracle(program, resolution, &limited, &verdict->oracle);
+    if (verdict->oracle.damage) {
+        verdict->kind = FINDING_ORACLE_CRASH;
+        return;
+    }
+    size_t difference = verdict->difference = first_difference(&ours->trace, &verdict->oracle.trace);
+    bool whole = difference == NO_DIFFERENCE && !ours->cut.reason;
+    verdict->compared = whole ? ours->ops : ops_before(ours, difference);
+    if (difference == NO_DIFFERENCE)
+        return;
+    if (sides->stable_size(program, resolution, options, ours, difference + 1) > difference &&
+        oracle_repeats(program, resolution, sides, limited, verdict))
+        verdict->kind = FINDING_MISMATCH;
+    else
+        verdict->cut = (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
+}

@@ -1,0 +1,152 @@
+#define _GNU_SOURCE
+#include "fuzzers/check/isolate.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Of CPU time, so that a busy machine causes no false alarm. A bounded program takes milliseconds. */
+enum {
+    PATIENT_SECONDS = 10,
+    HURRIED_SECONDS = 1
+};
+
+static bool in_a_hurry;
+static Buffer last_log;
+
+/* A child writes its reply and its standard error to files in memory, which cannot fill up as pipes do. */
+typedef struct Child {
+    pid_t pid; /* 0 in the child */
+    int reply, log;
+} Child;
+
+void isolate_in_a_hurry(bool hurry) {
+    in_a_hurry = hurry;
+}
+
+const char *isolated_log(void) {
+    return buffer_string(&last_log);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers call these before they report. */
+void __asan_on_error(void);
+void __ubsan_on_report(void);
+
+void __asan_on_error(void) {
+    if (in_a_hurry)
+        _exit(EXIT_FAILURE);
+}
+
+void __ubsan_on_report(void) {
+    __asan_on_error();
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void require(bool ok, const char *what) {
+    if (!ok) {
+        perror(what);
+        _exit(2);
+    }
+}
+
+static Child start_child(void) {
+    Child child = {.reply = memfd_create("reply", 0), .log = memfd_create("log", 0)};
+    require(child.reply >= 0 && child.log >= 0, "objfuzz: memfd_create");
+    fflush(NULL);
+    child.pid = fork();
+    require(child.pid >= 0, "objfuzz: fork");
+    if (child.pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(child.log, STDERR_FILENO);
+        struct itimerval limit = {.it_value.tv_sec = in_a_hurry ? HURRIED_SECONDS : PATIENT_SECONDS};
+        setitimer(ITIMER_PROF, &limit, NULL);
+    }
+    return child;
+}
+
+static void send_reply(Child child, const void *data, size_t size) {
+    require(write(child.reply, data, size) == (ssize_t)size, "objfuzz: write");
+}
+
+static void receive(int file, Buffer *buffer, size_t size) {
+    buffer->size = 0;
+    require(read(file, buffer_reserve(buffer, size), size) == (ssize_t)size, "objfuzz: read");
+    buffer->size = size;
+}
+
+/* Leaves the reply ready to be read. */
+static Damage wait_for(Child child) {
+    int status;
+    require(waitpid(child.pid, &status, 0) == child.pid, "objfuzz: waitpid");
+    lseek(child.reply, 0, SEEK_SET);
+    if (status != 0) {
+        size_t size = (size_t)lseek(child.log, 0, SEEK_END);
+        lseek(child.log, 0, SEEK_SET);
+        receive(child.log, &last_log, size);
+    }
+    close(child.log);
+    return status == 0                                          ? DAMAGE_NONE
+           : WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? DAMAGE_TIMEOUT
+                                                                : DAMAGE_CRASH;
+}
+
+static void execute_in_child(Executor *executor, const Program *program, const Resolution *resolution,
+                             const RunOptions *options, Run *run) {
+    Child child = start_child();
+    if (child.pid == 0) {
+        executor(program, resolution, options, run);
+        send_reply(child, run, sizeof *run);
+        send_reply(child, run->trace.data, run->trace.size);
+        send_reply(child, run->checkpoints.data, run->checkpoints.size);
+        _exit(0);
+    }
+    Run reply = {.damage = wait_for(child)};
+    if (!reply.damage)
+        require(read(child.reply, &reply, sizeof reply) == sizeof reply, "objfuzz: read");
+    receive(child.reply, &run->trace, reply.trace.size);
+    receive(child.reply, &run->checkpoints, reply.checkpoints.size);
+    close(child.reply);
+    reply.trace = run->trace;
+    reply.checkpoints = run->checkpoints;
+    *run = reply;
+}
+
+void execute_on_isolated_runtime(const Program *program, const Resolution *resolution,
+                                 const RunOptions *options, Run *run) {
+    start_runtime();
+    execute_in_child(execute_on_runtime, program, resolution, options, run);
+}
+
+static void execute_on_shuffled_oracle(const Program *program, const Resolution *resolution,
+                                       const RunOptions *options, Run *run) {
+    if (options->setting)
+        shuffle_oracle_heap(options->setting);
+    execute_on_oracle(program, resolution, options, run);
+}
+
+void execute_on_isolated_oracle(const Program *program, const Resolution *resolution,
+                                const RunOptions *options, Run *run) {
+    start_oracle();
+    execute_in_child(execute_on_shuffled_oracle, program, resolution, options, run);
+}
+
+/* If another setting kills the runtime, nothing is excused. */
+size_t isolated_stable_trace_size(const Program *program, const Resolution *resolution,
+                                  const RunOptions *options, const Run *run, size_t needed) {
+    size_t size = SIZE_MAX;
+    Child child = start_child();
+    if (child.pid == 0) {
+        size = stable_trace_size(program, resolution, options, run, needed);
+        send_reply(child, &size, sizeof size);
+        _exit(0);
+    }
+    if (!wait_for(child))
+        require(read(child.reply, &size, sizeof size) == sizeof size, "objfuzz: read");
+    close(child.reply);
+    return size;
+}

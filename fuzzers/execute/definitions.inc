@@ -1,0 +1,207 @@
+/* Functions and classes. */
+
+/* Evaluated operands, however many. The first slot is kept free for a method's `self`. */
+typedef struct Values {
+    ObjRef *items;
+    size_t count;
+    ObjRef *spilled;
+    ObjRef few[8];
+} Values;
+
+static inline void values_init(Values *values, size_t capacity) {
+    bool fits = capacity < sizeof values->few / sizeof(ObjRef);
+    values->spilled = fits ? NULL : must_have(malloc(sizeof(ObjRef) * (capacity + 1)));
+    values->items = (fits ? values->few : values->spilled) + 1;
+    values->count = 0;
+}
+
+static inline bool values_push(Values *values, ObjRef value) {
+    values->items[values->count] = value;
+    values->count += value != NULL;
+    return value != NULL;
+}
+
+static inline void values_release(Values *values) {
+    release_all(values->items, values->count);
+    if (values->spilled)
+        free(values->spilled);
+}
+
+/* Evaluates a node and its later siblings. The values want releasing, on failure too. */
+static inline bool values_evaluate(Values *values, Activation *activation, const Node *first) {
+    values_init(values, node_list_length(first));
+    for (const Node *node = first; node; node = node->next)
+        if (!values_push(values, evaluate(activation, node)))
+            return false;
+    return true;
+}
+
+/* Stores NULL for no values. */
+static bool values_to_tuple(const Values *values, ObjRef *tuple) {
+    *tuple = values->count ? obj_tuple_from_array(values->items, (ObjSize)values->count) : NULL;
+    return *tuple || !values->count;
+}
+
+static bool evaluate_defaults(Activation *activation, const Node *parameters, ObjRef *defaults) {
+    Values values;
+    values_init(&values, node_list_length(parameters->child));
+    bool ok = true;
+    for (const Node *parameter = parameters->child; ok && parameter; parameter = parameter->next)
+        if (parameter->child->op != OP_ABSENT)
+            ok = values_push(&values, evaluate(activation, parameter->child));
+    ok = ok && values_to_tuple(&values, defaults);
+    values_release(&values);
+    return ok;
+}
+
+static bool make_closure(Activation *activation, const Scope *scope, ObjRef *closure) {
+    Values cells;
+    values_init(&cells, scope->free_count);
+    for (uint32_t i = scope->local_count - scope->free_count; i < scope->local_count; i++)
+        values_push(&cells, obj_retain(activation->locals[scope->locals[i].outer_slot]));
+    bool ok = values_to_tuple(&cells, closure);
+    values_release(&cells);
+    return ok;
+}
+
+/* The activation and the parameters are NULL where the scope has no use for them. */
+static ObjRef make_function(Activation *activation, const Scope *scope, const Node *parameters) {
+    ObjRef function = NULL, defaults = NULL, closure = NULL;
+    if ((!parameters || evaluate_defaults(activation, parameters, &defaults)) &&
+        (!activation || make_closure(activation, scope, &closure)))
+        function = obj_function_new(&(ObjFunctionParts){.code = &machine.codes[scope->index],
+                                                        .name = text_of(scope->name),
+                                                        .qualname = text_of(scope->qualname),
+                                                        .doc = scope->doc ? text_of(scope->doc) : NULL,
+                                                        .globals = machine.module,
+                                                        .defaults = defaults,
+                                                        .closure = closure});
+    obj_xdecref(closure);
+    obj_xdecref(defaults);
+    return function;
+}
+
+static ObjRef make_class(Activation *activation, const Node *node) {
+    const Node *bases_node = node->child->next, *metaclass_node = bases_node->next;
+    ObjRef body = make_function(activation, node->scope, NULL), metaclass = NULL, made = NULL;
+    if (!body)
+        return NULL;
+    Values bases;
+    if (values_evaluate(&bases, activation, bases_node->child) &&
+        (metaclass_node->op == OP_ABSENT || (metaclass = evaluate(activation, metaclass_node)))) {
+        Operation operation;
+        begin_operation(&operation, node, bases.items, bases.count);
+        made = obj_build_class(body, text_of(node->symbol), bases.items, (ObjSize)bases.count, metaclass);
+        end_operation(&operation);
+    }
+    obj_xdecref(metaclass);
+    values_release(&bases);
+    obj_decref(body);
+    return made;
+}
+
+/* ---- Their bodies ---- */
+
+static bool make_cells(const Activation *activation) {
+    const Scope *scope = activation->scope;
+    for (uint32_t i = 0; i < scope->local_count - scope->free_count; i++) {
+        if (scope->locals[i].is_cell) {
+            ObjRef cell = obj_cell_new(activation->locals[i]);
+            if (!cell)
+                return false;
+            obj_replace(&activation->locals[i], cell);
+        }
+    }
+    return true;
+}
+
+static bool put_name(const Activation *activation, Word name, ObjRef value) {
+    bool ok = value && obj_set_item(activation->names, word(name), value) == 0;
+    obj_xdecref(value);
+    return ok;
+}
+
+static ObjRef static_attributes(const Scope *scope) {
+    Values names;
+    values_init(&names, scope->static_attribute_count);
+    for (uint32_t i = 0; i < scope->static_attribute_count; i++)
+        values_push(&names, obj_retain(text_of(scope->static_attributes[i])));
+    ObjRef tuple = obj_tuple_from_array(names.items, (ObjSize)names.count);
+    values_release(&names);
+    return tuple;
+}
+
+static ObjRef module_name(const Activation *activation) {
+    ObjRef name;
+    if (obj_get_optional_item(activation->names, obj_static_name("__name__"), &name) != 0)
+        return name;
+    return obj_retain(word(WORD_MAIN));
+}
+
+static ObjRef run_class_body(Activation *activation) {
+    const Scope *scope = activation->scope;
+    Obj *class_cell = scope->local_count > scope->free_count ? activation->locals[0] : NULL;
+    ObjRef names_cell = scope->has_functions ? obj_cell_new(activation->names) : NULL;
+    uint32_t line = scope->node->line ? scope->node->line : 1 + machine.line_offset;
+    bool ok = (names_cell || !scope->has_functions) &&
+              put_name(activation, WORD___module__, module_name(activation)) &&
+              put_name(activation, WORD___qualname__, obj_retain(text_of(scope->qualname))) &&
+              put_name(activation, WORD___firstlineno__, obj_int_new(line)) &&
+              (!scope->doc || put_name(activation, WORD___doc__, obj_retain(text_of(scope->doc)))) &&
+              execute_block(activation, scope->body) == FLOW_NEXT &&
+              put_name(activation, WORD___static_attributes__, static_attributes(scope)) &&
+              (!names_cell || put_name(activation, WORD___classdictcell__, obj_retain(names_cell))) &&
+              (!class_cell || put_name(activation, WORD___classcell__, obj_retain(class_cell)));
+    obj_xdecref(names_cell);
+    return !ok ? NULL : class_cell ? obj_retain(class_cell) : OBJ_NONE;
+}
+
+static ObjRef run_body(Activation *activation) {
+    const Scope *scope = activation->scope;
+    if (!make_cells(activation))
+        return NULL;
+    if (scope->node->op == OP_CLASS)
+        return run_class_body(activation);
+    if (scope->node->op == OP_LAMBDA)
+        return evaluate(activation, scope->body);
+    Flow flow = scope->index ? execute_block(activation, scope->body) : drive_top_level(activation);
+    return flow == FLOW_RETURN ? activation->result : flow == FLOW_NEXT ? OBJ_NONE : NULL;
+}
+
+/* Puts the running frame in the pending exception's traceback, once for each time that it is raised. */
+static void add_traceback(Activation *activation) {
+    if (!activation->in_traceback)
+        obj_traceback_here((int)(activation->failed ? activation->failed : activation->scope->node)->line);
+    activation->in_traceback = true;
+}
+
+static bool admit(const Scope *scope, Obj *const *args) {
+    if (!TRACED && ++machine.steps > SCRIPT_MAX_STEPS)
+        stop(CUT_LIMIT, "steps");
+    if (recording() && scope->index && scope->node->op != OP_CLASS) {
+        if (++machine.entries > TRACED_MAX_ENTRIES)
+            stop(CUT_LIMIT, "function entries");
+        else if (machine.depth > TRACED_MAX_DEPTH)
+            stop(CUT_LIMIT, "call depth");
+        record_entry(scope, args);
+        note_hook_entry(scope->name);
+    }
+    return !machine.muted;
+}
+
+static ObjRef run_function(ObjFrame *frame) {
+    Activation activation = {.scope = frame->code->data, .locals = frame->locals, .names = frame->names};
+    if (!admit(activation.scope, frame->locals))
+        return raise_muted();
+    Operation *caller = machine.operation;
+    const Node *statement = machine.statement;
+    machine.operation = NULL;
+    machine.depth++;
+    ObjRef result = run_body(&activation);
+    if (!result)
+        add_traceback(&activation);
+    machine.depth--;
+    machine.statement = statement;
+    machine.operation = caller;
+    return result;
+}

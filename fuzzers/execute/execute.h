@@ -1,0 +1,103 @@
+/* Runs a program on a backend. One executor source (executor.inc) is compiled for each of these entry points.
+ */
+#ifndef OBJFUZZ_EXECUTE_H
+#define OBJFUZZ_EXECUTE_H
+
+#include "fuzzers/program/buffer.h"
+#include "fuzzers/program/resolve.h"
+
+/* The bounds of a traced run. They are the same on every backend. */
+enum {
+    TRACED_MAX_STEPS = 4096,
+    TRACED_MAX_ENTRIES = 256,
+    TRACED_MAX_DEPTH = 12,
+    TRACED_MAX_BYTES = 1 << 20, /* allocated in all, freed or not */
+    TRACED_MAX_TRACE = 1 << 20,
+    TRACED_STACK_BUDGET = 192 << 10,
+    TEARDOWN_ROUNDS = 3
+};
+
+/* Why a run stopped before its end. */
+typedef enum CutReason {
+    CUT_NONE,
+    CUT_LIMIT,
+    CUT_UNSUPPORTED,
+    CUT_KNOWN_DEFECT,
+    CUT_ADDRESS, /* set by the comparison, never by a run */
+    CUT_REASON_COUNT
+} CutReason;
+
+typedef struct Cut {
+    CutReason reason;
+    char detail[96];
+} Cut;
+
+/* How a run went wrong by itself. Only one in a process of its own comes back from the last two. */
+typedef enum Damage {
+    DAMAGE_NONE,
+    DAMAGE_INVARIANT,
+    DAMAGE_LEAK,
+    DAMAGE_CRASH,
+    DAMAGE_TIMEOUT
+} Damage;
+
+typedef struct OpCounts {
+    uint32_t by_family[FAMILY_COUNT];
+} OpCounts;
+
+/* The state when a top-level statement had ended. */
+typedef struct Checkpoint {
+    size_t trace_size;
+    OpCounts ops;
+} Checkpoint;
+
+#define WHOLE_PROGRAM UINT32_MAX
+
+typedef struct RunOptions {
+    /* Top-level statements to run. Anything but WHOLE_PROGRAM also leaves the teardown unrecorded. */
+    uint32_t statement_limit;
+    /* The rest are for the runtime alone. */
+    uint32_t setting;          /* varies what no program may depend on: addresses, stack, line numbers */
+    uint32_t check_interval;   /* top-level statements between heap checks; 0 for one at the end */
+    bool inject_faults;        /* obey the program's failing allocation and forced collection */
+    const char *known_defects; /* comma-separated; meeting one cuts the run */
+    uint8_t *features;         /* FEATURE_COUNT flags for what hooks did to their callers, or NULL */
+} RunOptions;
+
+enum {
+    FEATURE_COUNT = 1 << 14
+};
+
+/* Start from zeros, and use it again: the buffers are kept. */
+typedef struct Run {
+    Buffer trace;       /* ends at the last checkpoint if the run was cut */
+    Buffer checkpoints; /* of Checkpoint */
+    OpCounts ops;
+    uint32_t wasted_ops; /* raised TypeError, AttributeError or NameError without entering a hook */
+    Cut cut;
+    bool saw_address;
+    Damage damage; /* after any, the process is fit only to report it */
+    char damage_report[256];
+} Run;
+
+static inline uint32_t run_checkpoint_count(const Run *run) {
+    return (uint32_t)(run->checkpoints.size / sizeof(Checkpoint));
+}
+
+static inline const Checkpoint *run_checkpoint(const Run *run, uint32_t index) {
+    return (const Checkpoint *)(const void *)run->checkpoints.data + index;
+}
+
+typedef void Executor(const Program *program, const Resolution *resolution, const RunOptions *options,
+                      Run *run);
+/* Each starts its backend on first use. */
+Executor execute_on_runtime, execute_on_oracle;
+void start_runtime(void);
+void start_oracle(void);
+/* Moves the oracle's next objects to other addresses. */
+void shuffle_oracle_heap(unsigned seed);
+
+/* Whether a global of this name, while unbound, falls back on a built-in. */
+bool is_builtin_name(const char *name);
+
+#endif

@@ -1,0 +1,26 @@
+/* The executor: a walk of the program's tree that does what CPython's compiler and interpreter would do with
+ * the lifted script, reference for reference. Operands are evaluated first to last and released last to
+ * first.
+ *
+ * It is compiled once per use, so that the backend's calls inline. The including file first includes a
+ * backend and defines TRACED as 1 (bounded and recorded) or 0 (a script's run, with no recording). Afterwards
+ * it defines what machine.inc declares as the driver's. */
+#include "fuzzers/execute/execute.h"
+#include "fuzzers/execute/trace.h"
+#include "fuzzers/program/memory.h"
+
+#include <string.h>
+
+/* Each part uses those before it. */
+/* clang-format off */
+#include "fuzzers/execute/machine.inc"
+#include "fuzzers/execute/describe.inc"
+#include "fuzzers/execute/feedback.inc"
+#include "fuzzers/execute/variables.inc"
+#include "fuzzers/execute/operations.inc"
+#include "fuzzers/execute/definitions.inc"
+#include "fuzzers/execute/expressions.inc"
+#include "fuzzers/execute/handlers.inc"
+#include "fuzzers/execute/statements.inc"
+#include "fuzzers/execute/lifecycle.inc"
+/* clang-format on */

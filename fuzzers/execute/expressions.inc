@@ -1,0 +1,311 @@
+/* Evaluation. */
+
+/* CPython's compiler builds a display in one step up to this many values, and piece by piece beyond. */
+enum {
+    MOST_STACKED_VALUES = 30
+};
+
+static inline ObjRef blame(Activation *activation, const Node *node, ObjRef result) {
+    if (!result && !activation->failed)
+        activation->failed = node;
+    return result;
+}
+
+/* `evaluate`, without the call for the commonest operands. */
+static inline ObjRef evaluate_operand(Activation *activation, const Node *node) {
+    if (node->op == OP_GLOBAL || node->op == OP_LOCAL)
+        return blame(activation, node, load_variable(activation, node));
+    if (node->op == OP_INT && machine.constants[node->slot])
+        return obj_retain(machine.constants[node->slot]);
+    return evaluate(activation, node);
+}
+
+/* At most three. Returns how many there are, or -1 with none held. */
+static inline int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands) {
+    int count = 0;
+    for (const Node *child = node->child; child && child->op != OP_ABSENT; child = child->next) {
+        operands[count] = evaluate_operand(activation, child);
+        if (!operands[count]) {
+            release_all(operands, (size_t)count);
+            return -1;
+        }
+        count++;
+    }
+    return count;
+}
+
+static ObjRef evaluate_operation(Activation *activation, const Node *node) {
+    ObjRef operands[3] = {NULL, NULL, NULL};
+    int count = evaluate_operands(activation, node, operands);
+    if (count < 0)
+        return NULL;
+    Operation operation;
+    begin_operation(&operation, node, operands, (size_t)count);
+    ObjRef result = apply(node, operands);
+    end_operation(&operation);
+    release_all(operands, (size_t)count);
+    return result;
+}
+
+static ObjRef evaluate_constant(Activation *activation, const Node *node) {
+    if (machine.constants[node->slot])
+        return obj_retain(machine.constants[node->slot]);
+    ObjRef value = node->op == OP_INT       ? obj_int_new(node->number)
+                   : node->op == OP_FLOAT   ? obj_float_new(node->real)
+                   : node->op == OP_BIG_INT ? obj_int_from_hex(node->symbol->text, node->symbol->size)
+                   : node->op == OP_BYTES   ? obj_bytes_new(node->symbol->text, node->symbol->size)
+                                            : evaluate(activation, node->child);
+    if (value)
+        obj_replace(&machine.constants[node->slot], obj_retain(value));
+    return value;
+}
+
+/* ---- Displays ---- */
+
+static ObjRef evaluate_sequence(Activation *activation, const Node *node) {
+    Values values;
+    ObjRef sequence = NULL;
+    if (values_evaluate(&values, activation, node->child)) {
+        count_op(node);
+        sequence = node->op == OP_TUPLE ? obj_tuple_from_array(values.items, (ObjSize)values.count)
+                                        : obj_list_from_array(values.items, (ObjSize)values.count);
+    }
+    values_release(&values);
+    return sequence;
+}
+
+/* Releases each key as soon as it is in, and the rest after a failure, first to last. */
+static bool add_to_set(Obj *set, Values *keys) {
+    bool ok = set != NULL;
+    for (size_t i = 0; i < keys->count; i++) {
+        ok = ok && obj_set_add(set, keys->items[i]) == 0;
+        obj_decref(keys->items[i]);
+    }
+    keys->count = 0;
+    return ok;
+}
+
+static ObjRef evaluate_set(Activation *activation, const Node *node) {
+    size_t size = node_list_length(node->child);
+    Values keys;
+    values_init(&keys, size);
+    ObjRef set = NULL;
+    bool ok = true;
+    count_op(node);
+    for (const Node *key = node->child; ok && key; key = key->next) {
+        ok = values_push(&keys, evaluate(activation, key));
+        if (ok && (size > MOST_STACKED_VALUES || !key->next)) {
+            set = set ? set : obj_set_new(NULL);
+            ok = add_to_set(set, &keys);
+        }
+    }
+    values_release(&keys);
+    if (!ok)
+        obj_clear(&set);
+    return size ? set : obj_set_new(NULL);
+}
+
+static ObjRef evaluate_dict(Activation *activation, const Node *node) {
+    size_t size = 2 * node_list_length(node->child);
+    bool piecewise = size > MOST_STACKED_VALUES;
+    Values pairs;
+    values_init(&pairs, size);
+    ObjRef dict = piecewise ? obj_dict_new() : NULL;
+    bool ok = dict || !piecewise;
+    count_op(node);
+    for (const Node *entry = node->child; ok && entry; entry = entry->next) {
+        ok = values_push(&pairs, evaluate(activation, entry->child)) &&
+             values_push(&pairs, evaluate(activation, entry->child->next));
+        if (ok && piecewise) {
+            ok = obj_dict_set(dict, pairs.items[0], pairs.items[1]) == 0;
+            release_all(pairs.items, pairs.count);
+            pairs.count = 0;
+        }
+    }
+    if (ok && !piecewise)
+        dict = obj_dict_from_pairs(pairs.items, (ObjSize)size / 2);
+    values_release(&pairs);
+    if (!ok)
+        obj_clear(&dict);
+    return dict;
+}
+
+/* ---- Calls ---- */
+
+/* Consumes the callee and the arguments. A function's frame takes them over, so it can drop them early. */
+static ObjRef call_consuming(const Node *node, ObjRef callee, ObjRef *args, size_t count) {
+    if (backend_type(callee) == &obj_function_type) {
+        count_op(node);
+        return obj_function_call_consuming(callee, args, (ObjSize)count);
+    }
+    Operation operation;
+    begin_operation(&operation, node, args, count);
+    ObjRef result = obj_call(callee, args, (ObjSize)count);
+    end_operation(&operation);
+    release_all(args, count);
+    obj_decref(callee);
+    return result;
+}
+
+/* Evaluates the node's arguments, which follow its first child. `self` may be NULL. */
+static ObjRef finish_call(Activation *activation, const Node *node, ObjRef callee, ObjRef self) {
+    Values args;
+    if (!values_evaluate(&args, activation, node->child->next)) {
+        values_release(&args);
+        obj_xdecref(self);
+        obj_decref(callee);
+        return NULL;
+    }
+    if (!self && backend_type(callee) == &obj_method_type) {
+        self = obj_retain(obj_method_self(callee));
+        obj_replace(&callee, obj_retain(obj_method_function(callee)));
+    }
+    size_t extra = self != NULL;
+    args.items[-1] = self;
+    ObjRef result = call_consuming(node, callee, args.items - extra, args.count + extra);
+    args.count = 0;
+    values_release(&args);
+    return result;
+}
+
+static ObjRef evaluate_call(Activation *activation, const Node *node) {
+    ObjRef callee = evaluate_operand(activation, node->child);
+    if (!callee)
+        return NULL;
+    if (node->op != OP_DEREF || backend_type(callee) != &obj_weakref_type)
+        return finish_call(activation, node, callee, NULL);
+    ObjRef target;
+    count_op(node);
+    obj_weakref_get(callee, &target);
+    obj_decref(callee);
+    return target ? target : OBJ_NONE;
+}
+
+static ObjRef evaluate_method_call(Activation *activation, const Node *node) {
+    ObjRef self = evaluate_operand(activation, node->child), method = NULL;
+    if (!self)
+        return NULL;
+    if (!obj_get_method(self, text_of(node->symbol), &method))
+        obj_clear(&self);
+    if (method)
+        return finish_call(activation, node, method, self);
+    count_op(node);
+    return NULL;
+}
+
+/* ---- Truth ---- */
+
+/* As a condition: each operand of `and`, `or` and `not` is asked once. Returns -1 on failure. */
+static int test(Activation *activation, const Node *node) {
+    if (node->op >= OP_NOT && node->op <= OP_CHOOSE) {
+        int first = test(activation, node->child);
+        count_op(node);
+        if (first < 0 || node->op == OP_NOT)
+            return first < 0 ? -1 : !first;
+        if (node->op == OP_CHOOSE)
+            return test(activation, node_child(node, first ? 1 : 2));
+        return first == (node->op == OP_OR) ? first : test(activation, node->child->next);
+    }
+    ObjRef value = evaluate_operand(activation, node);
+    if (value == OBJ_TRUE || value == OBJ_FALSE)
+        return value == OBJ_TRUE;
+    int truth = value ? obj_is_true(value) : -1;
+    obj_xdecref(value);
+    if (truth < 0)
+        blame(activation, node, NULL);
+    return truth;
+}
+
+static ObjRef evaluate_short_circuit(Activation *activation, const Node *node) {
+    ObjRef left = evaluate(activation, node->child);
+    if (!left)
+        return NULL;
+    count_op(node);
+    int truth = obj_is_true(left);
+    if (truth == (node->op == OP_OR))
+        return left;
+    obj_decref(left);
+    return truth < 0 ? NULL : evaluate(activation, node->child->next);
+}
+
+static ObjRef evaluate_choice(Activation *activation, const Node *node) {
+    int truth = test(activation, node->child);
+    count_op(node);
+    return truth < 0 ? NULL : evaluate(activation, node_child(node, truth ? 1 : 2));
+}
+
+static inline ObjRef dispatch(Activation *activation, const Node *node) {
+    switch (node->op) {
+    case OP_NONE:
+        return OBJ_NONE;
+    case OP_TRUE:
+    case OP_FALSE:
+        return obj_bool(node->op == OP_TRUE);
+    case OP_INT:
+    case OP_BIG_INT:
+    case OP_FLOAT:
+    case OP_BYTES:
+    case OP_CONSTANT:
+        return evaluate_constant(activation, node);
+    case OP_STR:
+        return obj_retain(text_of(node->symbol));
+    case OP_BUILTIN: {
+        Obj *builtin = builtin_of(node->symbol);
+        return builtin ? obj_retain(builtin) : stop_and_raise(CUT_UNSUPPORTED, node->symbol->text);
+    }
+    case OP_GLOBAL:
+    case OP_LOCAL:
+    case OP_FREE:
+        return load_variable(activation, node);
+    case OP_TUPLE:
+    case OP_LIST:
+        return evaluate_sequence(activation, node);
+    case OP_SET:
+        return evaluate_set(activation, node);
+    case OP_DICT:
+        return evaluate_dict(activation, node);
+    case OP_LAMBDA:
+        count_op(node);
+        return make_function(activation, node->scope, node->child);
+    case OP_CALL:
+    case OP_DEREF:
+        return evaluate_call(activation, node);
+    case OP_CALL_METHOD:
+        return evaluate_method_call(activation, node);
+    case OP_AND:
+    case OP_OR:
+        return evaluate_short_circuit(activation, node);
+    case OP_CHOOSE:
+        return evaluate_choice(activation, node);
+    default:
+        return evaluate_operation(activation, node);
+    }
+}
+
+static ObjRef evaluate(Activation *activation, const Node *node) {
+    return blame(activation, node, dispatch(activation, node));
+}
+
+/* ---- Targets ---- */
+
+/* Consumes the value; NULL deletes. */
+static inline bool assign(Activation *activation, const Node *target, ObjRef value) {
+    int status = -1;
+    if (target->op >= OP_GLOBAL && target->op <= OP_FREE) {
+        status = value ? store_variable(activation, target, value) : delete_variable(activation, target);
+    } else {
+        ObjRef operands[3] = {NULL, NULL, value};
+        int count = evaluate_operands(activation, target, operands);
+        if (count >= 0) {
+            Operation operation;
+            begin_operation(&operation, target, operands, 3);
+            status = apply_store(target, operands[0], operands[1], value);
+            end_operation(&operation);
+            release_all(operands, (size_t)count);
+        }
+        obj_xdecref(value);
+    }
+    if (status < 0)
+        blame(activation, target, NULL);
+    return status == 0;
+}

@@ -1,0 +1,152 @@
+/* The state of the running program. */
+
+/* What a symbol stands for on this backend, made on first use. */
+typedef struct Meaning {
+    ObjRef text;
+    Obj *builtin;
+} Meaning;
+
+/* A protocol op in progress, whose hooks may be running. */
+typedef struct Operation {
+    const Node *node;
+    Obj *const *operands;
+    size_t operand_count;
+    struct Operation *outer;
+    /* Set when it first enters a hook. */
+    const Symbol *hook;
+    struct OperandState {
+        const ObjType *type;
+        ObjSize length;
+        uint32_t refcount;
+    } before[3];
+} Operation;
+
+/* A running function body. */
+typedef struct Activation {
+    const Scope *scope;
+    ObjRef *locals;
+    Obj *names;
+    ObjRef result;
+    /* About the pending exception: where it arose, and whether its traceback has this frame yet. */
+    const Node *failed;
+    bool in_traceback;
+} Activation;
+
+typedef enum Flow {
+    FLOW_NEXT,
+    FLOW_BREAK,
+    FLOW_CONTINUE,
+    FLOW_RETURN,
+    FLOW_RAISE
+} Flow;
+
+static struct Machine {
+    const Program *program;
+    const Resolution *resolution;
+    Run *run;
+    uint8_t *features;
+    Buffer storage; /* of the arrays below */
+
+    ObjRef *globals;
+    uint64_t *bound_at; /* when each global was last bound: the order of a module's dict */
+    uint64_t bind_count;
+    uint64_t *last_counts; /* the last `count` event of each global */
+    Obj *module;           /* what functions keep alive, if anything */
+    ObjRef *constants;
+    uint8_t *arrivals; /* at each TURN */
+    ObjCode *codes;
+    Meaning *own_meanings;
+    Buffer passing_words; /* of Meaning *: the words whose strs die with the run */
+    Buffer held;          /* of ObjRef: INCREF's references */
+    Buffer immortals;     /* of Obj * */
+
+    Operation *operation;
+    const Node *statement; /* the innermost that is running */
+    uint32_t top_site;
+    uint32_t line_offset;
+    uint64_t steps;
+    uint32_t entries, depth;
+    uint32_t repeating; /* inside a loop's later turns, whose ops do not count */
+    bool muted;         /* functions fail at once, and nothing is recorded */
+    bool sheltered;     /* the executor is allocating for itself, and must not be refused */
+} machine;
+
+static Meaning word_meanings[WORD_COUNT];
+
+/* The driver's. */
+static Flow drive_top_level(Activation *activation);
+static void stop(CutReason reason, const char *detail);
+
+static ObjRef evaluate(Activation *activation, const Node *node);
+static Flow execute(Activation *activation, const Node *node);
+static Flow execute_block(Activation *activation, const Node *block);
+static ObjRef run_function(ObjFrame *frame);
+
+#define SCRIPT_MAX_STEPS 500000000
+
+static bool recording(void) {
+    return TRACED && !machine.muted;
+}
+
+/* Unwinds a muted run, and ends the loops of built-ins that wait for a hook to say stop. */
+static ObjRef raise_muted(void) {
+    return obj_raise(&obj_exc_KeyboardInterrupt, "the run has stopped");
+}
+
+static ObjRef stop_and_raise(CutReason reason, const char *detail) {
+    stop(reason, detail);
+    return raise_muted();
+}
+
+static void count_op(const Node *node) {
+    if (recording() && !machine.repeating)
+        machine.run->ops.by_family[op_table[node->op].family]++;
+}
+
+static void release_all(ObjRef *objects, size_t count) {
+    while (count--)
+        obj_xdecref(objects[count]);
+}
+
+static Meaning *meaning_of(const Symbol *symbol) {
+    return symbol->id < WORD_COUNT ? &word_meanings[symbol->id]
+                                   : &machine.own_meanings[symbol->id - WORD_COUNT];
+}
+
+static bool is_plain_ascii(const Symbol *symbol) {
+    for (uint32_t i = 0; i < symbol->size; i++)
+        if ((signed char)symbol->text[i] <= 0)
+            return false;
+    return true;
+}
+
+static void make_text(const Symbol *symbol, Meaning *meaning) {
+    if (symbol->id < WORD_COUNT && is_plain_ascii(symbol)) {
+        meaning->text = obj_static_name(symbol->text);
+        return;
+    }
+    machine.sheltered = true;
+    meaning->text = must_have(obj_str_from_utf8(symbol->text, symbol->size));
+    obj_str_intern(&meaning->text);
+    machine.sheltered = false;
+    if (symbol->id < WORD_COUNT)
+        buffer_bytes(&machine.passing_words, &meaning, sizeof(Meaning *));
+}
+
+static Obj *text_of(const Symbol *symbol) {
+    Meaning *meaning = meaning_of(symbol);
+    if (!meaning->text)
+        make_text(symbol, meaning);
+    return meaning->text;
+}
+
+static Obj *word(Word which) {
+    return text_of(&vocabulary[which]);
+}
+
+static Obj *builtin_of(const Symbol *symbol) {
+    Meaning *meaning = meaning_of(symbol);
+    if (!meaning->builtin && is_builtin_name(symbol->text))
+        meaning->builtin = obj_builtin(symbol->text);
+    return meaning->builtin;
+}

@@ -1,0 +1,213 @@
+/* What each op does once it has its operands, which it borrows. An absent operand is NULL. */
+
+static ObjRef bool_result(int truth) {
+    return truth < 0 ? NULL : obj_bool(truth);
+}
+
+static ObjRef size_result(int64_t size) {
+    return size == -1 && obj_error_occurred() ? NULL : obj_int_new(size);
+}
+
+static ObjRef none_result(int status) {
+    return status < 0 ? NULL : OBJ_NONE;
+}
+
+/* For the rare operands whose handling belongs to the built-in function, not to the C API under it. */
+static ObjRef call_builtin(const char *name, Obj *const *args, ObjSize count) {
+    return obj_call(obj_builtin(name), args, count);
+}
+
+static ObjRef get_attr_or(Obj *object, Obj *name, Obj *fallback) {
+    if (!fallback)
+        return obj_get_attr(object, name);
+    ObjRef value;
+    return obj_get_optional_attr(object, name, &value) ? value : obj_retain(fallback);
+}
+
+static ObjRef next_or(Obj *const *operands) {
+    if (!operands[1] || !obj_is_iterator(operands[0]))
+        return call_builtin("next", operands, operands[1] ? 2 : 1);
+    ObjRef item = obj_next(operands[0]);
+    return item || obj_error_occurred() ? item : obj_retain(operands[1]);
+}
+
+static ObjRef cell_contents(Obj *object) {
+    ObjRef content = backend_kind(object) == KIND_CELL ? obj_cell_get(object) : NULL;
+    return content ? content : obj_get_attr(object, word(WORD_cell_contents));
+}
+
+static bool adds_as_int(Obj *operand) {
+    static const char *const methods[] = {"__add__", "__radd__", "__iadd__",
+                                          "__sub__", "__rsub__", "__isub__"};
+    bool plain = backend_kind(operand) == KIND_INT;
+    for (size_t i = 0; plain && backend_is_class(backend_type(operand)) && i < 6; i++) {
+        ObjRef own = obj_type_lookup(backend_type(operand), obj_static_name(methods[i]));
+        ObjRef inherited = obj_type_lookup(&obj_int_type, obj_static_name(methods[i]));
+        plain = own == inherited;
+        obj_xdecref(own);
+        obj_xdecref(inherited);
+    }
+    return plain;
+}
+
+static inline ObjRef add_ints(Obj *left, Obj *right, bool subtract) {
+    if ((backend_type(left) != &obj_int_type && !adds_as_int(left)) ||
+        (backend_type(right) != &obj_int_type && !adds_as_int(right)))
+        return stop_and_raise(CUT_UNSUPPORTED, "arithmetic on anything but ints");
+    return subtract ? obj_int_subtract(left, right) : obj_int_add(left, right);
+}
+
+/* The count of an object that the executor holds once itself. */
+static ObjRef visible_refcount(Obj *object) {
+    return obj_int_new(is_programs_own(object, backend_kind(object)) ? obj_refcount(object) - 1 : 0);
+}
+
+/* Teardown must be able to count the references to it, so it cannot be what an untraversed field may hold. */
+static void immortalize(Obj *object) {
+    Kind kind = backend_kind(object);
+    if (kind == KIND_TUPLE || kind == KIND_STR || kind == KIND_WEAKREF || !is_programs_own(object, kind) ||
+        !obj_gc_is_tracked(object))
+        return;
+    obj_make_immortal(object);
+    buffer_bytes(&machine.immortals, &object, sizeof(Obj *));
+}
+
+static void kill_weakrefs(Obj *object) {
+    Kind kind = backend_kind(object);
+    if (kind != KIND_TYPE && (kind != KIND_OTHER || backend_is_class(backend_type(object))))
+        obj_clear_weakrefs_no_callbacks(object);
+}
+
+static void hold(Obj *object) {
+    obj_incref(object);
+    buffer_bytes(&machine.held, &object, sizeof(Obj *));
+}
+
+static void release_newest_held(void) {
+    if (!machine.held.size)
+        return;
+    ObjRef object;
+    machine.held.size -= sizeof(ObjRef);
+    memcpy(&object, machine.held.data + machine.held.size, sizeof(ObjRef));
+    obj_decref(object);
+}
+
+static inline ObjRef apply(const Node *node, Obj *const *operands) {
+    Obj *first = operands[0], *second = operands[1], *third = operands[2];
+    switch (node->op) {
+    case OP_SLICE:
+        return obj_slice_new(first, second, third);
+    case OP_ATTR:
+        return obj_get_attr(first, text_of(node->symbol));
+    case OP_GETATTR:
+        return get_attr_or(first, second, third);
+    case OP_HASATTR:
+        return bool_result(obj_has_attr(first, second));
+    case OP_SETATTR:
+    case OP_DELATTR:
+        return none_result(obj_set_attr(first, second, third));
+    case OP_DIR:
+        return obj_dir(first);
+    case OP_ITEM:
+        return obj_get_item(first, second);
+    case OP_ITEM_STRING:
+        return obj_get_item_string(first, node->symbol->text);
+    case OP_IN:
+    case OP_NOT_IN: {
+        int found = obj_contains(second, first);
+        return found < 0 ? NULL : obj_bool(found == (node->op == OP_IN));
+    }
+    case OP_ITER:
+        return obj_iter(first);
+    case OP_NEXT:
+        return next_or(operands);
+    case OP_CALLABLE:
+        return obj_bool(obj_is_callable(first));
+    case OP_LT:
+    case OP_LE:
+    case OP_EQ:
+    case OP_NE:
+    case OP_GT:
+    case OP_GE:
+        return obj_compare(first, second, (ObjCompareOp)(node->op - OP_LT));
+    case OP_IS:
+    case OP_IS_NOT:
+        return obj_bool((first == second) == (node->op == OP_IS));
+    case OP_HASH:
+        return size_result(obj_hash(first));
+    case OP_BOOL:
+        return bool_result(obj_is_true(first));
+    case OP_NOT:
+        return bool_result(obj_not(first));
+    case OP_LEN:
+        return size_result(obj_length(first));
+    case OP_LENGTH_HINT:
+        return size_result(obj_length_hint(first, node->number));
+    case OP_REPR:
+        return obj_repr(first);
+    case OP_STR_OF:
+        return obj_str(first);
+    case OP_ASCII:
+        return obj_ascii(first);
+    case OP_FORMAT:
+        return backend_kind(second) == KIND_STR ? obj_format(first, second)
+                                                : call_builtin("format", operands, 2);
+    case OP_TYPE_OF:
+        return obj_retain((Obj *)backend_type(first));
+    case OP_ISINSTANCE:
+        return bool_result(obj_is_instance(first, second));
+    case OP_ISSUBCLASS:
+        return bool_result(obj_is_subclass(first, second));
+    case OP_ADD:
+    case OP_SUBTRACT:
+        return add_ints(first, second, node->op == OP_SUBTRACT);
+    case OP_CELL:
+        return obj_cell_new(first);
+    case OP_CELL_CONTENTS:
+        return cell_contents(first);
+    case OP_WEAKREF:
+        return obj_weakref_new(first, second);
+    case OP_PROXY:
+        return obj_proxy_new(first, second);
+    case OP_COLLECT:
+        return size_result(obj_gc_collect(node->number >= 0 && node->number < 2 ? (int)node->number : 2));
+    case OP_IS_TRACKED:
+        return call_builtin("gc.is_tracked", operands, 1);
+    case OP_IS_FINALIZED:
+        return obj_bool(obj_gc_is_finalized(first));
+    case OP_REFCOUNT:
+        return visible_refcount(first);
+    case OP_KILL_WEAKREFS:
+        kill_weakrefs(first);
+        return OBJ_NONE;
+    case OP_IMMORTALIZE:
+        immortalize(first);
+        return OBJ_NONE;
+    case OP_INCREF:
+        hold(first);
+        return OBJ_NONE;
+    case OP_DECREF:
+        release_newest_held();
+        return OBJ_NONE;
+    default:
+        __builtin_unreachable();
+    }
+}
+
+/* Stores in an attribute or an item, or deletes it if the value is NULL. */
+static int apply_store(const Node *place, Obj *owner, Obj *key, Obj *value) {
+    switch (place->op) {
+    case OP_ATTR:
+        return obj_set_attr(owner, text_of(place->symbol), value);
+    case OP_ITEM:
+        return value ? obj_set_item(owner, key, value) : obj_del_item(owner, key);
+    case OP_ITEM_STRING:
+        return value ? obj_set_item_string(owner, place->symbol->text, value)
+                     : obj_del_item_string(owner, place->symbol->text);
+    default:
+        if (backend_kind(owner) != KIND_CELL)
+            return obj_set_attr(owner, word(WORD_cell_contents), value);
+        obj_cell_set(owner, value);
+        return 0;
+    }
+}

@@ -1,0 +1,127 @@
+/* Traced runs on our runtime. It goes first, so it also enforces the bounds that keep CPython's run short. */
+#include "fuzzers/execute/leaks.h"
+#include "fuzzers/execute/runtime_backend.h"
+#include "fuzzers/program/text.h"
+
+#include "fuzzers/execute/traced.inc"
+
+enum {
+    ADDRESS_SLOTS = 1024,
+    /* In this setting all objects have one address, as those that live one after another may in CPython. */
+    SETTING_ONE_ADDRESS = 1,
+    SETTING_LARGE_STACK = 2,
+    LARGE_STACK_BUDGET = 1 << 20
+};
+
+static struct {
+    size_t bytes;
+    uint32_t allocations, failing_allocation, polls;
+} meter;
+
+static bool allow_allocation(size_t size) {
+    if (machine.sheltered)
+        return true;
+    if (++meter.allocations == meter.failing_allocation && !machine.muted)
+        return false;
+    if (size > TRACED_MAX_BYTES || (meter.bytes += size) > TRACED_MAX_BYTES)
+        stop(CUT_LIMIT, "memory");
+    /* Twice the bound leaves room for tearing down. */
+    return size <= TRACED_MAX_BYTES && meter.bytes <= 2 * (size_t)TRACED_MAX_BYTES;
+}
+
+static int check_signals(void) {
+    if (++meter.polls > TRACED_MAX_STEPS)
+        stop(CUT_LIMIT, "steps");
+    if (meter.polls <= 2 * TRACED_MAX_STEPS)
+        return 0;
+    raise_muted();
+    return -1;
+}
+
+/* Addresses follow from the setting and the order of asking, so a run repeats whatever the allocator does. */
+static uintptr_t address_of(const void *object) {
+    static const void *asked[ADDRESS_SLOTS];
+    static size_t asked_count;
+    if (!machine.run->saw_address)
+        asked_count = 0;
+    machine.run->saw_address = true;
+    size_t serial = 0;
+    while (serial < asked_count && asked[serial] != object)
+        serial++;
+    if (serial == ADDRESS_SLOTS)
+        stop(CUT_LIMIT, "addresses");
+    else if (serial == asked_count)
+        asked[asked_count++] = object;
+    uint64_t bits =
+        (options.setting == SETTING_ONE_ADDRESS ? 0 : serial + 1) + ((uint64_t)options.setting << 32);
+    for (int round = 0; round < 2; round++)
+        bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
+    /* CPython's objects lie in static data or on the heap, at addresses of up to 12 digits. */
+    uint64_t address = (bits >> 17 | UINT64_C(1) << 46) & ~UINT64_C(15);
+    return options.setting % 8 == 7 ? address >> 20 & ~UINT64_C(15) : address;
+}
+
+static void note_unsupported(const char *feature) {
+    stop(CUT_UNSUPPORTED, feature);
+}
+
+static void note_departure(const char *defect) {
+    if (list_has(options.known_defects, defect))
+        stop(CUT_KNOWN_DEFECT, defect);
+}
+
+static void note_damage(Damage damage, const char *report) {
+    machine.muted = true;
+    machine.run->damage = damage;
+    snprintf(machine.run->damage_report, sizeof machine.run->damage_report, "%s", report);
+}
+
+static void begin_statements(void) {
+    if (!options.inject_faults)
+        return;
+    meter.allocations = 0;
+    meter.failing_allocation = machine.program->failing_allocation;
+    obj_gc_enable(machine.program->collect_always);
+}
+
+static bool check_between_statements(uint32_t done, bool last) {
+    const char *fault = obj_error_occurred() ? "an op succeeded with an exception pending" : NULL;
+#ifdef OBJ_DEBUG
+    if (!fault && (last || (options.check_interval && done % options.check_interval == 0)))
+        fault = obj_check_heap(visit_roots);
+#endif
+    if (fault)
+        note_damage(DAMAGE_INVARIANT, fault);
+    return !fault;
+}
+
+void start_runtime(void) {
+    if (obj_host.allow_allocation)
+        return;
+    if (obj_runtime_init() < 0)
+        must_have(NULL);
+    obj_gc_set_threshold(0, 1);
+    obj_host = (ObjHost){.write = record_print,
+                         .unraisable = record_unraisable,
+                         .unsupported = note_unsupported,
+                         .departure = note_departure,
+                         .address_of = address_of,
+                         .allow_allocation = allow_allocation,
+                         .check_signals = check_signals};
+}
+
+void execute_on_runtime(const Program *program, const Resolution *resolution, const RunOptions *run_options,
+                        Run *run) {
+    start_runtime();
+    memset(&meter, 0, sizeof meter);
+    HeapSize before = heap_size();
+    obj_set_stack_budget(run_options->setting == SETTING_LARGE_STACK ? LARGE_STACK_BUDGET
+                                                                     : TRACED_STACK_BUDGET);
+    begin_run(program, resolution, run_options, run);
+    machine.features = options.features;
+    machine.line_offset = options.setting;
+    finish_run();
+    const char *leak = run->damage ? NULL : describe_leak(before);
+    if (leak)
+        note_damage(DAMAGE_LEAK, leak);
+}

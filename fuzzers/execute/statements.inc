@@ -1,0 +1,253 @@
+/* Statements. */
+
+static Flow flow_if(bool ok) {
+    return ok ? FLOW_NEXT : FLOW_RAISE;
+}
+
+static bool is_docstring(const Activation *activation, const Node *node) {
+    return activation->scope->doc && node == activation->scope->body->child;
+}
+
+/* The text that `show` prints for a value (docs/scripts.md). */
+static ObjRef shown_text(Obj *value) {
+    Kind kind = backend_kind(value);
+    const char *name = short_type_name(backend_type(value));
+    bool plain = is_scalar(kind) && !backend_is_class(backend_type(value));
+    if (plain || value == OBJ_NONE)
+        return obj_ascii(value);
+    if (kind != KIND_EXCEPTION)
+        return obj_str_format("<%s>", name);
+    ObjSize count = 0;
+    Obj *const *args = obj_exception_args(value) ? obj_tuple_items(obj_exception_args(value), &count) : NULL;
+    bool has_message = count == 1 && backend_type(args[0]) == &obj_str_type;
+    return has_message ? obj_str_format("%s: %U", name, args[0]) : obj_str_format("%s", name);
+}
+
+static bool show(Obj *value) {
+    ObjRef text = shown_text(value);
+    ObjRef printed = text ? call_builtin("print", &text, 1) : NULL;
+    obj_xdecref(text);
+    return printed != NULL;
+}
+
+static inline ObjRef evaluate_recorded(Activation *activation, const Node *statement) {
+    ObjRef value = evaluate_operand(activation, statement->child);
+    if (TRACED && value)
+        record(statement->site, "value", value);
+    return value;
+}
+
+static Flow execute_expression(Activation *activation, const Node *node) {
+    if (is_docstring(activation, node))
+        return FLOW_NEXT;
+    ObjRef value = evaluate_recorded(activation, node);
+    bool ok = value && (TRACED || node->op != OP_SHOW || show(value));
+    obj_xdecref(value);
+    return flow_if(ok);
+}
+
+static inline Flow execute_assign(Activation *activation, const Node *node) {
+    ObjRef value = evaluate_recorded(activation, node);
+    if (!value)
+        return FLOW_RAISE;
+    const Node *target = node->child->next;
+    for (; target->next; target = target->next) {
+        if (!assign(activation, target, obj_retain(value))) {
+            obj_decref(value);
+            return FLOW_RAISE;
+        }
+    }
+    return flow_if(assign(activation, target, value));
+}
+
+/* `+=` and `-=` evaluate the target's operands once. */
+static Flow execute_update(Activation *activation, const Node *node) {
+    const Node *target = node->child;
+    ObjRef operands[3] = {NULL, NULL, NULL};
+    int count = evaluate_operands(activation, target, operands);
+    if (count < 0)
+        return FLOW_RAISE;
+    ObjRef old = count ? apply(target, operands) : load_variable(activation, target);
+    ObjRef change = old ? evaluate_operand(activation, target->next) : NULL;
+    ObjRef sum = change ? add_ints(old, change, node->op == OP_SUBTRACT_FROM) : NULL;
+    obj_xdecref(change);
+    obj_xdecref(old);
+    if (!count)
+        return flow_if(sum && store_variable(activation, target, sum) == 0);
+    count_op(target);
+    bool ok = sum && apply_store(target, operands[0], operands[1], sum) == 0;
+    release_all(operands, (size_t)count);
+    obj_xdecref(sum);
+    return flow_if(ok);
+}
+
+static Flow execute_definition(Activation *activation, const Node *node) {
+    Values decorators;
+    ObjRef value = NULL;
+    if (values_evaluate(&decorators, activation, node->child->child)) {
+        value = node->op == OP_DEF ? make_function(activation, node->scope, node->child->next)
+                                   : make_class(activation, node);
+    }
+    while (value && decorators.count)
+        value = call_consuming(node, decorators.items[--decorators.count], (ObjRef[]){value}, 1);
+    values_release(&decorators);
+    return flow_if(value && assign(activation, node->scope->body->next, value));
+}
+
+/* ---- Loops ---- */
+
+/* Starts a loop's next turn: 1 if there is one, 0 at the end, -1 on failure. A `while` has no iterator. */
+static inline int advance(Activation *activation, const Node *loop, Obj *iterator) {
+    if (++machine.steps > (TRACED ? TRACED_MAX_STEPS : SCRIPT_MAX_STEPS))
+        stop(CUT_LIMIT, "steps");
+    if (machine.muted) {
+        raise_muted();
+        return -1;
+    }
+    obj_gc_run_if_due();
+    machine.statement = loop;
+    if (!iterator)
+        return test(activation, loop->child);
+    ObjRef item = obj_next(iterator);
+    if (!item)
+        return obj_error_occurred() ? -1 : 0;
+    return assign(activation, loop->child->next, item) ? 1 : -1;
+}
+
+static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterator) {
+    const Node *body = node_child(loop, iterator ? 2 : 1);
+    uint32_t repeating = machine.repeating;
+    Flow flow = FLOW_NEXT;
+    int more = 0;
+    while ((flow == FLOW_NEXT || flow == FLOW_CONTINUE) && (more = advance(activation, loop, iterator)) > 0) {
+        flow = execute_block(activation, body);
+        machine.repeating = 1;
+    }
+    machine.repeating = repeating;
+    obj_xdecref(iterator);
+    if (more > 0)
+        return flow == FLOW_BREAK ? FLOW_NEXT : flow;
+    return more < 0 ? FLOW_RAISE : execute_block(activation, body->next);
+}
+
+static Flow execute_for(Activation *activation, const Node *node) {
+    ObjRef iterable = evaluate(activation, node->child);
+    if (!iterable)
+        return FLOW_RAISE;
+    count_op(node);
+    ObjRef iterator = obj_iter(iterable);
+    obj_decref(iterable);
+    return iterator ? execute_loop(activation, node, iterator) : FLOW_RAISE;
+}
+
+/* ---- The fuzzer's own ---- */
+
+static bool is_trivial_error(const Obj *exception) {
+    const ObjType *type = backend_type(exception);
+    return type == &obj_exc_TypeError || type == &obj_exc_AttributeError || type == &obj_exc_NameError;
+}
+
+/* Takes the pending exception as a handler would, and records it. */
+static ObjRef absorb_exception(Activation *activation, uint32_t site) {
+    if (!obj_error_occurred())
+        obj_raise(&obj_exc_SystemError, "an op failed without raising an exception");
+    ObjRef exception = obj_error_take();
+    if (obj_refcount(exception) > 1) { /* else its traceback would die unseen */
+        obj_error_restore(exception);
+        add_traceback(activation);
+        exception = obj_error_take();
+    }
+    forget_failure(activation);
+    record(site, "raise", exception);
+    return exception;
+}
+
+static Flow execute_guard(Activation *activation, const Node *node) {
+    uint32_t entries = machine.entries;
+    Flow flow = execute(activation, node->child);
+    if (flow != FLOW_RAISE)
+        return flow;
+    ObjRef exception = absorb_exception(activation, node->site);
+    if (recording() && !machine.repeating && entries == machine.entries && is_trivial_error(exception))
+        machine.run->wasted_ops++;
+    bool ok = TRACED || machine.muted || show(exception);
+    obj_decref(exception);
+    return flow_if(ok);
+}
+
+static Flow execute_turn(Activation *activation, const Node *node) {
+    uint8_t *arrivals = &machine.arrivals[node->slot];
+    bool taken = *arrivals < 32 && (uint64_t)node->number >> (*arrivals)++ & 1;
+    return taken ? execute_block(activation, node->child) : FLOW_NEXT;
+}
+
+static inline Flow dispatch_statement(Activation *activation, const Node *node) {
+    switch (node->op) {
+    case OP_PASS:
+        return FLOW_NEXT;
+    case OP_EXPRESSION:
+    case OP_SHOW:
+        return execute_expression(activation, node);
+    case OP_ASSIGN:
+        return execute_assign(activation, node);
+    case OP_DELETE:
+        return flow_if(assign(activation, node->child, NULL));
+    case OP_ADD_TO:
+    case OP_SUBTRACT_FROM:
+        return execute_update(activation, node);
+    case OP_IF: {
+        int truth = test(activation, node->child);
+        count_op(node);
+        return truth < 0 ? FLOW_RAISE : execute_block(activation, node_child(node, truth ? 1 : 2));
+    }
+    case OP_WHILE:
+        return execute_loop(activation, node, NULL);
+    case OP_FOR:
+        return execute_for(activation, node);
+    case OP_BREAK:
+        return FLOW_BREAK;
+    case OP_CONTINUE:
+        return FLOW_CONTINUE;
+    case OP_RETURN:
+        activation->result = evaluate_recorded(activation, node);
+        return activation->result ? FLOW_RETURN : FLOW_RAISE;
+    case OP_RAISE:
+        return execute_raise(activation, node);
+    case OP_ASSERT:
+        return execute_assert(activation, node);
+    case OP_TRY_EXCEPT:
+        return execute_try_except(activation, node);
+    case OP_TRY_FINALLY:
+        return execute_try_finally(activation, node);
+    case OP_DEF:
+    case OP_CLASS:
+        return execute_definition(activation, node);
+    case OP_GUARD:
+        return execute_guard(activation, node);
+    case OP_TURN:
+        return execute_turn(activation, node);
+    default:
+        return flow_if(evaluate_operation(activation, node) != NULL); /* the result is None */
+    }
+}
+
+static Flow execute(Activation *activation, const Node *node) {
+    if (recording() && (++machine.steps > TRACED_MAX_STEPS || machine.run->trace.size > TRACED_MAX_TRACE))
+        stop(CUT_LIMIT, machine.steps > TRACED_MAX_STEPS ? "steps" : "trace size");
+    if (machine.muted) {
+        raise_muted();
+        return FLOW_RAISE;
+    }
+    machine.statement = node;
+    Flow flow = dispatch_statement(activation, node);
+    if (flow == FLOW_RAISE)
+        blame(activation, node, NULL);
+    return flow;
+}
+
+static Flow execute_block(Activation *activation, const Node *block) {
+    Flow flow = FLOW_NEXT;
+    for (const Node *node = block->child; node && flow == FLOW_NEXT; node = node->next)
+        flow = execute(activation, node);
+    return flow;
+}

@@ -1,0 +1,15 @@
+/* The pieces of a trace's text (docs/traces.md) that need no backend. */
+#ifndef OBJFUZZ_TRACE_H
+#define OBJFUZZ_TRACE_H
+
+#include "fuzzers/program/buffer.h"
+
+/* Starts a line. */
+void trace_event(Buffer *trace, uint32_t site, const char *event);
+/* Code points of 1, 2 or 4 bytes each, in quotes. */
+void trace_quoted(Buffer *trace, const void *text, int width, size_t length);
+/* A type's name, from UTF-8. */
+void trace_name(Buffer *trace, const char *name);
+void trace_real(Buffer *trace, double real);
+
+#endif

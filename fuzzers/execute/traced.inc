@@ -1,0 +1,142 @@
+/* The driver of a bounded, recorded run. Afterwards the including file defines the two functions below. */
+#define TRACED 1
+#include "fuzzers/execute/executor.inc"
+
+/* Called once the top level's own frame is there. */
+static void begin_statements(void);
+/* Called between top-level statements, and with `last` set after them. Returns false on damage. */
+static bool check_between_statements(uint32_t done, bool last);
+
+static RunOptions options;
+
+static void stop(CutReason reason, const char *detail) {
+    if (machine.muted)
+        return;
+    machine.muted = true;
+    machine.run->cut.reason = reason;
+    snprintf(machine.run->cut.detail, sizeof machine.run->cut.detail, "%s", detail);
+}
+
+static void record_print(const char *text, size_t size) {
+    if (!recording())
+        return;
+    machine.sheltered = true;
+    ObjRef piece = must_have(obj_str_from_utf8(text, size));
+    machine.sheltered = false;
+    record(machine.top_site, "print", piece);
+    obj_decref(piece);
+}
+
+static void record_unraisable(Obj *exception, Obj *where) {
+    record(machine.top_site, "unraisable", exception);
+}
+
+static void record_number(const char *event, int64_t number) {
+    trace_event(&machine.run->trace, 0, event);
+    buffer_number(&machine.run->trace, number);
+    buffer_byte(&machine.run->trace, '\n');
+}
+
+static void record_global(const char *event, uint32_t slot) {
+    trace_event(&machine.run->trace, machine.top_site, event);
+    trace_name(&machine.run->trace, machine.resolution->globals[slot]->text);
+    buffer_byte(&machine.run->trace, ' ');
+}
+
+static void record_counts(void) {
+    Buffer *trace = &machine.run->trace;
+    for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++) {
+        Obj *value = machine.globals[slot];
+        Kind kind = value ? backend_kind(value) : KIND_OTHER;
+        uint32_t refcount = value && is_programs_own(value, kind) ? obj_refcount(value) : 0;
+        uint32_t length = (uint32_t)length_of(value, kind);
+        uint64_t counts = (uint64_t)refcount << 32 | length;
+        if (counts == machine.last_counts[slot])
+            continue;
+        machine.last_counts[slot] = counts;
+        record_global("count", slot);
+        buffer_number(trace, refcount);
+        buffer_byte(trace, ' ');
+        buffer_number(trace, length);
+        buffer_byte(trace, '\n');
+    }
+}
+
+static bool any_global_bound(void) {
+    for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++)
+        if (machine.globals[slot])
+            return true;
+    return false;
+}
+
+static void record_teardown(void) {
+    machine.top_site = 0;
+    for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++) {
+        if (machine.globals[slot]) {
+            record_global("final", slot);
+            describe(&machine.run->trace, machine.globals[slot], 0);
+            buffer_byte(&machine.run->trace, '\n');
+        }
+    }
+    for (int round = 0; round < TEARDOWN_ROUNDS && !machine.muted; round++) {
+        drop_held_and_globals();
+        ObjSize collected = obj_gc_collect(2);
+        record_number("collected", collected);
+        if (!collected && !any_global_bound())
+            break;
+    }
+}
+
+/* Returns false if the statement ends the program. */
+static bool run_top_level_statement(Activation *activation, const Node *statement) {
+    machine.top_site = statement->site;
+    bool goes_on = execute(activation, statement) != FLOW_RAISE;
+    if (!goes_on)
+        obj_decref(absorb_exception(activation, statement->site));
+    obj_gc_run_if_due();
+    if (machine.muted)
+        return false;
+    record_counts();
+    Checkpoint *checkpoint = (void *)buffer_reserve(&machine.run->checkpoints, sizeof(Checkpoint));
+    *checkpoint = (Checkpoint){.trace_size = machine.run->trace.size, .ops = machine.run->ops};
+    machine.run->checkpoints.size += sizeof(Checkpoint);
+    return goes_on;
+}
+
+static Flow drive_top_level(Activation *activation) {
+    begin_statements();
+    const Node *statement = machine.program->body->child;
+    for (uint32_t done = 0; statement && done < options.statement_limit; statement = statement->next)
+        if (!run_top_level_statement(activation, statement) || !check_between_statements(++done, false))
+            break;
+    if (!machine.run->damage && check_between_statements(0, true) && !machine.muted &&
+        options.statement_limit == WHOLE_PROGRAM)
+        record_teardown();
+    return FLOW_NEXT;
+}
+
+static void begin_run(const Program *program, const Resolution *resolution, const RunOptions *run_options,
+                      Run *run) {
+    *run = (Run){.trace = run->trace, .checkpoints = run->checkpoints};
+    run->trace.size = run->checkpoints.size = 0;
+    options = *run_options;
+    load_program(program, resolution, run);
+    obj_gc_enable(false);
+}
+
+/* Returns how many tracked objects are left. */
+static uint32_t finish_run(void) {
+    Run *run = machine.run;
+    obj_xdecref(call_top_level());
+    if (run->damage)
+        return 0;
+    /* Making objects mortal again is no part of Python, so what it leaves is not compared. */
+    bool compare_alive =
+        !machine.muted && options.statement_limit == WHOLE_PROGRAM && !machine.immortals.size;
+    uint32_t alive = unload_program(), checkpoints = run_checkpoint_count(run);
+    if (compare_alive)
+        record_number("alive", alive);
+    if (run->cut.reason)
+        run->trace.size = checkpoints ? run_checkpoint(run, checkpoints - 1)->trace_size : 0;
+    return alive;
+}

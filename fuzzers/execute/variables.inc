@@ -1,0 +1,87 @@
+/* Loads and stores of globals, locals, cells and a class body's names. */
+
+static ObjRef raise_name_error(const char *format, const Symbol *symbol) {
+    obj_raise(&obj_exc_NameError, format, text_of(symbol));
+    ObjRef exception = obj_error_take();
+    if (obj_type_check(exception, &obj_exc_NameError))
+        obj_set_attr(exception, word(WORD_name), text_of(symbol));
+    obj_error_restore(exception);
+    return NULL;
+}
+
+static ObjRef raise_unbound(const Node *variable) {
+    if (variable->storage == STORAGE_GLOBAL || variable->storage == STORAGE_NAMESPACE)
+        return raise_name_error("name '%U' is not defined", variable->symbol);
+    if (variable->op == OP_FREE)
+        return raise_name_error(
+            "cannot access free variable '%U' where it is not associated with a value in enclosing scope",
+            variable->symbol);
+    return obj_raise(&obj_exc_UnboundLocalError,
+                     "cannot access local variable '%U' where it is not associated with a value",
+                     text_of(variable->symbol));
+}
+
+static ObjRef load_slowly(Activation *activation, const Node *variable) {
+    ObjRef value = NULL;
+    if (variable->storage >= STORAGE_NAMESPACE &&
+        obj_get_optional_item(activation->names, text_of(variable->symbol), &value) != 0)
+        return value;
+    if (variable->storage == STORAGE_CELL || variable->storage == STORAGE_NAMESPACE_CELL) {
+        value = obj_cell_get(activation->locals[variable->slot]);
+    } else if (variable->storage != STORAGE_LOCAL) {
+        Obj *global = machine.globals[variable->slot];
+        value = obj_xretain(global ? global : builtin_of(variable->symbol));
+    }
+    return value ? value : raise_unbound(variable);
+}
+
+static inline ObjRef load_variable(Activation *activation, const Node *variable) {
+    Obj *value = variable->storage == STORAGE_GLOBAL  ? machine.globals[variable->slot]
+                 : variable->storage == STORAGE_LOCAL ? activation->locals[variable->slot]
+                                                      : NULL;
+    return value ? obj_retain(value) : load_slowly(activation, variable);
+}
+
+static inline int store_variable(Activation *activation, const Node *variable, ObjRef value) {
+    int status = 0;
+    switch (variable->storage) {
+    case STORAGE_GLOBAL:
+        if (!TRACED && !machine.globals[variable->slot])
+            machine.bound_at[variable->slot] = ++machine.bind_count;
+        obj_replace(&machine.globals[variable->slot], value);
+        return 0;
+    case STORAGE_LOCAL:
+        obj_replace(&activation->locals[variable->slot], value);
+        return 0;
+    case STORAGE_NAMESPACE:
+        status = obj_set_item(activation->names, text_of(variable->symbol), value);
+        break;
+    default:
+        obj_cell_set(activation->locals[variable->slot], value);
+    }
+    obj_decref(value);
+    return status;
+}
+
+static int delete_variable(Activation *activation, const Node *variable) {
+    ObjRef old = NULL;
+    if (variable->storage == STORAGE_NAMESPACE) {
+        if (obj_del_item(activation->names, text_of(variable->symbol)) == 0)
+            return 0;
+        obj_error_clear();
+    } else if (variable->storage == STORAGE_GLOBAL || variable->storage == STORAGE_LOCAL) {
+        ObjRef *slot =
+            (variable->storage == STORAGE_GLOBAL ? machine.globals : activation->locals) + variable->slot;
+        old = *slot;
+        *slot = NULL;
+    } else {
+        old = obj_cell_get(activation->locals[variable->slot]);
+        obj_cell_set(activation->locals[variable->slot], NULL);
+    }
+    if (!old) {
+        raise_unbound(variable);
+        return -1;
+    }
+    obj_decref(old);
+    return 0;
+}

@@ -1,0 +1,81 @@
+#include "fuzzers/targets/statistics.h"
+
+#include "fuzzers/program/file.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <time.h>
+
+#define SECONDS_BETWEEN_SAVES 0.5
+
+static struct {
+    double started, saved;
+    json_int_t programs, wasted_ops;
+    json_int_t ops[FAMILY_COUNT], compared_ops[FAMILY_COUNT];
+    json_t *cuts, *hits;
+} totals;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static uint64_t tally(json_t *counts, const char *key) {
+    json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
+    json_object_set_new(counts, key, json_integer(count));
+    return (uint64_t)count;
+}
+
+void statistics_start(void) {
+    totals.started = totals.saved = now();
+    totals.cuts = json_object();
+    totals.hits = json_object();
+}
+
+uint64_t statistics_hit(const char *signature) {
+    return tally(totals.hits, signature);
+}
+
+bool statistics_add(const Verdict *verdict) {
+    totals.programs++;
+    totals.wasted_ops += verdict->runtime.wasted_ops;
+    for (int family = 0; family < FAMILY_COUNT; family++) {
+        totals.ops[family] += verdict->runtime.ops.by_family[family];
+        totals.compared_ops[family] += verdict->compared.by_family[family];
+    }
+    if (verdict->cut.reason) {
+        char key[sizeof verdict->cut.detail + 32];
+        snprintf(key, sizeof key, "%s: %s", cut_reason_names[verdict->cut.reason], verdict->cut.detail);
+        tally(totals.cuts, key);
+    }
+    bool due = now() - totals.saved >= SECONDS_BETWEEN_SAVES;
+    if (due)
+        statistics_save();
+    return due;
+}
+
+void statistics_save(void) {
+    const char *path = getenv("OBJFUZZ_STATS");
+    totals.saved = now();
+    if (!path)
+        return;
+    json_t *families = json_object();
+    json_int_t ops = 0, compared_ops = 0;
+    for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
+        ops += totals.ops[family];
+        compared_ops += totals.compared_ops[family];
+        json_object_set_new(
+            families, family_names[family],
+            json_pack("{s:I, s:I}", "ops", totals.ops[family], "compared_ops", totals.compared_ops[family]));
+    }
+    json_t *document = json_pack("{s:I, s:I, s:I, s:I, s:f, s:o, s:O, s:O}", "programs", totals.programs,
+                                 "ops", ops, "compared_ops", compared_ops, "wasted_ops", totals.wasted_ops,
+                                 "seconds", totals.saved - totals.started, "families", families, "cuts",
+                                 totals.cuts, "hits", totals.hits);
+    char *text = json_dumps(document, JSON_COMPACT);
+    if (text)
+        file_write_whole(path, text, strlen(text)); /* on a full disk, the last totals stay */
+    free(text);
+    json_decref(document);
+}

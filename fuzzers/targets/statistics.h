@@ -1,0 +1,14 @@
+/* A worker's totals, kept in the file that OBJFUZZ_STATS names. */
+#ifndef OBJFUZZ_STATISTICS_H
+#define OBJFUZZ_STATISTICS_H
+
+#include "fuzzers/check/crosscheck.h"
+
+void statistics_start(void);
+/* Also saves them now and then, and says whether it did. */
+bool statistics_add(const Verdict *verdict);
+/* Returns how often the signature has been hit now. */
+uint64_t statistics_hit(const char *signature);
+void statistics_save(void);
+
+#endif

@@ -1,0 +1,165 @@
+/* objfuzz-check: checks, reduces and traces stored programs, each side in a process of its own. */
+#include "fuzzers/check/isolate.h"
+#include "fuzzers/check/report.h"
+#include "fuzzers/check/self_test.h"
+#include "fuzzers/program/codec.h"
+#include "fuzzers/program/file.h"
+#include "fuzzers/reduce/reduce.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    STATUS_CLEAN,
+    STATUS_FINDING,
+    STATUS_BAD_INPUT
+};
+
+enum {
+    CONFIRMATIONS = 3
+};
+
+static Sides sides = {.runtime = execute_on_isolated_runtime,
+                      .oracle = execute_on_isolated_oracle,
+                      .stable_size = isolated_stable_trace_size,
+                      .confirmations = CONFIRMATIONS};
+static Program *program;
+static Verdict verdict;
+static Diagnosis diagnosis;
+
+static void judge(const void *encoded, size_t size) {
+    RunOptions options = default_run_options(sides.oracle != NULL);
+    options.check_interval = 1;
+    program_decode(program, encoded, size);
+    crosscheck(program, &sides, &options, &verdict);
+    if (verdict.kind)
+        diagnose(program, &verdict, isolated_log(), &diagnosis);
+}
+
+static int print_verdict(const char *path) {
+    print_json_line(verdict_json(path, program, &verdict, &diagnosis, isolated_log()));
+    return verdict.kind ? STATUS_FINDING : STATUS_CLEAN;
+}
+
+static bool read_and_judge(const char *path, Buffer *encoded) {
+    const char *fault = program_read(encoded, path);
+    if (fault)
+        print_json_line(json_pack("{s:o, s:s}", "path", json_text(path, strlen(path)), "error", fault));
+    else
+        judge(encoded->data, encoded->size);
+    return !fault;
+}
+
+static int check(const char *path) {
+    static Buffer encoded;
+    return read_and_judge(path, &encoded) ? print_verdict(path) : STATUS_BAD_INPUT;
+}
+
+static bool has_symptom(const uint8_t *data, size_t size, void *symptom) {
+    judge(data, size);
+    return verdict.kind && strcmp(diagnosis.symptom.data, symptom) == 0;
+}
+
+static int reduce(const char *path, const char *out_path) {
+    static Buffer original, reduced, symptom;
+    if (!read_and_judge(path, &original))
+        return STATUS_BAD_INPUT;
+    buffer_bytes(&reduced, original.data, original.size);
+    if (verdict.kind) {
+        buffer_printf(&symptom, "%s", diagnosis.symptom.data);
+        sides.confirmations = 1;
+        isolate_in_a_hurry(true);
+        program_reduce(&reduced, has_symptom, symptom.data);
+        sides.confirmations = CONFIRMATIONS;
+        isolate_in_a_hurry(false);
+        if (!has_symptom((const uint8_t *)reduced.data, reduced.size, symptom.data)) {
+            reduced = original;
+            judge(reduced.data, reduced.size);
+        }
+    }
+    if (file_write_whole(out_path, reduced.data, reduced.size))
+        return print_verdict(out_path);
+    fprintf(stderr, "%s: %s\n", out_path, strerror(errno));
+    return STATUS_BAD_INPUT;
+}
+
+/* The runtime always runs, since its cut bounds the oracle's run. */
+static int trace(const char *path, bool of_oracle, bool stable_part) {
+    if (!program_load(program, path))
+        return STATUS_BAD_INPUT;
+    const Resolution *resolution = program_resolve(program);
+    RunOptions options = default_run_options(true);
+    const Run *ours = &verdict.runtime, *run = of_oracle ? &verdict.oracle : ours;
+    sides.runtime(program, resolution, &options, &verdict.runtime);
+    if (of_oracle) {
+        RunOptions limited = {.statement_limit =
+                                  ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM};
+        sides.oracle(program, resolution, &limited, &verdict.oracle);
+    }
+    size_t size = run->trace.size;
+    if (stable_part) {
+        size_t stable = ours->damage ? 0 : sides.stable_size(program, resolution, &options, ours, 0);
+        size = stable < size ? stable : size;
+        while (size && run->trace.data[size - 1] != '\n')
+            size--;
+        bool complete = size == run->trace.size && !ours->cut.reason && !run->damage;
+        print_json_line(json_pack("{s:o, s:o, s:b}", "path", json_text(path, strlen(path)), "trace",
+                                  json_text(run->trace.data, size), "complete", complete));
+    } else {
+        fwrite(run->trace.data, 1, size, stdout);
+        fflush(stdout);
+        if (ours->cut.reason)
+            fprintf(stderr, "%s: the trace stops here: %s: %s\n", path, cut_reason_names[ours->cut.reason],
+                    ours->cut.detail);
+    }
+    if (run->damage)
+        fprintf(stderr, "%s: the run failed: %s\n", path,
+                *run->damage_report ? run->damage_report : isolated_log());
+    return run->damage ? STATUS_FINDING : STATUS_CLEAN;
+}
+
+static int self_test(void) {
+    static const FindingKind planted[] = {FINDING_CRASH, FINDING_LEAK, FINDING_MISMATCH};
+    json_t *results = json_object();
+    bool all_seen = true;
+    isolate_in_a_hurry(true);
+    for (size_t i = 0; i < sizeof planted / sizeof planted[0]; i++) {
+        bool seen = planted_fault_is_seen(&sides, planted[i]);
+        json_object_set_new(results, finding_kind_names[planted[i]], json_boolean(seen));
+        all_seen = all_seen && seen;
+    }
+    print_json_line(results);
+    return all_seen ? STATUS_CLEAN : STATUS_BAD_INPUT;
+}
+
+static bool take(char ***words, const char *wanted) {
+    bool found = **words && strcmp(**words, wanted) == 0;
+    *words += found;
+    return found;
+}
+
+int main(int argc, char **argv) {
+    char **words = argv + 1;
+    program = program_new();
+    if (take(&words, "self-test"))
+        return self_test();
+    bool reducing = take(&words, "reduce"), tracing = !reducing && take(&words, "trace");
+    bool checking = !reducing && !tracing && take(&words, "check");
+    if (take(&words, "--alone"))
+        sides.oracle = NULL;
+    bool of_oracle = sides.oracle && take(&words, "--oracle"), stable_part = take(&words, "--stable");
+    if (reducing && argv + argc - words == 2)
+        return reduce(words[0], words[1]);
+    if ((!tracing && !checking) || !*words) {
+        fputs("usage: objfuzz-check check [--alone] FILE... | reduce [--alone] IN OUT\n"
+              "                     | trace [--oracle] [--stable] FILE... | self-test\n",
+              stderr);
+        return STATUS_BAD_INPUT;
+    }
+    int worst = STATUS_CLEAN;
+    for (; *words; words++) {
+        int status = tracing ? trace(*words, of_oracle, stable_part) : check(*words);
+        worst = status > worst ? status : worst;
+    }
+    return worst;
+}

@@ -1,0 +1,284 @@
+/* CPython as the executor's backend: the names of objrt.h, on CPython's C API. */
+#ifndef OBJFUZZ_ORACLE_BACKEND_H
+#define OBJFUZZ_ORACLE_BACKEND_H
+
+#include "fuzzers/execute/backend.h"
+#include "oracle/interpreter.h"
+
+#include <internal/pycore_dict.h>
+#include <internal/pycore_object.h>
+#include <internal/pycore_setobject.h>
+#include <internal/pycore_tuple.h>
+
+typedef PyTypeObject ObjType;
+typedef int ObjCompareOp; /* Py_LT to Py_GE are in the op table's order */
+typedef visitproc ObjVisitor;
+#define OBJ_VISIT(referent)                                                                                  \
+    do {                                                                                                     \
+        void *arg = context;                                                                                 \
+        Py_VISIT((PyObject *)(referent));                                                                    \
+    } while (0)
+
+#define OBJ_NONE Py_None
+#define OBJ_TRUE Py_True
+#define OBJ_FALSE Py_False
+#define OBJ_NOT_IMPLEMENTED Py_NotImplemented
+
+#define obj_function_type PyFunction_Type
+#define obj_int_type PyLong_Type
+#define obj_method_type PyMethod_Type
+#define obj_str_type PyUnicode_Type
+#define obj_weakref_type _PyWeakref_RefType
+
+#define EXCEPTION_TYPE(name) (*(PyTypeObject *)PyExc_##name)
+#define obj_exc_AssertionError EXCEPTION_TYPE(AssertionError)
+#define obj_exc_AttributeError EXCEPTION_TYPE(AttributeError)
+#define obj_exc_BaseException EXCEPTION_TYPE(BaseException)
+#define obj_exc_KeyboardInterrupt EXCEPTION_TYPE(KeyboardInterrupt)
+#define obj_exc_NameError EXCEPTION_TYPE(NameError)
+#define obj_exc_RecursionError EXCEPTION_TYPE(RecursionError)
+#define obj_exc_RuntimeError EXCEPTION_TYPE(RuntimeError)
+#define obj_exc_SystemError EXCEPTION_TYPE(SystemError)
+#define obj_exc_TypeError EXCEPTION_TYPE(TypeError)
+#define obj_exc_UnboundLocalError EXCEPTION_TYPE(UnboundLocalError)
+
+/* The same function under another name. */
+#define obj_ascii PyObject_ASCII
+#define obj_bool PyBool_FromLong
+#define obj_cell_get PyCell_Get
+#define obj_cell_new PyCell_New
+#define obj_cell_set PyCell_Set
+#define obj_clear_weakrefs_no_callbacks PyUnstable_Object_ClearWeakRefsNoCallbacks
+#define obj_compare PyObject_RichCompare
+#define obj_contains PySequence_Contains
+#define obj_decref Py_DECREF
+#define obj_del_item PyObject_DelItem
+#define obj_del_item_string PyObject_DelItemString
+#define obj_dict_new PyDict_New
+#define obj_dict_next PyDict_Next
+#define obj_dict_set PyDict_SetItem
+#define obj_dict_size PyDict_GET_SIZE
+#define obj_dir PyObject_Dir
+#define obj_error_clear PyErr_Clear
+#define obj_error_occurred PyErr_Occurred
+#define obj_error_restore PyErr_SetRaisedException
+#define obj_error_take PyErr_GetRaisedException
+#define obj_exception_set_cause PyException_SetCause
+#define obj_float_new PyFloat_FromDouble
+#define obj_float_value PyFloat_AS_DOUBLE
+#define obj_format PyObject_Format
+#define obj_gc_is_finalized PyObject_GC_IsFinalized
+#define obj_gc_is_tracked PyObject_GC_IsTracked
+#define obj_get_attr PyObject_GetAttr
+#define obj_get_item PyObject_GetItem
+#define obj_get_item_string PyMapping_GetItemString
+#define obj_get_method _PyObject_GetMethod
+#define obj_get_optional_attr PyObject_GetOptionalAttr
+#define obj_get_optional_item PyMapping_GetOptionalItem
+#define obj_has_attr PyObject_HasAttrWithError
+#define obj_hash PyObject_Hash
+#define obj_incref Py_INCREF
+#define obj_int_add PyLong_Type.tp_as_number->nb_add
+#define obj_int_hash PyLong_Type.tp_hash
+#define obj_int_new PyLong_FromLongLong
+#define obj_int_subtract PyLong_Type.tp_as_number->nb_subtract
+#define obj_is_callable PyCallable_Check
+#define obj_is_immortal _Py_IsImmortal
+#define obj_is_instance PyObject_IsInstance
+#define obj_is_iterator PyIter_Check
+#define obj_is_subclass PyObject_IsSubclass
+#define obj_is_true PyObject_IsTrue
+#define obj_iter PyObject_GetIter
+#define obj_length PyObject_Size
+#define obj_length_hint PyObject_LengthHint
+#define obj_make_immortal _Py_SetImmortal
+#define obj_method_function PyMethod_GET_FUNCTION
+#define obj_method_new PyMethod_New
+#define obj_method_self PyMethod_GET_SELF
+#define obj_next PyIter_Next
+#define obj_not PyObject_Not
+#define obj_proxy_new PyWeakref_NewProxy
+#define obj_repr PyObject_Repr
+#define obj_retain Py_NewRef
+#define obj_set_add PySet_Add
+#define obj_set_attr PyObject_SetAttr
+#define obj_set_item PyObject_SetItem
+#define obj_set_item_string PyMapping_SetItemString
+#define obj_set_new PySet_New
+#define obj_set_size PySet_GET_SIZE
+#define obj_slice_new PySlice_New
+#define obj_static_name PyUnicode_InternFromString
+#define obj_str PyObject_Str
+#define obj_str_format PyUnicode_FromFormat
+#define obj_str_intern PyUnicode_InternInPlace
+#define obj_str_length PyUnicode_GET_LENGTH
+#define obj_tuple_from_array _PyTuple_FromArray
+#define obj_type_check PyObject_TypeCheck
+#define obj_type_is_subtype PyType_IsSubtype
+#define obj_type_lookup _PyType_LookupRef
+#define obj_weakref_get PyWeakref_GetRef
+#define obj_weakref_new PyWeakref_NewRef
+#define obj_xdecref Py_XDECREF
+#define obj_xretain Py_XNewRef
+
+/* These are written in the oracle's other files. */
+#define obj_build_class oracle_build_class
+#define obj_builtin oracle_builtin
+#define obj_function_call_consuming oracle_call_consuming
+#define obj_function_new oracle_function_new
+#define obj_gc_collect oracle_collect
+#define obj_gc_visit_tracked oracle_visit_tracked
+#define obj_traceback_here oracle_traceback_here
+
+#define obj_raise(type, ...) PyErr_Format((PyObject *)(type), __VA_ARGS__)
+
+static inline ObjType *backend_type(const Obj *object) {
+    return Py_TYPE(object);
+}
+
+static inline bool backend_is_class(const ObjType *type) {
+    return type->tp_flags & Py_TPFLAGS_HEAPTYPE;
+}
+
+static inline const char *backend_type_name(const ObjType *type) {
+    return type->tp_name;
+}
+
+static inline void backend_traverse(Obj *object, ObjVisitor visit, void *context) {
+    Py_TYPE(object)->tp_traverse(object, visit, context);
+}
+
+/* By layout: a metaclass's mro() can make the subtype tests say otherwise. */
+static inline Kind backend_kind(const Obj *object) {
+    const PyTypeObject *type = Py_TYPE(object);
+    while (backend_is_class(type))
+        type = type->tp_base;
+    return type->tp_flags & Py_TPFLAGS_LONG_SUBCLASS          ? KIND_INT
+           : type == &PyUnicode_Type                          ? KIND_STR
+           : type == &PyType_Type                             ? KIND_TYPE
+           : type == &PyBaseObject_Type                       ? KIND_OTHER
+           : type == &PyTuple_Type                            ? KIND_TUPLE
+           : type == &PyList_Type                             ? KIND_LIST
+           : type == &PyDict_Type                             ? KIND_DICT
+           : type->tp_flags & Py_TPFLAGS_BASE_EXC_SUBCLASS    ? KIND_EXCEPTION
+           : type == &PySet_Type || type == &PyFrozenSet_Type ? KIND_SET
+           : type == &PyFloat_Type                            ? KIND_FLOAT
+           : type == &PyBytes_Type                            ? KIND_BYTES
+           : type == &_PyWeakref_RefType                      ? KIND_WEAKREF
+           : type == &PyCell_Type                             ? KIND_CELL
+           : type == &PyFunction_Type                         ? KIND_FUNCTION
+           : type == &PyMethod_Type                           ? KIND_METHOD
+                                                              : KIND_OTHER;
+}
+
+static inline uint32_t obj_refcount(const Obj *object) {
+    return (uint32_t)Py_REFCNT(object);
+}
+
+static inline void obj_replace(ObjRef *field, ObjRef value) {
+    Py_XSETREF(*field, value);
+}
+
+static inline void obj_clear(ObjRef *field) {
+    Py_CLEAR(*field);
+}
+
+static inline void obj_make_mortal(Obj *object, uint32_t refcount) {
+    object->ob_flags = 0;
+    object->ob_refcnt = refcount;
+    if (!PyObject_GC_IsTracked(object))
+        PyObject_GC_Track(object);
+}
+
+static inline void obj_gc_enable(bool enabled) {
+    enabled ? PyGC_Enable() : PyGC_Disable();
+}
+
+/* CPython's interpreter has safe points of its own. */
+static inline void obj_gc_run_if_due(void) {}
+
+static inline ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
+    return PyObject_Vectorcall(callable, args, (size_t)count, NULL);
+}
+
+static inline void obj_raise_instance(ObjRef exception) {
+    PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    Py_DECREF(exception);
+}
+
+static inline void obj_raise_with(ObjType *type, Obj *argument) {
+    ObjRef exception = obj_call((Obj *)type, &argument, argument != NULL);
+    if (exception)
+        obj_raise_instance(exception);
+}
+
+static inline Obj *obj_error_handled(void) {
+    Obj *exception = PyThreadState_Get()->exc_info->exc_value;
+    return exception == Py_None ? NULL : exception;
+}
+
+static inline ObjRef obj_error_swap_handled(ObjRef exception) {
+    ObjRef *handled = &PyThreadState_Get()->exc_info->exc_value, previous = *handled;
+    *handled = exception;
+    return previous;
+}
+
+static inline Obj *obj_exception_args(Obj *exception) {
+    return ((PyBaseExceptionObject *)exception)->args;
+}
+
+static inline ObjRef obj_int_from_hex(const char *digits, size_t size) {
+    return PyLong_FromString(digits, NULL, 16);
+}
+
+static inline bool obj_int_to_int64(Obj *integer, int64_t *value) {
+    int overflow;
+    *value = PyLong_AsLongLongAndOverflow(integer, &overflow);
+    return !overflow;
+}
+
+static inline ObjRef obj_str_from_utf8(const char *text, size_t size) {
+    return PyUnicode_DecodeUTF8(text, (Py_ssize_t)size, "surrogatepass");
+}
+
+static inline const void *obj_str_data(Obj *text, int *width) {
+    *width = PyUnicode_KIND(text);
+    return PyUnicode_DATA(text);
+}
+
+static inline ObjRef obj_bytes_new(const char *data, size_t size) {
+    return PyBytes_FromStringAndSize(data, (Py_ssize_t)size);
+}
+
+static inline const char *obj_bytes_data(Obj *bytes, ObjSize *size) {
+    *size = PyBytes_GET_SIZE(bytes);
+    return PyBytes_AS_STRING(bytes);
+}
+
+static inline Obj *const *obj_tuple_items(const Obj *tuple, ObjSize *count) {
+    *count = Py_SIZE(tuple);
+    return ((const PyTupleObject *)tuple)->ob_item;
+}
+
+static inline Obj *const *obj_list_items(const Obj *list, ObjSize *count) {
+    *count = Py_SIZE(list);
+    return ((const PyListObject *)list)->ob_item;
+}
+
+static inline ObjRef obj_list_from_array(Obj *const *items, ObjSize count) {
+    ObjRef list = PyList_New(count);
+    for (ObjSize i = 0; list && i < count; i++)
+        PyList_SET_ITEM(list, i, Py_NewRef(items[i]));
+    return list;
+}
+
+static inline ObjRef obj_dict_from_pairs(Obj *const *pairs, ObjSize count) {
+    return _PyDict_FromItems(pairs, 2, pairs + 1, 2, count);
+}
+
+static inline bool obj_set_next(Obj *set, ObjSize *position, Obj **key) {
+    Py_hash_t hash;
+    return _PySet_NextEntry(set, position, key, &hash) > 0;
+}
+
+#endif

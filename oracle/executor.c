@@ -1,0 +1,54 @@
+/* Traced runs on CPython. */
+#include "oracle/backend.h"
+
+#include "fuzzers/execute/traced.inc"
+
+static void begin_statements(void) {}
+
+static bool check_between_statements(uint32_t done, bool last) {
+    if (!obj_error_occurred())
+        return true;
+    ObjRef exception = obj_error_take();
+    record(machine.top_site, "pending", exception);
+    obj_decref(exception);
+    return true;
+}
+
+/* As the runtime's `print` does, which has to encode it. */
+static bool write_text(Obj *text) {
+    ObjRef encoded = PyUnicode_AsUTF8String(text);
+    if (encoded)
+        record_print(PyBytes_AS_STRING(encoded), (size_t)PyBytes_GET_SIZE(encoded));
+    obj_xdecref(encoded);
+    return encoded != NULL;
+}
+
+void start_oracle(void) {
+    oracle_start((OracleHost){.write = write_text, .unraisable = record_unraisable});
+}
+
+void shuffle_oracle_heap(unsigned seed) {
+    enum {
+        BLOCKS = 2048,
+        LARGEST_POOLED_SIZE = 512
+    };
+    void *blocks[BLOCKS];
+    start_oracle();
+    for (size_t i = 0; i < BLOCKS; i++)
+        blocks[i] = PyObject_Malloc((size_t)rand_r(&seed) % LARGEST_POOLED_SIZE);
+    for (size_t i = 0; i < BLOCKS; i++) {
+        void **block = &blocks[rand_r(&seed) % BLOCKS];
+        PyObject_Free(*block);
+        *block = NULL;
+    }
+}
+
+void execute_on_oracle(const Program *program, const Resolution *resolution, const RunOptions *run_options,
+                       Run *run) {
+    start_oracle();
+    oracle_set_stack_budget(TRACED_STACK_BUDGET);
+    begin_run(program, resolution, run_options, run);
+    oracle_prepare_codes(machine.codes, resolution->scope_count);
+    if (finish_run())
+        oracle_freeze(); /* what CPython leaked is not the next program's */
+}

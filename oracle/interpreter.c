@@ -1,0 +1,109 @@
+/* Starts CPython so that it repeats itself and shows its memory errors: a fixed hash seed, the debug
+ * allocator, no free lists, and nothing of the user's environment. */
+#include "oracle/interpreter.h"
+
+#include <internal/pycore_gc.h>
+#include <internal/pycore_interp.h>
+
+static OracleHost host;
+static ObjRef collect, freeze;
+
+ObjRef oracle_require(ObjRef result) {
+    if (!result) {
+        fputs("objfuzz: the oracle could not be set up\n", stderr);
+        PyErr_Print();
+        _Exit(2);
+    }
+    return result;
+}
+
+static ObjRef write_text(Obj *self, Obj *text) {
+    return host.write(text) ? Py_None : NULL;
+}
+
+static ObjRef take_unraisable(Obj *self, Obj *arguments) {
+    host.unraisable(PyStructSequence_GetItem(arguments, 1), NULL);
+    return Py_None;
+}
+
+static void initialize(void) {
+    PyPreConfig preconfig;
+    PyPreConfig_InitIsolatedConfig(&preconfig);
+    preconfig.allocator = PYMEM_ALLOCATOR_DEBUG;
+    preconfig.utf8_mode = 1;
+    PyStatus status = Py_PreInitialize(&preconfig);
+
+    PyConfig config;
+    PyConfig_InitIsolatedConfig(&config);
+    config.use_hash_seed = 1;
+    config.hash_seed = 0;
+    config.site_import = 0;
+    config.write_bytecode = 0;
+    if (!PyStatus_Exception(status))
+        status = PyConfig_SetBytesString(&config, &config.home, ORACLE_HOME);
+    if (!PyStatus_Exception(status))
+        status = Py_InitializeFromConfig(&config);
+    PyConfig_Clear(&config);
+    if (PyStatus_Exception(status))
+        Py_ExitStatusException(status);
+}
+
+/* A size of -1 makes a free list refuse objects, so that the debug allocator sees every free. */
+static void disable_free_lists(void) {
+    oracle_collect(2); /* empties them */
+    struct _Py_freelists *lists = &PyInterpreterState_Get()->object_state.freelists;
+    for (size_t i = 0; i < sizeof *lists / sizeof(struct _Py_freelist); i++)
+        ((struct _Py_freelist *)lists)[i].size = -1;
+}
+
+void oracle_start(OracleHost new_host) {
+    static PyMethodDef functions[] = {
+        {.ml_name = "write", .ml_meth = write_text, .ml_flags = METH_O},
+        {.ml_name = "unraisable", .ml_meth = take_unraisable, .ml_flags = METH_O},
+        {0}};
+    if (Py_IsInitialized())
+        return;
+    host = new_host;
+    initialize();
+    ObjRef module = oracle_require(PyImport_AddModuleRef("objfuzz"));
+    PyModule_AddFunctions(module, functions);
+    Obj *names = PyModule_GetDict(module);
+    Py_DECREF(oracle_require(PyRun_String("import _warnings, gc, objfuzz, operator, sys, types, weakref\n"
+                                          "_warnings.filters.insert(0, ('ignore', None, Warning, None, 0))\n"
+                                          "sys.stdout, sys.unraisablehook = objfuzz, unraisable\n",
+                                          Py_file_input, names, names)));
+    Py_DECREF(module);
+    collect = oracle_builtin("gc.collect");
+    freeze = oracle_builtin("gc.freeze");
+    PyGC_Disable();
+    disable_free_lists();
+    oracle_freeze();
+}
+
+void oracle_set_stack_budget(size_t size) {
+    char *top = __builtin_frame_address(0);
+    /* Below the hard limit CPython ends the process, so the budget must move only the soft one. */
+    _PyThreadStateImpl *thread = (_PyThreadStateImpl *)PyThreadState_Get();
+    thread->c_stack_soft_limit = (uintptr_t)top - size;
+}
+
+/* PyGC_Collect does nothing while automatic collection is off. */
+ObjSize oracle_collect(int generation) {
+    ObjRef collected = PyObject_CallOneArg(collect, PyLong_FromLong(generation)); /* an immortal int */
+    ObjSize count = collected ? PyLong_AsSsize_t(collected) : -1;
+    Py_XDECREF(collected);
+    return count;
+}
+
+int oracle_visit_tracked(visitproc visit, void *context) {
+    for (int generation = 0; generation < NUM_GENERATIONS; generation++) {
+        PyGC_Head *list = &PyInterpreterState_Get()->gc.generations[generation].head;
+        for (PyGC_Head *link = _PyGCHead_NEXT(list); link != list; link = _PyGCHead_NEXT(link))
+            visit(_Py_FROM_GC(link), context);
+    }
+    return 0;
+}
+
+void oracle_freeze(void) {
+    Py_DECREF(oracle_require(PyObject_CallNoArgs(freeze)));
+}

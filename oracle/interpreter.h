@@ -1,0 +1,67 @@
+/* The embedded CPython, and the parts of the backend that its C API does not have ready. */
+#ifndef OBJFUZZ_ORACLE_INTERPRETER_H
+#define OBJFUZZ_ORACLE_INTERPRETER_H
+
+/* Frames, free lists and the collector's lists have no public interface. */
+#define Py_BUILD_CORE_MODULE 1
+#include <Python.h>
+
+#include <stdbool.h>
+
+/* As objrt.h has them. */
+typedef PyObject Obj;
+typedef PyObject *ObjRef;
+typedef Py_ssize_t ObjSize;
+typedef struct ObjFrame ObjFrame;
+
+typedef struct ObjCode {
+    ObjRef (*run)(ObjFrame *frame);
+    const void *data;
+    Obj *const *parameter_names;
+    ObjSize parameter_count;
+    ObjSize local_count;
+} ObjCode;
+
+struct ObjFrame {
+    const ObjCode *code;
+    ObjRef *locals;
+    Obj *names;
+};
+
+typedef struct ObjFunctionParts {
+    const ObjCode *code;
+    Obj *name, *qualname, *doc, *globals, *defaults, *closure;
+} ObjFunctionParts;
+
+/* ---- interpreter.c ---- */
+
+typedef struct OracleHost {
+    bool (*write)(Obj *text); /* false with an exception pending */
+    void (*unraisable)(Obj *exception, Obj *where);
+} OracleHost;
+
+/* Later calls do nothing. */
+void oracle_start(OracleHost host);
+/* Ends the process, with CPython's error, if a step of the set-up gave NULL. */
+ObjRef oracle_require(ObjRef result);
+void oracle_set_stack_budget(size_t size);
+ObjSize oracle_collect(int generation);
+/* Visits the tracked objects that are not frozen. */
+int oracle_visit_tracked(visitproc visit, void *context);
+/* Hides all that exists from later collections. */
+void oracle_freeze(void);
+
+/* ---- builtins.c ---- */
+
+Obj *oracle_builtin(const char *name);
+ObjRef oracle_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass);
+
+/* ---- functions.c ---- */
+
+/* Readies a program's codes, which must be one array, for oracle_function_new. */
+void oracle_prepare_codes(const ObjCode *codes, size_t count);
+ObjRef oracle_function_new(const ObjFunctionParts *parts);
+ObjRef oracle_call_consuming(ObjRef function, ObjRef *args, ObjSize count);
+void oracle_traceback_here(int line);
+
+#endif
