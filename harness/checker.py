@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import build, processes, programs
@@ -39,8 +39,10 @@ class Checker:
             return (reduced.read_bytes(), symptom) if symptom else None
 
     def trace(self, program: bytes) -> processes.Ended:
+        """Its standard error says why the trace is not whole, if it is not."""
         with programs.as_files(program) as (path,):
-            return self._run("trace", False, path)
+            ended = self._run("trace", False, path)
+        return replace(ended, stderr=ended.stderr.replace(f"{path}: ", "objfuzz: "))
 
     def self_test(self) -> None:
         ended = self._run("self-test", False)

@@ -121,12 +121,10 @@ def _output_difference(run: Run, oracle: Ended) -> Symptom | None:
 def _ending_difference(script: Path, runtime: Ended, oracle: Ended) -> Symptom | None:
     (our_line, ours), (their_line, theirs) = _ending(script, runtime), _ending(script, oracle)
     # Of a SystemExit that holds no status, CPython prints only the message.
-    exited_alike = (
-        oracle.status == 1 and their_line is None and f"{ours.partition(': ')[2]}\n" in oracle.stderr
-    )
-    if runtime.status == oracle.status and (
-        exited_alike or _masked(ours.encode()) == _masked(theirs.encode())
-    ):
+    message = ours.partition(": ")[2]
+    exited_alike = oracle.status == 1 and their_line is None and f"\n{message}\n" in f"\n{oracle.stderr}"
+    raised_alike = _masked(ours.encode()) == _masked(theirs.encode())
+    if runtime.status == oracle.status and (exited_alike or raised_alike):
         return None
     same_type = ours.partition(":")[0] == theirs.partition(":")[0]
     category = "message" if same_type else "exception"
