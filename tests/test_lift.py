@@ -92,13 +92,27 @@ ODD_PROGRAMS = {
         ["'b'", "'d'"],
     ),
     "bare references": (
-        [store("x", op("LIST")), op("INCREF", X), shown(op("REFCOUNT", X)), op("DECREF"), op("DECREF")]
-        + [shown(op("REFCOUNT", X)), op("IMMORTALIZE", X), shown(op("REFCOUNT", X))],
+        [
+            store("x", op("LIST")),
+            op("INCREF", X),
+            shown(op("REFCOUNT", X)),
+            op("DECREF"),
+            op("DECREF"),
+            shown(op("REFCOUNT", X)),
+            op("IMMORTALIZE", X),
+            shown(op("REFCOUNT", X)),
+        ],
         ["2", "1", "0"],
     ),
     "killed weak references": (
-        [store("x", op("SET")), store("f", op("WEAKREF", X, op("ABSENT"))), shown(op("DEREF", F))]
-        + [op("KILL_WEAKREFS", X), shown(op("DEREF", F)), shown(op("LEN", ONE))],
+        [
+            store("x", op("SET")),
+            store("f", op("WEAKREF", X, op("ABSENT"))),
+            shown(op("DEREF", F)),
+            op("KILL_WEAKREFS", X),
+            shown(op("DEREF", F)),
+            shown(op("LEN", ONE)),
+        ],
         ["<set>", "None", "TypeError: object of type 'int' has no len()"],
     ),
 } | {

@@ -2,9 +2,10 @@ def named(name, qualname):
     from builtins import issubclass, type
 
     def rename(definition):
-        kind = type if issubclass(type(definition), type) else type(lambda: 0)
-        kind.__dict__["__name__"].__set__(definition, name)
-        kind.__dict__["__qualname__"].__set__(definition, qualname)
+        for kind in type, type(lambda: 0):
+            if issubclass(type(definition), kind):
+                kind.__dict__["__name__"].__set__(definition, name)
+                kind.__dict__["__qualname__"].__set__(definition, qualname)
         return definition
 
     return rename
