@@ -1,5 +1,6 @@
 /* Generation and mutation of encoded programs, for every engine. A result depends only on the options, the
- * inputs and the seed. Each call returns the size written, which is 0 only if not even an empty program fits. */
+ * inputs and the seed. Each call returns the size written, which is 0 only if not even an empty program fits.
+ */
 #ifndef OBJFUZZ_MUTATE_H
 #define OBJFUZZ_MUTATE_H
 

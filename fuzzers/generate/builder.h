@@ -1,0 +1,148 @@
+/* A builder adds statements to a program at a cursor, and keeps the model true of everything before the
+ * cursor. Building an expression may emit the statements that it needs, so emit its own statement afterwards.
+ */
+#ifndef OBJFUZZ_BUILDER_H
+#define OBJFUZZ_BUILDER_H
+
+#include "fuzzers/generate/model.h"
+#include "fuzzers/generate/random.h"
+
+enum {
+    MAX_SHARED_HOLES = 4,
+    SWARM_SIZE = 6
+};
+
+/* The action being expanded. */
+typedef struct Action {
+    int subject; /* or NO_VARIABLE */
+    Variables operands;
+    unsigned depth; /* of holes within holes */
+    unsigned shared_count;
+    struct {
+        Sort sort;
+        const Node *value;
+    } shared[MAX_SHARED_HOLES];
+} Action;
+
+/* The op that a hook is expected to interrupt. */
+typedef struct Caller {
+    int subject; /* or NO_VARIABLE */
+    Variables operands;
+    const Node *statement; /* or NULL */
+} Caller;
+
+/* Where the code being built will run. */
+typedef struct Context {
+    Caller caller;
+    bool in_function;
+    unsigned nesting; /* of actions within actions */
+    int carrier;      /* or NO_CLASS: the class whose instances go wherever they fit */
+    int shunned;      /* or NO_CLASS: the class whose instances go nowhere, lest a hook recurse */
+} Context;
+
+typedef struct Builder {
+    const Grammar *grammar;
+    Program *program;
+    Random random;
+    Model model;
+    Node **cursor;
+    unsigned length; /* of the program, in top-level statements */
+    Topic swarm[SWARM_SIZE];
+    Action action;
+    Context context;
+    int constructing;         /* the class that `$this` stands for */
+    unsigned carriers_placed; /* so far */
+    Sites sites;              /* scratch */
+} Builder;
+
+/* builder.c */
+
+/* Draws the topics to keep to, and puts the cursor at the start. */
+void builder_start(Builder *builder, const Grammar *grammar, Program *program, uint64_t seed);
+/* Puts the cursor before that top-level statement. */
+void builder_seek(Builder *builder, unsigned position);
+void builder_advance(Builder *builder);
+/* Adds a list of statements, guarding those that can fail. */
+void builder_emit(Builder *builder, Node *statements);
+/* A register that suits the value. */
+int builder_home(Builder *builder, const Node *expression);
+/* A variable among those given that is unbound, or else no operand of the action. */
+int builder_spare(Builder *builder, Variables among);
+const TopicInfo *builder_topic(Builder *builder);
+/* One of the wanted sites under the root; its link is NULL if there is none. */
+Site builder_pick_site(Builder *builder, Node *root, bool (*is_wanted)(Site));
+
+static inline const Rule *builder_draw(Builder *builder, const Urn *urn) {
+    return urn->rules[random_below(&builder->random, urn->count)];
+}
+
+static inline bool builder_chance(Builder *builder, unsigned percent) {
+    return random_percent(&builder->random, percent);
+}
+
+/* expand.c: each gives a list of nodes. */
+
+Node *expand_pattern(Builder *builder, const Pattern *pattern);
+/* The pattern and those after it, with each expression made a statement. */
+Node *expand_statements(Builder *builder, const Pattern *first);
+Node *expand_sort(Builder *builder, Sort sort);
+/* A variable that holds a value of the sort; it emits an assignment if need be. */
+int expand_variable(Builder *builder, Sort sort);
+/* A new instance of the class. */
+Node *expand_instance(Builder *builder, int class);
+
+/* computed.c */
+
+Node *compute_sort(Builder *builder, Sort sort);
+/* A new value like the variable's. */
+Node *compute_alike(Builder *builder, int variable);
+
+/* action.c */
+
+/* The rule's statements, with the subject given or NO_VARIABLE. What they work on goes in `caller`. */
+Node *action_expand(Builder *builder, const Rule *rule, int subject, Caller *caller);
+Node *action_from(Builder *builder, const TopicInfo *topic);
+/* Statements that use the variable, or that disturb it. */
+Node *action_using(Builder *builder, int variable);
+Node *action_disturbing(Builder *builder, int variable);
+/* Guarded statements that disturb what the context's caller works on. */
+Node *action_effects(Builder *builder);
+
+/* respell.c */
+
+/* Rewrites the statement's op as another way to the same code, such as `type(a).__eq__(a, b)` for `a == b`.
+ */
+void respell_statement(Builder *builder, Node *statement);
+
+/* function.c */
+
+/* Enters a function with those parameters, as a method of the class if there is one. Returns what to restore.
+ */
+Context function_enter(Builder *builder, const Node *parameters, int class, Caller caller);
+void function_leave(Builder *builder, Context outer);
+/* A TURN over the statements, which runs them on a few early arrivals. */
+Node *function_turn(Builder *builder, Node *statements);
+/* A TURN that has effects on the caller, and sometimes fails. */
+Node *function_interference(Builder *builder);
+/* Emits a function that interferes with the current action, and returns its variable. */
+int function_define(Builder *builder);
+/* Adds the hook to the class's body. With a caller, it interferes. */
+void hook_define(Builder *builder, int class, Hook hook, const Caller *caller);
+/* Gives the class a hook that interferes with the caller, which is to follow the cursor. */
+void hook_install(Builder *builder, int class, Hook hook, const Caller *caller);
+
+/* class.c */
+
+/* One of the kinds that can be subclassed, most often `object`. */
+Kind class_choose_base(Builder *builder, Kinds among);
+/* Emits a class with some hooks of the swarm's topics, and returns its variable. */
+int class_define(Builder *builder, Kind base);
+
+/* scenario.c */
+
+/* Emits an action whose operands carry a hook that interferes with it, then uses the victims. */
+void scenario_emit(Builder *builder);
+/* Emits scenarios and plain actions until the program has that many top-level statements. */
+void scenario_fill(Builder *builder, unsigned length);
+
+#endif

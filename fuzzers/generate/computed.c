@@ -1,0 +1,189 @@
+/* The sorts that depend on the model rather than on a table. */
+#include "fuzzers/generate/builder.h"
+
+#include <math.h>
+
+/* Values of unknown kind stay out of the registers that hooks expect to keep theirs. */
+static const Variables scratch_registers = BIT(REGISTER_COUNT - 1) | BIT(REGISTER_COUNT - 2);
+
+static Value subject_value(const Builder *builder) {
+    int subject = builder->action.subject;
+    return subject == NO_VARIABLE ? (Value){0} : builder->model.values[subject];
+}
+
+static Node *string_of(Builder *builder, const Symbol *text) {
+    return node_named(builder->program, OP_STR, text, NULL);
+}
+
+static bool is_class_bound(const Builder *builder, int class) {
+    return model_classes(&builder->model, TYPE_KINDS) & BIT(class);
+}
+
+static Node *compute_target(Builder *builder) {
+    int variable = builder_spare(builder, scratch_registers);
+    builder->action.operands |= BIT(variable);
+    return node_variable(builder->program, variable);
+}
+
+static Node *compute_member(Builder *builder) {
+    Value subject = subject_value(builder);
+    const Node *member = subject.added;
+    if (subject.display && subject.display->child && (!member || builder_chance(builder, 70))) {
+        unsigned count = (unsigned)node_list_length(subject.display->child);
+        member = node_child(subject.display, random_below(&builder->random, count));
+    }
+    if (!member || builder_chance(builder, builder->context.carrier == NO_CLASS ? 10 : 50))
+        return expand_sort(builder, SORT_key);
+    return node_copy(builder->program, member->op == OP_ENTRY ? member->child : member);
+}
+
+static Node *compute_position(Builder *builder) {
+    int64_t position = random_below(&builder->random, subject_value(builder).length);
+    return node_int(builder->program, builder_chance(builder, 25) ? -1 - position : position);
+}
+
+static Node *compute_present(Builder *builder) {
+    Value subject = subject_value(builder);
+    const Class *classes = builder->model.classes;
+    unsigned attributes =
+        subject.attributes | classes[subject.class].attributes | classes[subject.defines].attributes;
+    if (attributes)
+        return string_of(builder, &vocabulary[attribute_words[random_member(&builder->random, attributes)]]);
+    Node *name = expand_sort(builder, SORT_attribute);
+    if (subject.kinds && !builder->context.in_function && builder_chance(builder, 80)) {
+        Node *owner = node_variable(builder->program, builder->action.subject);
+        Node *place = node_named(builder->program, OP_ATTR, name->symbol, owner);
+        builder_emit(builder,
+                     node_pair(builder->program, OP_ASSIGN, expand_sort(builder, SORT_element), place));
+    }
+    return name;
+}
+
+Node *compute_alike(Builder *builder, int variable) {
+    const Value *value = &builder->model.values[variable];
+    Kinds kinds = value->kinds & TYPE_KINDS;
+    if (is_class_bound(builder, value->class) && builder_chance(builder, 85))
+        return expand_instance(builder, value->class);
+    Sort sort = kinds ? builder->grammar->kinds[__builtin_ctzll(kinds)].sort : SORT_value;
+    /* Hidden, so that it is not its own replacement. */
+    Variables bound = builder->model.bound & BIT(variable);
+    builder->model.bound &= ~bound;
+    Node *alike = expand_sort(builder, sort);
+    builder->model.bound |= bound;
+    return alike;
+}
+
+static Node *compute_relative(Builder *builder) {
+    Variables busy = builder->model.bound & (builder->context.caller.operands | BIT(VARIABLE_SELF));
+    if (!busy)
+        return expand_sort(builder, SORT_any);
+    return node_variable(builder->program, (int)random_member(&builder->random, busy));
+}
+
+static Node *compute_own_class(Builder *builder) {
+    int class = subject_value(builder).class;
+    if (!is_class_bound(builder, class))
+        return expand_sort(builder, SORT_class);
+    builder->action.operands |= BIT(class);
+    return node_variable(builder->program, class);
+}
+
+static Node *compute_twin_class(Builder *builder) {
+    const Class *own = &builder->model.classes[subject_value(builder).class];
+    Variables twins = 0;
+    for (int class = FIRST_CLASS; class < FIRST_FUNCTION; class ++) {
+        const Class *other = &builder->model.classes[class];
+        if (other != own && is_class_bound(builder, class) && other->base == own->base &&
+            other->has_slots == own->has_slots)
+            twins |= BIT(class);
+    }
+    if (twins)
+        return node_variable(builder->program, (int)random_member(&builder->random, twins));
+    if (own->lineage && !builder->context.in_function)
+        return node_variable(builder->program, class_define(builder, own->base));
+    return compute_own_class(builder);
+}
+
+static Node *compute_hook_name(Builder *builder) {
+    Value subject = subject_value(builder);
+    Hooks hooks = builder->model.classes[subject.defines ? subject.defines : subject.class].hooks;
+    if (!hooks || builder_chance(builder, 20))
+        hooks = BIT(HOOK_COUNT) - 1;
+    return string_of(builder, builder->grammar->hooks[random_member(&builder->random, hooks)].name);
+}
+
+static Node *compute_bits(Builder *builder) {
+    int64_t bits = (int64_t)random_bits(&builder->random);
+    return node_int(builder->program, bits >> random_below(&builder->random, 64));
+}
+
+/* Short decimals meet the ties of rounding; wide mantissas meet the search for the shortest digits. */
+static Node *compute_real(Builder *builder) {
+    Random *random = &builder->random;
+    Node *node = node_new(builder->program, OP_FLOAT);
+    if (builder_chance(builder, 50))
+        node->real = ((int)random_below(random, 20000) - 10000) / 1000.0;
+    else
+        node->real = ldexp((double)(int64_t)random_bits(random), (int)random_below(random, 200) - 130);
+    return node;
+}
+
+static Node *compute_action(Builder *builder) {
+    Variables candidates = builder->model.bound & REGISTERS;
+    if (!candidates || builder->context.nesting > 2)
+        return node_new(builder->program, OP_PASS);
+    return action_using(builder, (int)random_member(&builder->random, candidates));
+}
+
+static Node *compute_effects(Builder *builder) {
+    if (builder->context.nesting > 2)
+        return node_new(builder->program, OP_PASS);
+    Caller outer = builder->context.caller;
+    builder->context.caller =
+        (Caller){.subject = builder->action.subject, .operands = builder->action.operands};
+    Node *effects = action_effects(builder);
+    builder->context.caller = outer;
+    return effects;
+}
+
+static Node *compute_definition(Builder *builder) {
+    if (builder->context.in_function)
+        return expand_sort(builder, SORT_class);
+    return node_variable(builder->program, class_define(builder, class_choose_base(builder, TYPE_KINDS)));
+}
+
+Node *compute_sort(Builder *builder, Sort sort) {
+    switch (sort) {
+    case SORT_this:
+        return node_variable(builder->program, builder->constructing);
+    case SORT_target:
+        return compute_target(builder);
+    case SORT_member:
+        return compute_member(builder);
+    case SORT_position:
+        return compute_position(builder);
+    case SORT_present:
+        return compute_present(builder);
+    case SORT_alike:
+        return compute_alike(builder, builder->action.subject);
+    case SORT_relative:
+        return compute_relative(builder);
+    case SORT_own_class:
+        return compute_own_class(builder);
+    case SORT_twin_class:
+        return compute_twin_class(builder);
+    case SORT_hook_name:
+        return compute_hook_name(builder);
+    case SORT_bits:
+        return compute_bits(builder);
+    case SORT_real:
+        return compute_real(builder);
+    case SORT_action:
+        return compute_action(builder);
+    case SORT_effects:
+        return compute_effects(builder);
+    default:
+        assert(sort == SORT_definition);
+        return compute_definition(builder);
+    }
+}

@@ -1,0 +1,229 @@
+/* Fills the holes of patterns, choosing operands by the model. */
+#include "fuzzers/generate/builder.h"
+
+#include <string.h>
+
+enum {
+    MAX_HOLE_DEPTH = 4,
+    CARRIER_PERCENT = 65,
+    WRONG_TYPE_PERCENT = 1
+};
+
+static bool fits(const Builder *builder, const SortInfo *sort, const Value *value) {
+    const Class *class = &builder->model.classes[value->class];
+    if (builder->context.shunned != NO_CLASS && class->lineage & BIT(builder->context.shunned))
+        return false;
+    return value->kinds & sort->kinds || class->hooks & sort->hooks;
+}
+
+static Variables fitting_variables(const Builder *builder, const SortInfo *sort) {
+    Variables fitting = 0;
+    for (Variables rest = builder->model.bound; rest; rest &= rest - 1)
+        if (fits(builder, sort, &builder->model.values[__builtin_ctzll(rest)]))
+            fitting |= rest & -rest;
+    return fitting;
+}
+
+static Variables fitting_classes(const Builder *builder, const SortInfo *sort) {
+    Variables fitting = 0;
+    for (Variables rest = model_classes(&builder->model, TYPE_KINDS); rest; rest &= rest - 1) {
+        Value instance = model_instance(&builder->model, __builtin_ctzll(rest));
+        if (fits(builder, sort, &instance))
+            fitting |= rest & -rest;
+    }
+    return fitting;
+}
+
+static Variables instances_of_carrier(const Builder *builder, Variables among) {
+    Variables instances = 0;
+    for (; among && builder->context.carrier != NO_CLASS; among &= among - 1)
+        if (builder->model.values[__builtin_ctzll(among)].class == builder->context.carrier)
+            instances |= among & -among;
+    return instances;
+}
+
+/* Classes and functions are always bound, so they would crowd out the rest. */
+static int choose_variable(Builder *builder, Variables fitting) {
+    Variables busy = fitting & (builder->context.caller.operands | ~(BIT(GLOBAL_COUNT) - 1));
+    Variables carriers = instances_of_carrier(builder, fitting);
+    if (busy && builder_chance(builder, 60))
+        fitting = busy;
+    else if (carriers && builder_chance(builder, CARRIER_PERCENT))
+        fitting = carriers;
+    else if (fitting & REGISTERS && builder_chance(builder, 70))
+        fitting &= REGISTERS;
+    int variable = (int)random_member(&builder->random, fitting);
+    builder->action.operands |= BIT(variable);
+    return variable;
+}
+
+static Node *expand_alternative(Builder *builder, const Urn *urn) {
+    Action *action = &builder->action;
+    const Rule *rule = action->depth < MAX_HOLE_DEPTH ? builder_draw(builder, urn) : urn->rules[0];
+    const Pattern *first = rule->pattern.first;
+    action->depth += first->hole == HOLE_NONE;
+    Node *result = first->next ? expand_statements(builder, first) : expand_pattern(builder, first);
+    action->depth -= first->hole == HOLE_NONE;
+    return result;
+}
+
+Node *expand_instance(Builder *builder, int class) {
+    const KindInfo *base = &builder->grammar->kinds[builder->model.classes[class].base];
+    builder->carriers_placed += class == builder->context.carrier;
+    builder->constructing = class;
+    builder->action.depth++;
+    Node *call = expand_alternative(builder, &base->constructors);
+    builder->action.depth--;
+    return call;
+}
+
+/* How often a new value of the sort is an instance of one of the program's classes. */
+static unsigned instance_percent(const Builder *builder, Sort sort) {
+    const SortInfo *info = &builder->grammar->sorts[sort];
+    if (sort == SORT_instance || sort == SORT_object || sort == SORT_hashed)
+        return 100;
+    if (info->kinds & BIT(KIND_ANY))
+        return 0;
+    return sort == SORT_key || !info->kinds ? 40 : 20;
+}
+
+/* NO_CLASS for a value of a built-in type. */
+static int choose_class(Builder *builder, Sort sort) {
+    const SortInfo *info = &builder->grammar->sorts[sort];
+    if (!(info->kinds | info->hooks) || builder->action.depth > MAX_HOLE_DEPTH)
+        return NO_CLASS;
+    int carrier = builder->context.carrier;
+    bool wants_carrier = carrier != NO_CLASS && builder_chance(builder, CARRIER_PERCENT);
+    bool wants_instance = builder_chance(builder, instance_percent(builder, sort));
+    Variables classes = wants_carrier || wants_instance ? fitting_classes(builder, info) : 0;
+    if (wants_carrier && classes & BIT(carrier))
+        return carrier;
+    return wants_instance && classes ? (int)random_member(&builder->random, classes) : NO_CLASS;
+}
+
+static Node *expand_new_value(Builder *builder, Sort sort) {
+    int class = choose_class(builder, sort);
+    if (class != NO_CLASS)
+        return expand_instance(builder, class);
+    if (sort == SORT_function && !builder->context.in_function && builder_chance(builder, 50))
+        return node_variable(builder->program, function_define(builder));
+    return expand_alternative(builder, &builder->grammar->sorts[sort].alternatives);
+}
+
+/* NO_VARIABLE for a new value, which a carrier's operands mostly are, so that they can hold it. */
+static int choose_reuse(Builder *builder, const SortInfo *sort, unsigned percent) {
+    if (builder->context.carrier != NO_CLASS && percent < 100)
+        percent /= 4;
+    Variables fitting = percent && builder_chance(builder, percent) ? fitting_variables(builder, sort) : 0;
+    return fitting ? choose_variable(builder, fitting) : NO_VARIABLE;
+}
+
+Node *expand_sort(Builder *builder, Sort sort) {
+    const SortInfo *info = &builder->grammar->sorts[sort];
+    if (!info->alternatives.count)
+        return compute_sort(builder, sort);
+    int variable = choose_reuse(builder, info, info->reuse);
+    return variable == NO_VARIABLE ? expand_new_value(builder, sort)
+                                   : node_variable(builder->program, variable);
+}
+
+int expand_variable(Builder *builder, Sort sort) {
+    const SortInfo *info = &builder->grammar->sorts[sort];
+    int variable = choose_reuse(builder, info, info->reuse < 10 || info->reuse > 85 ? info->reuse : 85);
+    if (variable != NO_VARIABLE)
+        return variable;
+    unsigned carriers = builder->carriers_placed;
+    Node *value = expand_new_value(builder, sort);
+    if (builder->context.carrier != NO_CLASS && builder->carriers_placed == carriers)
+        value = expand_new_value(builder, sort);
+    variable = variable_of(value);
+    if (variable == NO_VARIABLE) {
+        variable = builder_home(builder, value);
+        builder_emit(builder, node_pair(builder->program, OP_ASSIGN, value,
+                                        node_variable(builder->program, variable)));
+    }
+    builder->action.operands |= BIT(variable);
+    return variable;
+}
+
+static Node *expand_shared(Builder *builder, Sort sort) {
+    Action *action = &builder->action;
+    for (unsigned i = 0; i < action->shared_count; i++)
+        if (action->shared[i].sort == sort)
+            return node_copy(builder->program, action->shared[i].value);
+    Node *value = expand_sort(builder, sort);
+    assert(action->shared_count < MAX_SHARED_HOLES);
+    action->shared[action->shared_count].sort = sort;
+    action->shared[action->shared_count++].value = node_copy(builder->program, value);
+    return value;
+}
+
+static Node *expand_hole(Builder *builder, const Pattern *pattern) {
+    if (pattern->hole == HOLE_SUBJECT)
+        return node_variable(builder->program, builder->action.subject);
+    if (pattern->hole == HOLE_SHARED)
+        return expand_shared(builder, pattern->sort);
+    if (pattern->hole == HOLE_VARIABLE && !builder->context.in_function)
+        return node_variable(builder->program, expand_variable(builder, pattern->sort));
+    const SortInfo *info = &builder->grammar->sorts[pattern->sort];
+    bool is_operand = info->kinds | info->hooks && builder->action.depth == 0;
+    return expand_sort(builder,
+                       is_operand && builder_chance(builder, WRONG_TYPE_PERCENT) ? SORT_any : pattern->sort);
+}
+
+/* A symbol of the grammar's own is no symbol of the program's. */
+static void take_payload(Builder *builder, Node *node, const Node *source) {
+    node->number = source->number;
+    if (op_table[node->op].payload >= PAYLOAD_BYTES && source->symbol && source->symbol->id >= WORD_COUNT)
+        node->symbol = program_symbol(builder->program, source->symbol->text, source->symbol->size);
+}
+
+static Node *join_strings(Builder *builder, const Symbol *left, const Symbol *right) {
+    char *text = program_alloc(builder->program, left->size + right->size + 1);
+    memcpy(text, left->text, left->size);
+    memcpy(text + left->size, right->text, right->size);
+    const Symbol *joined = program_symbol(builder->program, text, left->size + right->size);
+    return node_named(builder->program, OP_STR, joined, NULL);
+}
+
+static unsigned choose_repetitions(Builder *builder) {
+    if (builder->action.depth > 2)
+        return random_between(&builder->random, 1, 2);
+    return random_between(&builder->random, 1, builder_chance(builder, 8) ? 9 : 3);
+}
+
+static Node *expand_operands(Builder *builder, const Pattern *first) {
+    Node *operands = NULL, **end = &operands;
+    for (const Pattern *pattern = first; pattern; pattern = pattern->next) {
+        for (unsigned count = pattern->repeats ? choose_repetitions(builder) : 1; count; count--) {
+            *end = expand_pattern(builder, pattern);
+            end = &(*end)->next;
+        }
+    }
+    return operands;
+}
+
+Node *expand_statements(Builder *builder, const Pattern *first) {
+    Node *statements = NULL, **end = &statements;
+    for (const Pattern *pattern = first; pattern; pattern = pattern->next) {
+        Node *node = expand_pattern(builder, pattern);
+        *end = is_statement(node) ? node : node_over(builder->program, OP_SHOW, node);
+        end = list_end(end);
+    }
+    return statements;
+}
+
+Node *expand_pattern(Builder *builder, const Pattern *pattern) {
+    if (pattern->hole != HOLE_NONE)
+        return expand_hole(builder, pattern);
+    Node *node = node_new(builder->program, pattern->node.op);
+    take_payload(builder, node,
+                 pattern->payload ? expand_pattern(builder, pattern->payload) : &pattern->node);
+    node->child = node->op == OP_BLOCK ? expand_statements(builder, pattern->child)
+                                       : expand_operands(builder, pattern->child);
+    if (node->op == OP_DEF || node->op == OP_CLASS)
+        node->symbol = last_child(node)->symbol;
+    else if (node->op == OP_ADD && node->child->op == OP_STR)
+        return join_strings(builder, node->child->symbol, node->child->next->symbol);
+    return node;
+}

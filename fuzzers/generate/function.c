@@ -1,0 +1,172 @@
+/* Functions and hooks. Each has an ending that behaves; whatever misbehaves is under a TURN, so that it
+ * cannot recurse for ever and the class stays usable. */
+#include "fuzzers/generate/builder.h"
+
+static const Variables parameter_variables = BIT(VARIABLE_COUNT) - BIT(GLOBAL_COUNT);
+
+Context function_enter(Builder *builder, const Node *parameters, int class, Caller caller) {
+    Context outer = builder->context;
+    builder->context = (Context){.caller = caller, .in_function = true, .nesting = outer.nesting};
+    Value self = class == NO_CLASS ? (Value){0} : model_instance(&builder->model, class);
+    self.related = class == NO_CLASS ? 0 : BIT(class);
+    for (const Node *parameter = parameters->child; parameter; parameter = parameter->next) {
+        int variable = variable_of(&(Node){.op = OP_LOCAL, .symbol = parameter->symbol});
+        bool is_peer =
+            variable == VARIABLE_SELF || (variable == VARIABLE_OTHER && parameter->child->op == OP_ABSENT);
+        if (variable >= GLOBAL_COUNT)
+            model_bind(&builder->model, variable, is_peer ? self : (Value){0});
+    }
+    return outer;
+}
+
+void function_leave(Builder *builder, Context outer) {
+    builder->model.bound &= ~parameter_variables;
+    builder->context = outer;
+}
+
+Node *function_turn(Builder *builder, Node *statements) {
+    Node *turn = node_over(builder->program, OP_TURN, node_over(builder->program, OP_BLOCK, statements));
+    turn->number = expand_sort(builder, SORT_arrivals)->number;
+    return turn;
+}
+
+Node *function_interference(Builder *builder) {
+    Node *statements = builder_chance(builder, 93) ? action_effects(builder) : NULL;
+    if (!statements || builder_chance(builder, 10))
+        list_insert(list_end(&statements), expand_sort(builder, SORT_failure));
+    return function_turn(builder, statements);
+}
+
+static Node *definition_of(Builder *builder, Node *variable, Node *parameters, Node *body) {
+    Program *program = builder->program;
+    parameters->next = node_over(program, OP_BLOCK, body);
+    parameters->next->next = variable;
+    Node *definition = node_pair(program, OP_DEF, node_new(program, OP_GROUP), parameters);
+    definition->symbol = variable->symbol;
+    return definition;
+}
+
+static int emit_function(Builder *builder, Node *parameters, Node *body) {
+    int variable = builder_spare(builder, FUNCTIONS);
+    builder->action.operands |= BIT(variable);
+    builder_emit(builder,
+                 definition_of(builder, node_variable(builder->program, variable), parameters, body));
+    return variable;
+}
+
+int function_define(Builder *builder) {
+    Node *lambda =
+        expand_pattern(builder, builder->grammar->sorts[SORT_function].alternatives.rules[0]->pattern.first);
+    Node *parameters = list_remove(&lambda->child);
+    Caller caller = {.subject = builder->action.subject, .operands = builder->action.operands};
+    Context outer = function_enter(builder, parameters, NO_CLASS, caller);
+    Node *body = function_interference(builder);
+    body->next = node_over(builder->program, OP_RETURN, lambda->child);
+    function_leave(builder, outer);
+    return emit_function(builder, parameters, body);
+}
+
+/* `return super().hook(...)`, passing on the parameters that have no default. */
+static Node *delegation(Builder *builder, int class, const HookInfo *hook, bool in_class) {
+    Program *program = builder->program;
+    Node *arguments = NULL;
+    if (!in_class) {
+        arguments = node_variable(program, class);
+        arguments->next = node_variable(program, VARIABLE_SELF);
+    }
+    Node *call = node_named(program, OP_CALL_METHOD, hook->name, node_call(program, WORD_super, arguments));
+    for (const Pattern *parameter = hook->parameters->child->next; parameter; parameter = parameter->next)
+        if (parameter->child->node.op == OP_ABSENT)
+            *list_end(&call->child) = node_named(program, OP_LOCAL, parameter->node.symbol, NULL);
+    return node_over(program, OP_RETURN, call);
+}
+
+/* Without the inherited behaviour, some hooks leave nothing to work with. */
+static unsigned delegation_percent(const Builder *builder, Kind base, Hook hook) {
+    const Hooks essential = BIT(HOOK___getattribute__) | BIT(HOOK___setattr__) | BIT(HOOK___delattr__);
+    if (!(builder->grammar->hooks[hook].inherited & (BIT(base) | BIT(KIND_ANY))))
+        return 0;
+    return BIT(hook) & essential || base == KIND_CLASS || (base == KIND_STR && hook == HOOK___hash__) ? 90
+                                                                                                      : 30;
+}
+
+static Node *hook_ending(Builder *builder, int class, Hook hook, bool in_class) {
+    const HookInfo *info = &builder->grammar->hooks[hook];
+    const Class *owner = &builder->model.classes[class];
+    if (hook == HOOK___iter__ && owner->hooks & BIT(HOOK___next__))
+        return node_over(builder->program, OP_RETURN, node_variable(builder->program, VARIABLE_SELF));
+    if (builder_chance(builder, delegation_percent(builder, owner->base, hook)))
+        return delegation(builder, class, info, in_class);
+    /* Registers are mostly unbound when a hook first runs, and an ending runs every time. */
+    Variables registers = builder->model.bound & REGISTERS;
+    if (in_class && builder_chance(builder, 85))
+        builder->model.bound &= ~registers;
+    builder->context.shunned = class;
+    Node *ending = expand_statements(builder, builder_draw(builder, &info->endings)->pattern.first);
+    builder->model.bound |= registers;
+    return ending;
+}
+
+static Node *hook_body(Builder *builder, int class, Hook hook, const Node *parameters, const Caller *caller,
+                       bool in_class) {
+    Action action = builder->action;
+    builder->action = (Action){.subject = NO_VARIABLE, .depth = 1};
+    Context outer =
+        function_enter(builder, parameters, class, caller ? *caller : (Caller){.subject = NO_VARIABLE});
+    const Symbol *decorator = builder->grammar->hooks[hook].decorator;
+    if (decorator && decorator->id != WORD_property)
+        model_bind(&builder->model, VARIABLE_SELF, builder->model.values[class]);
+    Node *body = caller ? function_interference(builder) : NULL;
+    list_insert(list_end(&body), hook_ending(builder, class, hook, in_class));
+    function_leave(builder, outer);
+    builder->action = action;
+    return body;
+}
+
+static void remove_method(Node **members, const Symbol *name) {
+    while (*members && !((*members)->op == OP_DEF && (*members)->symbol == name))
+        members = &(*members)->next;
+    if (*members)
+        list_remove(members);
+}
+
+void hook_define(Builder *builder, int class, Hook hook, const Caller *caller) {
+    const HookInfo *info = &builder->grammar->hooks[hook];
+    Node *parameters = expand_pattern(builder, info->parameters);
+    Node *body = hook_body(builder, class, hook, parameters, caller, true);
+    Node *method =
+        definition_of(builder, node_named(builder->program, OP_LOCAL, info->name, NULL), parameters, body);
+    if (info->decorator)
+        method->child->child = node_named(builder->program, OP_BUILTIN, info->decorator, NULL);
+    Node **members = &node_child(builder->model.classes[class].statement, 3)->child;
+    remove_method(members, info->name);
+    *list_end(members) = method;
+    model_add_method(&builder->model, class, info->name);
+    bool lost_hash = hook == HOOK___eq__ && !(builder->model.classes[class].own_hooks & BIT(HOOK___hash__));
+    if (lost_hash && builder_chance(builder, 97))
+        hook_define(builder, class, HOOK___hash__, NULL);
+}
+
+/* Emits the hook as a function and assigns it to the class, so that its turns count from here. */
+static void hook_arm(Builder *builder, int class, Hook hook, const Caller *caller) {
+    Program *program = builder->program;
+    const HookInfo *info = &builder->grammar->hooks[hook];
+    Node *parameters = expand_pattern(builder, info->parameters);
+    int function =
+        emit_function(builder, parameters, hook_body(builder, class, hook, parameters, caller, false));
+    Node *method = node_variable(program, function);
+    if (info->decorator)
+        method = node_call(program, info->decorator->id, method);
+    Node *place = node_named(program, OP_ATTR, info->name, node_variable(program, class));
+    builder_emit(builder, node_pair(program, OP_ASSIGN, method, place));
+    builder->action.operands &= ~BIT(function);
+}
+
+/* A property such as `__class__` cannot be assigned later. */
+void hook_install(Builder *builder, int class, Hook hook, const Caller *caller) {
+    const Symbol *decorator = builder->grammar->hooks[hook].decorator;
+    if ((decorator && decorator->id == WORD_property) || builder_chance(builder, 20))
+        hook_define(builder, class, hook, caller);
+    else
+        hook_arm(builder, class, hook, caller);
+}

@@ -1,0 +1,103 @@
+/* The tables under grammar/, parsed and indexed for drawing at random. They never change once loaded. */
+#ifndef OBJFUZZ_GRAMMAR_H
+#define OBJFUZZ_GRAMMAR_H
+
+#include "fuzzers/generate/pattern.h"
+
+typedef enum Kind {
+#define KIND(NAME, name, homes, base) KIND_##NAME,
+#include "fuzzers/generate/grammar/kinds.def"
+#undef KIND
+    KIND_COUNT,
+    FIRST_TYPE_KIND = KIND_INT
+} Kind;
+
+typedef enum Hook {
+#define HOOK(label, name, family, decorator, parameters, bases, inherited, endings) HOOK_##label,
+#include "fuzzers/generate/grammar/hooks.def"
+#undef HOOK
+    HOOK_COUNT
+} Hook;
+
+typedef enum Topic {
+#define TOPIC(name, weight) TOPIC_##name,
+#define USES(enters, alternatives)
+#define DISTURBS(enters, alternatives)
+#define OBSERVES(alternatives)
+#include "fuzzers/generate/grammar/actions.def"
+#undef TOPIC
+#undef USES
+#undef DISTURBS
+#undef OBSERVES
+    TOPIC_COUNT
+} Topic;
+
+/* Sets, with a bit for each member. */
+typedef uint64_t Kinds, Hooks;
+#define BIT(member) ((uint64_t)1 << (member))
+#define TYPE_KINDS (BIT(KIND_COUNT) - BIT(FIRST_TYPE_KIND))
+_Static_assert(KIND_COUNT < 64 && HOOK_COUNT < 64, "a set fits a word");
+
+/* A hook that an action may enter, and the base that its class needs; KIND_ANY if none. */
+typedef struct Entry {
+    Hook hook;
+    Kind base;
+} Entry;
+
+typedef struct Rule {
+    Alternative pattern;
+    const Entry *entries;
+    unsigned entry_count;
+} Rule;
+
+/* Holds each rule as many times as its weight. */
+typedef struct Urn {
+    const Rule **rules;
+    unsigned count;
+} Urn;
+
+typedef struct SortInfo {
+    Kinds kinds;
+    Hooks hooks;
+    unsigned reuse;
+    Urn alternatives; /* empty if the sort is computed */
+} SortInfo;
+
+typedef struct KindInfo {
+    Sort sort;
+    uint16_t homes;
+    const Pattern *base; /* NULL unless it can be subclassed */
+    Urn constructors;
+    Urn uses, disturbances; /* the actions whose subject may be of this kind */
+} KindInfo;
+
+typedef struct HookInfo {
+    const Symbol *name;
+    const Symbol *decorator; /* or NULL */
+    const Pattern *parameters;
+    Kinds bases, inherited;
+    Urn endings;
+} HookInfo;
+
+typedef struct TopicInfo {
+    unsigned weight; /* 0 if nothing in it is in focus */
+    Urn actions;     /* those in focus */
+    Urn reentrant;   /* those of them that enter hooks */
+    Hooks hooks;     /* all that they enter */
+} TopicInfo;
+
+typedef struct Grammar {
+    Program *store;
+    SortInfo sorts[SORT_COUNT];
+    KindInfo kinds[KIND_COUNT];
+    HookInfo hooks[HOOK_COUNT];
+    TopicInfo topics[TOPIC_COUNT];
+    Kinds yields[WORD_COUNT];      /* by the name of a built-in, method or attribute */
+    Hooks hooks_named[WORD_COUNT]; /* by the name of a method */
+} Grammar;
+
+/* The focus has a bit for each Family, and is 0 for all. */
+Grammar *grammar_new(uint32_t focus);
+void grammar_free(Grammar *grammar);
+
+#endif

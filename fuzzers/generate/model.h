@@ -1,0 +1,68 @@
+/* A guess at what each variable holds, made by reading top-level statements in order. It ignores what hooks
+ * do and whether a statement fails: a wrong guess only costs an op. */
+#ifndef OBJFUZZ_MODEL_H
+#define OBJFUZZ_MODEL_H
+
+#include "fuzzers/generate/grammar.h"
+#include "fuzzers/generate/tree.h"
+
+/* A bit for each variable. */
+typedef uint64_t Variables;
+#define REGISTERS (BIT(REGISTER_COUNT) - 1)
+#define CLASSES (BIT(FIRST_FUNCTION) - BIT(FIRST_CLASS))
+#define FUNCTIONS (BIT(GLOBAL_COUNT) - BIT(FIRST_FUNCTION))
+
+/* A class is known by the variable that it was defined as, which is never 0. */
+enum {
+    NO_CLASS = 0
+};
+
+typedef struct Value {
+    Kinds kinds;
+    Variables related;   /* what it was made from or given, and so may hold */
+    const Node *display; /* or NULL: its first contents */
+    const Node *added;   /* or NULL: the key or item last put in */
+    uint16_t length;
+    uint8_t class;      /* of which it is an instance */
+    uint8_t defines;    /* the class that it is */
+    uint8_t attributes; /* a bit for each of `attribute_words` that is set on it */
+} Value;
+
+typedef struct Class {
+    Node *statement; /* or NULL */
+    Kind base;
+    Hooks hooks;       /* inherited ones too */
+    Hooks own_hooks;   /* in its body */
+    Variables lineage; /* itself and its ancestors */
+    uint8_t metaclass;
+    uint8_t attributes;
+    bool has_slots;
+} Class;
+
+typedef struct Model {
+    const Grammar *grammar;
+    Variables bound;
+    Value values[VARIABLE_COUNT];
+    Class classes[FIRST_FUNCTION]; /* by variable; the rows of registers stay empty */
+} Model;
+
+extern const Word attribute_words[3];
+
+void model_reset(Model *model, const Grammar *grammar);
+void model_observe(Model *model, Node *statement);
+void model_bind(Model *model, int variable, Value value);
+/* Notes a method in the class's body. */
+void model_add_method(Model *model, int class, const Symbol *name);
+
+Value model_infer(const Model *model, const Node *expression);
+Value model_instance(const Model *model, int class);
+
+/* What the variables hold, and their classes. */
+Variables model_neighbours(const Model *model, Variables variables);
+/* The classes that their variables still hold, and that have one of those bases. */
+Variables model_classes(const Model *model, Kinds bases);
+
+/* The variables that appear in a tree. */
+Variables variables_in(const Node *root);
+
+#endif

@@ -1,0 +1,97 @@
+/* Mutations that make an earlier hook interfere with a later statement. */
+#include "fuzzers/generate/mutations.h"
+
+typedef struct Method {
+    Node *definition; /* or NULL */
+    int class;        /* or NO_CLASS */
+} Method;
+
+/* Goes to a random statement, and describes it as the caller of a hook. */
+static Caller seek_caller(Builder *builder) {
+    Node *statement = unguarded(seek_statement(builder));
+    Caller caller = {.subject = NO_VARIABLE};
+    if (statement->op == OP_DEF || statement->op == OP_CLASS || tree_find(statement, OP_REFCOUNT))
+        return caller;
+    caller.statement = statement;
+    caller.operands = variables_in(statement) & builder->model.bound;
+    if (caller.operands & REGISTERS)
+        caller.subject = (int)random_member(&builder->random, caller.operands & REGISTERS);
+    return caller;
+}
+
+/* One of the classes that the caller's operands are or hold, else any; NO_CLASS if there is none. */
+static int choose_involved_class(Builder *builder, const Caller *caller) {
+    const Model *model = &builder->model;
+    Variables defined = model_classes(model, TYPE_KINDS);
+    Variables involved = defined & (caller->operands | model_neighbours(model, caller->operands));
+    return defined ? (int)random_member(&builder->random, involved ? involved : defined) : NO_CLASS;
+}
+
+bool mutate_add_hook(Builder *builder) {
+    Caller caller = seek_caller(builder);
+    int class = choose_involved_class(builder, &caller);
+    if (class == NO_CLASS)
+        return false;
+    const Class *info = &builder->model.classes[class];
+    Hooks likely = builder_chance(builder, 30) ? BIT(HOOK___del__) | BIT(HOOK___eq__) | info->hooks
+                                               : builder_topic(builder)->hooks;
+    Hook hook = random_member(&builder->random, likely ? likely : BIT(HOOK_COUNT) - 1);
+    if (!(builder->grammar->hooks[hook].bases & BIT(info->base)))
+        return false;
+    hook_install(builder, class, hook, &caller);
+    return true;
+}
+
+static bool is_method(Site site) {
+    return (*site.link)->op == OP_DEF;
+}
+
+/* The nearest function before the cursor, which is often the hook armed for it, or a method of a class. */
+static Method choose_method(Builder *builder, const Caller *caller) {
+    int class = choose_involved_class(builder, caller);
+    if (class != NO_CLASS && builder_chance(builder, 40)) {
+        Site site = builder_pick_site(builder, builder->model.classes[class].statement, is_method);
+        return (Method){.definition = site.link ? *site.link : NULL, .class = class};
+    }
+    Method method = {.class = class};
+    for (Node *node = builder->program->body->child; node != *builder->cursor; node = node->next)
+        if (unguarded(node)->op == OP_DEF)
+            method.definition = unguarded(node);
+    return method;
+}
+
+bool mutate_change_hook(Builder *builder) {
+    Caller caller = seek_caller(builder);
+    Method method = choose_method(builder, &caller);
+    if (!method.definition)
+        return false;
+    Node *parameters = node_child(method.definition, 1), **body = &parameters->next->child;
+    Context outer = function_enter(builder, parameters, method.class, caller);
+    Node *turn = *body && (*body)->op == OP_TURN ? *body : NULL;
+    if (turn && builder_chance(builder, 70)) {
+        Node **effects = &turn->child->child;
+        while (*effects && (*effects)->next && builder_chance(builder, 50))
+            effects = &(*effects)->next;
+        if (*effects && builder_chance(builder, 50))
+            list_remove(effects);
+        list_insert(effects, action_effects(builder));
+    } else {
+        list_insert(body, function_interference(builder));
+    }
+    function_leave(builder, outer);
+    return true;
+}
+
+bool mutate_move_into_hook(Builder *builder) {
+    Caller caller = seek_caller(builder);
+    Method method = choose_method(builder, &caller);
+    if (!caller.statement || !method.definition)
+        return false;
+    Node *moved = node_copy(builder->program, *builder->cursor);
+    if (variable_bound_by(moved) == NO_VARIABLE && builder->length > 1 && builder_chance(builder, 50)) {
+        list_remove(builder->cursor);
+        builder->length--;
+    }
+    list_insert(&node_child(method.definition, 2)->child, function_turn(builder, moved));
+    return true;
+}

@@ -1,0 +1,47 @@
+/* Replaces an expression by nothing, by a plain constant or by one of its operands, and a TURN's arrivals by
+ * the first alone. */
+#include "fuzzers/reduce/reducer.h"
+
+#include <ctype.h>
+
+static Node **operand_numbered(Node *parent, unsigned *number) {
+    for (Node **link = &parent->child; *link; link = &(*link)->next) {
+        Node **found = (*link)->op == OP_ENTRY ? operand_numbered(*link, number) : NULL;
+        if (found)
+            return found;
+        if (op_fits((*link)->op, 'e') && (*link)->op != OP_BUILTIN && (*number)-- == 0)
+            return link;
+    }
+    return NULL;
+}
+
+static bool simplify_expression(Program *program, Site site, unsigned number) {
+    Node *node = *site.link;
+    bool is_callee = site.parent->op == OP_CALL && site.parent->child == node;
+    if (node->op != OP_NONE && !is_callee && number-- == 0)
+        return replace_site(site, node_new(program, OP_NONE));
+    if (node->op != OP_NONE && !is_callee && number-- == 0)
+        return replace_site(site, node_int(program, 0));
+    if (node->op == OP_INT && number == 0)
+        return replace_site(site, node_int(program, 1));
+    Node **operand = operand_numbered(node, &number);
+    bool would_be_docstring = operand && (*operand)->op == OP_STR && site.parent->op == OP_EXPRESSION;
+    return operand && !would_be_docstring && replace_site(site, list_remove(operand));
+}
+
+static bool simplify(Reducer *reducer, Site site, unsigned number) {
+    Node *node = *site.link;
+    if (node->op == OP_TURN && node->number != 1 && number == 0) {
+        node->number = 1;
+        return true;
+    }
+    if (node->op == OP_ABSENT || needs_its_operands(site.parent))
+        return false;
+    if ((site.letter == 'E' || site.letter == 'V') && number-- == 0)
+        return replace_site(site, node_new(reducer->program, OP_ABSENT));
+    return tolower(site.letter) == 'e' && simplify_expression(reducer->program, site, number);
+}
+
+void reduce_by_simplifying(Reducer *reducer) {
+    reducer_edit_sites(reducer, simplify);
+}
