@@ -5,11 +5,6 @@
 #include "fuzzers/execute/backend.h"
 #include "oracle/interpreter.h"
 
-#include <internal/pycore_dict.h>
-#include <internal/pycore_object.h>
-#include <internal/pycore_setobject.h>
-#include <internal/pycore_tuple.h>
-
 typedef PyTypeObject ObjType;
 typedef int ObjCompareOp; /* Py_LT to Py_GE are in the op table's order */
 typedef visitproc ObjVisitor;
@@ -91,7 +86,7 @@ typedef visitproc ObjVisitor;
 #define obj_iter PyObject_GetIter
 #define obj_length PyObject_Size
 #define obj_length_hint PyObject_LengthHint
-#define obj_make_immortal _Py_SetImmortal
+#define obj_make_immortal set_immortal
 #define obj_method_function PyMethod_GET_FUNCTION
 #define obj_method_new PyMethod_New
 #define obj_method_self PyMethod_GET_SELF
@@ -112,7 +107,7 @@ typedef visitproc ObjVisitor;
 #define obj_str_format PyUnicode_FromFormat
 #define obj_str_intern PyUnicode_InternInPlace
 #define obj_str_length PyUnicode_GET_LENGTH
-#define obj_tuple_from_array _PyTuple_FromArray
+#define obj_tuple_from_array tuple_from_array
 #define obj_type_check PyObject_TypeCheck
 #define obj_type_is_subtype PyType_IsSubtype
 #define obj_type_lookup _PyType_LookupRef
@@ -184,8 +179,7 @@ static inline void obj_clear(ObjRef *field) {
 }
 
 static inline void obj_make_mortal(Obj *object, uint32_t refcount) {
-    object->ob_flags = 0;
-    object->ob_refcnt = refcount;
+    set_mortal(object, refcount);
     if (!PyObject_GC_IsTracked(object))
         PyObject_GC_Track(object);
 }

@@ -46,7 +46,7 @@ void shuffle_oracle_heap(unsigned seed) {
 void execute_on_oracle(const Program *program, const Resolution *resolution, const RunOptions *run_options,
                        Run *run) {
     start_oracle();
-    oracle_set_stack_budget(TRACED_STACK_BUDGET);
+    set_stack_budget(TRACED_STACK_BUDGET);
     begin_run(program, resolution, run_options, run);
     oracle_prepare_codes(machine.codes, resolution->scope_count);
     if (finish_run())

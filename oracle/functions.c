@@ -5,8 +5,6 @@
 
 #include "fuzzers/program/buffer.h"
 
-#include <internal/pycore_interpframe.h>
-
 /* The executor adds its frame to a traceback as Python code would, so the entry that the failing call of
  * `enter` adds has to go. A bare `raise` adds none. */
 static const char forwarder_source[] = "def forwarder():\n"
@@ -55,26 +53,21 @@ static void release_donation(struct Donation *given) {
 static ObjRef enter(Obj *module, Obj *unused) {
     _PyInterpreterFrame *frame = PyThreadState_Get()->current_frame;
     const ObjCode *code = &program_codes[_PyFrame_GetCode(frame)->co_firstlineno - 1];
-    PyFunctionObject *function = _PyFrame_GetFunction(frame);
+    PyFunctionObject *function = frame_function(frame);
     if (donation && donation->function == (Obj *)function && !donation->taken)
         release_donation(donation);
 
     ObjRef locals[code->local_count + 1];
     ObjSize cell_count = function->func_closure ? PyTuple_GET_SIZE(function->func_closure) : 0;
     for (ObjSize i = 0, first_cell = code->local_count - cell_count; i < code->local_count; i++) {
-        locals[i] = i < code->parameter_count ? PyStackRef_AsPyObjectSteal(frame->localsplus[i])
+        locals[i] = i < code->parameter_count ? take_local(frame, i)
                     : i >= first_cell ? Py_NewRef(PyTuple_GET_ITEM(function->func_closure, i - first_cell))
                                       : NULL;
-        frame->localsplus[i] = PyStackRef_NULL;
     }
     ObjRef result = code->run(&(ObjFrame){.code = code, .locals = locals, .names = frame->f_locals});
-    for (ObjSize i = 0; i < code->local_count; i++) {
-        /* An object that the program immortalized will be mortal again, so its reference must count. */
-        if (locals[i] && _Py_IsStaticImmortal(locals[i]))
-            frame->localsplus[i] = PyStackRef_FromPyObjectSteal(locals[i]);
-        else if (locals[i])
-            frame->localsplus[i] = (_PyStackRef){.bits = (uintptr_t)locals[i]};
-    }
+    for (ObjSize i = 0; i < code->local_count; i++)
+        if (locals[i])
+            give_local(frame, i, locals[i]);
     return result;
 }
 

@@ -2,11 +2,8 @@
  * allocator, no free lists, and nothing of the user's environment. */
 #include "oracle/interpreter.h"
 
-#include <internal/pycore_gc.h>
-#include <internal/pycore_interp.h>
-
 static OracleHost host;
-static ObjRef collect, freeze;
+static Obj *collect, *freeze, *get_objects;
 
 ObjRef oracle_require(ObjRef result) {
     if (!result) {
@@ -48,23 +45,16 @@ static void initialize(void) {
         Py_ExitStatusException(status);
 }
 
-/* A size of -1 makes a free list refuse objects, so that the debug allocator sees every free. */
-static void disable_free_lists(void) {
-    oracle_collect(2); /* empties them */
-    struct _Py_freelists *lists = &PyInterpreterState_Get()->object_state.freelists;
-    for (size_t i = 0; i < sizeof *lists / sizeof(struct _Py_freelist); i++)
-        ((struct _Py_freelist *)lists)[i].size = -1;
-}
-
 void oracle_start(OracleHost new_host) {
     static PyMethodDef functions[] = {
         {.ml_name = "write", .ml_meth = write_text, .ml_flags = METH_O},
         {.ml_name = "unraisable", .ml_meth = take_unraisable, .ml_flags = METH_O},
         {0}};
-    if (Py_IsInitialized())
+    if (collect)
         return;
     host = new_host;
-    initialize();
+    if (!Py_IsInitialized()) /* else this is an extension module, and launch.sh has seen to it */
+        initialize();
     ObjRef module = oracle_require(PyImport_AddModuleRef("objfuzz"));
     PyModule_AddFunctions(module, functions);
     Obj *names = PyModule_GetDict(module);
@@ -75,16 +65,11 @@ void oracle_start(OracleHost new_host) {
     Py_DECREF(module);
     collect = oracle_builtin("gc.collect");
     freeze = oracle_builtin("gc.freeze");
+    get_objects = oracle_builtin("gc.get_objects");
     PyGC_Disable();
-    disable_free_lists();
+    oracle_collect(2); /* empties the free lists */
+    close_free_lists();
     oracle_freeze();
-}
-
-void oracle_set_stack_budget(size_t size) {
-    char *top = __builtin_frame_address(0);
-    /* Below the hard limit CPython ends the process, so the budget must move only the soft one. */
-    _PyThreadStateImpl *thread = (_PyThreadStateImpl *)PyThreadState_Get();
-    thread->c_stack_soft_limit = (uintptr_t)top - size;
 }
 
 /* PyGC_Collect does nothing while automatic collection is off. */
@@ -96,11 +81,10 @@ ObjSize oracle_collect(int generation) {
 }
 
 int oracle_visit_tracked(visitproc visit, void *context) {
-    for (int generation = 0; generation < NUM_GENERATIONS; generation++) {
-        PyGC_Head *list = &PyInterpreterState_Get()->gc.generations[generation].head;
-        for (PyGC_Head *link = _PyGCHead_NEXT(list); link != list; link = _PyGCHead_NEXT(link))
-            visit(_Py_FROM_GC(link), context);
-    }
+    ObjRef tracked = oracle_require(PyObject_CallNoArgs(get_objects));
+    for (ObjSize i = 0; i < PyList_GET_SIZE(tracked); i++)
+        visit(PyList_GET_ITEM(tracked, i), context);
+    Py_DECREF(tracked);
     return 0;
 }
 

@@ -1,10 +1,8 @@
-/* The embedded CPython, and the parts of the backend that its C API does not have ready. */
+/* The running CPython, and the parts of the backend that its C API does not have ready. */
 #ifndef OBJFUZZ_ORACLE_INTERPRETER_H
 #define OBJFUZZ_ORACLE_INTERPRETER_H
 
-/* Frames, free lists and the collector's lists have no public interface. */
-#define Py_BUILD_CORE_MODULE 1
-#include <Python.h>
+#include "oracle/versions.h"
 
 #include <stdbool.h>
 
@@ -44,7 +42,6 @@ typedef struct OracleHost {
 void oracle_start(OracleHost host);
 /* Ends the process, with CPython's error, if a step of the set-up gave NULL. */
 ObjRef oracle_require(ObjRef result);
-void oracle_set_stack_budget(size_t size);
 ObjSize oracle_collect(int generation);
 /* Visits the tracked objects that are not frozen. */
 int oracle_visit_tracked(visitproc visit, void *context);
