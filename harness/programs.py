@@ -11,6 +11,7 @@ from harness.errors import UserError
 
 MAGIC = b"\x89OBJFUZZ"
 FORMAT = 1
+EMPTY = MAGIC + bytes([FORMAT])
 SUFFIX = ".program"
 _FLAG_COLLECT_ALWAYS = 2
 _VARINT = re.compile(rb"[\x80-\xff]*[\x00-\x7f]?")

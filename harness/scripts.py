@@ -142,7 +142,7 @@ def _ending(script: Path, ended: Ended) -> tuple[int | None, str]:
 
 
 def _last_report(script: Path, ended: Ended) -> tuple[int, str] | None:
-    """The last `FILE:LINE: text` on standard error. The text may span lines, up to a finalizer's complaint."""
+    """The last `FILE:LINE: text` on standard error. It may span lines, up to a finalizer's complaint."""
     name = re.escape(_text(bytes(script.absolute())))
     warning = r"\w+Warning: .*\n  "  # It starts the same way, but quotes its source.
     parts = re.split(rf"^{name}:(\d+): (?!{warning})", ended.stderr, flags=re.MULTILINE)

@@ -25,7 +25,6 @@ from harness.lower import lower_file
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"
-EMPTY_PROGRAM = programs.MAGIC + b"\x01"
 SHORT = ["--time", "2s", "--jobs", "1", "--seed", "1"]
 
 
@@ -204,7 +203,7 @@ def test_bisect_tells_the_same_finding_from_another(copy, mismatch):
     assert copy("replay", "--bisect", folder).returncode == 1
     (folder / "reduced.program").write_bytes(defect_program(CRASHES_CPYTHON))
     assert copy("replay", "--bisect", folder).returncode == 125
-    (folder / "reduced.program").write_bytes(EMPTY_PROGRAM)
+    (folder / "reduced.program").write_bytes(programs.EMPTY)
     assert copy("replay", "--bisect", folder).returncode == 0
 
 
@@ -252,7 +251,7 @@ def test_entry_that_no_longer_reproduces_is_reported(copy):
 def test_candidate_left_over_is_reported_and_then_counted_as_flaky(built, objfuzz, tmp_path):
     with Campaign.acquire(tmp_path / "campaign") as campaign:
         campaign.inbox("diff").mkdir()
-        (campaign.inbox("diff") / "crash-1").write_bytes(EMPTY_PROGRAM)
+        (campaign.inbox("diff") / "crash-1").write_bytes(programs.EMPTY)
     listed = objfuzz("findings")
     assert listed.returncode == 1 and "Not triaged yet: 1 candidate" in listed.stdout
     summary = json.loads(objfuzz("fuzz", *SHORT, "--no-seeds", "--json").stdout)
@@ -262,7 +261,7 @@ def test_candidate_left_over_is_reported_and_then_counted_as_flaky(built, objfuz
 
 def test_merge_unites_and_counts_no_run_twice(found, copy):
     shutil.copytree(copy.root / "campaign", copy.root / "twin")
-    Corpus(Campaign(copy.root / "twin")).add(EMPTY_PROGRAM + bytes(50))
+    Corpus(Campaign(copy.root / "twin")).add(programs.EMPTY + bytes(50))
     for _ in range(2):
         ended = copy("merge", "campaign", "twin", "--out", "all", "--json")
         assert ended.returncode == 0, ended.stderr
@@ -277,7 +276,7 @@ def test_merge_unites_and_counts_no_run_twice(found, copy):
 def test_only_a_few_candidates_of_a_key_are_kept(tmp_path):
     with Campaign.acquire(tmp_path / "campaign") as campaign:
         for index, key in enumerate(["frequent"] * 10 + ["rare"]):
-            (tmp_path / f"crash-{index}").write_bytes(EMPTY_PROGRAM)
+            (tmp_path / f"crash-{index}").write_bytes(programs.EMPTY)
             triage.submit(tmp_path / f"crash-{index}", key, campaign.inbox("diff"))
         triage.Triage(campaign, Checker(), Origin("", "", "", "diff", 0, [])).admit()
         keys = sorted(path.read_text() for path in campaign.inbox("diff").glob("*.signature"))
@@ -286,7 +285,7 @@ def test_only_a_few_candidates_of_a_key_are_kept(tmp_path):
 
 
 def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
-    program = EMPTY_PROGRAM + bytes(LONGEST_PROGRAM)
+    program = programs.EMPTY + bytes(LONGEST_PROGRAM)
     with Campaign.acquire(tmp_path) as campaign:
         corpus = Corpus(campaign)
         corpus.add(program)

@@ -23,7 +23,6 @@ COMMANDS = [
     "doctor",
 ]
 READERS = ["replay", "run", "show", "trace", "reduce"]
-HEADER = programs.MAGIC + b"\x01"
 PROXY_DEFECT = defects.FOLDER / "proxy_compared_with_dead_proxy.py"
 
 
@@ -248,4 +247,4 @@ def test_reduce_needs_a_finding(objfuzz, script):
     ],
 )
 def test_faults_are_read_from_the_header(body, faults):
-    assert programs.has_faults(HEADER + body) == faults
+    assert programs.has_faults(programs.EMPTY + body) == faults

@@ -54,6 +54,8 @@ def _prepare_corpus(campaign: Campaign, engine: LibFuzzer, *, seeded: bool) -> C
     corpus = Corpus(campaign)
     corpus.tidy()
     corpus.release_held_before(engine.program.stat().st_mtime)
+    # libFuzzer gives up on a corpus in which every entry mismatches or is cut short.
+    corpus.add(programs.EMPTY)
     if seeded:
         for path in sorted((ROOT / "corpus/seeds").glob("[!.]*")):
             corpus.add(programs.load(path))
