@@ -51,7 +51,7 @@ typedef struct Builder {
     Action action;
     Context context;
     int constructing;         /* the class that `$this` stands for */
-    unsigned carriers_placed; /* so far */
+    unsigned carriers_placed; /* in this scenario */
     Sites sites;              /* scratch */
 } Builder;
 
@@ -110,6 +110,8 @@ Node *action_effects(Builder *builder);
 
 /* respell.c */
 
+/* The special method that does what the op does, or WORD_EMPTY. */
+Word respell_method(Op op);
 /* Rewrites the statement's op as another way to the same code, such as `type(a).__eq__(a, b)` for `a == b`.
  */
 void respell_statement(Builder *builder, Node *statement);

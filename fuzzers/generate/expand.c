@@ -5,7 +5,9 @@
 
 enum {
     MAX_HOLE_DEPTH = 4,
-    CARRIER_PERCENT = 65,
+    FIRST_CARRIER_PERCENT = 92,
+    CARRIER_PERCENT = 70,
+    VARIABLE_REUSE_PERCENT = 85, /* for a hole that must be a variable, since a new one costs a statement */
     WRONG_TYPE_PERCENT = 1
 };
 
@@ -34,27 +36,24 @@ static Variables fitting_classes(const Builder *builder, const SortInfo *sort) {
     return fitting;
 }
 
-static Variables instances_of_carrier(const Builder *builder, Variables among) {
+static Variables instances_of_carrier(const Builder *builder) {
     Variables instances = 0;
-    for (; among && builder->context.carrier != NO_CLASS; among &= among - 1)
-        if (builder->model.values[__builtin_ctzll(among)].class == builder->context.carrier)
-            instances |= among & -among;
+    for (Variables rest = builder->model.bound; rest; rest &= rest - 1)
+        if (builder->model.values[__builtin_ctzll(rest)].class == builder->context.carrier)
+            instances |= rest & -rest;
     return instances;
 }
 
 /* Classes and functions are always bound, so they would crowd out the rest. */
-static int choose_variable(Builder *builder, Variables fitting) {
+static Node *choose_variable(Builder *builder, Variables fitting) {
     Variables busy = fitting & (builder->context.caller.operands | ~(BIT(GLOBAL_COUNT) - 1));
-    Variables carriers = instances_of_carrier(builder, fitting);
     if (busy && builder_chance(builder, 60))
         fitting = busy;
-    else if (carriers && builder_chance(builder, CARRIER_PERCENT))
-        fitting = carriers;
-    else if (fitting & REGISTERS && builder_chance(builder, 70))
+    else if (fitting & REGISTERS && builder_chance(builder, 80))
         fitting &= REGISTERS;
     int variable = (int)random_member(&builder->random, fitting);
     builder->action.operands |= BIT(variable);
-    return variable;
+    return node_variable(builder->program, variable);
 }
 
 static Node *expand_alternative(Builder *builder, const Urn *urn) {
@@ -69,11 +68,14 @@ static Node *expand_alternative(Builder *builder, const Urn *urn) {
 
 Node *expand_instance(Builder *builder, int class) {
     const KindInfo *base = &builder->grammar->kinds[builder->model.classes[class].base];
-    builder->carriers_placed += class == builder->context.carrier;
     builder->constructing = class;
+    int carrier = builder->context.carrier;
+    if (builder->action.depth > 0)
+        builder->context.carrier = NO_CLASS;
     builder->action.depth++;
     Node *call = expand_alternative(builder, &base->constructors);
     builder->action.depth--;
+    builder->context.carrier = carrier;
     return call;
 }
 
@@ -90,15 +92,19 @@ static unsigned instance_percent(const Builder *builder, Sort sort) {
 /* NO_CLASS for a value of a built-in type. */
 static int choose_class(Builder *builder, Sort sort) {
     const SortInfo *info = &builder->grammar->sorts[sort];
-    if (!(info->kinds | info->hooks) || builder->action.depth > MAX_HOLE_DEPTH)
+    if (!(info->kinds | info->hooks) || builder->action.depth > MAX_HOLE_DEPTH ||
+        !builder_chance(builder, instance_percent(builder, sort)))
         return NO_CLASS;
-    int carrier = builder->context.carrier;
-    bool wants_carrier = carrier != NO_CLASS && builder_chance(builder, CARRIER_PERCENT);
-    bool wants_instance = builder_chance(builder, instance_percent(builder, sort));
-    Variables classes = wants_carrier || wants_instance ? fitting_classes(builder, info) : 0;
-    if (wants_carrier && classes & BIT(carrier))
-        return carrier;
-    return wants_instance && classes ? (int)random_member(&builder->random, classes) : NO_CLASS;
+    Variables classes = fitting_classes(builder, info);
+    return classes ? (int)random_member(&builder->random, classes) : NO_CLASS;
+}
+
+static bool takes_carrier(Builder *builder, const SortInfo *sort) {
+    if (builder->context.carrier == NO_CLASS || builder->action.depth > MAX_HOLE_DEPTH)
+        return false;
+    Value instance = model_instance(&builder->model, builder->context.carrier);
+    return fits(builder, sort, &instance) &&
+           builder_chance(builder, builder->carriers_placed ? CARRIER_PERCENT : FIRST_CARRIER_PERCENT);
 }
 
 static Node *expand_new_value(Builder *builder, Sort sort) {
@@ -110,33 +116,36 @@ static Node *expand_new_value(Builder *builder, Sort sort) {
     return expand_alternative(builder, &builder->grammar->sorts[sort].alternatives);
 }
 
-/* NO_VARIABLE for a new value, which a carrier's operands mostly are, so that they can hold it. */
-static int choose_reuse(Builder *builder, const SortInfo *sort, unsigned percent) {
-    if (builder->context.carrier != NO_CLASS && percent < 100)
-        percent /= 4;
-    Variables fitting = percent && builder_chance(builder, percent) ? fitting_variables(builder, sort) : 0;
-    return fitting ? choose_variable(builder, fitting) : NO_VARIABLE;
+/* In a scenario, operands are mostly new, so that they can be or hold the carrier and be its only owner. */
+static Node *expand_operand(Builder *builder, Sort sort, unsigned reuse) {
+    const SortInfo *info = &builder->grammar->sorts[sort];
+    if (takes_carrier(builder, info)) {
+        Variables carriers = builder_chance(builder, reuse / 4) ? instances_of_carrier(builder) : 0;
+        builder->carriers_placed++;
+        return carriers ? choose_variable(builder, carriers)
+                        : expand_instance(builder, builder->context.carrier);
+    }
+    if (builder->context.carrier != NO_CLASS && reuse < 100)
+        reuse /= 4;
+    Variables fitting = reuse && builder_chance(builder, reuse) ? fitting_variables(builder, info) : 0;
+    return fitting ? choose_variable(builder, fitting) : expand_new_value(builder, sort);
 }
 
 Node *expand_sort(Builder *builder, Sort sort) {
     const SortInfo *info = &builder->grammar->sorts[sort];
-    if (!info->alternatives.count)
-        return compute_sort(builder, sort);
-    int variable = choose_reuse(builder, info, info->reuse);
-    return variable == NO_VARIABLE ? expand_new_value(builder, sort)
-                                   : node_variable(builder->program, variable);
+    return info->alternatives.count ? expand_operand(builder, sort, info->reuse)
+                                    : compute_sort(builder, sort);
 }
 
 int expand_variable(Builder *builder, Sort sort) {
-    const SortInfo *info = &builder->grammar->sorts[sort];
-    int variable = choose_reuse(builder, info, info->reuse < 10 || info->reuse > 85 ? info->reuse : 85);
-    if (variable != NO_VARIABLE)
-        return variable;
-    unsigned carriers = builder->carriers_placed;
-    Node *value = expand_new_value(builder, sort);
-    if (builder->context.carrier != NO_CLASS && builder->carriers_placed == carriers)
-        value = expand_new_value(builder, sort);
-    variable = variable_of(value);
+    unsigned reuse = builder->grammar->sorts[sort].reuse;
+    if (reuse >= 10 && reuse < VARIABLE_REUSE_PERCENT)
+        reuse = VARIABLE_REUSE_PERCENT;
+    Node *value = expand_operand(builder, sort, reuse);
+    for (unsigned tries = 0; builder->context.carrier != NO_CLASS && !builder->carriers_placed && tries < 2;
+         tries++)
+        value = expand_operand(builder, sort, reuse);
+    int variable = variable_of(value);
     if (variable == NO_VARIABLE) {
         variable = builder_home(builder, value);
         builder_emit(builder, node_pair(builder->program, OP_ASSIGN, value,

@@ -66,14 +66,12 @@ int function_define(Builder *builder) {
     return emit_function(builder, parameters, body);
 }
 
-/* `return super().hook(...)`, passing on the parameters that have no default. */
+/* `return super(K0, self).hook(...)`, passing on the parameters that have no default. */
 static Node *delegation(Builder *builder, int class, const HookInfo *hook, bool in_class) {
     Program *program = builder->program;
-    Node *arguments = NULL;
-    if (!in_class) {
-        arguments = node_variable(program, class);
-        arguments->next = node_variable(program, VARIABLE_SELF);
-    }
+    Node *arguments = in_class ? node_named(program, OP_FREE, &vocabulary[WORD___class__], NULL)
+                               : node_variable(program, class);
+    arguments->next = node_variable(program, VARIABLE_SELF);
     Node *call = node_named(program, OP_CALL_METHOD, hook->name, node_call(program, WORD_super, arguments));
     for (const Pattern *parameter = hook->parameters->child->next; parameter; parameter = parameter->next)
         if (parameter->child->node.op == OP_ABSENT)
@@ -93,7 +91,10 @@ static unsigned delegation_percent(const Builder *builder, Kind base, Hook hook)
 static Node *hook_ending(Builder *builder, int class, Hook hook, bool in_class) {
     const HookInfo *info = &builder->grammar->hooks[hook];
     const Class *owner = &builder->model.classes[class];
-    if (hook == HOOK___iter__ && owner->hooks & BIT(HOOK___next__))
+    bool is_own_iterator = hook == HOOK___iter__ && owner->hooks & BIT(HOOK___next__);
+    bool is_own_verdict =
+        hook <= HOOK___ge__ && owner->hooks & BIT(HOOK___bool__) && builder_chance(builder, 70);
+    if (is_own_iterator || is_own_verdict)
         return node_over(builder->program, OP_RETURN, node_variable(builder->program, VARIABLE_SELF));
     if (builder_chance(builder, delegation_percent(builder, owner->base, hook)))
         return delegation(builder, class, info, in_class);

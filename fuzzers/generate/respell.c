@@ -42,6 +42,10 @@ static const struct {
     [OP_IS_FINALIZED] = {.function = WORD_gc_is_finalized},
 };
 
+Word respell_method(Op op) {
+    return spellings[op].method;
+}
+
 static void become_method_call(Node *node, Word method) {
     node->op = OP_CALL_METHOD;
     node->symbol = &vocabulary[method];

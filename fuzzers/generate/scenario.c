@@ -9,10 +9,19 @@ enum {
 
 /* What a class also needs before the hook can be reached. */
 static const Hooks prerequisites[HOOK_COUNT] = {
-    [HOOK___eq__] = BIT(HOOK___hash__),         [HOOK___del__] = BIT(HOOK___hash__),
-    [HOOK___next__] = BIT(HOOK___iter__),       [HOOK___length_hint__] = BIT(HOOK___iter__),
-    [HOOK_keys_method] = BIT(HOOK___getitem__),
+    [HOOK___eq__] = BIT(HOOK___hash__),          [HOOK___bool__] = BIT(HOOK___eq__),
+    [HOOK___del__] = BIT(HOOK___hash__),         [HOOK___next__] = BIT(HOOK___iter__),
+    [HOOK___length_hint__] = BIT(HOOK___iter__), [HOOK_keys_method] = BIT(HOOK___getitem__),
 };
+
+/* A row lists the hooks of several actions, so the one named after this action's op is the likeliest. */
+static Entry choose_entry(Builder *builder, const Rule *rule) {
+    Hooks direct = builder->grammar->hooks_named[respell_method(rule->pattern.first->node.op)];
+    for (unsigned i = 0; i < rule->entry_count; i++)
+        if (direct & BIT(rule->entries[i].hook) && builder_chance(builder, 60))
+            return rule->entries[i];
+    return rule->entries[random_below(&builder->random, rule->entry_count)];
+}
 
 static Kind choose_carrier_base(Builder *builder, const Rule *rule, Entry entry) {
     if (entry.base != KIND_ANY)
@@ -65,12 +74,13 @@ void scenario_emit(Builder *builder) {
         return;
     }
     const Rule *rule = builder_draw(builder, rules);
-    Entry entry = rule->entries[random_below(&builder->random, rule->entry_count)];
+    Entry entry = choose_entry(builder, rule);
     int carrier = choose_carrier(builder, rule, entry);
     prepare_carrier(builder, carrier, rule, entry.hook);
 
     Caller caller;
     builder->context.carrier = carrier;
+    builder->carriers_placed = 0;
     Node *statements = action_expand(builder, rule, NO_VARIABLE, &caller);
     builder->context.carrier = NO_CLASS;
 
