@@ -10,10 +10,8 @@ class X:
     where = "X"
 class Y:
     where = "Y"
-pending.append((Y,))
-class A(X, metaclass=Meta):
+class A(Y, metaclass=Meta):
     pass
-print(A.__mro__, A.where, X.__subclasses__(), Y.__subclasses__())
 pending.append((Y,))
 A.__bases__ = (X,)
 print(A.__bases__, A.where, X.__subclasses__(), Y.__subclasses__())

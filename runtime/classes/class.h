@@ -23,8 +23,10 @@ typedef struct ObjClass {
     bool is_doomed;
 
     bool has_odd_keys; /* its dict was made with keys that are not exact strs, so look-ups can run hooks */
+    bool has_hooks;    /* false for good if its creation failed, even if a retry has made it ready */
     bool is_readying;
-    uint64_t last_search; /* the latest search for an inheritance cycle that came by */
+    bool extends_unfinished; /* one of its bases was not ready when it was made */
+    uint64_t last_search;    /* the latest search for an inheritance cycle that came by */
 } ObjClass;
 
 static inline bool obj_is_class(const ObjType *type) {

@@ -90,6 +90,8 @@ static ObjClass *allocate(ObjType *metaclass, Obj *name, Obj *bases, Obj *namesp
         cls->name = obj_retain(name);
         cls->qualname = obj_retain(name);
         cls->has_odd_keys = has_odd_keys(dict);
+        for (ObjSize i = 0; i < obj_tuple_size(bases); i++)
+            cls->extends_unfinished |= !(obj_type_at(bases, i)->flags & OBJ_TYPE_READY);
         lay_out(cls, &plan);
     }
     obj_xdecref(plan.slot_names);

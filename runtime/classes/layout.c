@@ -103,7 +103,17 @@ static const char *find_difference(ObjType *from, ObjType *to) {
     return same ? NULL : "object layout";
 }
 
+/* In CPython an unfinished class has yet to inherit part of its layout. The answer is the same only where
+ * what it is compared with differs from every unfinished class. */
+static bool can_be_compared(const ObjType *a, const ObjType *b) {
+    return (a->flags & b->flags & OBJ_TYPE_READY) || flags_differ(a, b, OBJ_TYPE_GC | OBJ_TYPE_INLINE_VALUES);
+}
+
 int obj_check_same_layout(ObjType *from, ObjType *to, const char *attribute) {
+    if (!can_be_compared(from, to)) {
+        obj_raise_unsupported("%s assignment with an unfinished class", attribute);
+        return -1;
+    }
     obj_incref(&from->head);
     const char *difference = find_difference(from, to);
     if (difference)

@@ -109,8 +109,6 @@ static int check_new_class(const Obj *self, const Obj *value) {
     else if (!obj_is_class(self->type) || !obj_is_class((const ObjType *)value))
         obj_raise(&obj_exc_TypeError,
                   "__class__ assignment only supported for mutable types or ModuleType subclasses");
-    else if (!(((const ObjType *)value)->flags & OBJ_TYPE_READY))
-        obj_raise_unsupported("assigning an unfinished class to __class__");
     else
         return 0;
     return -1;

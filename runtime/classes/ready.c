@@ -48,12 +48,37 @@ static int disable_inherited_hash(ObjType *type) {
     return add_entry(type, OBJ_NAME(__hash__), OBJ_NONE);
 }
 
-static int ready_class(ObjClass *cls) {
+static bool mro_has_managed_dict(const ObjType *type) {
+    for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++)
+        if (obj_type_at(type->mro, i)->flags & OBJ_TYPE_MANAGED_DICT)
+            return true;
+    return false;
+}
+
+static int set_first_mro(ObjClass *cls) {
     ObjType *type = &cls->type;
     ObjRef old_mro;
     int status = obj_type_update_mro(type, &old_mro);
     obj_xdecref(old_mro);
-    if (status < 0 || add_slot_members(cls) < 0 ||
+    if (status < 0)
+        return -1;
+    /* CPython plans its layout from that of the base, which has yet to inherit its own. */
+    if (cls->extends_unfinished) {
+        obj_raise_unsupported("a subclass of an unfinished class");
+        return -1;
+    }
+    /* New bases have filled the slots early. CPython takes them for the class's own, and wraps them. */
+    if (cls->listed_bases)
+        obj_depart("class_rebased_in_own_mro_hook");
+    /* CPython inherits the offset of a dict for which the instances have no room. */
+    if (!obj_type_has_dict(type) && mro_has_managed_dict(type))
+        obj_depart("class_mro_hook_adds_dict_owner");
+    return 0;
+}
+
+static int ready_class(ObjClass *cls) {
+    ObjType *type = &cls->type;
+    if (set_first_mro(cls) < 0 || add_slot_members(cls) < 0 ||
         add_getset_if_new(type, OBJ_TYPE_MANAGED_DICT, &obj_dict_getset) < 0 ||
         add_getset_if_new(type, OBJ_TYPE_MANAGED_WEAKLIST, &obj_weakref_getset) < 0 ||
         add_entry(type, OBJ_NAME(__doc__), OBJ_NONE) < 0)

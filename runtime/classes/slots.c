@@ -43,10 +43,11 @@ static void index_names(void) {
     }
 }
 
-static int pop_slot(SlotSet *slots) {
-    int first_def = __builtin_ctzll(*slots);
+/* Returns the slot's first name. */
+static const ObjSlotDef *pop_slot(SlotSet *slots) {
+    const ObjSlotDef *first = &obj_slot_defs[__builtin_ctzll(*slots)];
     *slots &= *slots - 1;
-    return first_def;
+    return first;
 }
 
 static Obj *name_of(const ObjSlotDef *def) {
@@ -66,7 +67,7 @@ void obj_inherit_slots(ObjType *type, const ObjType *base) {
     /* Equal objects must hash alike, so these two come together or not at all. */
     bool has_own_equality = type->hash || type->compare;
     for (SlotSet slots = existing_slots; slots;) {
-        size_t slot = obj_slot_defs[pop_slot(&slots)].slot;
+        size_t slot = pop_slot(&slots)->slot;
         bool is_equality = slot == OBJ_SLOT(hash) || slot == OBJ_SLOT(compare);
         if (slot != OBJ_SLOT(create) && !(is_equality && has_own_equality) && !obj_slot_get(type, slot))
             obj_slot_set(type, slot, obj_slot_get(base, slot));
@@ -77,7 +78,7 @@ void obj_inherit_slots(ObjType *type, const ObjType *base) {
  * other than object are out, since their slots do not follow from their names alone. */
 static bool mirrors_base(const ObjType *type) {
     const ObjType *base = type->base;
-    if (!(base->flags & OBJ_TYPE_READY) || !(obj_is_class(base) || base == &obj_object_type) ||
+    if (!(obj_is_class(base) ? obj_as_class(base)->has_hooks : base == &obj_object_type) ||
         !obj_mro_extends(type, base))
         return false;
     for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++) {
@@ -137,19 +138,35 @@ static void resolve_name(Resolution *resolution, ObjType *type, const ObjSlotDef
     obj_decref(method);
 }
 
+static ObjSlotValue resolve_slot(ObjType *type, const ObjSlotDef *first) {
+    Resolution resolution = {0};
+    for (const ObjSlotDef *def = first; def < obj_slot_defs + OBJ_SLOT_DEF_COUNT && def->slot == first->slot;
+         def++)
+        resolve_name(&resolution, type, def);
+    if (resolution.direct && !resolution.needs_hook)
+        return resolution.direct;
+    return obj_slot_get(resolution.has_hook ? &obj_hooks : &obj_fallbacks, first->slot);
+}
+
+/* CPython first resolves obsolete twins of the two attribute slots, and hooks can see those look-ups. */
+static void resolve_obsolete_slots(ObjType *type, SlotSet slots) {
+    while (slots) {
+        const ObjSlotDef *first = pop_slot(&slots);
+        if (first->slot == OBJ_SLOT(get_attr) || first->slot == OBJ_SLOT(set_attr))
+            resolve_slot(type, first);
+    }
+}
+
 /* True if any of them changes. */
 static bool resolve_slots(ObjType *type, SlotSet slots) {
+    slots &= existing_slots;
+    resolve_obsolete_slots(type, slots);
     bool changed = false;
-    for (slots &= existing_slots; slots;) {
-        int i = pop_slot(&slots);
-        size_t slot = obj_slot_defs[i].slot;
-        Resolution resolution = {0};
-        for (; i < OBJ_SLOT_DEF_COUNT && obj_slot_defs[i].slot == slot; i++)
-            resolve_name(&resolution, type, &obj_slot_defs[i]);
-        ObjSlotValue hook = obj_slot_get(resolution.has_hook ? &obj_hooks : &obj_fallbacks, slot);
-        ObjSlotValue value = resolution.direct && !resolution.needs_hook ? resolution.direct : hook;
-        changed |= value != obj_slot_get(type, slot);
-        obj_slot_set(type, slot, value);
+    while (slots) {
+        const ObjSlotDef *first = pop_slot(&slots);
+        ObjSlotValue value = resolve_slot(type, first);
+        changed |= value != obj_slot_get(type, first->slot);
+        obj_slot_set(type, first->slot, value);
     }
     return changed;
 }
@@ -164,6 +181,7 @@ static SlotSet slots_named_in(const Obj *dict) {
 
 void obj_class_install_hooks(ObjType *type) {
     resolve_slots(type, mirrors_base(type) ? slots_named_in(type->dict) : ALL_SLOTS);
+    obj_as_class(type)->has_hooks = true;
 }
 
 /* A key's hook may change the lists, so each step reads them afresh. */
