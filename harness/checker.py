@@ -60,6 +60,15 @@ def _verdicts(ended: processes.Ended, expected: int) -> list[Verdict]:
     if len(lines) != expected:
         raise UserError(f"objfuzz-check failed: {ended.complaint}")
     try:
-        return [from_json(Verdict, json.loads(line)) for line in lines]
+        return [_without_repeated_kind(from_json(Verdict, json.loads(line))) for line in lines]
     except ValueError as error:
         raise UserError(f"objfuzz-check gave a malformed answer: {error}") from error
+
+
+def _without_repeated_kind(verdict: Verdict) -> Verdict:
+    """A summary is always shown after its kind."""
+    if not (symptom := verdict.finding):
+        return verdict
+    return replace(
+        verdict, finding=replace(symptom, summary=symptom.summary.removeprefix(f"{symptom.kind} "))
+    )

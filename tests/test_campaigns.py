@@ -19,6 +19,7 @@ from harness import ROOT, defects, programs
 from harness.campaign import libfuzzer, triage
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.folder import Campaign
+from harness.campaign.workers import Worker
 from harness.checker import Checker
 from harness.findings import Origin
 from harness.lower import lower_file
@@ -59,7 +60,7 @@ class Copy:
         self.root = root
         shutil.copy(ROOT / "objfuzz", root)
         shutil.copytree(ROOT / "harness", root / "harness")
-        shutil.copytree(defects.FOLDER, root / "oracle/defects")
+        shutil.copytree(ROOT / "oracle", root / "oracle")
         for folder in ("build", "corpus/seeds"):
             (root / folder).mkdir(parents=True)
         (root / "build/asan").symlink_to(ROOT / "build/asan")
@@ -294,6 +295,23 @@ def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
         assert corpus.size() == 0
         corpus.release_held_before(time.time() + 60)
         assert corpus.size() == 1
+
+
+def test_only_a_worker_that_did_little_but_load_leads_to_sampling():
+    def sampling_until(loaded, programs):
+        return Worker(Path(), None, started=100, loaded=loaded, sampling_until=7).next_sampling_until(
+            programs, now=110
+        )
+
+    assert sampling_until(loaded=5000, programs=5100) == 140
+    assert sampling_until(loaded=5000, programs=50000) == sampling_until(loaded=33, programs=40) == 7
+
+
+def test_half_written_artifact_is_no_candidate(tmp_path):
+    whole = tmp_path / f"crash-{digest(b'whole')}"
+    whole.write_bytes(b"whole")
+    (tmp_path / f"crash-{digest(b'cut short')}").write_bytes(b"cut")
+    assert libfuzzer.LibFuzzer("diff", {}).artifacts(tmp_path) == [whole]
 
 
 def test_quick_key_ignores_what_varies_between_deaths():

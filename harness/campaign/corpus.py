@@ -4,9 +4,11 @@ An entry that ends a worker is held aside, or every restart would die on it agai
 """
 
 import hashlib
+import random
 import re
 from pathlib import Path
 
+from harness import programs
 from harness.campaign.folder import Campaign
 from harness.files import write_whole
 
@@ -29,6 +31,15 @@ class Corpus:
         name = digest(program)
         if not (self._folder / name).exists() and not (self._held / name).exists():
             write_whole(self._folder / name, program)
+
+    def copy_sample(self, folder: Path, size: int, randomness: random.Random) -> int:
+        """Makes a corpus of some entries and the empty program, and gives its size."""
+        entries = sorted(path for path in self._folder.iterdir() if path.is_file())
+        chosen = {path.read_bytes() for path in randomness.sample(entries, min(size, len(entries)))}
+        folder.mkdir()
+        for program in (sample := chosen | {programs.EMPTY}):
+            (folder / digest(program)).write_bytes(program)
+        return len(sample)
 
     def tidy(self) -> None:
         """Drops what a dying worker left half written, and names users' own files. Only between workers."""

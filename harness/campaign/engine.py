@@ -13,7 +13,8 @@ class Engine(Protocol):
     program: Path
     environment: Mapping[str, str]
 
-    def command(self, corpus: Path, folder: Path, seed: int) -> list[str]: ...
+    def command(self, corpus: Path, folder: Path, seed: int, seconds: float | None) -> list[str]:
+        """A worker that reads and extends the corpus, and exits 0 after about that long if it is given."""
 
     def artifacts(self, folder: Path) -> list[Path]: ...
 

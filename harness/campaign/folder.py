@@ -15,6 +15,7 @@ from harness.findings import Finding, is_finding
 from harness.verdict import Symptom
 
 FORMAT = 1
+_LEAST_FREE_BYTES = 256 << 10
 _MARKER = "campaign.json"
 _FOLDERS = ("corpus", "held", "inbox", "findings", "flaky", "work")
 
@@ -87,6 +88,12 @@ class Campaign:
     def flakes(self) -> dict[Path, Flake]:
         """By the path of each one's program."""
         return {path.with_suffix(""): read_record(path, Flake) for path in sorted(self.flaky.glob("*.json"))}
+
+    def require_space(self) -> None:
+        """libFuzzer would go on over a full disk, and lose whatever it finds."""
+        disk = shutil.disk_usage(self.path)
+        if disk.total and disk.free < _LEAST_FREE_BYTES:
+            raise UserError(f"{self.path}: the disk is full; make room, and the same command goes on")
 
     def _remove_partial_files(self) -> None:
         for path in list(self.path.rglob(f".*{PARTIAL_SUFFIX}")):

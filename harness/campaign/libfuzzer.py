@@ -1,11 +1,12 @@
 """libFuzzer as an engine. Each worker is a process of its own, and they share one corpus folder."""
 
+import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from harness import build, processes
-from harness.campaign.corpus import LONGEST_PROGRAM
+from harness.campaign.corpus import LONGEST_PROGRAM, digest
 from harness.errors import UserError
 
 _LIMITS = [f"-max_len={LONGEST_PROGRAM}", "-timeout=10", "-rss_limit_mb=2048", "-report_slow_units=3600"]
@@ -27,13 +28,16 @@ class LibFuzzer:
         self.program = build.fuzz_target(target)
         self.environment: Mapping[str, str] = {**environment, **_NO_SYMBOLS}
 
-    def command(self, corpus: Path, folder: Path, seed: int) -> list[str]:
+    def command(self, corpus: Path, folder: Path, seed: int, seconds: float | None) -> list[str]:
         # To libFuzzer, seed 0 means a random one.
         flags = [f"-seed={seed % (2**32 - 1) + 1}", f"-artifact_prefix={folder.absolute()}/", "-verbosity=0"]
+        flags += [f"-max_total_time={math.ceil(seconds)}"] if seconds else []
         return [str(self.program), *_LIMITS, *flags, "-print_funcs=0", str(corpus.absolute())]
 
     def artifacts(self, folder: Path) -> list[Path]:
-        return [path for path in folder.iterdir() if _ARTIFACT.fullmatch(path.name)]
+        """One whose name does not end in its digest was only half written."""
+        found = (path for path in folder.iterdir() if _ARTIFACT.fullmatch(path.name))
+        return [path for path in found if path.name.endswith(digest(path.read_bytes()))]
 
     def quick_key(self, log: str) -> str:
         headline = _HEADLINE.search(log)

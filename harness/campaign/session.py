@@ -55,6 +55,7 @@ def run(campaign: Campaign, engine: Engine, triage: Triage, plan: Plan) -> Outco
             workers.start(plan.jobs)
             with Progress(plan.seconds) as progress:
                 for elapsed in _ticks(plan.seconds, interruption):
+                    campaign.require_space()
                     workers.restart_ended()
                     triage.advance(pool, max(1, plan.jobs // _WORKERS_PER_TRIAGE_JOB))
                     if progress.is_due(elapsed):
