@@ -58,6 +58,10 @@ static bool has_odd_keys(const Obj *dict) {
     return false;
 }
 
+static bool is_unfinished(const ObjType *type) {
+    return obj_is_class(type) && !obj_as_class(type)->has_hooks;
+}
+
 /* The layout is final from the start, since an `mro` hook can use the class before it is ready. */
 static void lay_out(ObjClass *cls, const ObjLayoutPlan *plan) {
     ObjType *type = &cls->type;
@@ -91,7 +95,7 @@ static ObjClass *allocate(ObjType *metaclass, Obj *name, Obj *bases, Obj *namesp
         cls->qualname = obj_retain(name);
         cls->has_odd_keys = has_odd_keys(dict);
         for (ObjSize i = 0; i < obj_tuple_size(bases); i++)
-            cls->extends_unfinished |= !(obj_type_at(bases, i)->flags & OBJ_TYPE_READY);
+            cls->extends_unfinished |= is_unfinished(obj_type_at(bases, i));
         lay_out(cls, &plan);
     }
     obj_xdecref(plan.slot_names);

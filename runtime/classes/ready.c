@@ -62,7 +62,7 @@ static int set_first_mro(ObjClass *cls) {
     obj_xdecref(old_mro);
     if (status < 0)
         return -1;
-    /* CPython plans its layout from that of the base, which has yet to inherit its own. */
+    /* In CPython it would inherit from a base whose layout or slots are only partly set. */
     if (cls->extends_unfinished) {
         obj_raise_unsupported("a subclass of an unfinished class");
         return -1;

@@ -78,8 +78,7 @@ void obj_inherit_slots(ObjType *type, const ObjType *base) {
  * other than object are out, since their slots do not follow from their names alone. */
 static bool mirrors_base(const ObjType *type) {
     const ObjType *base = type->base;
-    if (!(obj_is_class(base) ? obj_as_class(base)->has_hooks : base == &obj_object_type) ||
-        !obj_mro_extends(type, base))
+    if (!(obj_is_class(base) || base == &obj_object_type) || !obj_mro_extends(type, base))
         return false;
     for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++) {
         const ObjType *ancestor = obj_type_at(type->mro, i);

@@ -33,7 +33,7 @@ static inline __attribute__((always_inline)) ObjRef get_generic(Obj *object, Obj
     ObjRef inherited = obj_type_find(object->type, name);
     if (inherited && is_data_descriptor(inherited))
         return obj_bind(inherited, object, object->type);
-    if (has_own_attributes(object)) {
+    if (has_own_attributes(object) && (request != METHOD || !obj_instance_has_lost_dict(object))) {
         ObjRef value;
         int found = obj_instance_get(object, name, &value);
         if (found > 0 || (found < 0 && (request != OPTIONAL || obj_absent_or_error() < 0))) {
