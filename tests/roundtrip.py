@@ -32,8 +32,10 @@ SECONDS_PER_SCRIPT = 20
 
 def stable_traces(check, paths):
     """For each program, the part of its trace that can be compared, and whether that is all."""
-    output = subprocess.run([*check, *paths], stdout=subprocess.PIPE, check=True).stdout
-    rows = [json.loads(line) for line in output.splitlines()]
+    done = subprocess.run([*check, *paths], stdout=subprocess.PIPE)
+    if done.returncode not in (0, 1):  # 1 is a finding, which it has reported, and which cuts that trace
+        sys.exit(f"objfuzz-check ended with status {done.returncode}")
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
     return [(without_alive(row["trace"]), row["complete"]) for row in rows]
 
 
@@ -104,7 +106,7 @@ def main():
     warnings.simplefilter("ignore", SyntaxWarning)
     for module in ("ctypes", "operator", "types", "weakref"):  # once, not in each script
         importlib.import_module(module)
-    check = [options.programs / "objfuzz-check", "trace", "--stable", *["--oracle"] * options.oracle]
+    check = [options.programs / "objfuzz-check", "trace", *["--oracle"] * options.oracle, "--stable"]
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)

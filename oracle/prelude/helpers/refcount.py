@@ -9,7 +9,6 @@ def refcount(value, sys=__import__("sys"), types=__import__("types"), weakref=__
     made = (tuple, list, dict, set, frozenset, BaseException, weakref.ref)
     made += (types.FunctionType, types.MethodType, types.CellType)
     is_heap_type = type.__dict__["__flags__"].__get__(value if issubclass(kind, type) else kind) & 1 << 9
-    compared = is_heap_type or issubclass(kind, made)
+    compared = (is_heap_type or issubclass(kind, made)) and sys.getrefcount(value) < 1 << 30
     del value, kind
-    count = sys.getrefcount(box[0]) - 2
-    return count if compared and count < 1 << 30 else 0
+    return sys.getrefcount(box[0]) - 2 if compared else 0
