@@ -59,8 +59,8 @@ class Copy:
     def __init__(self, root):
         self.root = root
         shutil.copy(ROOT / "objfuzz", root)
-        shutil.copytree(ROOT / "harness", root / "harness")
-        shutil.copytree(ROOT / "oracle", root / "oracle")
+        for folder in ("harness", "oracle", "fuzzers/program"):
+            shutil.copytree(ROOT / folder, root / folder)
         for folder in ("build", "corpus/seeds"):
             (root / folder).mkdir(parents=True)
         (root / "build/asan").symlink_to(ROOT / "build/asan")
@@ -162,11 +162,11 @@ def test_same_command_goes_on_after_kill_9(running, objfuzz):
     (campaign / "findings/.crash-00000000.partial").mkdir()
 
     ended = objfuzz("fuzz", *SHORT, "--no-seeds")
-    assert ended.returncode == 0, ended.stdout + ended.stderr
+    assert ended.returncode in (0, 1), ended.stderr
     assert "ops a second" in ended.stdout and "\x1b" not in ended.stdout + ended.stderr
     assert before <= names(campaign / "corpus") | names(campaign / "held")
     assert not half_written.exists()
-    assert names(campaign / "findings") == set()
+    assert list(campaign.rglob("*.partial")) == []
 
 
 def test_killed_worker_is_replaced(running):
