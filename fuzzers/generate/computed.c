@@ -59,6 +59,11 @@ static Node *compute_present(Builder *builder) {
     return name;
 }
 
+static Node *compute_field(Builder *builder) {
+    Sort own = builder->grammar->fields[subject_value(builder).builtin];
+    return expand_sort(builder, builder_chance(builder, 85) ? own : SORT_common_field);
+}
+
 Node *compute_alike(Builder *builder, int variable) {
     const Value *value = &builder->model.values[variable];
     Kinds kinds = value->kinds & TYPE_KINDS;
@@ -164,6 +169,8 @@ Node *compute_sort(Builder *builder, Sort sort) {
         return compute_position(builder);
     case SORT_present:
         return compute_present(builder);
+    case SORT_field:
+        return compute_field(builder);
     case SORT_alike:
         return compute_alike(builder, builder->action.subject);
     case SORT_relative:

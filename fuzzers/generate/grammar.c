@@ -137,6 +137,11 @@ static void load_yields(Grammar *grammar, const char *kinds, const char *names) 
         grammar->yields[word_named(grammar, token)->id] = parse_kinds(kinds);
 }
 
+static void load_fields(Grammar *grammar, Sort sort, const char *names) {
+    for (Token token; next_token(&names, &token);)
+        grammar->fields[word_named(grammar, token)->id] = sort;
+}
+
 static void load_hook_signature(Grammar *grammar, Hook hook, const char *name, const char *decorator,
                                 const char *parameters) {
     HookInfo *info = &grammar->hooks[hook];
@@ -215,12 +220,15 @@ static void load_actions(Loader *loader, Purpose purpose, const char *enters, co
 }
 
 static void load_operands(Grammar *grammar) {
+    for (Word word = 0; word < WORD_COUNT; word++)
+        grammar->fields[word] = SORT_common_field;
 #define SORT(name, accepts, reuse, alternatives)                                                             \
     load_sort(grammar, SORT_##name, accepts, reuse, alternatives);
 #define COMPUTED(name)
 #include "fuzzers/generate/grammar/sorts.def"
 #define KIND(NAME, name, homes, base) load_kind(grammar, KIND_##NAME, SORT_##name, homes, base);
 #define YIELDS(kinds, names) load_yields(grammar, kinds, names);
+#define FIELDS(sort, names) load_fields(grammar, SORT_##sort, names);
 #include "fuzzers/generate/grammar/kinds.def"
 #define HOOK(label, name, family, decorator, parameters, bases, inherited, endings)                          \
     load_hook_signature(grammar, HOOK_##label, name, decorator, parameters);                                 \

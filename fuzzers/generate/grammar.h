@@ -93,6 +93,7 @@ typedef struct Grammar {
     HookInfo hooks[HOOK_COUNT];
     TopicInfo topics[TOPIC_COUNT];
     Kinds yields[WORD_COUNT];      /* by the name of a built-in, method or attribute */
+    Sort fields[WORD_COUNT];       /* by the name of an exception */
     Hooks hooks_named[WORD_COUNT]; /* by the name of a method */
 } Grammar;
 

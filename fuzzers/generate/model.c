@@ -77,6 +77,7 @@ Value model_instance(const Model *model, int class) {
                   (BIT(info->base) & hashed_by_value && !(info->hooks & BIT(HOOK___eq__)));
     Kinds kinds = BIT(KIND_ANY) | BIT(info->base) | (is_key ? BIT(KIND_KEY) : 0);
     return (Value){.kinds = kinds | (info->base == KIND_CLASS ? 0 : BIT(KIND_INSTANCE)),
+                   .builtin = info->builtin,
                    .class = (uint8_t) class};
 }
 
@@ -107,6 +108,7 @@ static Value infer_call(const Model *model, const Node *callee) {
     Value value = {0};
     if (callee->op == OP_BUILTIN) {
         value.kinds = yield_of(model, callee->symbol);
+        value.builtin = value.kinds ? (uint16_t)callee->symbol->id : 0;
     } else {
         int class = model_infer(model, callee).defines;
         if (class != NO_CLASS)
@@ -205,12 +207,16 @@ void model_add_method(Model *model, int class, const Symbol *name) {
 static void inherit(const Model *model, Class *info, const Node *base) {
     const Class *parent = &model->classes[model_infer(model, base).defines];
     Kinds builtin = base->op == OP_BUILTIN ? yield_of(model, base->symbol) & TYPE_KINDS : 0;
-    if (builtin && model->grammar->kinds[__builtin_ctzll(builtin)].base)
+    if (builtin && model->grammar->kinds[__builtin_ctzll(builtin)].base) {
         info->base = (Kind)__builtin_ctzll(builtin);
+        info->builtin = (uint16_t)base->symbol->id;
+    }
     if (!parent->lineage)
         return;
-    if (parent->base != KIND_OBJECT)
+    if (parent->base != KIND_OBJECT) {
         info->base = parent->base;
+        info->builtin = parent->builtin;
+    }
     info->hooks |= parent->hooks;
     info->lineage |= parent->lineage;
     info->attributes |= parent->attributes;

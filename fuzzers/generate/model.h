@@ -22,6 +22,7 @@ typedef struct Value {
     Variables related;   /* what it was made from or given, and so may hold */
     const Node *display; /* or NULL: its first contents */
     const Node *added;   /* or NULL: the key or item last put in */
+    uint16_t builtin;    /* the Word of the type that made it or is its base, if known */
     uint16_t length;
     uint8_t class;      /* of which it is an instance */
     uint8_t defines;    /* the class that it is */
@@ -31,6 +32,7 @@ typedef struct Value {
 typedef struct Class {
     Node *statement; /* or NULL */
     Kind base;
+    uint16_t builtin;  /* the Word of that base */
     Hooks hooks;       /* inherited ones too */
     Hooks own_hooks;   /* in its body */
     Variables lineage; /* itself and its ancestors */

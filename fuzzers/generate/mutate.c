@@ -8,9 +8,15 @@
 
 enum {
     FRESH_PERCENT = 6,
+    MAX_STACKED = 4,
     /* About as many as a program of ordinary length makes. */
     MAX_FAILING_ALLOCATION = 600
 };
+
+typedef struct Bytes {
+    const uint8_t *data;
+    size_t size;
+} Bytes;
 
 struct Mutator {
     MutatorOptions options;
@@ -101,10 +107,10 @@ static size_t finish(Mutator *mutator, uint8_t *out, size_t max_size) {
     return mutator->encoded.size;
 }
 
-static bool load(Program *program, const uint8_t *data, size_t size) {
-    if (program_header_fault(data, size))
+static bool load(Program *program, Bytes bytes) {
+    if (program_header_fault(bytes.data, bytes.size))
         return false;
-    program_decode(program, data, size);
+    program_decode(program, bytes.data, bytes.size);
     return program->body->child != NULL;
 }
 
@@ -117,24 +123,27 @@ size_t mutator_generate(Mutator *mutator, uint8_t *out, size_t max_size, uint64_
     return finish(mutator, out, max_size);
 }
 
-size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed) {
+/* The donor's bytes are NULL for a plain mutation. */
+static size_t breed(Mutator *mutator, Bytes parent, Bytes donor, uint8_t *out, size_t max_size,
+                    uint64_t seed) {
     Builder *builder = &mutator->builder;
     Random random = {seed};
-    if (random_percent(&random, FRESH_PERCENT) || !load(mutator->program, data, size))
-        return mutator_generate(mutator, data, max_size, random.state);
+    if (random_percent(&random, FRESH_PERCENT) || !load(mutator->program, parent))
+        return mutator_generate(mutator, out, max_size, random.state);
     builder_start(builder, mutator->grammar, mutator->program, random.state);
-    for (unsigned count = random_between(&builder->random, 1, 4); count;)
+    if (donor.data && load(mutator->donor, donor))
+        mutate_splice(builder, mutator->donor);
+    for (unsigned count = random_between(&builder->random, 1, MAX_STACKED); count;)
         count -= try_mutation(builder);
     keep_length(builder);
-    return finish(mutator, data, max_size);
+    return finish(mutator, out, max_size);
+}
+
+size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed) {
+    return breed(mutator, (Bytes){data, size}, (Bytes){0}, data, max_size, seed);
 }
 
 size_t mutator_cross(Mutator *mutator, const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
                      uint8_t *out, size_t max_size, uint64_t seed) {
-    if (!load(mutator->program, a, a_size) || !load(mutator->donor, b, b_size))
-        return mutator_generate(mutator, out, max_size, seed);
-    builder_start(&mutator->builder, mutator->grammar, mutator->program, seed);
-    mutate_splice(&mutator->builder, mutator->donor);
-    keep_length(&mutator->builder);
-    return finish(mutator, out, max_size);
+    return breed(mutator, (Bytes){a, a_size}, (Bytes){b, b_size}, out, max_size, seed);
 }

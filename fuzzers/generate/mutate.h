@@ -21,7 +21,7 @@ void mutator_free(Mutator *mutator);
 size_t mutator_generate(Mutator *mutator, uint8_t *out, size_t max_size, uint64_t seed);
 /* In place. An input with no valid header or no statements gives a fresh program. */
 size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed);
-/* Splices a part of `b` into `a`. */
+/* Mutates `a` likewise, after splicing in a part of `b`. */
 size_t mutator_cross(Mutator *mutator, const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
                      uint8_t *out, size_t max_size, uint64_t seed);
 

@@ -107,7 +107,7 @@ static void spoil_arguments(Builder *builder, Node *call) {
     bool removes = *link && builder_chance(builder, 70);
     if (removes)
         list_remove(link);
-    if (!removes || builder_chance(builder, 50))
+    for (unsigned percent = removes ? 40 : 100; builder_chance(builder, percent); percent = 40)
         list_insert(link, expand_sort(builder, SORT_value));
 }
 
