@@ -143,27 +143,35 @@ static inline void backend_traverse(Obj *object, ObjVisitor visit, void *context
     Py_TYPE(object)->tp_traverse(object, visit, context);
 }
 
-/* By layout: a metaclass's mro() can make the subtype tests say otherwise. */
 static inline Kind backend_kind(const Obj *object) {
     const PyTypeObject *type = Py_TYPE(object);
-    while (backend_is_class(type))
-        type = type->tp_base;
-    return type->tp_flags & Py_TPFLAGS_LONG_SUBCLASS          ? KIND_INT
-           : type == &PyUnicode_Type                          ? KIND_STR
-           : type == &PyType_Type                             ? KIND_TYPE
-           : type == &PyBaseObject_Type                       ? KIND_OTHER
-           : type == &PyTuple_Type                            ? KIND_TUPLE
-           : type == &PyList_Type                             ? KIND_LIST
-           : type == &PyDict_Type                             ? KIND_DICT
-           : type->tp_flags & Py_TPFLAGS_BASE_EXC_SUBCLASS    ? KIND_EXCEPTION
-           : type == &PySet_Type || type == &PyFrozenSet_Type ? KIND_SET
-           : type == &PyFloat_Type                            ? KIND_FLOAT
-           : type == &PyBytes_Type                            ? KIND_BYTES
-           : type == &_PyWeakref_RefType                      ? KIND_WEAKREF
-           : type == &PyCell_Type                             ? KIND_CELL
-           : type == &PyFunction_Type                         ? KIND_FUNCTION
-           : type == &PyMethod_Type                           ? KIND_METHOD
-                                                              : KIND_OTHER;
+    /* A type has at most one of the flags from Py_TPFLAGS_LONG_SUBCLASS up. */
+    switch (type->tp_flags & -Py_TPFLAGS_LONG_SUBCLASS) {
+    case Py_TPFLAGS_LONG_SUBCLASS:
+        return KIND_INT;
+    case Py_TPFLAGS_UNICODE_SUBCLASS:
+        return KIND_STR;
+    case Py_TPFLAGS_BYTES_SUBCLASS:
+        return KIND_BYTES;
+    case Py_TPFLAGS_TYPE_SUBCLASS:
+        return KIND_TYPE;
+    case Py_TPFLAGS_TUPLE_SUBCLASS:
+        return KIND_TUPLE;
+    case Py_TPFLAGS_LIST_SUBCLASS:
+        return KIND_LIST;
+    case Py_TPFLAGS_DICT_SUBCLASS:
+        return KIND_DICT;
+    case Py_TPFLAGS_BASE_EXC_SUBCLASS:
+        return KIND_EXCEPTION;
+    default:
+        return PyAnySet_Check(object)       ? KIND_SET
+               : PyFloat_Check(object)      ? KIND_FLOAT
+               : PyWeakref_CheckRef(object) ? KIND_WEAKREF
+               : type == &PyCell_Type       ? KIND_CELL
+               : type == &PyFunction_Type   ? KIND_FUNCTION
+               : type == &PyMethod_Type     ? KIND_METHOD
+                                            : KIND_OTHER;
+    }
 }
 
 static inline uint32_t obj_refcount(const Obj *object) {
@@ -195,15 +203,15 @@ static inline ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
     return PyObject_Vectorcall(callable, args, (size_t)count, NULL);
 }
 
-static inline void obj_raise_instance(ObjRef exception) {
-    PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+static inline void obj_raise_as(ObjType *type, ObjRef exception) {
+    PyErr_SetObject((PyObject *)type, exception);
     Py_DECREF(exception);
 }
 
 static inline void obj_raise_with(ObjType *type, Obj *argument) {
     ObjRef exception = obj_call((Obj *)type, &argument, argument != NULL);
     if (exception)
-        obj_raise_instance(exception);
+        obj_raise_as(type, exception);
 }
 
 static inline Obj *obj_error_handled(void) {

@@ -47,8 +47,12 @@ void execute_on_oracle(const Program *program, const Resolution *resolution, con
                        Run *run) {
     start_oracle();
     set_stack_budget(TRACED_STACK_BUDGET);
-    begin_run(program, resolution, run_options, run);
-    oracle_prepare_codes(machine.codes, resolution->scope_count);
-    if (finish_run())
-        oracle_freeze(); /* what CPython leaked is not the next program's */
+    /* CPython makes some objects on first use and keeps them. Only what a second run leaves is a leak. */
+    for (int attempt = 0; attempt < 2; attempt++) {
+        begin_run(program, resolution, run_options, run);
+        oracle_prepare_codes(machine.codes, resolution->scope_count);
+        if (!finish_run())
+            break;
+        oracle_freeze();
+    }
 }

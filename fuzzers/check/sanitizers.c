@@ -1,12 +1,22 @@
 /* Defaults for every sanitized program. The environment's ASAN_OPTIONS and UBSAN_OPTIONS override them. */
+#include <stddef.h>
+#include <stdint.h>
+
+/* The runtime counts its own leaks, and an embedded CPython's blocks would be false alarms. */
+#define ALWAYS "detect_leaks=0:allocator_may_return_null=1:abort_on_error=1:handle_abort=1:handle_sigill=1"
+
+/* Replay can afford to say where a block came from. A quarantine that fits the cache still holds all that a
+ * bounded program frees. */
+#define WHILE_FUZZING ":malloc_context_size=0:quarantine_size_mb=2:thread_local_quarantine_size_kb=128"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak));
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names. */
 const char *__asan_default_options(void);
 const char *__ubsan_default_options(void);
 
-/* The runtime counts its own leaks, and an embedded CPython's blocks would be false alarms. */
 const char *__asan_default_options(void) {
-    return "detect_leaks=0:allocator_may_return_null=1:abort_on_error=1:handle_abort=1:handle_sigill=1";
+    return LLVMFuzzerTestOneInput ? ALWAYS WHILE_FUZZING : ALWAYS;
 }
 
 const char *__ubsan_default_options(void) {

@@ -133,7 +133,7 @@ static ObjRef static_attributes(const Scope *scope) {
 
 static ObjRef module_name(const Activation *activation) {
     ObjRef name;
-    if (obj_get_optional_item(activation->names, obj_static_name("__name__"), &name) != 0)
+    if (obj_get_optional_item(activation->names, word(WORD___name__), &name) != 0)
         return name;
     return obj_retain(word(WORD_MAIN));
 }

@@ -70,8 +70,11 @@ static Flow execute_raise(Activation *activation, const Node *node) {
         else
             obj_clear(&exception);
     }
-    if (exception)
-        obj_raise_instance(exception);
+    if (exception) {
+        ObjRef type = obj_retain(exception == operands[0] ? (Obj *)backend_type(exception) : operands[0]);
+        obj_raise_as((ObjType *)type, exception);
+        obj_decref(type);
+    }
     release_all(operands, (size_t)count);
     return FLOW_RAISE;
 }

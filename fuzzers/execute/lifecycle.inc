@@ -131,13 +131,12 @@ __attribute__((unused)) static uint32_t unload_program(void) {
         obj_clear(&machine.constants[i]);
     restore_mortality();
     uint32_t alive = count_tracked();
-    /* A round that finds nothing can still untrack a tuple, or free a weak reference by killing its target.
-     */
-    for (uint32_t before = UINT32_MAX; alive; before = alive) {
-        ObjSize collected = obj_gc_collect(2);
+    /* A round that frees nothing can still break a cycle for the next, so it takes two to give up. */
+    for (int idle_rounds = 0; alive && idle_rounds < 2;) {
+        uint32_t before = alive;
+        obj_gc_collect(2);
         alive = count_tracked();
-        if (!collected && alive >= before)
-            break;
+        idle_rounds += alive >= before;
     }
     for (uint32_t i = 0; i < machine.program->symbol_count - WORD_COUNT; i++)
         obj_clear(&machine.own_meanings[i].text);

@@ -4,6 +4,7 @@
 typedef struct Meaning {
     ObjRef text;
     Obj *builtin;
+    bool looked_up; /* among the built-ins */
 } Meaning;
 
 /* A protocol op in progress, whose hooks may be running. */
@@ -146,7 +147,8 @@ static Obj *word(Word which) {
 
 static Obj *builtin_of(const Symbol *symbol) {
     Meaning *meaning = meaning_of(symbol);
-    if (!meaning->builtin && is_builtin_name(symbol->text))
+    if (!meaning->looked_up && is_builtin_name(symbol->text))
         meaning->builtin = obj_builtin(symbol->text);
+    meaning->looked_up = true;
     return meaning->builtin;
 }

@@ -13,9 +13,11 @@ static ObjRef none_result(int status) {
 }
 
 /* For the rare operands whose handling belongs to the built-in function, not to the C API under it. */
-static ObjRef call_builtin(const char *name, Obj *const *args, ObjSize count) {
-    return obj_call(obj_builtin(name), args, count);
-}
+#define CALL_BUILTIN(name, args, count)                                                                      \
+    __extension__({                                                                                          \
+        static Obj *builtin_;                                                                                \
+        obj_call(builtin_ ? builtin_ : (builtin_ = obj_builtin(name)), args, count);                         \
+    })
 
 static ObjRef get_attr_or(Obj *object, Obj *name, Obj *fallback) {
     if (!fallback)
@@ -26,7 +28,7 @@ static ObjRef get_attr_or(Obj *object, Obj *name, Obj *fallback) {
 
 static ObjRef next_or(Obj *const *operands) {
     if (!operands[1] || !obj_is_iterator(operands[0]))
-        return call_builtin("next", operands, operands[1] ? 2 : 1);
+        return CALL_BUILTIN("next", operands, operands[1] ? 2 : 1);
     ObjRef item = obj_next(operands[0]);
     return item || obj_error_occurred() ? item : obj_retain(operands[1]);
 }
@@ -151,7 +153,7 @@ static inline ObjRef apply(const Node *node, Obj *const *operands) {
         return obj_ascii(first);
     case OP_FORMAT:
         return backend_kind(second) == KIND_STR ? obj_format(first, second)
-                                                : call_builtin("format", operands, 2);
+                                                : CALL_BUILTIN("format", operands, 2);
     case OP_TYPE_OF:
         return obj_retain((Obj *)backend_type(first));
     case OP_ISINSTANCE:
@@ -172,7 +174,7 @@ static inline ObjRef apply(const Node *node, Obj *const *operands) {
     case OP_COLLECT:
         return size_result(obj_gc_collect(node->number >= 0 && node->number < 2 ? (int)node->number : 2));
     case OP_IS_TRACKED:
-        return call_builtin("gc.is_tracked", operands, 1);
+        return CALL_BUILTIN("gc.is_tracked", operands, 1);
     case OP_IS_FINALIZED:
         return obj_bool(obj_gc_is_finalized(first));
     case OP_REFCOUNT:

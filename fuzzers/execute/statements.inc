@@ -25,7 +25,7 @@ static ObjRef shown_text(Obj *value) {
 
 static bool show(Obj *value) {
     ObjRef text = shown_text(value);
-    ObjRef printed = text ? call_builtin("print", &text, 1) : NULL;
+    ObjRef printed = text ? CALL_BUILTIN("print", &text, 1) : NULL;
     obj_xdecref(text);
     return printed != NULL;
 }
@@ -85,6 +85,8 @@ static Flow execute_definition(Activation *activation, const Node *node) {
     Values decorators;
     ObjRef value = NULL;
     if (values_evaluate(&decorators, activation, node->child->child)) {
+        if (node->op == OP_DEF)
+            count_op(node);
         value = node->op == OP_DEF ? make_function(activation, node->scope, node->child->next)
                                    : make_class(activation, node);
     }

@@ -48,7 +48,21 @@ static uint32_t focus_from(const char *names) {
     return focus;
 }
 
+/* Later flags win, so the user's own still do. A program has thousands of features, and the entropic
+ * schedule's bookkeeping for them costs more than the run. Hit counts as features would breed ever heavier
+ * programs. */
+static void prepend_default_flags(int *argc, char ***argv) {
+    static char *const defaults[] = {"-entropic=0", "-use_counters=0", "-detect_leaks=0", "-max_len=4096"};
+    static Buffer words;
+    buffer_bytes(&words, *argv, sizeof(char *));
+    buffer_bytes(&words, defaults, sizeof defaults);
+    buffer_bytes(&words, *argv + 1, sizeof(char *) * (size_t)*argc); /* with the closing NULL */
+    *argc += sizeof defaults / sizeof defaults[0];
+    *argv = (char **)(void *)words.data;
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    prepend_default_flags(argc, argv);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     bool with_oracle = fuzz_target.sides.oracle != NULL;
     mutator =

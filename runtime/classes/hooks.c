@@ -270,21 +270,11 @@ static int hook_assign_item(Obj *self, ObjSize index, Obj *value) {
     return status;
 }
 
-static int contains_by_iteration(Obj *self, Obj *value) {
-    ObjRef iterator = obj_iter(self);
-    if (!iterator && obj_error_matches(&obj_exc_TypeError))
-        obj_raise(&obj_exc_TypeError, "argument of type '%.200s' is not a container or iterable",
-                  self->type->name);
-    int found = iterator ? obj_iterator_find(iterator, value, &(ObjSize){0}) : -1;
-    obj_xdecref(iterator);
-    return found;
-}
-
 static int hook_contains(Obj *self, Obj *value) {
     Special special;
     int found = find_optional_special(self, OBJ_NAME(__contains__), &special);
     if (found <= 0)
-        return found < 0 ? -1 : contains_by_iteration(self, value);
+        return found < 0 ? -1 : obj_contains_by_iteration(self, value);
     if (special.callable == OBJ_NONE) {
         obj_raise(&obj_exc_TypeError, "'%.200s' object is not a container", self->type->name);
         return -1;

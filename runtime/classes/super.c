@@ -172,15 +172,9 @@ static int super_traverse(Obj *self, ObjVisitor visit, void *context) {
 }
 
 /* CPython clears no super, yet a second `__init__` can close a cycle in which nothing else can be cleared. */
-static void super_clear(Obj *self) {
-    ObjSuper *super = as_super(self);
-    if (!super->object || !obj_is_gc(super->object))
-        return;
-    const ObjType *builtin = obj_builtin_base(super->object->type);
-    if (builtin != &obj_super_type && (builtin->clear || !builtin->traverse))
-        return;
+static void super_sever(Obj *self) {
     obj_depart("super_rebound_to_itself_leaks");
-    fill(self, super->type, NULL, NULL);
+    fill(self, as_super(self)->type, NULL, NULL);
 }
 
 static const ObjMemberDef super_members[] = {
@@ -197,7 +191,7 @@ ObjType obj_super_type = {
     .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_GC,
     .dealloc = super_dealloc,
     .traverse = super_traverse,
-    .clear = super_clear,
+    .sever = super_sever,
     .create = obj_generic_create,
     .init = super_init,
     .construct = super_construct,

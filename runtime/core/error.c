@@ -75,6 +75,17 @@ ObjRef obj_raise_instance(ObjRef exception) {
     return NULL;
 }
 
+void obj_raise_as(ObjType *type, ObjRef exception) {
+    int fits = obj_is_subclass(&exception->type->head, &type->head);
+    if (fits > 0) {
+        obj_raise_instance(exception);
+        return;
+    }
+    if (fits == 0)
+        obj_raise_with(type, exception);
+    obj_decref(exception);
+}
+
 /* A built-in is made without obj_call, whose stack check could be the very thing that is being reported. */
 static ObjRef instantiate(ObjType *type, Obj *const *args, ObjSize count) {
     if (type->create == obj_exception_create && type->init == obj_exception_init)

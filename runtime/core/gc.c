@@ -6,6 +6,7 @@
  * object anew. A collection allocates nothing. */
 #include "core/gc.h"
 
+#include "classes/class.h"
 #include "types/tuple.h"
 #include "types/weakref.h"
 
@@ -165,21 +166,45 @@ static void spare_resurrected(ObjGcHead *garbage, ObjGcHead *older) {
     move_all(&still_unreachable, garbage);
 }
 
-static void clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
+/* Calls each object's `clear` or `sever`, and moves those that outlive it to `survivors`. */
+static void break_cycles(ObjGcHead *garbage, ObjGcHead *survivors, bool severing) {
     while (!obj_gc_list_is_empty(garbage)) {
         ObjGcHead *node = garbage->next;
         Obj *object = obj_gc_object(node);
-        if (object->type->clear) {
+        void (*drop_references)(Obj *) =
+            severing ? obj_builtin_base(object->type)->sever : object->type->clear;
+        if (drop_references) {
             obj_incref(object);
-            object->type->clear(object);
+            drop_references(object);
             obj_decref(object);
         }
         /* Still held by other garbage, whose turn will free it. */
         if (garbage->next == node) {
             object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE);
-            move_node(node, older);
+            move_node(node, survivors);
         }
     }
+}
+
+static bool any_severable(const ObjGcHead *list) {
+    for (const ObjGcHead *node = list->next; node != list; node = node->next)
+        if (obj_builtin_base(obj_gc_object(node)->type)->sever)
+            return true;
+    return false;
+}
+
+static void clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
+    ObjGcHead survivors = OBJ_GC_EMPTY_LIST(survivors);
+    /* A class's dict may be cleared before the class is, and the cache must not outlive its values. */
+    for (ObjGcHead *node = garbage->next; node != garbage; node = node->next)
+        if (obj_is_type(obj_gc_object(node)))
+            obj_class_stop_caching((ObjType *)obj_gc_object(node));
+    break_cycles(garbage, &survivors, false);
+    if (any_severable(&survivors)) {
+        spare_resurrected(&survivors, older);
+        break_cycles(&survivors, older, true);
+    }
+    move_all(&survivors, older);
 }
 
 static ObjSize dispose(ObjGcHead *garbage, ObjGcHead *older) {

@@ -214,6 +214,8 @@ struct ObjType {
     void (*finalize)(Obj *self);
     int (*traverse)(Obj *self, ObjVisitor visit, void *context);
     void (*clear)(Obj *self);
+    /* A last resort, for garbage that is still in a cycle after every `clear`. CPython leaks those. */
+    void (*sever)(Obj *self);
 
     ObjRef (*create)(ObjType *type, Obj *const *args, ObjSize count); /* __new__ */
     int (*init)(Obj *self, Obj *const *args, ObjSize count);
@@ -255,7 +257,7 @@ struct ObjType {
     ObjRef mro;
     uint64_t version; /* key of the attribute cache; 0 when there is none */
     Obj *weaklist;
-    ObjRef *subclasses; /* weak references, oldest first */
+    Obj **subclasses; /* of a class, oldest first */
     ObjSize subclass_count;
     ObjSize subclass_capacity;
     struct ObjKeys *shared_keys;
@@ -390,6 +392,8 @@ ObjRef obj_raise(ObjType *type, const char *format, ...);
 ObjRef obj_raise_with(ObjType *type, Obj *argument);
 /* Raises an instance, chaining the exception being handled as its context. Returns NULL. */
 ObjRef obj_raise_instance(ObjRef exception);
+/* As `raise` does: if the instance's class is no subclass of `type`, it becomes the argument of a new one. */
+void obj_raise_as(ObjType *type, ObjRef exception);
 ObjRef obj_raise_no_memory(void);
 /* Tells the host and raises NotImplementedError. The format is printf's. Returns NULL. */
 ObjRef obj_raise_unsupported(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -56,9 +56,7 @@ int obj_iterator_find(Obj *iterator, Obj *value, ObjSize *skipped) {
     return obj_error_occurred() ? -1 : 0;
 }
 
-int obj_contains(Obj *container, Obj *value) {
-    if (container->type->contains)
-        return container->type->contains(container, value);
+int obj_contains_by_iteration(Obj *container, Obj *value) {
     ObjRef iterator = obj_iter(container);
     if (!iterator) {
         if (obj_error_matches(&obj_exc_TypeError))
@@ -70,4 +68,9 @@ int obj_contains(Obj *container, Obj *value) {
     int found = obj_iterator_find(iterator, value, &skipped);
     obj_decref(iterator);
     return found;
+}
+
+int obj_contains(Obj *container, Obj *value) {
+    return (container->type->contains ? container->type->contains : obj_contains_by_iteration)(container,
+                                                                                               value);
 }

@@ -9,6 +9,7 @@ int obj_end_iteration(void);
 /* Advances the iterator past the next item that equals the value: 1 if there is one, 0 if not, or -1. Adds
  * the number of unequal items to `*skipped`. */
 int obj_iterator_find(Obj *iterator, Obj *value, ObjSize *skipped);
+int obj_contains_by_iteration(Obj *container, Obj *value);
 
 /* For loops that need not end, and might run no hook. */
 static inline int obj_poll_host(void) {

@@ -39,6 +39,13 @@ static inline int obj_instance_get(Obj *object, Obj *name, ObjRef *value) {
     return *value != NULL;
 }
 
+/* After `del object.__dict__`. Reading an attribute makes a new dict then, but looking for a method does not.
+ */
+static inline bool obj_instance_has_lost_dict(const Obj *object) {
+    return obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) && !obj_has_inline_values(object) &&
+           !obj_managed(object)->dict;
+}
+
 /* The rest need obj_type_has_dict. A NULL value deletes, and raises AttributeError if the name is missing. */
 int obj_instance_set(Obj *object, Obj *name, Obj *value);
 /* The getter of `__dict__`. Makes the dict if need be; raises AttributeError if the type has none. */

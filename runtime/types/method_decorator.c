@@ -55,15 +55,15 @@ static int copy_attribute(Obj *self, Obj *callable, Obj *name) {
 static int decorator_init(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity(builtin_name(self), count, 1, 1) < 0)
         return -1;
-    Obj *callable = args[0];
-    obj_replace(&as_decorator(self)->callable, obj_retain(callable));
+    obj_replace(&as_decorator(self)->callable, obj_retain(args[0]));
+    ObjRef callable = hold_callable(self); /* the old one's finalizer may have stored a third */
     Obj *const names[] = {OBJ_NAME(__module__), OBJ_NAME(__name__), OBJ_NAME(__qualname__),
                           OBJ_NAME(__doc__)};
-    for (ObjSize index = 0; index < OBJ_ARRAY_LENGTH(names); index++) {
-        if (copy_attribute(self, callable, names[index]) < 0)
-            return -1;
-    }
-    return 0;
+    int status = 0;
+    for (ObjSize index = 0; index < OBJ_ARRAY_LENGTH(names) && status == 0; index++)
+        status = copy_attribute(self, callable, names[index]);
+    obj_decref(callable);
+    return status;
 }
 
 static void decorator_clear(Obj *self) {

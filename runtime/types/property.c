@@ -74,9 +74,17 @@ static int property_traverse(Obj *self, ObjVisitor visit, void *context) {
     return 0;
 }
 
-/* As in CPython, a cycle through any other field must be broken elsewhere, or it stays. */
 static void property_clear(Obj *self) {
     obj_clear(&as_property(self)->doc);
+}
+
+static void property_sever(Obj *self) {
+    ObjProperty *property = as_property(self);
+    obj_depart("property_cycle_leaks");
+    obj_clear(&property->getter);
+    obj_clear(&property->setter);
+    obj_clear(&property->deleter);
+    obj_clear(&property->name);
 }
 
 /* ---- The name ---- */
@@ -244,6 +252,7 @@ ObjType obj_property_type = {
     .dealloc = property_dealloc,
     .traverse = property_traverse,
     .clear = property_clear,
+    .sever = property_sever,
     .create = obj_generic_create,
     .init = property_init,
     .descr_get = property_get,
