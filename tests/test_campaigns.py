@@ -181,7 +181,8 @@ def test_crashing_seed_is_held_and_fuzzing_goes_on(found):
     campaign, summary = found
     assert digest(defect_program(CRASHES_CPYTHON)) in names(campaign / "held") - names(campaign / "corpus")
     assert summary["restarts"] >= 1 and summary["corpus"] > 2
-    assert summary["findings"][0]["kind"] == "oracle-crash"
+    kinds = [finding["kind"] for finding in summary["findings"]]
+    assert kinds.index("oracle-crash") < kinds.index("mismatch")
 
 
 def test_finding_is_stored_reduced_and_replays(found, copy, mismatch):
@@ -217,11 +218,11 @@ def test_reduce_keeps_the_finding(copy):
     assert copy("replay", "padded.reduced.program").returncode == 1
 
 
-def test_kept_finding_fails_until_it_is_fixed(copy, mismatch):
+def test_kept_finding_fails_until_it_is_fixed(found, copy, mismatch):
     assert copy("keep", mismatch, "--name", "proxy_leak").returncode == 0
     assert names(copy.root / "corpus/regressions") == {"proxy_leak.py", "proxy_leak.program"}
     assert copy("replay", "corpus/regressions").returncode == 1
-    assert "exists already" in copy("keep", "oracle-crash", "--name", "proxy_leak").stderr
+    assert "exists already" in copy("keep", found[1]["findings"][0]["id"], "--name", "proxy_leak").stderr
     assert "no finding 'race'" in copy("keep", "race", "--name", "other").stderr
 
 
