@@ -79,6 +79,13 @@ ODD_PROGRAMS = {
         ],
         ["1"],
     ),
+    "a call of an attribute is no method call": (
+        [
+            op("CLASS", "A", op("GROUP"), op("GROUP", op("BUILTIN", "list")), op("ABSENT"), op("BLOCK"), A),
+            shown(op("CALL", op("ATTR", "clear", op("CALL", A)), ONE)),
+        ],
+        ["TypeError: A.clear() takes no arguments (1 given)"],
+    ),
     "turns": (
         [
             op(
@@ -209,6 +216,23 @@ def test_traced_form(lift, printed_by):
         "0 collected 7",
         "0 collected 0",
     ]
+
+
+@pytest.mark.parametrize(
+    ("base", "contents"),
+    [
+        ("int", "0"),
+        ("str", "''"),
+        ("bytes", "b''"),
+        ("tuple", ""),
+        ("list", ""),
+        ("dict", ""),
+        ("KeyError", ""),
+    ],
+)
+def test_trace_sees_a_base_that_the_mro_hides(base, contents, lift, printed_by):
+    source = f"class M(type):\n def mro(c): return [c, object]\nclass A({base}, metaclass=M): pass\nA()"
+    assert f"6 value A({contents})" in printed_by(lift(lower_source(source.encode(), "demo.py"), "--traced"))
 
 
 def test_any_bytes_lift_to_python_that_lowers(lift):

@@ -174,10 +174,14 @@ static void put_call(Lifter *lifter, const Node *node) {
     const Node *callee = node->child, *argument = callee->next;
     bool makes_set = callee->op == OP_BUILTIN && strcmp(callee->symbol->text, "set") == 0;
     const Node *items = makes_set && argument && !argument->next ? frozen_items(lifter, argument) : NULL;
-    if (node_list_length(items) >= 3)
+    if (node_list_length(items) >= 3) {
         put_enclosed(lifter, "{", items, "}");
-    else
+    } else if (callee->op == OP_ATTR) { /* `x.m()` would skip making the bound method */
+        put_template(lifter, callee, "getattr({0}, {text})");
+        put_enclosed(lifter, "(", argument, ")");
+    } else {
         put_spelling(lifter, node);
+    }
 }
 
 /* ---- Places ---- */
@@ -233,10 +237,13 @@ void put_trace_entry(Lifter *lifter) {
     put(lifter, ")");
 }
 
+/* Constant defaults would share one tuple, so in a program that could tell, the last is kept from folding. */
 static void put_parameter(Lifter *lifter, const Node *node) {
     put_identifier(lifter, variable_name(lifter, node->symbol, OP_LOCAL));
-    put(lifter, node->child->op == OP_ABSENT ? "" : "=");
-    put_expression(lifter, node->child);
+    if (node->child->op == OP_ABSENT)
+        return;
+    bool unfolds = lifter->reads_defaults && !node->next && might_fold(node->child);
+    put_template(lifter, node, unfolds ? "=[{0}][0]" : "={0}");
 }
 
 static void put_lambda(Lifter *lifter, const Node *node) {
@@ -285,6 +292,7 @@ void put_expression(Lifter *lifter, const Node *node) {
     case OP_ITEM:
         return put_item(lifter, node);
     case OP_CALL:
+    case OP_DEREF:
         return put_call(lifter, node);
     case OP_COLLECT:
         return put_template(lifter, node,

@@ -55,6 +55,7 @@ typedef struct Lifter {
     ConstantFacts *constants;
     NameList *externals; /* the built-ins, modules and helpers used, in order of first use */
     bool uses_collector, controls_collector;
+    bool reads_defaults;
     bool prepares_namespaces; /* so a class body may see its every lookup */
 } Lifter;
 

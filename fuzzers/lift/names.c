@@ -74,9 +74,11 @@ static void survey_node(Lifter *lifter, const Node *node, bool mangles) {
         facts->is_taken = true;
         facts->is_mangled |= mangles && is_private(node->symbol);
     }
-    if ((payload == PAYLOAD_NAME || payload == PAYLOAD_TEXT) &&
-        strcmp(node->symbol->text, "__prepare__") == 0)
-        lifter->prepares_namespaces = true;
+    if (payload == PAYLOAD_NAME || payload == PAYLOAD_TEXT) {
+        lifter->prepares_namespaces |= strcmp(node->symbol->text, "__prepare__") == 0;
+        lifter->reads_defaults |=
+            strcmp(node->symbol->text, "__defaults__") == 0 && !lifter->program->from_script;
+    }
     for (const Node *child = node->child; child; child = child->next) {
         bool is_class_body = node->op == OP_CLASS && child->op == OP_BLOCK;
         const char *class_name = is_class_body ? child->next->symbol->text : NULL;

@@ -10,6 +10,7 @@ def tracer(namespace, variables, refcount):
     from builtins import BaseException, NotImplemented, RecursionError, ValueError, bool, bytes, chr, dict
     from builtins import float, frozenset, hash, int, issubclass, len, list, map, ord, range, set, str
     from builtins import tuple, type
+    from ctypes import PYFUNCTYPE, py_object, pythonapi
     from types import CellType
     from weakref import ref
     # isort: on
@@ -17,7 +18,10 @@ def tracer(namespace, variables, refcount):
     out = sys.stdout
     bare_references = namespace.setdefault("bare references", [])
     name_of = type.__dict__["__name__"].__get__
+    base_of = type.__dict__["__base__"].__get__
     containers = tuple, list, dict, set, frozenset
+    hidden_items = PYFUNCTYPE(py_object, py_object)(("PyDict_Items", pythonapi))
+    hidden_args = PYFUNCTYPE(py_object, py_object)(("PyException_GetArgs", pythonapi))
     counts = {variable: (0, 0) for variable, _ in variables}
     running = 0
     failed = False
@@ -30,31 +34,39 @@ def tracer(namespace, variables, refcount):
         return "".join([chr(c) if 32 <= c < 127 and c not in b"'\\" else f"\\{c:x};" for c in codes])
 
     def escape_str(text):
-        return escape(map(ord, str.__iter__(text)))
+        return escape(map(ord, "".join([text])))
 
     def quote(escaped):
         first, *rest = escaped.split(" at 0x")
         return "'" + " at 0x".join([first] + [piece.lstrip("0123456789abcdef") for piece in rest]) + "'"
 
     def base_among(kind, bases):
-        for base in bases:
-            if issubclass(kind, base):
-                return base
+        """A metaclass's `mro` can leave a base out. CPython still knows most by their layout."""
+        layout = kind
+        while layout is not None:
+            for base in bases:
+                if layout is base and (issubclass(kind, base) or base not in (float, set, frozenset, ref)):
+                    return base
+            layout = base_of(layout)
         return None
 
     def plain(value, base):
         if base is int:
-            number = int.__index__(value)
+            number = int.__add__(0, value)
             return str(number) if -(1 << 63) <= number < 1 << 63 else f"int#{hash(number)}"
         if base is float:
             return f"{float.__float__(value):.17g}f"
         if base is bytes:
-            return "b" + quote(escape(bytes.__iter__(value)))
+            return "b" + quote(escape(bytes.__mod__(b"%b", (value,))))
         return quote(escape_str(value)) if base is str else f"'{escape_str(name_of(value))}'"
 
     def items_of(value, base):
+        if (base is dict or base is BaseException) and not issubclass(type(value), base):
+            return (hidden_items if base is dict else hidden_args)(py_object(value))
         if base is BaseException:
             return () if issubclass(type(value), RecursionError) else BaseException.args.__get__(value) or ()
+        if base is tuple or base is list:
+            return base.__add__(base(), value)
         if base is CellType:
             try:
                 return [value.cell_contents]
@@ -89,7 +101,7 @@ def tracer(namespace, variables, refcount):
 
     def length(value):
         base = base_among(type(value), containers)
-        return base.__len__(value) if base else 0
+        return len(items_of(value, base)) if base else 0
 
     def record_counts():
         for variable, name in variables:
