@@ -8,7 +8,7 @@
 #include "fuzzers/generate/random.h"
 
 enum {
-    MAX_SHARED_HOLES = 4,
+    MAX_SHARED_HOLES = 8, /* more than the sorts that the tables share */
     SWARM_SIZE = 6
 };
 

@@ -71,7 +71,7 @@ static void add_hooks(Builder *builder, int class) {
 
 int class_define(Builder *builder, Kind base) {
     Program *program = builder->program;
-    int parent = choose_among(builder, model_classes(&builder->model, BIT(base)), 30);
+    int parent = choose_among(builder, model_classes(&builder->model, BIT(base)), 45);
     bool is_root = parent == NO_CLASS && base != KIND_CLASS;
     int metaclass = choose_among(builder, is_root ? model_classes(&builder->model, BIT(KIND_CLASS)) : 0, 50);
     Node *bases = choose_bases(builder, base, parent);

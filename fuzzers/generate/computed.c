@@ -64,11 +64,21 @@ static Node *compute_field(Builder *builder) {
     return expand_sort(builder, builder_chance(builder, 85) ? own : SORT_common_field);
 }
 
+/* The class, or now and then one of its ancestors or descendants. */
+static int choose_kin(Builder *builder, int class) {
+    const Class *classes = builder->model.classes;
+    Variables kin = 0;
+    for (Variables rest = model_classes(&builder->model, TYPE_KINDS); rest; rest &= rest - 1)
+        if (classes[__builtin_ctzll(rest)].lineage & classes[class].lineage)
+            kin |= rest & -rest;
+    return builder_chance(builder, 50) ? class : (int)random_member(&builder->random, kin);
+}
+
 Node *compute_alike(Builder *builder, int variable) {
     const Value *value = &builder->model.values[variable];
     Kinds kinds = value->kinds & TYPE_KINDS;
     if (is_class_bound(builder, value->class) && builder_chance(builder, 85))
-        return expand_instance(builder, value->class);
+        return expand_instance(builder, choose_kin(builder, value->class));
     Sort sort = kinds ? builder->grammar->kinds[__builtin_ctzll(kinds)].sort : SORT_value;
     /* Hidden, so that it is not its own replacement. */
     Variables bound = builder->model.bound & BIT(variable);

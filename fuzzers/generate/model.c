@@ -54,7 +54,7 @@ Variables model_neighbours(const Model *model, Variables variables) {
     Variables found = 0;
     for (variables &= model->bound; variables; variables &= variables - 1) {
         const Value *value = &model->values[__builtin_ctzll(variables)];
-        found |= value->related | (value->class == NO_CLASS ? 0 : BIT(value->class));
+        found |= value->related | model->classes[value->class].lineage;
     }
     return found;
 }

@@ -59,7 +59,7 @@ void model_add_method(Model *model, int class, const Symbol *name);
 Value model_infer(const Model *model, const Node *expression);
 Value model_instance(const Model *model, int class);
 
-/* What the variables hold, and their classes. */
+/* What the variables hold, and their classes with all their ancestors. */
 Variables model_neighbours(const Model *model, Variables variables);
 /* The classes that their variables still hold, and that have one of those bases. */
 Variables model_classes(const Model *model, Kinds bases);

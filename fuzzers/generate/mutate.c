@@ -7,8 +7,9 @@
 #include <string.h>
 
 enum {
-    FRESH_PERCENT = 6,
-    MAX_STACKED = 4,
+    /* A fresh program costs no more to run than a mutant, and all of it is new. */
+    FRESH_PERCENT = 50,
+    MAX_STACKED = 5,
     /* About as many as a program of ordinary length makes. */
     MAX_FAILING_ALLOCATION = 600
 };

@@ -2,9 +2,10 @@
  * hook into its operands, and effects on those operands. */
 #include "fuzzers/generate/builder.h"
 
-/* Classes are dear on CPython, so past this many a scenario makes do with one that exists if it can. */
 enum {
-    ENOUGH_CLASSES = 3
+    /* Classes are dear on CPython, so past this many a scenario makes do with one that exists if it can. */
+    ENOUGH_CLASSES = 3,
+    ECHO_PERCENT = 15
 };
 
 /* What a class also needs before the hook can be reached. */
@@ -58,6 +59,8 @@ static void prepare_carrier(Builder *builder, int carrier, const Rule *rule, Hoo
 }
 
 static void use_victims(Builder *builder, const Caller *caller) {
+    if (builder_chance(builder, 20))
+        builder_emit(builder, node_copy(builder->program, caller->statement));
     for (unsigned count = random_below(&builder->random, 3); count; count--) {
         Variables victims = caller->operands & builder->model.bound;
         if (victims & REGISTERS)
@@ -91,13 +94,30 @@ void scenario_emit(Builder *builder) {
     use_victims(builder, &caller);
 }
 
+/* An action, a change to what it worked on, and its last statement again: whatever it cached is now stale. */
+static void emit_echo(Builder *builder) {
+    Caller caller;
+    builder_emit(builder, action_expand(builder, builder_draw(builder, &builder_topic(builder)->actions),
+                                        NO_VARIABLE, &caller));
+    if (!caller.operands)
+        return;
+    builder->context.caller = (Caller){.subject = NO_VARIABLE, .operands = caller.operands};
+    Node *effects = action_effects(builder);
+    builder->context.caller.operands = 0;
+    builder_emit(builder, effects);
+    builder_emit(builder, node_copy(builder->program, caller.statement));
+}
+
 void scenario_fill(Builder *builder, unsigned length) {
-    unsigned scenario_percent = random_between(&builder->random, 10, 50);
+    unsigned scenario_percent = random_between(&builder->random, 15, 70);
     while (builder->length < length) {
-        if (!model_classes(&builder->model, BIT(KIND_OBJECT)))
+        if (!model_classes(&builder->model, BIT(KIND_OBJECT)) ||
+            (builder->length < 3 && builder_chance(builder, 30)))
             class_define(builder, KIND_OBJECT);
         else if (builder_chance(builder, scenario_percent))
             scenario_emit(builder);
+        else if (builder_chance(builder, ECHO_PERCENT))
+            emit_echo(builder);
         else
             builder_emit(builder, action_from(builder, builder_topic(builder)));
     }
