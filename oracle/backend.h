@@ -136,7 +136,7 @@ static inline bool backend_is_class(const ObjType *type) {
 }
 
 static inline const char *backend_type_name(const ObjType *type) {
-    return type->tp_name;
+    return type->tp_name ? type->tp_name : ""; /* a class that was refused for its name has none */
 }
 
 static inline void backend_traverse(Obj *object, ObjVisitor visit, void *context) {

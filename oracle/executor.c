@@ -43,6 +43,14 @@ void shuffle_oracle_heap(unsigned seed) {
     }
 }
 
+/* The runtime has not tried a teardown from here, so it might never end or meet a defect. The objects stay.
+ */
+static void abandon_program(void) {
+    machine.held.size = machine.immortals.size = 0;
+    release_texts();
+    oracle_freeze();
+}
+
 void execute_on_oracle(const Program *program, const Resolution *resolution, const RunOptions *run_options,
                        Run *run) {
     start_oracle();
@@ -51,8 +59,13 @@ void execute_on_oracle(const Program *program, const Resolution *resolution, con
     for (int attempt = 0; attempt < 2; attempt++) {
         begin_run(program, resolution, run_options, run);
         oracle_prepare_codes(machine.codes, resolution->scope_count);
-        if (!finish_run())
-            break;
+        obj_xdecref(call_top_level());
+        if (options.statement_limit != WHOLE_PROGRAM) {
+            abandon_program();
+            return;
+        }
+        if (!tear_down())
+            return;
         oracle_freeze();
     }
 }

@@ -164,8 +164,14 @@ ObjRef oracle_call_consuming(ObjRef function, ObjRef *args, ObjSize count) {
     donation = &given;
     ObjRef result = PyObject_Vectorcall(function, args, (size_t)count, NULL);
     donation = outer;
-    if (!given.taken)
-        release_donation(&given);
+    if (given.taken)
+        return result;
+    /* The arguments did not fit. The interpreter drops those that are too many first, and in order. */
+    ObjSize wanted = ((PyCodeObject *)PyFunction_GET_CODE(function))->co_argcount;
+    for (ObjSize i = wanted; i < count; i++)
+        Py_DECREF(args[i]);
+    given.count = count < wanted ? count : wanted;
+    release_donation(&given);
     return result;
 }
 

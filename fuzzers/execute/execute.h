@@ -54,7 +54,8 @@ typedef struct Checkpoint {
 #define WHOLE_PROGRAM UINT32_MAX
 
 typedef struct RunOptions {
-    /* Top-level statements to run. Anything but WHOLE_PROGRAM also leaves the teardown unrecorded. */
+    /* Top-level statements to run. Anything but WHOLE_PROGRAM also leaves out the teardown, which only the
+     * oracle may. */
     uint32_t statement_limit;
     /* The rest are for the runtime alone. */
     uint32_t setting;          /* varies what no program may depend on: addresses, stack, line numbers */

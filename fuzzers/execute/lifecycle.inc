@@ -123,6 +123,14 @@ static void restore_mortality(void) {
     machine.immortals.size = 0;
 }
 
+static void release_texts(void) {
+    for (uint32_t i = 0; i < machine.program->symbol_count - WORD_COUNT; i++)
+        obj_clear(&machine.own_meanings[i].text);
+    for (size_t i = 0; i < count_in(&machine.passing_words); i++)
+        obj_clear(&((Meaning *)pointer_in(&machine.passing_words, i))->text);
+    machine.passing_words.size = 0;
+}
+
 /* Frees all that the program made, with hooks muted. Returns how many tracked objects would not go. */
 __attribute__((unused)) static uint32_t unload_program(void) {
     machine.muted = true;
@@ -138,10 +146,6 @@ __attribute__((unused)) static uint32_t unload_program(void) {
         alive = count_tracked();
         idle_rounds += alive >= before;
     }
-    for (uint32_t i = 0; i < machine.program->symbol_count - WORD_COUNT; i++)
-        obj_clear(&machine.own_meanings[i].text);
-    for (size_t i = 0; i < count_in(&machine.passing_words); i++)
-        obj_clear(&((Meaning *)pointer_in(&machine.passing_words, i))->text);
-    machine.passing_words.size = 0;
+    release_texts();
     return alive;
 }

@@ -120,7 +120,9 @@ void execute_on_runtime(const Program *program, const Resolution *resolution, co
     begin_run(program, resolution, run_options, run);
     machine.features = options.features;
     machine.line_offset = options.setting;
-    finish_run();
+    obj_xdecref(call_top_level());
+    if (!run->damage)
+        tear_down();
     const char *leak = run->damage ? NULL : describe_leak(before);
     if (leak)
         note_damage(DAMAGE_LEAK, leak);

@@ -10,7 +10,7 @@ static bool check_between_statements(uint32_t done, bool last);
 static RunOptions options;
 
 static void stop(CutReason reason, const char *detail) {
-    if (machine.muted)
+    if (machine.run->cut.reason || machine.run->damage)
         return;
     machine.muted = true;
     machine.run->cut.reason = reason;
@@ -125,14 +125,10 @@ static void begin_run(const Program *program, const Resolution *resolution, cons
 }
 
 /* Returns how many tracked objects are left. */
-static uint32_t finish_run(void) {
+static uint32_t tear_down(void) {
     Run *run = machine.run;
-    obj_xdecref(call_top_level());
-    if (run->damage)
-        return 0;
     /* Making objects mortal again is no part of Python, so what it leaves is not compared. */
-    bool compare_alive =
-        !machine.muted && options.statement_limit == WHOLE_PROGRAM && !machine.immortals.size;
+    bool compare_alive = !machine.muted && !machine.immortals.size;
     uint32_t alive = unload_program(), checkpoints = run_checkpoint_count(run);
     if (compare_alive)
         record_number("alive", alive);

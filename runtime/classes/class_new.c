@@ -157,10 +157,12 @@ static int fill_cell(Obj *dict, Obj *name, Obj *contents) {
 }
 
 static int adopt_namespace(ObjClass *cls) {
-    const char *name = obj_class_name_text(cls->name);
-    if (!name)
+    /* A class that is refused for a NUL in its name still has that name for its metaclass's finalizer. */
+    const char *name = obj_str_utf8(cls->name, &(ObjSize){0});
+    if (name)
+        cls->type.name = name;
+    if (!name || !obj_class_name_text(cls->name))
         return -1;
-    cls->type.name = name;
     Obj *dict = cls->type.dict;
     if (obj_dict_set_default(dict, OBJ_NAME(__module__), OBJ_NAME(__main__)) < 0 || take_qualname(cls) < 0 ||
         check_doc_is_encodable(dict) < 0 ||

@@ -38,7 +38,6 @@ static inline int64_t obj_int_clamped(const Obj *integer) {
 ObjSize obj_int_as_size(const Obj *integer);
 /* Negative, zero or positive. */
 int obj_int_order(const Obj *left, const Obj *right);
-ObjHash obj_int_hash(Obj *integer);
 /* The int itself, or an exact copy of an instance of a subclass. */
 ObjRef obj_int_exact(Obj *integer);
 /* Exact, and new unless the value is a shared one. */

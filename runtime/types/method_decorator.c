@@ -112,6 +112,8 @@ static ObjRef classmethod_get(Obj *self, Obj *instance, Obj *owner) {
 /* ---- Attributes ---- */
 
 static ObjRef decorator_is_abstract(Obj *self) {
+    if (obj_check_wrapping_depth() < 0)
+        return NULL;
     ObjRef callable = hold_callable(self);
     int is_abstract = obj_is_abstract(callable);
     obj_decref(callable);
@@ -130,7 +132,7 @@ static ObjRef decorator_dict(Obj *self) {
 
 /* An attribute that is copied from the callable to the dict when it is first read. */
 static ObjRef get_lazy_copy(Obj *self, Obj *name) {
-    ObjRef dict = obj_instance_dict(self);
+    ObjRef dict = obj_check_wrapping_depth() < 0 ? NULL : obj_instance_dict(self);
     if (!dict)
         return NULL;
     ObjRef value;

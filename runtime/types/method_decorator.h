@@ -14,4 +14,13 @@ typedef struct ObjMethodDecorator {
 ObjRef obj_staticmethod_new(Obj *callable);
 ObjRef obj_classmethod_new(Obj *callable);
 
+/* A second `__init__` can make a decorator, or a property, wrap itself. CPython follows it until the stack is
+ * gone. */
+static inline int obj_check_wrapping_depth(void) {
+    if (obj_check_stack(" while reading an attribute of a wrapped object") == 0)
+        return 0;
+    obj_depart("decorator_wrapping_itself_overflows");
+    return -1;
+}
+
 #endif

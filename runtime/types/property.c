@@ -3,6 +3,7 @@
 
 #include "classes/type.h"
 #include "types/descriptor_doc.h"
+#include "types/method_decorator.h"
 
 static ObjProperty *as_property(const Obj *self) {
     return (ObjProperty *)self;
@@ -94,6 +95,8 @@ static int find_name(Obj *self, ObjRef *name) {
     *name = obj_xretain(property->name);
     if (*name || !property->getter)
         return *name != NULL;
+    if (obj_check_wrapping_depth() < 0)
+        return -1;
     ObjRef getter = obj_retain(property->getter);
     int found = obj_get_optional_attr(getter, OBJ_NAME(__name__), name);
     obj_decref(getter);
@@ -169,7 +172,7 @@ static int is_abstract_held(Obj *accessor) {
 
 static ObjRef property_is_abstract(Obj *self) {
     const ObjProperty *property = as_property(self);
-    int is_abstract = is_abstract_held(property->getter);
+    int is_abstract = obj_check_wrapping_depth() < 0 ? -1 : is_abstract_held(property->getter);
     if (is_abstract == 0)
         is_abstract = is_abstract_held(property->setter);
     if (is_abstract == 0)

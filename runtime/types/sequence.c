@@ -63,14 +63,20 @@ int obj_sequence_traverse(Obj *self, ObjVisitor visit, void *context) {
     return 0;
 }
 
+/* A hook can take an item out of a list. A tuple's is safe as it is, and a reference too many would show in
+ * the order of a collection that the hook runs. */
+static ObjRef protect(const Obj *sequence, Obj *item) {
+    return is_tuple(sequence) ? NULL : obj_retain(item);
+}
+
 static void write_items(ObjWriter *writer, Obj *sequence) {
     obj_writer_char(writer, is_tuple(sequence) ? '(' : '[');
     for (ObjSize i = 0; i < size_of(sequence); i++) {
         if (i > 0)
             obj_writer_ascii(writer, ", ");
-        ObjRef item = obj_retain(item_at(sequence, i));
-        obj_writer_repr(writer, item);
-        obj_decref(item);
+        ObjRef held = protect(sequence, item_at(sequence, i));
+        obj_writer_repr(writer, item_at(sequence, i));
+        obj_xdecref(held);
     }
     obj_writer_ascii(writer, !is_tuple(sequence) ? "]" : size_of(sequence) == 1 ? ",)" : ")");
 }
@@ -96,11 +102,10 @@ static ObjSize first_difference(Obj *left, Obj *right) {
             return i;
         if (left_item == right_item)
             continue;
-        obj_incref(left_item);
-        obj_incref(right_item);
+        ObjRef held_left = protect(left, left_item), held_right = protect(right, right_item);
         int equal = obj_compare_bool(left_item, right_item, OBJ_EQ);
-        obj_decref(left_item);
-        obj_decref(right_item);
+        obj_xdecref(held_left);
+        obj_xdecref(held_right);
         if (equal <= 0)
             return equal < 0 ? -1 : i;
     }
@@ -115,19 +120,18 @@ ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op) {
         return obj_compare_by_sign((size_of(self) > size_of(other)) - (size_of(self) < size_of(other)), op);
     if (op == OBJ_EQ || op == OBJ_NE)
         return obj_bool(op == OBJ_NE);
-    obj_incref(left);
-    obj_incref(right);
+    ObjRef held_left = protect(self, left), held_right = protect(other, right);
     ObjRef result = obj_compare(left, right, op);
-    obj_decref(left);
-    obj_decref(right);
+    obj_xdecref(held_left);
+    obj_xdecref(held_right);
     return result;
 }
 
 int obj_sequence_find(Obj *sequence, Obj *value, ObjSize start, ObjSize stop, ObjSize *position) {
     for (ObjSize i = start; i < stop && i < size_of(sequence); i++) {
-        ObjRef item = obj_retain(item_at(sequence, i));
-        int equal = obj_compare_bool(item, value, OBJ_EQ);
-        obj_decref(item);
+        ObjRef held = protect(sequence, item_at(sequence, i));
+        int equal = obj_compare_bool(item_at(sequence, i), value, OBJ_EQ);
+        obj_xdecref(held);
         if (equal != 0) {
             *position = i;
             return equal;

@@ -64,7 +64,7 @@ static ObjHash weakref_hash(Obj *self) {
 
 /* By target while both live, and by identity afterwards. */
 static ObjRef weakref_compare(Obj *self, Obj *other, ObjCompareOp op) {
-    if ((op != OBJ_EQ && op != OBJ_NE) || !obj_has_flag(other, OBJ_TYPE_IS_WEAKREF))
+    if ((op != OBJ_EQ && op != OBJ_NE) || !obj_is_weakref_or_proxy(other))
         return OBJ_NOT_IMPLEMENTED;
     Obj *left = obj_weakref_target(self), *right = obj_weakref_target(other);
     if (!left || !right)
