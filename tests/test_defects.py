@@ -1,11 +1,12 @@
 """The list of CPython's known defects is true, and each predicate is met by its script alone."""
 
 import json
+import re
 import subprocess
 
 import pytest
 
-from harness import defects
+from harness import ROOT, defects
 from harness.lower import lower_file
 
 every_defect = pytest.mark.parametrize("defect", defects.listed(), ids=lambda defect: defect.name)
@@ -28,6 +29,12 @@ def test_every_file_belongs_to_an_entry():
     expected |= {defect.name + suffix for defect in defects.listed() for suffix in (".py", ".out")}
     expected |= {defect.near_miss.name for defect in defects.of_oracle()}
     assert {path.name for path in defects.FOLDER.iterdir()} == expected
+
+
+def test_runtime_departs_for_exactly_the_oracles_defects():
+    source = "".join(path.read_text() for path in (ROOT / "runtime").rglob("*.[ch]"))
+    named = set(re.findall(r'obj_depart\(\s*"(\w+)"', source))
+    assert named == {defect.name for defect in defects.of_oracle()}
 
 
 @every_defect

@@ -1,0 +1,16 @@
+# A class whose `mro` hook assigns its bases leaves the subclass list of its former base.
+pending = []
+class Meta(type):
+    def mro(cls):
+        if pending:
+            cls.__bases__ = pending.pop()
+        return type.mro(cls)
+class X:
+    pass
+class Y:
+    pass
+class A(X, metaclass=Meta):
+    pass
+pending.append((Y,))
+A.__bases__ = (Y,)
+print(X.__subclasses__())
