@@ -106,6 +106,13 @@ static Node *choose_effect(Builder *builder) {
     return act_on(builder, victim, builder_chance(builder, 88));
 }
 
+static void guard_in_place(Program *program, Node **link) {
+    Node *statement = *link;
+    *link = node_over(program, OP_GUARD, statement);
+    (*link)->next = statement->next;
+    statement->next = NULL;
+}
+
 Node *action_effects(Builder *builder) {
     Node *effects = NULL;
     do
@@ -113,6 +120,6 @@ Node *action_effects(Builder *builder) {
     while (builder_chance(builder, 30));
     for (Node **link = &effects; *link; link = &(*link)->next)
         if ((*link)->op != OP_GUARD && builder_chance(builder, 90))
-            list_insert(link, node_over(builder->program, OP_GUARD, list_remove(link)));
+            guard_in_place(builder->program, link);
     return effects;
 }

@@ -335,7 +335,9 @@ static void observe_definition(Model *model, Node *statement) {
 
 void model_observe(Model *model, Node *statement) {
     statement = unguarded(statement);
-    if (statement->child && statement->child->op == OP_CALL_METHOD)
+    if (!statement->child)
+        return;
+    if (statement->child->op == OP_CALL_METHOD)
         observe_method_call(model, statement->child);
     if (statement->op == OP_ASSIGN)
         observe_assignment(model, statement->child);

@@ -101,6 +101,7 @@ static void detach_method(Builder *builder, Node *call) {
 }
 
 static void spoil_arguments(Builder *builder, Node *call) {
+    assert(call->child);
     Node **link = &call->child->next;
     while (*link && builder_chance(builder, 50))
         link = &(*link)->next;

@@ -5,6 +5,8 @@
 #include "fuzzers/program/buffer.h"
 #include "fuzzers/program/program.h"
 
+#include <assert.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* A variable is numbered by its word: registers, classes, functions, then the parameters of hooks. */
@@ -26,6 +28,7 @@ static inline bool is_local_word(const Symbol *name) {
 }
 
 static inline bool is_variable(const Node *node) {
+    assert(node);
     return op_table[node->op].role == ROLE_VARIABLE;
 }
 
@@ -61,6 +64,7 @@ static inline Node *unguarded(Node *statement) {
 
 static inline Node *last_child(const Node *node) {
     Node *child = node->child;
+    assert(child);
     while (child->next)
         child = child->next;
     return child;
@@ -90,6 +94,7 @@ static inline void list_insert(Node **link, Node *list) {
 /* Unlinks the node and returns it. */
 static inline Node *list_remove(Node **link) {
     Node *node = *link;
+    assert(node);
     *link = node->next;
     node->next = NULL;
     return node;
