@@ -16,7 +16,7 @@ def tracer(namespace, variables, refcount):
     # isort: on
 
     out = sys.stdout
-    bare_references = namespace.setdefault("bare references", [])
+    bare_references = sys.__dict__.setdefault("bare_references", [])
     name_of = type.__dict__["__name__"].__get__
     base_of = type.__dict__["__base__"].__get__
     containers = tuple, list, dict, set, frozenset

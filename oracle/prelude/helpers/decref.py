@@ -1,3 +1,3 @@
-def decref(held=globals().setdefault("bare references", [])):
+def decref(held=vars(__import__("sys")).setdefault("bare_references", [])):
     if held:
         held.pop()

@@ -1,2 +1,2 @@
-def incref(value, held=globals().setdefault("bare references", [])):
+def incref(value, held=vars(__import__("sys")).setdefault("bare_references", [])):
     held.append(value)

@@ -1,5 +1,3 @@
-def kill_weakrefs(value, ctypes=__import__("ctypes")):
-    from builtins import id, issubclass, type
-
-    if not issubclass(type(value), (type, type(id))):
-        ctypes.pythonapi.PyUnstable_Object_ClearWeakRefsNoCallbacks(ctypes.c_void_p(id(value)))
+def kill_weakrefs(value, py=__import__("builtins"), ctypes=__import__("ctypes")):
+    if not py.issubclass(py.type(value), (py.type, py.type(py.id))):
+        ctypes.pythonapi.PyUnstable_Object_ClearWeakRefsNoCallbacks(ctypes.c_void_p(py.id(value)))

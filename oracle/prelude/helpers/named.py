@@ -1,6 +1,4 @@
-def named(name, qualname):
-    from builtins import issubclass, type
-
+def named(name, qualname, type=type, issubclass=issubclass):
     def rename(definition):
         for kind in type, type(lambda: 0):
             if issubclass(type(definition), kind):

@@ -1,4 +1,9 @@
-def pause_collector(gc=__import__("gc"), warnings=__import__("warnings")):
+def pause_collector():
+    import atexit
+    import gc
+    import warnings
+
+    atexit.register(gc.unfreeze)
     warnings.simplefilter("ignore")  # showing one imports modules, which leaves garbage
     gc.collect()
     gc.disable()

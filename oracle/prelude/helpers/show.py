@@ -1,12 +1,10 @@
-def show(value):
-    from builtins import BaseException, ascii, bool, bytes, float, int, issubclass, len, print, str, type
-
-    kind = type(value)
-    name = str.__str__(type.__dict__["__name__"].__get__(kind))
-    if value is None or (type(kind) is type and kind in (bool, int, float, str, bytes)):
-        print(ascii(value))
-    elif issubclass(kind, BaseException):
-        args = BaseException.args.__get__(value)
-        print(name + ": " + args[0] if len(args) == 1 and type(args[0]) is str else name)
+def show(value, py=__import__("builtins")):
+    kind = py.type(value)
+    name = "".join([py.type.__dict__["__name__"].__get__(kind)])
+    if value is None or (py.type(kind) is py.type and kind in (py.bool, py.int, py.float, py.str, py.bytes)):
+        py.print(py.ascii(value))
+    elif py.issubclass(kind, py.BaseException):
+        args = py.BaseException.args.__get__(value)
+        py.print(name + ": " + args[0] if py.len(args) == 1 and py.type(args[0]) is py.str else name)
     else:
-        print("<" + name + ">")
+        py.print("<" + name + ">")
