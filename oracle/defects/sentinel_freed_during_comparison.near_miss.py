@@ -1,16 +1,15 @@
 # A sentinel that exhausts its own iterator is safe while something else holds it.
+entered = []
 class Sentinel:
-    entered = False
     def __eq__(self, other):
-        if Sentinel.entered:
+        if entered:
             return True
-        Sentinel.entered = True
+        entered.append(1)
         next(cursor, None)
         return NotImplemented
 class Result:
     def __eq__(self, other):
-        print(type(other).__name__)
-        return False
+        return type(other).__name__ != "Sentinel"
 sentinel = Sentinel()
 cursor = iter(Result, sentinel)
 print(type(next(cursor)).__name__)

@@ -1,15 +1,14 @@
 # A sentinel whose __eq__ exhausts its own iterator stays alive until the comparison is over.
+entered = []
 class Sentinel:
-    entered = False
     def __eq__(self, other):
-        if Sentinel.entered:
+        if entered:
             return True
-        Sentinel.entered = True
+        entered.append(1)
         next(cursor, None)
         return NotImplemented
 class Result:
     def __eq__(self, other):
-        print(type(other).__name__)
-        return False
+        return type(other).__name__ != "Sentinel"
 cursor = iter(Result, Sentinel())
 print(type(next(cursor)).__name__)

@@ -1,0 +1,7 @@
+# Reading __isabstractmethod__ of a staticmethod that wraps itself raises RecursionError.
+loop = staticmethod(None)
+loop.__init__(loop)
+try:
+    loop.__isabstractmethod__
+except RecursionError:
+    print("refused")
