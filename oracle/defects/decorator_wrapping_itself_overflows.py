@@ -1,5 +1,5 @@
 # Reading __isabstractmethod__ of a staticmethod that wraps itself raises RecursionError.
-loop = staticmethod(None)
+loop = staticmethod(lambda: None)
 loop.__init__(loop)
 try:
     loop.__isabstractmethod__
