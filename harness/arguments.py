@@ -61,6 +61,7 @@ def _add_fuzz(commands: Commands) -> None:
         metavar="AREAS",
         help="op families to favour, with commas between",
     )
+    _add_oracle(fuzz)
     fuzz.add_argument("--seed", type=_between(0, 2**32 - 1), metavar="N", help="default: a random one")
     fuzz.add_argument("--no-seeds", action="store_true", help="leave corpus/seeds out")
     fuzz.add_argument(
@@ -82,6 +83,7 @@ def _add_replay(commands: Commands) -> None:
         action="store_true",
         help="for `git bisect run`: exit 0 if gone, 1 for the same finding, else 125; ignores known lists",
     )
+    _add_oracle(replay)
     _add_jobs(replay)
     _add_baseline(replay)
     _add_json(replay)
@@ -97,6 +99,7 @@ def _add_viewers(commands: Commands) -> None:
     for parser in (run, show, trace, reduce):
         parser.add_argument("file", type=path, metavar="FILE", help=_ANY_INPUT)
     show.add_argument("--traced", action="store_true", help="make the script print its trace")
+    _add_oracle(reduce)
     reduce.add_argument(
         "--out",
         type=path,
@@ -158,6 +161,13 @@ def _add_finding_id(parser: Parser) -> None:
     parser.add_argument(
         "--campaign", type=path, default=_DEFAULT_CAMPAIGN, metavar="DIR", help="default: %(default)s"
     )
+
+
+def _add_oracle(parser: Parser) -> None:
+    parser.add_argument(
+        "--oracle", type=path, metavar="PYTHON", help="a CPython from 3.13 to 3.15 (default: the pinned one)"
+    )
+    parser.add_argument("--no-known", action="store_true", help="report CPython's known defects as findings")
 
 
 def _add_jobs(parser: Parser) -> None:

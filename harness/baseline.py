@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.checker import Checker
 from harness.errors import UserError
 from harness.files import read_record, write_record
+from harness.oracle import PINNED
 
 DEFAULT_PATH = Path("objfuzz-baseline.json")
 FORMAT = 1
@@ -20,6 +21,7 @@ class Entry:
     summary: str
     alone: bool
     program: str  # in hexadecimal
+    oracle: str = PINNED.name  # only a run with the same one checks it again
 
     def __post_init__(self) -> None:
         bytes.fromhex(self.program)
@@ -59,8 +61,9 @@ class Baseline:
 
     def review(self, checker: Checker) -> list[Drift]:
         drifts = []
+        own = {id: entry for id, entry in self.accepted.items() if entry.oracle == checker.oracle.name}
         for alone in (False, True):
-            entries = {id: entry for id, entry in self.accepted.items() if entry.alone == alone}
+            entries = {id: entry for id, entry in own.items() if entry.alone == alone}
             verdicts = checker.check(
                 [bytes.fromhex(entry.program) for entry in entries.values()], alone=alone
             )

@@ -1,11 +1,13 @@
 """Brings the C programs up to date. `python -m harness.build TARGET...` does so for any ninja target."""
 
+import contextlib
 import fcntl
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from harness import ROOT
@@ -30,21 +32,37 @@ def ensure(*programs: Path) -> None:
 
 
 def ensure_targets(targets: list[str]) -> None:
-    BUILD.mkdir(exist_ok=True)
-    lock = os.open(BUILD, os.O_RDONLY)
-    try:
-        _wait_for(lock)
-        _write_config()
-        if not _up_to_date(targets):
-            _build(targets)
-    finally:
-        os.close(lock)
+    with _locked():
+        _run_ninja([], targets)
+
+
+def ensure_modules(folder: Path, variables: Mapping[str, str], names: Iterable[str]) -> None:
+    """Builds programs as extension modules of another CPython, from the objects of the sanitized variant."""
+    relative = folder.relative_to(ROOT)
+    with _locked():
+        _run_ninja([], ["build/asan/objects"])
+        folder.mkdir(parents=True, exist_ok=True)
+        places = {"dir": str(relative), "builddir": str(relative)}
+        _write_ninja(folder / "build.ninja", {**places, **variables}, "include ninja/extension.ninja\n")
+        _run_ninja(["-f", f"{relative}/build.ninja"], [f"{relative}/{name}" for name in names])
 
 
 def fingerprint(program: Path) -> str:
     """Changes whenever the program is built again."""
     status = program.stat()
     return f"{status.st_size:x}-{status.st_mtime_ns:x}"
+
+
+@contextlib.contextmanager
+def _locked() -> Iterator[None]:
+    BUILD.mkdir(exist_ok=True)
+    lock = os.open(BUILD, os.O_RDONLY)
+    try:
+        _wait_for(lock)
+        _write_ninja(BUILD / "config.ninja", build_variables())
+        yield
+    finally:
+        os.close(lock)
 
 
 def _wait_for(lock: int) -> None:
@@ -56,28 +74,28 @@ def _wait_for(lock: int) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
 
 
-def _write_config() -> None:
-    lines = [f"{name} = {re.sub(r'[$ :]', r'$\g<0>', value)}\n" for name, value in build_variables().items()]
-    contents = os.fsencode("".join(lines))
-    path = BUILD / "config.ninja"
+def _write_ninja(path: Path, variables: Mapping[str, str], rest: str = "") -> None:
+    lines = [f"{name} = {re.sub(r'[$ :]', r'$\g<0>', value)}\n" for name, value in variables.items()]
+    contents = os.fsencode("".join(lines) + rest)
     if not path.exists() or path.read_bytes() != contents:
         write_whole(path, contents)
 
 
-def _up_to_date(targets: list[str]) -> bool:
+def _up_to_date(arguments: list[str]) -> bool:
     if shutil.which("ninja") is None:
         return False
-    dry_run = subprocess.run(["ninja", "-n", *targets], cwd=ROOT, capture_output=True)
+    dry_run = subprocess.run(["ninja", "-n", *arguments], cwd=ROOT, capture_output=True)
     return dry_run.returncode == 0 and dry_run.stdout.endswith(b"no work to do.\n")
 
 
-def _build(targets: list[str]) -> None:
+def _run_ninja(flags: list[str], targets: list[str]) -> None:
+    if _up_to_date([*flags, *targets]):
+        return
     if subprocess.run([ROOT / "harness/setup.sh", "packages"]).returncode != 0:
         raise UserError
     say(f"building {' '.join(targets)}")
-    quiet = [] if sys.stderr.isatty() else ["--quiet"]
-    ninja = subprocess.run(["ninja", *quiet, *targets], cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr)
-    if ninja.returncode != 0:
+    command = ["ninja", *([] if sys.stderr.isatty() else ["--quiet"]), *flags, *targets]
+    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode != 0:
         raise UserError("the build failed; its output is above")
 
 

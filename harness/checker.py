@@ -5,26 +5,44 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import build, processes, programs
+from harness import build, defects, processes, programs, versions
 from harness.errors import UserError
 from harness.files import from_json
+from harness.oracle import PINNED, Oracle
 from harness.verdict import Symptom, Verdict
 
 
 @dataclass(frozen=True)
 class Checker:
     known: Sequence[str] = ()  # CPython's defects, at which comparison stops
+    oracle: Oracle = PINNED
+
+    @classmethod
+    def against(cls, oracle: Oracle, *, no_known: bool = False) -> Checker:
+        """One that knows the defects listed for the oracle's version."""
+        return cls([] if no_known else [defect.name for defect in defects.of_oracle(oracle)], oracle)
+
+    @property
+    def program(self) -> Path:
+        return self.oracle.program(build.CHECKER)
+
+    def ensure(self) -> None:
+        build.ensure(build.CHECKER)
+        if not self.oracle.is_pinned:
+            self.oracle.ensure(build.CHECKER)
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"OBJFUZZ_KNOWN": ",".join(self.known)}
+        other = {} if self.oracle.is_pinned else {"OBJFUZZ_OTHER_VERSION": "1"}
+        return {"OBJFUZZ_KNOWN": ",".join(self.known), **other}
 
     def check(self, batch: Sequence[bytes], *, alone: bool) -> list[Verdict]:
         """With `alone` there is no oracle, and a program's faults act."""
         if not batch:
             return []
         with programs.as_files(*batch) as paths:
-            return _verdicts(self._run("check", alone, *paths), len(batch))
+            verdicts = _verdicts(self._run("check", alone, *paths), len(batch))
+        return self._with_version_differences(batch, verdicts)
 
     def reduce(
         self, program: bytes, *, alone: bool, timeout: float | None = None
@@ -35,8 +53,9 @@ class Checker:
             ended = self._run("reduce", alone, path, reduced, timeout=timeout)
             if ended.timed_out or not reduced.exists():
                 return None
-            symptom = _verdicts(ended, 1)[0].finding
-            return (reduced.read_bytes(), symptom) if symptom else None
+            smallest = reduced.read_bytes()
+        symptom = self._with_version_differences([smallest], _verdicts(ended, 1))[0].finding
+        return (smallest, symptom) if symptom else None
 
     def trace(self, program: bytes) -> processes.Ended:
         """Its standard error says why the trace is not whole, if it is not."""
@@ -50,9 +69,24 @@ class Checker:
             seen = processes.last_line(ended.stdout.decode(errors="backslashreplace"))
             raise UserError(f"the self-test failed, so a finding could go unseen: {seen or ended.complaint}")
 
+    def _with_version_differences(self, batch: Sequence[bytes], verdicts: list[Verdict]) -> list[Verdict]:
+        """Asks the pinned CPython about each mismatch with another."""
+        if self.oracle.is_pinned:
+            return verdicts
+        mismatches = {
+            index: verdict.finding
+            for index, verdict in enumerate(verdicts)
+            if verdict.finding and verdict.finding.kind == "mismatch"
+        }
+        opinions = Checker(self.known).check([batch[index] for index in mismatches], alone=False)
+        for (index, mismatch), pinned in zip(mismatches.items(), opinions, strict=True):
+            if not pinned.finding:
+                verdicts[index] = replace(verdicts[index], finding=versions.difference(mismatch, self.oracle))
+        return verdicts
+
     def _run(self, action: str, alone: bool, *paths: Path, timeout: float | None = None) -> processes.Ended:
         flags = ["--alone"] if alone else []
-        return processes.run([build.CHECKER, action, *flags, *paths], self.environment, timeout)
+        return processes.run([self.program, action, *flags, *paths], self.environment, timeout)
 
 
 def _verdicts(ended: processes.Ended, expected: int) -> list[Verdict]:

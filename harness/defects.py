@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import ROOT
 from harness.errors import UserError
 from harness.files import from_json
-from harness.installation import PYTHON_VERSION
+from harness.oracle import PINNED, Oracle
 
 FOLDER = ROOT / "oracle/defects"
 
@@ -32,10 +32,10 @@ class Defect:
     def right_output(self) -> bytes:
         return (FOLDER / f"{self.name}.out").read_bytes()
 
-    def reproduces(self) -> bool:
+    def reproduces(self, oracle: Oracle = PINNED) -> bool:
         from harness.scripts import run_on_cpython
 
-        ended = run_on_cpython(self.script)
+        ended = run_on_cpython(self.script, oracle)
         return ended.status != 0 or ended.stdout != self.right_output
 
 
@@ -48,9 +48,9 @@ def listed() -> list[Defect]:
         raise UserError(f"{path} is corrupt: {error}") from error
 
 
-def of_oracle() -> list[Defect]:
-    return [defect for defect in listed() if PYTHON_VERSION in defect.affects]
+def of_oracle(oracle: Oracle = PINNED) -> list[Defect]:
+    return [defect for defect in listed() if oracle.version in defect.affects]
 
 
-def stale_message(name: str) -> str:
-    return f"the known defect {name} no longer reproduces on CPython {PYTHON_VERSION}; update its entry"
+def stale_message(name: str, oracle_name: str) -> str:
+    return f"the known defect {name} no longer reproduces on {oracle_name}; update its entry"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import programs
-from harness.console import printable
+from harness.console import command_line, printable
 from harness.errors import UserError
 from harness.files import PARTIAL_SUFFIX, read_record, write_record, write_whole
 from harness.verdict import KINDS, Symptom
@@ -25,6 +25,16 @@ class Origin:
     target: str
     seed: int
     flags: list[str]
+    oracle_path: str | None = None  # none for the pinned one
+    no_known: bool = False
+
+    @property
+    def replay_flags(self) -> list[str]:
+        oracle = ["--oracle", self.oracle_path] if self.oracle_path else []
+        return [*oracle, "--no-known"] if self.no_known else oracle
+
+    def judges_like(self, other: Origin) -> bool:
+        return (self.oracle, self.no_known) == (other.oracle, other.no_known)
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,10 @@ class Finding:
     @property
     def alone(self) -> bool:
         return runs_alone(self.record.origin.target)
+
+    @property
+    def replay_command(self) -> str:
+        return command_line("replay", *self.record.origin.replay_flags, self.folder)
 
     @property
     def hits(self) -> int:

@@ -1,9 +1,14 @@
 """Where the running CPython keeps what the build needs.
 
-setup.sh runs this file on a user's own Python, to ask whether it can be the oracle.
+setup.sh runs this file on a user's own Python, to ask whether it can be the pinned oracle. With no argument
+it describes the Python for `--oracle`, so it keeps to syntax that old versions read.
 """
 
+from __future__ import annotations
+
 import importlib.util
+import json
+import re
 import sys
 import sysconfig
 from pathlib import Path
@@ -21,22 +26,46 @@ def build_variables() -> dict[str, str]:
     }
 
 
+def module_variables() -> dict[str, str]:
+    """What ninja/extension.ninja needs."""
+    flags = " ".join(sysconfig.get_config_var(name) or "" for name in ("CFLAGS", "LDFLAGS"))
+    return {
+        "python_include": sysconfig.get_path("include"),
+        "python_platinclude": sysconfig.get_path("platinclude"),
+        "python_executable": sys.executable,
+        "python_has_asan": "yes" if re.search(r"-fsanitize=\S*address", flags) else "",
+    }
+
+
+def shortcoming_as_oracle() -> str | None:
+    if sys.implementation.name != "cpython" or not (3, 13) <= sys.version_info[:2] <= (3, 15):
+        return f"it is {sys.implementation.name} {PYTHON_VERSION}, not CPython 3.13 to 3.15"
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return "it is a free-threaded build"
+    header = Path(sysconfig.get_path("include"), "Python.h")
+    return None if header.exists() else f"it lacks {header}"
+
+
 def shortcoming(version: str) -> str | None:
     if sys.implementation.name != "cpython" or version != PYTHON_VERSION:
         return f"it is {sys.implementation.name} {PYTHON_VERSION}, not CPython {version}"
-    if sysconfig.get_config_var("Py_GIL_DISABLED"):
-        return "it is a free-threaded build"
+    if reason := shortcoming_as_oracle():
+        return reason
     variables = build_variables()
-    for needed in (
-        Path(variables["python_include"], "Python.h"),
-        Path(variables["python_libdir"], f"lib{variables['python_library']}.so"),
-    ):
-        if not needed.exists():
-            return f"it lacks {needed}"
+    library = Path(variables["python_libdir"], f"lib{variables['python_library']}.so")
+    if not library.exists():
+        return f"it lacks {library}"
     if importlib.util.find_spec("rich") is None:
         return "it lacks the library rich; install that with its pip or conda"
     return None
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and len(sys.argv) > 1:
     print(shortcoming(sys.argv[1]) or "ok")
+elif __name__ == "__main__":
+    facts = {
+        "version": PYTHON_VERSION,
+        "shortcoming": shortcoming_as_oracle(),
+        "variables": module_variables(),
+    }
+    print(json.dumps(facts))

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness import build, processes, programs
 from harness.checker import Checker
 from harness.errors import UserError, describe
-from harness.findings import Finding, is_finding
+from harness.findings import Finding, Origin, is_finding
 from harness.verdict import Verdict
 
 # One start of CPython serves a whole batch of programs.
@@ -25,6 +25,7 @@ class Input:
     alone: bool = False  # it must also run without the oracle
     expected: str | None = None  # the id under which it is stored
     error: str | None = None
+    origin: Origin | None = None  # of a stored finding
 
 
 def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
@@ -46,11 +47,10 @@ def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
 
 def replay(inputs: Sequence[Input], checker: Checker, jobs: int) -> Iterator[tuple[Input, Verdict]]:
     """Gives the verdicts in the inputs' order."""
-    tools = {build.SANITIZED_RUNNER if one.is_script else build.CHECKER for one in inputs if not one.error}
-    if any(one.alone for one in inputs):
-        tools.add(build.CHECKER)
-    if tools:
-        build.ensure(*sorted(tools))
+    if any(one.is_script for one in inputs):
+        build.ensure(build.SANITIZED_RUNNER)
+    if any(one.alone or not (one.is_script or one.error) for one in inputs):
+        checker.ensure()
     batches = list(_batches(inputs, max(1, min(_LARGEST_BATCH, len(inputs) // jobs))))
     with processes.pool(jobs) as pool:
         verdicts = pool.map(functools.partial(_check_batch, checker), batches)
@@ -85,7 +85,7 @@ def _load(path: Path, *, named: bool) -> Input:
             finding = Finding.load(path)
             program = programs.load(finding.program)
             alone = finding.alone or programs.has_faults(program)
-            return Input(path, named, program, alone=alone, expected=finding.id)
+            return Input(path, named, program, alone=alone, expected=finding.id, origin=finding.record.origin)
         program = programs.load(path)
         return Input(path, named, program, programs.is_script(path), programs.has_faults(program))
     except (UserError, OSError) as error:
@@ -104,7 +104,7 @@ def _check_batch(checker: Checker, batch: Sequence[Input]) -> list[Verdict]:
     if first.is_script:
         from harness import scripts
 
-        verdicts = [scripts.check(first.path, first.program, checker.known)]
+        verdicts = [scripts.check(first.path, first.program, checker.known, checker.oracle)]
     else:
         verdicts = checker.check([one.program for one in batch], alone=False)
     again = [index for index, one in enumerate(batch) if one.alone and not _settled(one, verdicts[index])]

@@ -2,12 +2,12 @@
 
 import itertools
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import ROOT, build, processes, programs
+from harness import ROOT, build, processes, programs, versions
+from harness.oracle import PINNED, Oracle
 from harness.processes import Ended
 from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
 
@@ -36,18 +36,28 @@ class Run:
         return next((line for start, line in reversed(self.pieces) if start <= offset), None)
 
 
-def run_on_cpython(script: Path) -> Ended:
-    return processes.run([sys.executable, "-BPs", script.absolute()], _CPYTHON_SETTINGS, _SECONDS_ON_CPYTHON)
+def run_on_cpython(script: Path, oracle: Oracle) -> Ended:
+    return processes.run(
+        [oracle.executable, "-BPs", script.absolute()], _CPYTHON_SETTINGS, _SECONDS_ON_CPYTHON
+    )
 
 
-def check(script: Path, program: bytes, known: Sequence[str]) -> Verdict:
+def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) -> Verdict:
     run = _run_on_runtime(script, program)
     # The status alone says nothing, since a script can raise SystemExit.
     if run.ended.status == _STATUS_REFUSED and (refusal := _last_report(script, run.ended)):
         return Verdict(error=f"{script}:{refusal[0]}: {refusal[1]}")
     if symptom := _unsafety(run.ended):
         return Verdict(finding=symptom)
-    oracle = run_on_cpython(script)
+    verdict = _compare(script, run, run_on_cpython(script, oracle), known)
+    if oracle.is_pinned or not verdict.finding or verdict.finding.kind != "mismatch":
+        return verdict
+    if _compare(script, run, run_on_cpython(script, PINNED), known).finding:
+        return verdict
+    return Verdict(finding=versions.difference(verdict.finding, oracle))
+
+
+def _compare(script: Path, run: Run, oracle: Ended, known: Sequence[str]) -> Verdict:
     departure = next(((offset, name) for offset, name in run.departures if name in known), None)
     symptom = _difference(script, run, oracle)
     if symptom and departure and _agree_until(departure[0], run.ended, oracle):

@@ -23,6 +23,7 @@ from harness.campaign.workers import Worker
 from harness.checker import Checker
 from harness.findings import Origin
 from harness.lower import lower_file
+from harness.oracle import PINNED
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"
@@ -312,10 +313,10 @@ def test_half_written_artifact_is_no_candidate(tmp_path):
     whole = tmp_path / f"crash-{digest(b'whole')}"
     whole.write_bytes(b"whole")
     (tmp_path / f"crash-{digest(b'cut short')}").write_bytes(b"cut")
-    assert libfuzzer.LibFuzzer("diff", {}).artifacts(tmp_path) == [whole]
+    assert libfuzzer.LibFuzzer("diff", PINNED, {}).artifacts(tmp_path) == [whole]
 
 
 def test_quick_key_ignores_what_varies_between_deaths():
     report = "=={0}==ERROR: AddressSanitizer: SEGV on unknown address 0x60{0}\n    #0 0x55{0}  (/fuzz+{1})\n"
-    key = libfuzzer.LibFuzzer("diff", {}).quick_key
+    key = libfuzzer.LibFuzzer("diff", PINNED, {}).quick_key
     assert key(report.format(11, "0xa0")) == key(report.format(12, "0xa0")) != key(report.format(11, "0xb0"))

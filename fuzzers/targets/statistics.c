@@ -21,8 +21,12 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static json_int_t integer_in(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
 static uint64_t tally(json_t *counts, const char *key) {
-    json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
+    json_int_t count = integer_in(counts, key) + 1;
     json_object_set_new(counts, key, json_integer(count));
     return (uint64_t)count;
 }
@@ -31,6 +35,27 @@ void statistics_start(void) {
     totals.started = totals.saved = now();
     totals.cuts = json_object();
     totals.hits = json_object();
+}
+
+void statistics_resume(void) {
+    const char *path = getenv("OBJFUZZ_STATS");
+    json_t *saved = path ? json_load_file(path, 0, NULL) : NULL;
+    if (!saved)
+        return;
+    totals.programs = integer_in(saved, "programs");
+    totals.wasted_ops = integer_in(saved, "wasted_ops");
+    for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
+        const json_t *counts = json_object_get(json_object_get(saved, "families"), family_names[family]);
+        totals.ops[family] = integer_in(counts, "ops");
+        totals.compared_ops[family] = integer_in(counts, "compared_ops");
+    }
+    json_object_update(totals.cuts, json_object_get(saved, "cuts"));
+    json_object_update(totals.hits, json_object_get(saved, "hits"));
+    json_decref(saved);
+}
+
+uint64_t statistics_hits(const char *signature) {
+    return (uint64_t)integer_in(totals.hits, signature);
 }
 
 uint64_t statistics_hit(const char *signature) {

@@ -5,8 +5,11 @@
 #include "fuzzers/check/crosscheck.h"
 
 void statistics_start(void);
+/* Goes on from the totals that an earlier process of this worker saved. */
+void statistics_resume(void);
 /* Also saves them now and then, and says whether it did. */
 bool statistics_add(const Verdict *verdict);
+uint64_t statistics_hits(const char *signature);
 /* Returns how often the signature has been hit now. */
 uint64_t statistics_hit(const char *signature);
 void statistics_save(void);

@@ -5,7 +5,7 @@ import fcntl
 import os
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.arguments import TARGETS
@@ -33,6 +33,7 @@ class Flake:
     repeats: int
     attempts: int
     symptom: Symptom | None = None
+    replay_flags: list[str] = field(default_factory=list)
 
 
 class Campaign:

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import build, processes
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
 from harness.errors import UserError
+from harness.oracle import Oracle
 
 _LIMITS = [f"-max_len={LONGEST_PROGRAM}", "-timeout=10", "-rss_limit_mb=2048", "-report_slow_units=3600"]
 # Symbols would make each crash take many times longer. Triage looks them up for the few that it keeps.
@@ -23,9 +24,9 @@ _FRAMES_IN_KEY = 3
 class LibFuzzer:
     name = "libfuzzer"
 
-    def __init__(self, target: str, environment: Mapping[str, str]) -> None:
+    def __init__(self, target: str, oracle: Oracle, environment: Mapping[str, str]) -> None:
         self.target = target
-        self.program = build.fuzz_target(target)
+        self.program = oracle.program(build.fuzz_target(target))
         self.environment: Mapping[str, str] = {**environment, **_NO_SYMBOLS}
 
     def command(self, corpus: Path, folder: Path, seed: int, seconds: float | None) -> list[str]:

@@ -53,7 +53,7 @@ class Listing:
         for path, flake in self.flakes.items():
             what = flake.symptom.summary if flake.symptom else flake.key
             write_line(("Flaky", "yellow"), f", repeated {flake.repeats} of {flake.attempts} times: {what}")
-            write_line(f"    {command_line('replay', path)}")
+            write_line(f"    {command_line('replay', *flake.replay_flags, path)}")
         if self.untriaged:
             resume = command_line("fuzz", "--out", self.path)
             write_line(
@@ -69,7 +69,7 @@ class Listing:
         write_line(
             "  ", (finding.id, "yellow" if entry else "bold red"), f" ({', '.join(notes)}) {symptom.summary}"
         )
-        write_line(f"    {command_line('replay', finding.folder)}")
+        write_line(f"    {finding.replay_command}")
 
     def _finding_as_json(self, finding: Finding) -> dict[str, object]:
         symptom = finding.record.symptom
@@ -84,5 +84,5 @@ class Listing:
             "reduced": finding.record.reduced,
             "script": str(finding.script.absolute()),
             "program": str(finding.program.absolute()),
-            "replay": command_line("replay", finding.folder),
+            "replay": finding.replay_command,
         }

@@ -67,7 +67,7 @@ class Summary:
         self._write_families()
         self._write_cuts()
         for name in self.stale_defects:
-            write_line(("Note: ", "yellow"), defects.stale_message(name))
+            write_line(("Note: ", "yellow"), defects.stale_message(name, self.origin.oracle))
         for drift in self.drifts:
             write_line(("Note: ", "yellow"), str(drift))
         write_line()

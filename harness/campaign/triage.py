@@ -10,7 +10,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import build, processes, programs
+from harness import build, processes, programs, versions
 from harness.campaign.folder import Campaign, Flake
 from harness.checker import Checker
 from harness.files import write_record, write_whole
@@ -33,6 +33,11 @@ class Candidate:
     def target(self) -> str:
         return self.path.parent.name
 
+    @property
+    def priority(self) -> tuple[bool, int, bool]:
+        """However many mismatches there are, what ended a worker goes first."""
+        return self.path.name.startswith("mismatch"), self.turn, self.path.name.startswith("timeout")
+
 
 @dataclass(frozen=True)
 class Confirmed:
@@ -49,7 +54,7 @@ def submit(artifact: Path, key: str, inbox: Path) -> None:
 
 def recheck(findings: list[Finding], checker: Checker, jobs: int) -> None:
     """Marks the findings that a new build has fixed, and those that it has brought back."""
-    current = build.fingerprint(build.CHECKER)
+    current = build.fingerprint(checker.program)
 
     def recheck_one(finding: Finding) -> None:
         (verdict,) = checker.check([programs.load(finding.program)], alone=finding.alone)
@@ -84,7 +89,7 @@ class Triage:
         for future in [future for future in self._examining if future.done()]:
             self._store(self._examining.pop(future), future.result())
         self.admit()
-        self._waiting.sort(key=lambda candidate: (candidate.turn, candidate.path.name.startswith("timeout")))
+        self._waiting.sort(key=lambda candidate: candidate.priority)
         while self._waiting and len(self._examining) < jobs:
             candidate = self._waiting.pop(0)
             self._examining[pool.submit(self._examine, candidate)] = candidate
@@ -95,7 +100,8 @@ class Triage:
                 continue
             key_file = path.with_suffix(_KEY_SUFFIX)
             key = key_file.read_text(errors="replace").strip() if key_file.exists() else path.name
-            if self._turns[key] >= _EXAMINED_PER_KEY:
+            key = self._grouped(key)
+            if self._turns[key] >= self._quota(key):
                 _discard(path)
                 continue
             self._admitted[path] = Candidate(path, key, self._turns[key])
@@ -104,8 +110,19 @@ class Triage:
 
     def count_hits(self, hits: dict[str, int]) -> None:
         """Credits the hits that were not examined to the finding that their key led to."""
+        grouped: Counter[str] = Counter()
+        for key, count in hits.items():
+            grouped[self._grouped(key)] += count
         for key, id in self._finding_of_key.items():
-            self._add_hits(id, max(0, hits.get(key, 0) - self._confirmed[key]))
+            self._add_hits(id, max(0, grouped[key] - self._confirmed[key]))
+
+    def _grouped(self, key: str) -> str:
+        return key if self._checker.oracle.is_pinned else versions.coarse_key(key)
+
+    def _quota(self, key: str) -> int:
+        """Another version rewords many messages, and one example of each says all."""
+        is_rewording = not self._checker.oracle.is_pinned and key.startswith("mismatch message")
+        return 1 if is_rewording else _EXAMINED_PER_KEY
 
     def _examine(self, candidate: Candidate) -> Confirmed | Flake:
         program, alone = candidate.path.read_bytes(), runs_alone(candidate.target)
@@ -119,7 +136,9 @@ class Triage:
         seen = [symptom for symptom in symptoms if symptom]
         if len(seen) == _ATTEMPTS:
             return Confirmed(program, seen[0], reduced=False)
-        return Flake(candidate.key, len(seen), _ATTEMPTS, seen[0] if seen else None)
+        return Flake(
+            candidate.key, len(seen), _ATTEMPTS, seen[0] if seen else None, self._origin.replay_flags
+        )
 
     def _store(self, candidate: Candidate, outcome: Confirmed | Flake) -> None:
         original = candidate.path.read_bytes()
@@ -137,7 +156,7 @@ class Triage:
         folder = self._campaign.findings_folder / id
         origin = replace(self._origin, target=candidate.target)
         record = Record(
-            confirmed.symptom, origin, {}, build.fingerprint(build.CHECKER), reduced=confirmed.reduced
+            confirmed.symptom, origin, {}, build.fingerprint(self._checker.program), reduced=confirmed.reduced
         )
         if not folder.exists():
             Finding.create(folder, record, original, confirmed.program)

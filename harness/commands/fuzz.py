@@ -15,24 +15,32 @@ from harness.campaign.summary import Summary
 from harness.campaign.triage import Triage, recheck
 from harness.checker import Checker
 from harness.console import counted, say, write_json
-from harness.findings import Origin
-from harness.installation import PYTHON_VERSION
+from harness.errors import UserError
+from harness.findings import Origin, runs_alone
+from harness.oracle import Oracle
 
 
 def main(options: Namespace) -> int:
     baseline = Baseline.load(options.baseline)
-    known = defects.of_oracle()
-    checker = Checker([defect.name for defect in known])
-    seed = random.randrange(2**31) if options.seed is None else options.seed
-    engine = LibFuzzer(options.target, checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)})
-    origin = Origin(VERSION, f"CPython {PYTHON_VERSION}", engine.name, options.target, seed, sys.argv[1:])
+    if options.oracle and runs_alone(options.target):
+        raise UserError(f"--target {options.target} runs the runtime alone, so it takes no --oracle")
+    oracle = Oracle.named(options.oracle)
+    checker = Checker.against(oracle, no_known=options.no_known)
+    engine = LibFuzzer(
+        options.target, oracle, checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)}
+    )
+    origin = _origin(options, oracle)
+    seed = origin.seed
 
     with Campaign.acquire(options.out) as campaign:
-        findings = campaign.findings()
-        build.ensure(engine.program, build.CHECKER, build.LIFTER)
+        findings = [one for one in campaign.findings() if one.record.origin.judges_like(origin)]
+        build.ensure(build.CHECKER, build.LIFTER)
+        oracle.ensure(build.fuzz_target(options.target), build.CHECKER)
         checker.self_test()
         say("self-test passed: a crash, a leak and a mismatch would each be seen")
-        stale = [defect.name for defect in known if not defect.reproduces()]
+        stale = [
+            one.name for one in defects.listed() if one.name in checker.known and not one.reproduces(oracle)
+        ]
         drifts = baseline.review(checker)
         recheck(findings, checker, options.jobs)
         corpus = _prepare_corpus(campaign, engine, seeded=not options.no_seeds)
@@ -48,6 +56,19 @@ def main(options: Namespace) -> int:
     else:
         summary.write()
     return 1 if summary.has_news else 0
+
+
+def _origin(options: Namespace, oracle: Oracle) -> Origin:
+    return Origin(
+        objfuzz=VERSION,
+        oracle=oracle.name,
+        engine="libfuzzer",
+        target=options.target,
+        seed=random.randrange(2**31) if options.seed is None else options.seed,
+        flags=sys.argv[1:],
+        oracle_path=None if oracle.is_pinned else str(oracle.executable),
+        no_known=options.no_known,
+    )
 
 
 def _prepare_corpus(campaign: Campaign, engine: LibFuzzer, *, seeded: bool) -> Corpus:

@@ -30,5 +30,6 @@ def main(options: Namespace) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     for path, contents in files.items():
         write_whole(path, contents)
-    write_line(f"Kept {finding.id}. To check it: {command_line('replay', *files)}")
+    command = command_line("replay", *finding.record.origin.replay_flags, *files)
+    write_line(f"Kept {finding.id}. To check it: {command}")
     return 0

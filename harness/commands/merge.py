@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from harness import build, defects
+from harness import build
 from harness.campaign import libfuzzer
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
@@ -11,6 +11,7 @@ from harness.checker import Checker
 from harness.console import counted, write_json, write_line
 from harness.files import write_whole
 from harness.findings import Finding
+from harness.oracle import PINNED
 
 
 def main(options: Namespace) -> int:
@@ -60,7 +61,7 @@ def _minimise(merged: Campaign, corpus: Corpus) -> None:
     """Keeps what any of the targets needs. Whatever fails meanwhile waits in the inbox."""
     targets = merged.targets() or ["diff"]
     build.ensure(*map(build.fuzz_target, targets))
-    checker = Checker([defect.name for defect in defects.of_oracle()])
+    checker = Checker.against(PINNED)
     kept = merged.work / "minimal"
     kept.mkdir(exist_ok=True)
     for target in targets:

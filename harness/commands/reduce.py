@@ -4,12 +4,13 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from harness import build, defects, programs
+from harness import build, programs
 from harness.checker import Checker
 from harness.console import say
 from harness.errors import UserError
 from harness.files import write_whole
 from harness.findings import load_program, repro_script
+from harness.oracle import Oracle
 
 
 def main(options: Namespace) -> int:
@@ -17,8 +18,9 @@ def main(options: Namespace) -> int:
     out: Path = options.out or Path(f"{options.file.resolve().stem}.reduced{programs.SUFFIX}")
     if out.is_dir() or not out.parent.is_dir():
         raise UserError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'no such folder'}")
-    build.ensure(build.CHECKER, build.LIFTER)
-    checker = Checker([defect.name for defect in defects.of_oracle()])
+    checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known)
+    checker.ensure()
+    build.ensure(build.LIFTER)
     for alone in (False, True):
         if checker.check([program], alone=alone)[0].finding:
             break

@@ -4,10 +4,11 @@ from argparse import Namespace
 from collections import Counter
 from dataclasses import asdict, dataclass
 
-from harness import defects
+from harness import defects, versions
 from harness.baseline import Baseline
 from harness.checker import Checker
-from harness.console import counted, say, write_json, write_line
+from harness.console import command_line, counted, say, write_json, write_line
+from harness.oracle import Oracle
 from harness.replay import Input, gather, replay
 from harness.verdict import KNOWN_DEFECT, Verdict, write_details
 
@@ -23,12 +24,12 @@ class Result:
 
 
 def main(options: Namespace) -> int:
+    checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known or options.bisect)
     inputs, skipped = gather(options.paths)
-    known = [] if options.bisect else defects.of_oracle()
     baseline = None if options.bisect else Baseline.load(options.baseline)
     results = []
-    for input, verdict in replay(inputs, Checker([defect.name for defect in known]), options.jobs):
-        result = _judge(input, verdict, known, baseline)
+    for input, verdict in replay(inputs, checker, options.jobs):
+        result = _judge(input, verdict, checker, baseline)
         results.append(result)
         if result.status == "error":
             say(result.note or "")
@@ -47,19 +48,35 @@ def main(options: Namespace) -> int:
     return 2 if tally["error"] else 1 if tally["finding"] or tally["stale"] else 0
 
 
-def _judge(input: Input, verdict: Verdict, known: list[defects.Defect], baseline: Baseline | None) -> Result:
+def _judge(input: Input, verdict: Verdict, checker: Checker, baseline: Baseline | None) -> Result:
     if verdict.error:
         return Result(input, verdict, "error", verdict.error)
+    defect = _defect_shown_by(input, checker)
     if verdict.finding:
         if baseline and (entry := baseline.accepted.get(verdict.finding.id)):
             return Result(input, verdict, "known", f"{verdict.finding.id} is accepted: {entry.reason}")
+        # The runtime marks only where the pinned CPython goes wrong.
+        if (
+            defect
+            and not checker.oracle.is_pinned
+            and verdict.finding.kind in ("oracle-crash", versions.KIND)
+        ):
+            return Result(input, verdict, "known", f"CPython's defect {defect}")
         return Result(input, verdict, "finding")
     if verdict.cut and verdict.cut.reason == KNOWN_DEFECT:
         return Result(input, verdict, "known", f"CPython's defect {verdict.cut.detail}")
-    for defect in known:
-        if input.path.name == defect.script.name and input.path.samefile(defect.script):
-            return Result(input, verdict, "stale", defects.stale_message(defect.name))
+    if defect:
+        return Result(input, verdict, "stale", defects.stale_message(defect, checker.oracle.name))
+    if input.origin and input.origin.oracle != checker.oracle.name:
+        command = command_line("replay", *input.origin.replay_flags, input.path)
+        return Result(input, verdict, "clean", f"but it was found with {input.origin.oracle}: {command}")
     return Result(input, verdict, "clean")
+
+
+def _defect_shown_by(input: Input, checker: Checker) -> str | None:
+    """The known defect whose own script this is."""
+    is_own = input.is_script and input.path.resolve().parent == defects.FOLDER.resolve()
+    return input.path.stem if is_own and input.path.stem in checker.known else None
 
 
 def _write(result: Result) -> None:

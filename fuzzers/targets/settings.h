@@ -1,0 +1,18 @@
+/* The mutator's options, as the environment gives them to either engine. */
+#ifndef OBJFUZZ_SETTINGS_H
+#define OBJFUZZ_SETTINGS_H
+
+#include "fuzzers/generate/mutate.h"
+#include "fuzzers/program/ops.h"
+#include "fuzzers/program/text.h"
+
+#include <stdlib.h>
+
+static inline Mutator *mutator_from_environment(bool faults) {
+    uint32_t focus = 0;
+    for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+        focus |= (uint32_t)list_has(getenv("OBJFUZZ_FOCUS"), family_names[family]) << family;
+    return mutator_new((MutatorOptions){.focus = focus, .faults = faults});
+}
+
+#endif

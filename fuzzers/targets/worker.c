@@ -1,0 +1,118 @@
+#include "fuzzers/targets/worker.h"
+
+#include "fuzzers/check/diagnosis.h"
+#include "fuzzers/program/codec.h"
+#include "fuzzers/program/file.h"
+#include "fuzzers/program/text.h"
+#include "fuzzers/targets/statistics.h"
+#include "fuzzers/targets/target.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    KEPT_PER_SIGNATURE = 3,
+    RESTART_AT_MB = 1536 /* CPython leaks a little; libFuzzer would call 2,048 a finding */
+};
+
+static Program *program;
+static RunOptions options;
+static Sides sides;
+static Verdict verdict;
+static Diagnosis diagnosis;
+static bool against_other_version;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): ASan calls this before it reports. */
+void __asan_on_error(void);
+
+void __asan_on_error(void) {
+    statistics_save();
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* Another version differs on most programs. A difference that would only be counted is not worth more runs.
+ */
+static size_t stable_size_unless_familiar(const Program *checked, const Resolution *resolution,
+                                          const RunOptions *run_options, const Run *run, size_t needed) {
+    Verdict presumed = verdict;
+    presumed.kind = FINDING_MISMATCH;
+    diagnose(checked, &presumed, NULL, &diagnosis);
+    if (statistics_hits(diagnosis.signature.data) >= KEPT_PER_SIGNATURE)
+        return SIZE_MAX;
+    return fuzz_target.sides.stable_size(checked, resolution, run_options, run, needed);
+}
+
+void worker_start(uint8_t *features) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sides = fuzz_target.sides;
+    against_other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
+    if (against_other_version) {
+        sides.stable_size = stable_size_unless_familiar;
+        sides.confirmations = 0;
+    }
+    program = program_new();
+    options = default_run_options(sides.oracle != NULL);
+    options.check_interval = fuzz_target.check_interval;
+    options.features = features;
+    start_runtime();
+    fuzz_target.start();
+    statistics_start();
+}
+
+static void keep_mismatch(const char *inbox, const uint8_t *data, size_t size) {
+    Buffer path = {0};
+    buffer_printf(&path, "%s/mismatch-%016llx", inbox, (unsigned long long)hash_bytes(data, size));
+    size_t stem = path.size;
+    buffer_text(&path, ".signature");
+    file_write_whole(buffer_string(&path), diagnosis.signature.data, diagnosis.signature.size);
+    path.size = stem;
+    if (!file_write_whole(buffer_string(&path), data, size)) {
+        perror(path.data);
+        abort();
+    }
+    buffer_free(&path);
+}
+
+/* A mismatch leaves the process sound, so it goes on if there is somewhere to put the program. */
+static void report(const uint8_t *data, size_t size) {
+    diagnose(program, &verdict, NULL, &diagnosis);
+    const char *inbox = getenv("OBJFUZZ_INBOX");
+    if (verdict.kind == FINDING_MISMATCH && inbox) {
+        if (statistics_hit(diagnosis.signature.data) <= KEPT_PER_SIGNATURE)
+            keep_mismatch(inbox, data, size);
+        return;
+    }
+    fprintf(stderr, "objfuzz: %s\n", diagnosis.signature.data);
+    if (verdict.kind == FINDING_MISMATCH)
+        fprintf(stderr, "  runtime: %s\n  CPython: %s\n", diagnosis.runtime_line.data,
+                diagnosis.oracle_line.data);
+    statistics_save();
+    abort();
+}
+
+/* libFuzzer would take `exit` for a crash. */
+void worker_exit(void) {
+    statistics_save();
+    _exit(0);
+}
+
+static bool is_bloated(void) {
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss >> 10 > RESTART_AT_MB;
+}
+
+bool worker_run(const uint8_t *data, size_t size) {
+    program_decode(program, data, size);
+    crosscheck(program, &sides, &options, &verdict);
+    bool saved = statistics_add(&verdict);
+    if (verdict.kind)
+        report(data, size);
+    if (saved && is_bloated())
+        worker_exit();
+    /* The offspring of a program whose comparison stopped would all stop at the same place. */
+    return (!verdict.kind || against_other_version) && !(verdict.cut.reason && sides.oracle);
+}

@@ -1,0 +1,15 @@
+/* What a worker does with an input, whichever engine drives it. docs/campaigns.md lists its environment. */
+#ifndef OBJFUZZ_WORKER_H
+#define OBJFUZZ_WORKER_H
+
+#include "fuzzers/execute/execute.h"
+
+/* Starts the target. Runs will set flags among the FEATURE_COUNT features. */
+void worker_start(uint8_t *features);
+/* Aborts on a finding, but for a mismatch that has an inbox to go to. Returns whether the input may join the
+ * corpus. */
+bool worker_run(const uint8_t *data, size_t size);
+/* Saves the statistics and ends the process with status 0. */
+_Noreturn void worker_exit(void);
+
+#endif
