@@ -160,18 +160,15 @@ ObjRef oracle_function_new(const ObjFunctionParts *parts) {
 }
 
 ObjRef oracle_call_consuming(ObjRef function, ObjRef *args, ObjSize count) {
+    /* The interpreter drops the arguments that are too many before it complains of them. */
+    for (ObjSize i = ((PyCodeObject *)PyFunction_GET_CODE(function))->co_argcount; i < count; i++)
+        Py_SETREF(args[i], Py_None);
     struct Donation given = {.function = function, .args = args, .count = count}, *outer = donation;
     donation = &given;
     ObjRef result = PyObject_Vectorcall(function, args, (size_t)count, NULL);
     donation = outer;
-    if (given.taken)
-        return result;
-    /* The arguments did not fit. The interpreter drops those that are too many first, and in order. */
-    ObjSize wanted = ((PyCodeObject *)PyFunction_GET_CODE(function))->co_argcount;
-    for (ObjSize i = wanted; i < count; i++)
-        Py_DECREF(args[i]);
-    given.count = count < wanted ? count : wanted;
-    release_donation(&given);
+    if (!given.taken)
+        release_donation(&given);
     return result;
 }
 

@@ -26,12 +26,20 @@ static ObjRef weakref_proxy(Obj *self, Obj *const *args, ObjSize count) {
     return obj_proxy_new(args[0], count == 2 ? args[1] : NULL);
 }
 
+/* In CPython that depends on what has been imported. */
+static int check_not_built_in(Obj *target) {
+    if (obj_is_live(target) || !obj_weaklist(target))
+        return 0;
+    obj_raise_unsupported("listing the weak references to a built-in");
+    return -1;
+}
+
 static ObjRef weakref_getweakrefcount(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_int_new(obj_weakref_count(args[0]));
+    return check_not_built_in(args[0]) < 0 ? NULL : obj_int_new(obj_weakref_count(args[0]));
 }
 
 static ObjRef weakref_getweakrefs(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_weakref_list(args[0]);
+    return check_not_built_in(args[0]) < 0 ? NULL : obj_weakref_list(args[0]);
 }
 
 const ObjMethodDef obj_weakref_functions[] = {

@@ -127,7 +127,7 @@ ObjRef obj_type_search_mro(ObjType *type, Obj *name) {
 ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
     /* The version is read first: if a hook changes the class, the entry goes under a key that nobody has. As
      * in CPython, the look-up that gives a type its version leaves no entry. */
-    uint64_t name_id = obj_str_intern_id(name);
+    uint64_t name_id = obj_name_id(name);
     uint64_t missed_version = obj_is_class(type) ? obj_as_class(type)->missed_version : 0;
     uint64_t version = type->version ? type->version : missed_version;
     if (name->type == &obj_str_type)

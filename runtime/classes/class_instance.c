@@ -1,5 +1,6 @@
 /* What a class adds to the instances of its built-in base: `__slots__` values, a dict and weak references. */
 #include "classes/class.h"
+#include "core/pin.h"
 #include "types/instance.h"
 
 static ObjRef *field_at(Obj *self, ObjSize offset) {
@@ -46,18 +47,36 @@ void obj_class_instance_clear(Obj *self) {
         builtin->clear(self);
 }
 
+/* Returns false if the finalizer resurrected it. */
+static bool finalize(Obj *self) {
+    obj_gc_track(self);
+    if (obj_finalizer_resurrects(self))
+        return false;
+    obj_gc_untrack(self);
+    return true;
+}
+
+static inline void clear_weakrefs(Obj *self) {
+    if (obj_has_flag(self, OBJ_TYPE_MANAGED_WEAKLIST) && obj_managed(self)->weaklist)
+        obj_clear_weakrefs(self);
+}
+
 void obj_class_instance_dealloc(Obj *self) {
     obj_gc_untrack(self);
     if (self->type->finalize) {
-        obj_gc_track(self);
-        if (obj_finalizer_resurrects(self))
+        ObjPin first_type; /* the finalizer may assign `__class__` */
+        obj_pin(&first_type, &self->type->head, "class_freed_under_dying_instance");
+        bool dies = finalize(self);
+        if (dies)
+            clear_weakrefs(self);
+        obj_unpin(&first_type);
+        if (!dies)
             return;
-        obj_gc_untrack(self);
+    } else {
+        clear_weakrefs(self);
     }
-    ObjType *type = self->type; /* the finalizer may have changed it */
+    ObjType *type = self->type;
     const ObjType *builtin = obj_builtin_base(type);
-    if ((type->flags & OBJ_TYPE_MANAGED_WEAKLIST) && obj_managed(self)->weaklist)
-        obj_clear_weakrefs(self);
     release_attributes(self, builtin);
     builtin->dealloc(self);
     obj_decref(&type->head);

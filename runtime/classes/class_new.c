@@ -79,6 +79,11 @@ static void lay_out(ObjClass *cls, const ObjLayoutPlan *plan) {
 
 static ObjClass *allocate(ObjType *metaclass, Obj *name, Obj *bases, Obj *namespace) {
     ObjType *base = obj_best_base(bases);
+    if (base && !obj_type_is_subtype(base, obj_builtin_base(base)) &&
+        obj_builtin_base(base) != &obj_object_type) {
+        obj_raise_unsupported("subclassing a class whose mro() leaves out its built-in base");
+        return NULL;
+    }
     ObjRef dict = base ? obj_dict_copy(namespace) : NULL;
     if (!dict)
         return NULL;
@@ -159,6 +164,7 @@ static int fill_cell(Obj *dict, Obj *name, Obj *contents) {
 static int adopt_namespace(ObjClass *cls) {
     /* A class that is refused for a NUL in its name still has that name for its metaclass's finalizer. */
     const char *name = obj_str_utf8(cls->name, &(ObjSize){0});
+    cls->was_refused = true;
     if (name)
         cls->type.name = name;
     if (!name || !obj_class_name_text(cls->name))
@@ -168,8 +174,10 @@ static int adopt_namespace(ObjClass *cls) {
         check_doc_is_encodable(dict) < 0 ||
         decorate_if_function(dict, OBJ_NAME(__new__), obj_staticmethod_new) < 0 ||
         decorate_if_function(dict, OBJ_NAME(__init_subclass__), obj_classmethod_new) < 0 ||
-        decorate_if_function(dict, OBJ_NAME(__class_getitem__), obj_classmethod_new) < 0 ||
-        fill_cell(dict, OBJ_NAME(__classcell__), &cls->type.head) < 0)
+        decorate_if_function(dict, OBJ_NAME(__class_getitem__), obj_classmethod_new) < 0)
+        return -1;
+    cls->was_refused = false;
+    if (fill_cell(dict, OBJ_NAME(__classcell__), &cls->type.head) < 0)
         return -1;
     int status = fill_cell(dict, OBJ_NAME(__classdictcell__), dict);
     cls->dict_is_exposed = status != 0;

@@ -178,6 +178,7 @@ static int check_custom_mro(ObjType *type, const Obj *mro) {
         obj_raise(&obj_exc_TypeError, "type MRO must not be empty");
         return -1;
     }
+    bool has_builtin_base = false;
     for (ObjSize i = 0; i < obj_tuple_size(mro); i++) {
         Obj *entry = obj_tuple_item(mro, i);
         if (!obj_is_type(entry)) {
@@ -189,6 +190,13 @@ static int check_custom_mro(ObjType *type, const Obj *mro) {
                       ((ObjType *)entry)->name);
             return -1;
         }
+        has_builtin_base |= entry == &obj_builtin_base(type)->head;
+    }
+    /* CPython asks the MRO whether an object is one of these, and so would stop treating it as one. */
+    if (!has_builtin_base &&
+        type->flags & (OBJ_TYPE_IS_FLOAT | OBJ_TYPE_IS_SET | OBJ_TYPE_IS_FROZENSET | OBJ_TYPE_IS_WEAKREF)) {
+        obj_raise_unsupported("an mro() that leaves out the built-in base");
+        return -1;
     }
     return 0;
 }

@@ -28,12 +28,13 @@ static ObjRef raise_abstract(ObjType *type) {
     ObjRef names = declared ? obj_list_from_iterable(declared) : NULL;
     obj_xdecref(declared);
     ObjRef text = names && obj_list_sort(names) == 0 ? join_quoted(names) : NULL;
+    bool several = text && obj_list_size(names) > 1;
+    obj_xdecref(names);
     if (text)
         obj_raise(&obj_exc_TypeError,
                   "Can't instantiate abstract class %s without an implementation for abstract method%s '%U'",
-                  type->name, obj_list_size(names) > 1 ? "s" : "", text);
+                  type->name, several ? "s" : "", text);
     obj_xdecref(text);
-    obj_xdecref(names);
     return NULL;
 }
 

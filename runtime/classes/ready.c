@@ -76,11 +76,16 @@ static int set_first_mro(ObjClass *cls) {
     return 0;
 }
 
+static int add_descriptors(ObjClass *cls) {
+    if (add_slot_members(cls) < 0 ||
+        add_getset_if_new(&cls->type, OBJ_TYPE_MANAGED_DICT, &obj_dict_getset) < 0)
+        return -1;
+    return add_getset_if_new(&cls->type, OBJ_TYPE_MANAGED_WEAKLIST, &obj_weakref_getset);
+}
+
 static int ready_class(ObjClass *cls) {
     ObjType *type = &cls->type;
-    if (set_first_mro(cls) < 0 || add_slot_members(cls) < 0 ||
-        add_getset_if_new(type, OBJ_TYPE_MANAGED_DICT, &obj_dict_getset) < 0 ||
-        add_getset_if_new(type, OBJ_TYPE_MANAGED_WEAKLIST, &obj_weakref_getset) < 0 ||
+    if (set_first_mro(cls) < 0 || (!cls->was_refused && add_descriptors(cls) < 0) ||
         add_entry(type, OBJ_NAME(__doc__), OBJ_NONE) < 0)
         return -1;
     obj_class_inherit_slots(type);
@@ -121,7 +126,8 @@ static ObjRef new_data_descriptor(ObjType *type, const char *name, ObjType *plac
             return obj_member_descriptor_new(type, def);
     for (const ObjGetSetDef *def = type->getsets; def && def->name; def++)
         if (strcmp(def->name, name) == 0)
-            return obj_getset_descriptor_new(type, def);
+            return placeholder_type == &obj_member_placeholder_type ? obj_computed_member_new(type, def)
+                                                                    : obj_getset_descriptor_new(type, def);
     return obj_descriptor_new(placeholder_type, type, name);
 }
 

@@ -1,6 +1,7 @@
 /* super: attribute look-up that starts after a given type in an object's MRO. */
 #include "classes/super.h"
 #include "classes/class.h"
+#include "core/pin.h"
 #include "protocols/arguments.h"
 #include "types/frame.h"
 
@@ -27,15 +28,11 @@ static ObjRef type_to_search(ObjType *type, Obj *object) {
                      type->name);
 }
 
-/* All three fields change before any old value is released. */
+/* The finalizer of an old value sees the fields that have changed so far, and the rest as they were. */
 static void fill(Obj *self, Obj *type, Obj *object, Obj *object_type) {
-    ObjSuper *super = as_super(self), old = *super;
-    super->type = obj_xretain(type);
-    super->object = obj_xretain(object);
-    super->object_type = obj_xretain(object_type);
-    obj_xdecref(old.type);
-    obj_xdecref(old.object);
-    obj_xdecref(old.object_type);
+    obj_replace(&as_super(self)->type, obj_xretain(type));
+    obj_replace(&as_super(self)->object, obj_xretain(object));
+    obj_replace(&as_super(self)->object_type, obj_xretain(object_type));
 }
 
 static int bind_to(Obj *self, Obj *type, Obj *object) {
@@ -70,7 +67,7 @@ static int super_init(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 /* A direct call words its errors differently. */
-static ObjRef super_construct(Obj *const *args, ObjSize count) {
+static ObjRef super_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("super()", count, 0, 2) < 0)
         return NULL;
     if (count > 0 && !obj_is_type(args[0]))
@@ -106,12 +103,14 @@ static ObjRef get_inherited(Obj *type, Obj *object, Obj *object_type, Obj *name)
 
 static ObjRef super_get_attr(Obj *self, Obj *name) {
     ObjSuper *super = as_super(self);
-    if (super->object && !(obj_is_str(name) && obj_str_equal(name, OBJ_NAME(__class__)))) {
+    if (super->object_type && !(obj_is_str(name) && obj_str_equal(name, OBJ_NAME(__class__)))) {
         /* A hook may initialise it anew. */
-        ObjRef object = obj_retain(super->object), object_type = obj_retain(super->object_type);
-        ObjRef value = get_inherited(super->type, object, object_type, name);
-        obj_decref(object);
-        obj_decref(object_type);
+        ObjPin object, object_type;
+        obj_pin(&object, super->object ? super->object : super->object_type, NULL);
+        obj_pin(&object_type, super->object_type, NULL);
+        ObjRef value = get_inherited(super->type, object.object, object_type.object, name);
+        obj_unpin(&object_type);
+        obj_unpin(&object);
         if (value || obj_error_occurred())
             return value;
     }
@@ -151,7 +150,7 @@ static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
 static ObjRef super_repr(Obj *self) {
     const ObjSuper *super = as_super(self);
     const char *name = super->type ? ((ObjType *)super->type)->name : "NULL";
-    if (!super->object)
+    if (!super->object_type)
         return obj_str_format("<super: <class '%s'>, NULL>", name);
     return obj_str_format("<super: <class '%s'>, <%s object>>", name, ((ObjType *)super->object_type)->name);
 }

@@ -22,16 +22,11 @@ ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
 }
 
 static ObjRef type_call(Obj *self, Obj *const *args, ObjSize count) {
-    ObjType *type = (ObjType *)self;
-    return type->construct ? type->construct(args, count) : obj_create_and_init(type, args, count);
-}
-
-static ObjRef type_construct(Obj *const *args, ObjSize count) {
-    if (count == 1)
+    if (self == &obj_type_type.head && count == 1)
         return obj_retain(&args[0]->type->head);
-    if (count != 3)
+    if (self == &obj_type_type.head && count != 3)
         return obj_raise(&obj_exc_TypeError, "type() takes 1 or 3 arguments");
-    return obj_create_and_init(&obj_type_type, args, count);
+    return obj_create_and_init((ObjType *)self, args, count);
 }
 
 static int type_init(Obj *self, Obj *const *args, ObjSize count) {
@@ -198,7 +193,6 @@ ObjType obj_type_type = {
     .clear = type_clear,
     .create = obj_class_new,
     .init = type_init,
-    .construct = type_construct,
     .call = type_call,
     .repr = type_repr,
     .get_attr = obj_type_get_attr,

@@ -42,8 +42,13 @@ static inline ObjCacheEntry *obj_cache_entry(uint64_t version, uint64_t name_id)
     return &obj_attribute_cache[(version * 97 + name_id) % OBJ_CACHE_SIZE];
 }
 
+/* A `__getattribute__` that is called directly passes on any object as the name. */
+static inline uint64_t obj_name_id(const Obj *name) {
+    return name->type == &obj_str_type ? obj_str_intern_id(name) : 0;
+}
+
 static inline bool obj_cache_hit(const ObjType *type, const Obj *name, Obj **value) {
-    uint64_t name_id = obj_str_intern_id(name);
+    uint64_t name_id = obj_name_id(name);
     const ObjCacheEntry *entry = obj_cache_entry(type->version, name_id);
     *value = entry->value;
     return OBJ_LIKELY(entry->version == type->version && entry->name_id == name_id && name_id != 0);

@@ -88,8 +88,8 @@ void obj_raise_as(ObjType *type, ObjRef exception) {
 
 /* A built-in is made without obj_call, whose stack check could be the very thing that is being reported. */
 static ObjRef instantiate(ObjType *type, Obj *const *args, ObjSize count) {
-    if (type->create == obj_exception_create && type->init == obj_exception_init)
-        return obj_exception_create(type, args, count);
+    if (type->construct)
+        return type->construct(type, args, count);
     ObjRef exception = obj_call(&type->head, args, count);
     if (!exception || obj_has_flag(exception, OBJ_TYPE_IS_EXCEPTION))
         return exception;
@@ -187,6 +187,7 @@ static void print_unraisable(Obj *exception, Obj *where) {
 void obj_error_write_unraisable(const char *format, ...) {
     ObjRef exception = obj_error_take();
     assert(exception);
+    ObjRef traceback = obj_xretain(*obj_exception_traceback(exception)); /* in CPython it dies last */
     va_list arguments;
     va_start(arguments, format);
     ObjRef where = format ? obj_str_vformat(format, arguments) : NULL;
@@ -195,5 +196,6 @@ void obj_error_write_unraisable(const char *format, ...) {
     (obj_host.unraisable ? obj_host.unraisable : print_unraisable)(exception, where);
     obj_error_clear();
     obj_decref(exception);
+    obj_xdecref(traceback);
     obj_xdecref(where);
 }

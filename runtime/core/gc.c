@@ -113,6 +113,8 @@ static void kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
         for (ObjWeakref *reference; (reference = obj_weakref_first(object));) {
             obj_weakref_unlink(reference);
             bool is_doomed = reference->head.marks & OBJ_MARK_COLLECTING || reference->head.refcount == 0;
+            if (queue && reference->callback && reference->head.refcount == 0)
+                obj_depart("dying_weakref_queued_by_collector");
             if (queue && reference->callback && !is_doomed) {
                 obj_incref(&reference->head);
                 *queue = reference;

@@ -4,6 +4,9 @@
  * While that number is needed it takes the place of the `previous` link. The order in which the survivors end
  * up is CPython's, since it decides the order of their finalizers in a later collection. */
 #include "core/gc.h"
+#include "core/pin.h"
+
+ObjPin *obj_pins;
 
 static uintptr_t outside_count(const ObjGcHead *node) {
     return (uintptr_t)node->previous;
@@ -50,13 +53,9 @@ static int rescue(Obj *referent, void *list) {
     return 0;
 }
 
-void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
-    copy_counts(list);
-    for (ObjGcHead *node = list->next; node != list; node = node->next)
-        obj_gc_object(node)->type->traverse(obj_gc_object(node), discount, NULL);
-
-    ObjGcHead *last_kept = list;
-    for (ObjGcHead *node = list->next; node != list; node = last_kept->next) {
+/* Keeps or sets aside each object after `last_kept`. */
+static void scan(ObjGcHead *list, ObjGcHead *last_kept, ObjGcHead *unreachable) {
+    for (ObjGcHead *node = last_kept->next; node != list; node = last_kept->next) {
         Obj *object = obj_gc_object(node);
         if (outside_count(node) > 0) {
             object->marks &= ~(uint32_t)OBJ_MARK_COLLECTING;
@@ -70,4 +69,22 @@ void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
         }
     }
     list->previous = last_kept;
+}
+
+void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
+    copy_counts(list);
+    for (ObjGcHead *node = list->next; node != list; node = node->next)
+        obj_gc_object(node)->type->traverse(obj_gc_object(node), discount, NULL);
+    for (const ObjPin *pin = obj_pins; pin; pin = pin->outer)
+        discount(pin->object, NULL);
+    scan(list, list, unreachable);
+
+    for (const ObjPin *pin = obj_pins; pin; pin = pin->outer) {
+        if (pin->object->marks & OBJ_MARK_COLLECTING) {
+            ObjGcHead *last_kept = list->previous;
+            obj_pin_is_last_hold(pin);
+            rescue(pin->object, list);
+            scan(list, last_kept, unreachable);
+        }
+    }
 }

@@ -219,8 +219,8 @@ struct ObjType {
 
     ObjRef (*create)(ObjType *type, Obj *const *args, ObjSize count); /* __new__ */
     int (*init)(Obj *self, Obj *const *args, ObjSize count);
-    /* Stands for create and init when exactly this type is called. Never inherited. */
-    ObjRef (*construct)(Obj *const *args, ObjSize count);
+    /* Stands for create and init when exactly this type is called, but not by `__call__`. Never inherited. */
+    ObjRef (*construct)(ObjType *type, Obj *const *args, ObjSize count);
     ObjCallFn call;
 
     ObjRef (*repr)(Obj *self);

@@ -16,6 +16,8 @@ ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
         return obj_raise(&obj_exc_TypeError, "'%.200s' object is not callable", callable->type->name);
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
+    if (callable->type == &obj_type_type && ((ObjType *)callable)->construct)
+        return ((ObjType *)callable)->construct((ObjType *)callable, args, count);
     return callable->type->call(callable, args, count);
 }
 

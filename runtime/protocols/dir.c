@@ -12,9 +12,19 @@ static bool is_plain_type(const Obj *cls) {
     return cls->type == &obj_type_type && !(obj_is_class(type) && obj_as_class(type)->has_odd_keys);
 }
 
+/* One by one, as from a mappingproxy: `names` may share its keys with the instance's class, which then keeps
+ * them. */
+static int merge_plain_names(Obj *names, const ObjType *type) {
+    Obj *name, *value;
+    int status = 0;
+    for (ObjSize position = 0; status == 0 && obj_dict_next(type->dict, &position, &name, &value);)
+        status = obj_dict_set(names, name, value);
+    return status;
+}
+
 static int merge_own_names(Obj *names, Obj *cls) {
     if (is_plain_type(cls))
-        return obj_dict_update(names, ((ObjType *)cls)->dict);
+        return merge_plain_names(names, (ObjType *)cls);
     ObjRef dict;
     int status = obj_get_optional_attr(cls, OBJ_NAME(__dict__), &dict);
     if (status > 0)
@@ -50,15 +60,16 @@ static int merge_class(Obj *names, Obj *cls) {
 }
 
 /* `cls` may be NULL. */
-static ObjRef list_names(ObjRef names, Obj *cls) {
+static ObjRef list_names(ObjRef names, ObjRef cls) {
     ObjRef list = cls && merge_class(names, cls) < 0 ? NULL : obj_dict_keys_list(names);
+    obj_xdecref(cls);
     obj_decref(names);
     return list;
 }
 
 ObjRef obj_type_dir(Obj *self, Obj *const *args, ObjSize count) {
     ObjRef names = obj_dict_new();
-    return names ? list_names(names, self) : NULL;
+    return names ? list_names(names, obj_retain(self)) : NULL;
 }
 
 static ObjRef copy_own_attributes(Obj *object) {
@@ -76,9 +87,7 @@ ObjRef obj_instance_dir(Obj *self, Obj *const *args, ObjSize count) {
         obj_xdecref(names);
         return NULL;
     }
-    ObjRef list = list_names(names, cls);
-    obj_xdecref(cls);
-    return list;
+    return list_names(names, cls);
 }
 
 ObjRef obj_dir(Obj *object) {

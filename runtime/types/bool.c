@@ -4,7 +4,7 @@
 ObjInt obj_false_object = {.head = {.head = OBJ_STATIC_HEAD(&obj_bool_type)}, .value = 0};
 ObjInt obj_true_object = {.head = {.head = OBJ_STATIC_HEAD(&obj_bool_type)}, .value = 1};
 
-static ObjRef bool_construct(Obj *const *args, ObjSize count) {
+static ObjRef bool_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("bool", count, 0, 1) < 0)
         return NULL;
     int truth = count == 0 ? 0 : obj_is_true(args[0]);
@@ -12,7 +12,7 @@ static ObjRef bool_construct(Obj *const *args, ObjSize count) {
 }
 
 static ObjRef bool_create(ObjType *type, Obj *const *args, ObjSize count) {
-    return bool_construct(args, count);
+    return bool_construct(type, args, count);
 }
 
 static ObjRef bool_repr(Obj *self) {

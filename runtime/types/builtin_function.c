@@ -83,6 +83,12 @@ static int function_traverse(Obj *self, ObjVisitor visit, void *context) {
     return 0;
 }
 
+static void function_sever(Obj *self) {
+    if (as_function(self)->module && obj_is_gc(as_function(self)->module))
+        obj_depart("builtin_method_module_cycle_leaks");
+    obj_clear(&as_function(self)->module);
+}
+
 /* ---- Slots ---- */
 
 static Obj *receiver_of(const ObjBuiltinFunction *function) {
@@ -164,6 +170,7 @@ ObjType obj_builtin_function_type = {
     .flags = OBJ_TYPE_GC,
     .dealloc = function_dealloc,
     .traverse = function_traverse,
+    .sever = function_sever,
     .call = function_call,
     .repr = function_repr,
     .hash = function_hash,

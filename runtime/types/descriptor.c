@@ -196,6 +196,14 @@ ObjRef obj_member_descriptor_new(ObjType *type, const ObjMemberDef *def) {
         return NULL;
     ((ObjMemberDescriptor *)self)->def = *def;
     ((ObjMemberDescriptor *)self)->def.name = NULL;
+    ((ObjMemberDescriptor *)self)->computed = NULL;
+    return self;
+}
+
+ObjRef obj_computed_member_new(ObjType *type, const ObjGetSetDef *def) {
+    ObjRef self = obj_member_descriptor_new(type, &(ObjMemberDef){.name = def->name, .read_only = !def->set});
+    if (self)
+        ((ObjMemberDescriptor *)self)->computed = def;
     return self;
 }
 
@@ -208,6 +216,8 @@ static ObjRef member_get(Obj *self, Obj *instance, Obj *owner) {
         return obj_retain(self);
     if (obj_descriptor_check(self, instance) < 0)
         return NULL;
+    if (((ObjMemberDescriptor *)self)->computed)
+        return ((ObjMemberDescriptor *)self)->computed->get(instance);
     Obj *value = *member_field(self, instance);
     if (value)
         return obj_is_doc_placeholder(value) ? obj_read_copied_doc() : obj_retain(value);
@@ -222,6 +232,12 @@ static int member_set(Obj *self, Obj *instance, Obj *value) {
         return -1;
     if (member_def(self)->read_only) {
         obj_raise(&obj_exc_AttributeError, "readonly attribute");
+        return -1;
+    }
+    if (((ObjMemberDescriptor *)self)->computed)
+        return ((ObjMemberDescriptor *)self)->computed->set(instance, value);
+    if (instance->type == &obj_builtin_function_type && obj_is_immortal(instance)) {
+        obj_raise_unsupported("changing a built-in function");
         return -1;
     }
     ObjRef *field = member_field(self, instance);

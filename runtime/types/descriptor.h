@@ -19,7 +19,8 @@ typedef struct ObjMethodDescriptor {
 
 typedef struct ObjMemberDescriptor {
     ObjDescriptor descriptor;
-    ObjMemberDef def; /* without its name */
+    ObjMemberDef def;             /* without its name */
+    const ObjGetSetDef *computed; /* stands in for the field, if that is no ObjRef */
 } ObjMemberDescriptor;
 
 typedef struct ObjGetSetDescriptor {
@@ -34,6 +35,8 @@ extern ObjType obj_method_descriptor_type, obj_classmethod_descriptor_type, obj_
 ObjRef obj_method_descriptor_new(ObjType *type, const ObjMethodDef *def);
 /* Copies the def. */
 ObjRef obj_member_descriptor_new(ObjType *type, const ObjMemberDef *def);
+/* For what is a member in CPython and a getset here. */
+ObjRef obj_computed_member_new(ObjType *type, const ObjGetSetDef *def);
 ObjRef obj_getset_descriptor_new(ObjType *type, const ObjGetSetDef *def);
 
 /* ---- For any type whose objects start with an ObjDescriptor ---- */

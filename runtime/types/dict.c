@@ -22,7 +22,7 @@ static int dict_init(Obj *self, Obj *const *args, ObjSize count) {
     return update_from_arguments("dict", self, args, count);
 }
 
-static ObjRef dict_construct(Obj *const *args, ObjSize count) {
+static ObjRef dict_construct(ObjType *type, Obj *const *args, ObjSize count) {
     ObjRef self = obj_dict_new();
     return self ? obj_table_keep_if_built(self, dict_init(self, args, count)) : NULL;
 }

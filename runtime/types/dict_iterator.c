@@ -47,6 +47,14 @@ static int iterator_traverse(Obj *self, ObjVisitor visit, void *context) {
     return 0;
 }
 
+/* The pair that it keeps for reuse can hold the iterator itself. */
+static void iterator_sever(Obj *self) {
+    if (as_iterator(self)->pair && obj_gc_is_tracked(as_iterator(self)->pair))
+        obj_depart("dict_item_iterator_cycle_leaks");
+    obj_clear(&as_iterator(self)->dict);
+    obj_clear(&as_iterator(self)->pair);
+}
+
 static ObjRef make_pair(Obj *spare, ObjDictEntry entry) {
     bool reused = obj_refcount(spare) == 1;
     ObjRef pair = reused ? obj_retain(spare) : obj_tuple_new(2);
@@ -131,7 +139,7 @@ static const ObjMethodDef iterator_methods[] = {
     {                                                                                                        \
         .head = OBJ_STATIC_HEAD(&obj_type_type), .name = type_name, .basic_size = sizeof(ObjDictIterator),   \
         .flags = OBJ_TYPE_GC, .dealloc = iterator_dealloc, .traverse = iterator_traverse,                    \
-        .iter = obj_self_iter, .next = next_slot, .methods = iterator_methods,                               \
+        .sever = iterator_sever, .iter = obj_self_iter, .next = next_slot, .methods = iterator_methods,      \
     }
 
 ObjType obj_dict_iterator_types[] = {

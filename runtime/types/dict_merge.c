@@ -110,6 +110,7 @@ int obj_dict_update(Obj *dict, Obj *other) {
 typedef struct PairMerge {
     Obj *dict;
     ObjSize position;
+    ObjRef refused; /* the sequence of a failed pair, which outlives its item */
 } PairMerge;
 
 static int store_pair(Obj *dict, Obj *sequence, ObjSize position) {
@@ -128,8 +129,7 @@ static int store_pair(Obj *dict, Obj *sequence, ObjSize position) {
     return status;
 }
 
-static int merge_pair(Obj *item, void *context) {
-    PairMerge *merge = context;
+static int merge_pair(PairMerge *merge, Obj *item) {
     ObjRef sequence = obj_sequence_fast(item, "object is not iterable");
     if (!sequence) {
         if (obj_error_matches(&obj_exc_TypeError))
@@ -138,7 +138,10 @@ static int merge_pair(Obj *item, void *context) {
         return -1;
     }
     int status = store_pair(merge->dict, sequence, merge->position++);
-    obj_decref(sequence);
+    if (status < 0)
+        merge->refused = sequence;
+    else
+        obj_decref(sequence);
     return status;
 }
 
@@ -146,7 +149,20 @@ int obj_dict_update_from_any(Obj *dict, Obj *source) {
     int is_mapping = source->type == &obj_dict_type ? 1 : obj_has_attr(source, OBJ_NAME(keys));
     if (is_mapping != 0)
         return is_mapping < 0 ? -1 : obj_dict_update(dict, source);
-    return obj_table_for_each(source, merge_pair, &(PairMerge){.dict = dict}, OBJ_UNWIND_ITEM_FIRST);
+    ObjRef iterator = obj_iter(source);
+    if (!iterator)
+        return -1;
+    PairMerge merge = {.dict = dict};
+    for (ObjRef item; (item = obj_next(iterator));) {
+        int status = merge_pair(&merge, item);
+        obj_decref(item);
+        if (status < 0)
+            break;
+    }
+    int status = obj_error_occurred() ? -1 : 0;
+    obj_xdecref(merge.refused);
+    obj_decref(iterator);
+    return status;
 }
 
 /* ---- Copying ---- */

@@ -36,7 +36,11 @@ static ObjKeys *allocate_keys(size_t slot_count, ObjSize capacity, bool only_str
                                      (size_t)capacity * sizeof(ObjDictEntry));
     if (!keys)
         return NULL;
-    *keys = (ObjKeys){.owners = 1, .mask = slot_count - 1, .usable = capacity, .only_str = only_str};
+    *keys = (ObjKeys){.owners = 1,
+                      .mask = slot_count - 1,
+                      .usable = capacity,
+                      .only_str = only_str,
+                      .place = obj_table_new_place(false)};
     keys->slots = (int32_t *)(keys + 1);
     keys->entries = (ObjDictEntry *)(keys->slots + slot_count);
     return keys;
@@ -148,7 +152,7 @@ int obj_values_traverse(const ObjValues *values, ObjVisitor visit, void *context
 
 static bool same_table(const ObjKeys *now, const ObjKeys *before) {
     return now->mask == before->mask && now->only_str == before->only_str &&
-           now->alternate == before->alternate;
+           !obj_table_has_moved(before->place, now->place);
 }
 
 static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash) {
@@ -169,15 +173,15 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash) {
         if (equal < 0)
             return SEARCH_FAILED;
         keys = dict->keys;
-        if (!same_table(keys, &before) || index >= keys->count || keys->entries[index].key != stored)
+        if (index >= keys->count || keys->entries[index].key != stored || !same_table(keys, &before))
             return SEARCH_DISTURBED;
         if (equal)
             return index;
     }
 }
 
-/* The index of the key's entry, OBJ_INDEX_EMPTY or SEARCH_FAILED. A shared key without a value is absent. */
-static inline ObjSize search(const ObjDict *dict, Obj *key, ObjHash hash) {
+/* The index of the key's entry, OBJ_INDEX_EMPTY or SEARCH_FAILED. */
+static inline ObjSize search_keys(const ObjDict *dict, Obj *key, ObjHash hash) {
     ObjSize index;
     if (dict->keys->only_str && key->type == &obj_str_type) {
         index = obj_keys_find_str(dict->keys, key, hash);
@@ -186,7 +190,16 @@ static inline ObjSize search(const ObjDict *dict, Obj *key, ObjHash hash) {
             index = search_once(dict, key, hash);
         while (index == SEARCH_DISTURBED);
     }
-    return index >= 0 && dict->values && !dict->values->items[index] ? OBJ_INDEX_EMPTY : index;
+    return index;
+}
+
+static inline bool is_shared_without_value(const ObjDict *dict, ObjSize index) {
+    return index >= 0 && dict->values && !dict->values->items[index];
+}
+
+static inline ObjSize search(const ObjDict *dict, Obj *key, ObjHash hash) {
+    ObjSize index = search_keys(dict, key, hash);
+    return is_shared_without_value(dict, index) ? OBJ_INDEX_EMPTY : index;
 }
 
 int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, Obj **value) {
@@ -214,7 +227,7 @@ int obj_dict_resize(ObjDict *dict, size_t slot_count, bool only_str) {
     ObjKeys *keys = obj_keys_new(slot_count, only_str && old->only_str);
     if (!keys)
         return -1;
-    keys->alternate = keys->mask == old->mask && !old->alternate;
+    keys->place.alternate = keys->mask == old->mask && !old->place.alternate;
     ObjDictEntry entry;
     for (ObjSize position = 0; obj_dict_next_entry(dict, &position, &entry);) {
         if (dict->values)
@@ -269,11 +282,14 @@ int obj_dict_get_or_add(Obj *dict, Obj *key, Obj *fallback, ObjRef *value) {
     ObjHash hash = obj_dict_hash_key(key);
     if (hash == -1)
         return -1;
-    Obj *present;
-    int found = obj_dict_get_hashed(dict, key, hash, &present);
-    if (found < 0 || (!found && add_absent_key(obj_as_dict(dict), key, hash, fallback) < 0))
+    ObjDict *table = obj_as_dict(dict);
+    ObjSize index = search_keys(table, key, hash);
+    bool found = index >= 0 && !is_shared_without_value(table, index);
+    if (index >= 0 && !found && key->type != &obj_str_type)
+        obj_depart("setdefault_on_shared_key_without_value");
+    if (index == SEARCH_FAILED || (!found && add_absent_key(table, key, hash, fallback) < 0))
         return -1;
-    *value = obj_retain(found ? present : fallback);
+    *value = obj_retain(found ? *obj_dict_value_at(table, index) : fallback);
     return found;
 }
 

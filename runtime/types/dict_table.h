@@ -31,7 +31,7 @@ typedef struct ObjKeys {
     ObjSize usable; /* how many more entries may be added */
     ObjSize count;  /* of entries, removed ones included */
     bool only_str;  /* every key is an exact str */
-    bool alternate; /* see table_support.h */
+    ObjTablePlace place;
     ObjDictEntry *entries;
     int32_t *slots;
 } ObjKeys;

@@ -1,7 +1,8 @@
 /* BaseException, whose slots serve every built-in exception. */
 #include "types/exception.h"
 
-#include "classes/type.h"
+#include "classes/class.h"
+#include "core/pin.h"
 #include "protocols/arguments.h"
 #include "types/frame.h"
 #include "types/instance.h"
@@ -9,23 +10,26 @@
 
 /* ---- Life ---- */
 
-ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count) {
-    /* The order of tracking is the order of collection. CPython has the tuple first, except for a built-in
-     * with the plain `__init__`. */
-    bool is_plain = type->init == obj_exception_init && !(type->flags & OBJ_TYPE_HEAP);
+static ObjRef new_exception(ObjType *type, Obj *const *args, ObjSize count) {
     ObjRef self = obj_generic_alloc(type, 0);
-    if (!self)
-        return NULL;
-    obj_as_exception(self)->args = obj_tuple_from_array(args, count);
-    if (!obj_as_exception(self)->args) {
-        obj_decref(self);
-        return NULL;
-    }
-    if (!is_plain) {
+    if (self && !(obj_as_exception(self)->args = obj_tuple_from_array(args, count)))
+        obj_clear(&self);
+    return self;
+}
+
+/* The order of tracking is the order of collection, and on this way CPython has the tuple first. */
+ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count) {
+    ObjRef self = new_exception(type, args, count);
+    if (self) {
         obj_gc_untrack(self);
         obj_gc_track(self);
     }
     return self;
+}
+
+ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
+    bool is_plain = type->create == obj_exception_create && type->init == obj_exception_init;
+    return is_plain ? new_exception(type, args, count) : obj_create_and_init(type, args, count);
 }
 
 /* Whether nobody could tell the tuple from a new one of these items. */
@@ -103,19 +107,20 @@ int obj_exception_check_arity(ObjSize count, ObjSize minimum, ObjSize maximum) {
 
 /* ---- Text ---- */
 
-/* Held, since a hook may assign to `args`. */
-static ObjRef retain_args(Obj *self) {
+/* A hook may assign to `args`. */
+static Obj *pin_args(ObjPin *pin, Obj *self) {
     Obj *args = obj_exception_args(self);
-    return args ? obj_retain(args) : OBJ_EMPTY_TUPLE;
+    return obj_pin(pin, args ? args : OBJ_EMPTY_TUPLE, "exception_field_freed_during_str");
 }
 
 static ObjRef show_args(Obj *self, ObjRef (*show_only_argument)(Obj *)) {
-    ObjRef args = retain_args(self);
+    ObjPin pin;
+    Obj *args = pin_args(&pin, self);
     ObjSize count = obj_tuple_size(args);
     ObjRef text = count == 0   ? OBJ_EMPTY_STR
                   : count == 1 ? show_only_argument(obj_tuple_item(args, 0))
                                : obj_str(args);
-    obj_decref(args);
+    obj_unpin(&pin);
     return text;
 }
 
@@ -128,11 +133,12 @@ static ObjRef key_error_str(Obj *self) {
 }
 
 static ObjRef exception_repr(Obj *self) {
-    ObjRef args = retain_args(self);
+    ObjPin pin;
+    Obj *args = pin_args(&pin, self);
     const char *name = obj_type_short_name(self->type);
     ObjRef text = obj_tuple_size(args) == 1 ? obj_str_format("%s(%R)", name, obj_tuple_item(args, 0))
                                             : obj_str_format("%s%R", name, args);
-    obj_decref(args);
+    obj_unpin(&pin);
     return text;
 }
 

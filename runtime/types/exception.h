@@ -153,11 +153,13 @@ ObjRef obj_raise_unicode_error(ObjType *type, const char *encoding, Obj *object,
 #define OBJ_EXCEPTION_HEAD(type_name, base_type)                                                             \
     OBJ_TYPE_HEAD, .name = (type_name), .base = (base_type),                                                 \
                    .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_GC | OBJ_TYPE_IS_EXCEPTION,                     \
-                   .traverse = obj_exception_traverse, .clear = obj_exception_clear
+                   .traverse = obj_exception_traverse, .clear = obj_exception_clear,                         \
+                   .construct = obj_exception_construct
 
 int obj_exception_traverse(Obj *self, ObjVisitor visit, void *context);
 void obj_exception_clear(Obj *self);
 void obj_exception_dealloc(Obj *self);
+ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count);
 ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count);
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_exception_str(Obj *self);

@@ -29,7 +29,11 @@ ObjType obj_exc_SystemExit = {
 static int stop_iteration_init(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_exception_init(self, args, count) < 0)
         return -1;
-    obj_replace(&((ObjStopIteration *)self)->value, count > 0 ? obj_retain(args[0]) : OBJ_NONE);
+    ObjRef *value = &((ObjStopIteration *)self)->value;
+    obj_clear(value);
+    if (*value && !obj_is_immortal(*value))
+        obj_depart("stop_iteration_value_set_by_finalizer_leaks");
+    obj_replace(value, count > 0 ? obj_retain(args[0]) : OBJ_NONE);
     return 0;
 }
 

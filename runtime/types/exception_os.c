@@ -2,6 +2,8 @@
 #include "protocols/arguments.h"
 #include "types/exception.h"
 
+#include "types/writer.h"
+
 #include <errno.h>
 
 /* The positions of the arguments, when there are two to five. The fourth matters only on Windows. */
@@ -127,16 +129,19 @@ static ObjRef os_error_str(Obj *self) {
     ObjOSError *error = (ObjOSError *)self;
     if (!error->filename && !(error->number && error->description))
         return obj_exception_str(self);
-    const char *format = !error->filename    ? "[Errno %S] %S"
-                         : !error->filename2 ? "[Errno %S] %S: %R"
-                                             : "[Errno %S] %S: %R -> %R";
-    /* Held, since showing one of them can assign to another. */
+    static const char *const formats[] = {"[Errno %S]", " %S", ": %R", " -> %R"};
+    /* Held until shown, since showing one of them can assign to another. */
     ObjRef parts[] = {obj_exception_field(error->number), obj_exception_field(error->description),
-                      obj_exception_field(error->filename), obj_exception_field(error->filename2)};
-    ObjRef text = obj_str_format(format, parts[0], parts[1], parts[2], parts[3]);
-    for (ObjSize i = 0; i < OBJ_ARRAY_LENGTH(parts); i++)
+                      obj_xretain(error->filename), error->filename ? obj_xretain(error->filename2) : NULL};
+    ObjWriter writer;
+    obj_writer_init(&writer);
+    for (ObjSize i = 0; i < OBJ_ARRAY_LENGTH(parts) && parts[i]; i++) {
+        if (obj_refcount(parts[i]) == 1)
+            obj_depart("exception_field_freed_during_str");
+        obj_writer_format(&writer, formats[i], parts[i]);
         obj_decref(parts[i]);
-    return text;
+    }
+    return obj_writer_finish(&writer);
 }
 
 static const ObjMemberDef members[] = {

@@ -60,14 +60,14 @@ ObjRef obj_number_float(Obj *object) {
 
 /* ---- Life ---- */
 
-static ObjRef float_construct(Obj *const *args, ObjSize count) {
+static ObjRef float_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("float", count, 0, 1) < 0)
         return NULL;
     return count == 0 ? obj_float_new(0.0) : obj_number_float(args[0]);
 }
 
 static ObjRef float_create(ObjType *type, Obj *const *args, ObjSize count) {
-    ObjRef number = float_construct(args, count);
+    ObjRef number = float_construct(type, args, count);
     if (!number || type == &obj_float_type)
         return number;
     ObjRef instance = obj_generic_alloc(type, 0);

@@ -71,7 +71,7 @@ static ObjRef int_in_base(Obj *text, Obj *base_argument) {
     return obj_int_parse(text, (int)base);
 }
 
-static ObjRef int_construct(Obj *const *args, ObjSize count) {
+static ObjRef int_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("int", count, 0, 2) < 0)
         return NULL;
     return count == 0 ? obj_int_new(0) : count == 1 ? obj_number_int(args[0]) : int_in_base(args[0], args[1]);
@@ -87,7 +87,8 @@ static ObjRef new_subclass_instance(ObjType *type, const ObjInt *value) {
 }
 
 static ObjRef int_create(ObjType *type, Obj *const *args, ObjSize count) {
-    ObjRef integer = obj_check_maximum_arguments("int", count, 2) < 0 ? NULL : int_construct(args, count);
+    ObjRef integer =
+        obj_check_maximum_arguments("int", count, 2) < 0 ? NULL : int_construct(type, args, count);
     if (integer && type != &obj_int_type)
         obj_replace(&integer, new_subclass_instance(type, (ObjInt *)integer));
     return integer;

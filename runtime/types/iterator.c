@@ -2,6 +2,7 @@
  * stays exhausted. */
 #include "types/iterator.h"
 
+#include "core/pin.h"
 #include "protocols/iteration.h"
 #include "protocols/truth.h"
 #include "types/list.h"
@@ -89,8 +90,9 @@ static ObjRef sequence_next(Obj *self) {
     ObjIndexIterator *iterator = as_index_iterator(self);
     if (obj_poll_host() < 0 || !iterator->sequence)
         return NULL;
-    ObjRef sequence = obj_retain(iterator->sequence);
-    ObjRef item = obj_sequence_get_item(sequence, iterator->index);
+    ObjPin pin;
+    ObjRef item = obj_sequence_get_item(obj_pin(&pin, iterator->sequence, NULL), iterator->index);
+    obj_unpin(&pin);
     if (item) {
         iterator->index++;
     } else if (obj_error_matches(&obj_exc_IndexError) || obj_error_matches(&obj_exc_StopIteration)) {
@@ -99,7 +101,6 @@ static ObjRef sequence_next(Obj *self) {
             obj_depart("sequence_iterator_exhausted_twice");
         obj_clear(&iterator->sequence);
     }
-    obj_decref(sequence);
     return item;
 }
 
@@ -109,9 +110,9 @@ static ObjRef sequence_length_hint(Obj *self, Obj *const *args, ObjSize count) {
         return obj_int_new(0);
     if (!obj_has_length(iterator->sequence))
         return OBJ_NOT_IMPLEMENTED;
-    ObjRef sequence = obj_retain(iterator->sequence);
-    ObjSize size = obj_sequence_length(sequence);
-    obj_decref(sequence);
+    ObjPin pin;
+    ObjSize size = obj_sequence_length(obj_pin(&pin, iterator->sequence, NULL));
+    obj_unpin(&pin);
     return size < 0 ? NULL : hint_from_size(iterator, size);
 }
 
@@ -181,11 +182,10 @@ static int callable_iterator_traverse(Obj *self, ObjVisitor visit, void *context
 static int ends_iteration(ObjCallableIterator *iterator, Obj *result) {
     if (!iterator->sentinel)
         return 1;
-    ObjRef sentinel = obj_retain(iterator->sentinel);
-    int equal = obj_compare_bool(sentinel, result, OBJ_EQ);
-    if (obj_refcount(sentinel) == 1)
-        obj_depart("sentinel_freed_during_comparison");
-    obj_decref(sentinel);
+    ObjPin pin;
+    int equal = obj_compare_bool(obj_pin(&pin, iterator->sentinel, "sentinel_freed_during_comparison"),
+                                 result, OBJ_EQ);
+    obj_unpin(&pin);
     return equal;
 }
 
@@ -193,9 +193,9 @@ static ObjRef callable_iterator_next(Obj *self) {
     ObjCallableIterator *iterator = (ObjCallableIterator *)self;
     if (obj_poll_host() < 0 || !iterator->callable)
         return NULL;
-    ObjRef callable = obj_retain(iterator->callable);
-    ObjRef result = obj_call(callable, NULL, 0);
-    obj_decref(callable);
+    ObjPin pin;
+    ObjRef result = obj_call(obj_pin(&pin, iterator->callable, NULL), NULL, 0);
+    obj_unpin(&pin);
     int ended = result ? ends_iteration(iterator, result) : obj_end_iteration() == 0 ? 1 : -1;
     if (ended == 0)
         return result;

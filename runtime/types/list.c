@@ -165,7 +165,7 @@ static int list_init(Obj *self, Obj *const *args, ObjSize count) {
     return count == 0 ? 0 : obj_list_extend(self, args[0]);
 }
 
-static ObjRef list_construct(Obj *const *args, ObjSize count) {
+static ObjRef list_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("list", count, 0, 1) < 0)
         return NULL;
     return count == 0 ? obj_list_new() : obj_list_from_iterable(args[0]);

@@ -9,10 +9,6 @@ static ObjMethodDecorator *as_decorator(const Obj *self) {
     return (ObjMethodDecorator *)self;
 }
 
-static ObjRef hold_callable(const Obj *self) {
-    return obj_retain(as_decorator(self)->callable);
-}
-
 static const char *builtin_name(const Obj *self) {
     return obj_type_check(self, &obj_staticmethod_type) ? obj_staticmethod_type.name
                                                         : obj_classmethod_type.name;
@@ -56,13 +52,15 @@ static int decorator_init(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity(builtin_name(self), count, 1, 1) < 0)
         return -1;
     obj_replace(&as_decorator(self)->callable, obj_retain(args[0]));
-    ObjRef callable = hold_callable(self); /* the old one's finalizer may have stored a third */
+    /* The old one's finalizer may have stored a third. */
+    ObjPin pin;
+    Obj *callable = obj_pin_wrapped(&pin, as_decorator(self)->callable);
     Obj *const names[] = {OBJ_NAME(__module__), OBJ_NAME(__name__), OBJ_NAME(__qualname__),
                           OBJ_NAME(__doc__)};
     int status = 0;
     for (ObjSize index = 0; index < OBJ_ARRAY_LENGTH(names) && status == 0; index++)
         status = copy_attribute(self, callable, names[index]);
-    obj_decref(callable);
+    obj_unpin(&pin);
     return status;
 }
 
@@ -86,22 +84,24 @@ static int decorator_traverse(Obj *self, ObjVisitor visit, void *context) {
 /* ---- Slots ---- */
 
 static ObjRef decorator_repr(Obj *self) {
-    ObjRef callable = hold_callable(self);
+    ObjPin pin;
+    Obj *callable = obj_pin_wrapped(&pin, as_decorator(self)->callable);
     ObjRef text = obj_str_format("<%s(%R)>", builtin_name(self), callable);
-    obj_decref(callable);
+    obj_unpin(&pin);
     return text;
 }
 
 static ObjRef staticmethod_get(Obj *self, Obj *instance, Obj *owner) {
-    return hold_callable(self);
+    return obj_retain(as_decorator(self)->callable);
 }
 
 static ObjRef staticmethod_call(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
-    ObjRef callable = hold_callable(self);
+    ObjPin pin;
+    Obj *callable = obj_pin_wrapped(&pin, as_decorator(self)->callable);
     ObjRef result = obj_call(callable, args, count);
-    obj_decref(callable);
+    obj_unpin(&pin);
     return result;
 }
 
@@ -114,9 +114,10 @@ static ObjRef classmethod_get(Obj *self, Obj *instance, Obj *owner) {
 static ObjRef decorator_is_abstract(Obj *self) {
     if (obj_check_wrapping_depth() < 0)
         return NULL;
-    ObjRef callable = hold_callable(self);
+    ObjPin pin;
+    Obj *callable = obj_pin_wrapped(&pin, as_decorator(self)->callable);
     int is_abstract = obj_is_abstract(callable);
-    obj_decref(callable);
+    obj_unpin(&pin);
     return obj_table_bool_result(is_abstract);
 }
 
@@ -137,9 +138,10 @@ static ObjRef get_lazy_copy(Obj *self, Obj *name) {
         return NULL;
     ObjRef value;
     if (obj_dict_get(dict, name, &value) == 0) {
-        ObjRef callable = hold_callable(self);
+        ObjPin pin;
+        Obj *callable = obj_pin_wrapped(&pin, as_decorator(self)->callable);
         value = obj_get_attr(callable, name);
-        obj_decref(callable);
+        obj_unpin(&pin);
         if (value)
             value = obj_table_keep_if_built(value, obj_dict_set(dict, name, value));
     }

@@ -2,7 +2,7 @@
 #ifndef OBJ_METHOD_DECORATOR_H
 #define OBJ_METHOD_DECORATOR_H
 
-#include "core/core.h"
+#include "core/pin.h"
 
 typedef struct ObjMethodDecorator {
     Obj head;
@@ -13,6 +13,12 @@ typedef struct ObjMethodDecorator {
 /* Unlike calls of the types, these copy none of the callable's attributes. */
 ObjRef obj_staticmethod_new(Obj *callable);
 ObjRef obj_classmethod_new(Obj *callable);
+
+/* A hook can replace what a decorator or a property wraps. A function's frame holds the function in CPython
+ * too. */
+static inline Obj *obj_pin_wrapped(ObjPin *pin, Obj *wrapped) {
+    return obj_pin(pin, wrapped, wrapped->type == &obj_function_type ? NULL : "wrapped_object_freed_in_use");
+}
 
 /* A second `__init__` can make a decorator, or a property, wrap itself. CPython follows it until the stack is
  * gone. */

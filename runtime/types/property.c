@@ -97,9 +97,9 @@ static int find_name(Obj *self, ObjRef *name) {
         return *name != NULL;
     if (obj_check_wrapping_depth() < 0)
         return -1;
-    ObjRef getter = obj_retain(property->getter);
-    int found = obj_get_optional_attr(getter, OBJ_NAME(__name__), name);
-    obj_decref(getter);
+    ObjPin pin;
+    int found = obj_get_optional_attr(obj_pin_wrapped(&pin, property->getter), OBJ_NAME(__name__), name);
+    obj_unpin(&pin);
     return found;
 }
 
@@ -140,9 +140,9 @@ static ObjRef raise_no_accessor(Obj *self, Obj *instance, const char *role) {
 }
 
 static ObjRef call_held(Obj *accessor, Obj *const *args, ObjSize count) {
-    obj_incref(accessor);
-    ObjRef result = obj_call(accessor, args, count);
-    obj_decref(accessor);
+    ObjPin pin;
+    ObjRef result = obj_call(obj_pin_wrapped(&pin, accessor), args, count);
+    obj_unpin(&pin);
     return result;
 }
 
@@ -164,9 +164,11 @@ static int property_set(Obj *self, Obj *instance, Obj *value) {
 }
 
 static int is_abstract_held(Obj *accessor) {
-    obj_xincref(accessor);
-    int is_abstract = obj_is_abstract(accessor);
-    obj_xdecref(accessor);
+    if (!accessor)
+        return 0;
+    ObjPin pin;
+    int is_abstract = obj_is_abstract(obj_pin_wrapped(&pin, accessor));
+    obj_unpin(&pin);
     return is_abstract;
 }
 

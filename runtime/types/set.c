@@ -24,7 +24,7 @@ static ObjRef build_from_arguments(ObjType *type, Obj *const *args, ObjSize coun
     return obj_set_build(type, count > 0 ? args[0] : NULL);
 }
 
-static ObjRef set_construct(Obj *const *args, ObjSize count) {
+static ObjRef set_construct(ObjType *type, Obj *const *args, ObjSize count) {
     return build_from_arguments(&obj_set_type, args, count);
 }
 

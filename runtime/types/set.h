@@ -2,7 +2,7 @@
 #ifndef OBJ_SET_H
 #define OBJ_SET_H
 
-#include "core/core.h"
+#include "types/table_support.h"
 
 enum {
     OBJ_SET_MINIMUM_SLOTS = 8
@@ -20,9 +20,9 @@ typedef struct ObjSet {
     ObjSize filled; /* keys and removed keys */
     size_t mask;
     ObjSetEntry *table;
-    ObjHash hash;   /* a frozenset's, or -1 */
-    size_t finger;  /* where pop looks next */
-    bool alternate; /* flips when a table replaces one of its own size; see table_support.h */
+    ObjHash hash;  /* a frozenset's, or -1 */
+    size_t finger; /* where pop looks next */
+    ObjTablePlace place;
     ObjSetEntry small_table[OBJ_SET_MINIMUM_SLOTS];
     Obj *weaklist;
 } ObjSet;

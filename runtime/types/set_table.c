@@ -22,7 +22,7 @@ static void reset(ObjSet *set) {
     set->mask = OBJ_SET_MINIMUM_SLOTS - 1;
     set->size = set->filled = 0;
     set->hash = -1;
-    set->alternate = false;
+    set->place = (ObjTablePlace){0};
 }
 
 ObjRef obj_set_allocate(ObjType *type) {
@@ -62,11 +62,13 @@ typedef enum Outcome {
 static Outcome compare_slot(const ObjSet *set, size_t slot, Obj *key) {
     Obj *stored = set->table[slot].key;
     size_t mask = set->mask;
-    bool alternate = set->alternate;
-    int equal = obj_table_keys_equal(stored, key);
+    ObjTablePlace place = set->place;
+    /* Nothing can take a key out of a frozenset, so CPython does not hold it, and a collection can tell. */
+    int equal = set->head.type == &obj_frozenset_type ? obj_compare_bool(stored, key, OBJ_EQ)
+                                                      : obj_table_keys_equal(stored, key);
     if (equal < 0)
         return FAILED;
-    if (set->mask != mask || set->alternate != alternate || set->table[slot].key != stored)
+    if (set->mask != mask || set->table[slot].key != stored || obj_table_has_moved(place, set->place))
         return equal ? FOUND_BUT_DISTURBED : DISTURBED;
     return equal ? FOUND : ABSENT;
 }
@@ -140,8 +142,9 @@ static void free_table(ObjSet *set) {
         obj_memory_free(set->table);
 }
 
-static bool next_alternate(const ObjSet *old, size_t new_mask) {
-    return old->table != old->small_table && new_mask == old->mask && !old->alternate;
+static void note_new_table(ObjSet *set, const ObjSet *old) {
+    if (set->table != set->small_table)
+        set->place = obj_table_new_place(set->mask == old->mask && !old->place.alternate);
 }
 
 /* Rebuilds the table with more than `room` slots. */
@@ -159,7 +162,7 @@ static int resize(ObjSet *set, ObjSize room) {
     set->table = table;
     set->mask = slot_count - 1;
     set->size = set->filled = old.size;
-    set->alternate = next_alternate(&old, set->mask);
+    note_new_table(set, &old);
     ObjSetEntry entry;
     for (ObjSize position = 0; obj_set_next_entry(&old, &position, &entry);)
         place_entry(set, entry);
@@ -304,7 +307,7 @@ void obj_set_swap_contents(ObjSet *left, ObjSet *right) {
     take_table(right, &old_right);
     adopt_table(left, &old_right);
     adopt_table(right, &old_left);
-    left->alternate = next_alternate(&old_left, left->mask);
+    note_new_table(left, &old_left);
 }
 
 /* ---- Hashing ---- */

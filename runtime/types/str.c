@@ -15,7 +15,7 @@ static const char *name_argument(const char *parameter, Obj *argument) {
     return NULL;
 }
 
-static ObjRef str_construct(Obj *const *args, ObjSize count) {
+static ObjRef str_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (count <= 1)
         return count == 0 ? OBJ_EMPTY_STR : obj_str(args[0]);
     ObjCodecNames names;
@@ -30,7 +30,7 @@ static ObjRef str_create(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_maximum_arguments("str", count, 3) < 0 ||
         (count > 1 && obj_codec_names(&obj_str_type, args, count, &names) < 0))
         return NULL;
-    ObjRef text = count > 1 ? obj_decode(args[0], &names) : str_construct(args, count);
+    ObjRef text = count > 1 ? obj_decode(args[0], &names) : str_construct(type, args, count);
     if (text && type != &obj_str_type)
         obj_replace(&text, obj_str_new_subclass(type, text));
     return text;

@@ -30,3 +30,8 @@ int obj_table_for_each(Obj *iterable, ObjVisitor visit, void *context, ObjUnwind
     obj_xdecref(iterator);
     return result;
 }
+
+ObjTablePlace obj_table_new_place(bool alternate) {
+    static uint32_t tables_made;
+    return (ObjTablePlace){.serial = ++tables_made * 2 + 1, .alternate = alternate};
+}

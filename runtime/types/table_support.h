@@ -1,9 +1,6 @@
 /* What dicts and sets have in common: hashing and comparing keys, and feeding on iterables.
  *
- * After a comparison has run a hook, CPython starts its search again if the table's address has changed. Its
- * allocator hands out the block last freed, so a table that is emptied and refilled keeps its address, and
- * one that is rebuilt at the same size alternates between two. The tables here keep that one bit,
- * `alternate`, and never compare addresses, so the number of hook calls does not depend on the allocator. */
+ * After a comparison has run a hook, CPython starts its search again if the table's address has changed. */
 #ifndef OBJ_TABLE_SUPPORT_H
 #define OBJ_TABLE_SUPPORT_H
 
@@ -26,6 +23,24 @@ static inline ObjProbe obj_probe_start(ObjHash hash, size_t mask) {
 static inline void obj_probe_advance(ObjProbe *probe, size_t mask) {
     probe->perturb >>= OBJ_PERTURB_SHIFT;
     probe->slot = (probe->slot * 5 + 1 + probe->perturb) & mask;
+}
+
+/* Stands for the address of a table, in a way that does not depend on this runtime's allocator. */
+typedef struct ObjTablePlace {
+    uint32_t serial; /* 0 for a table inside its object */
+    bool alternate;
+} ObjTablePlace;
+
+/* CPython's allocator usually hands out the block last freed. So a table that is emptied and refilled keeps
+ * its address, and one that is rebuilt at the same size alternates between two. */
+ObjTablePlace obj_table_new_place(bool alternate);
+
+/* For two tables of one size. A host that decides addresses also decides whether a new table got the old
+ * one's. */
+static inline bool obj_table_has_moved(ObjTablePlace before, ObjTablePlace now) {
+    if (before.serial == now.serial)
+        return false;
+    return obj_host.address_of ? obj_address(&obj_host) >> 4 & 1 : before.alternate != now.alternate;
 }
 
 /* Rewords a pending, exact TypeError as "cannot use 'list' as a ROLE (...)". */

@@ -110,14 +110,14 @@ void obj_tuple_maybe_untrack(Obj *tuple) {
     obj_gc_untrack(tuple);
 }
 
-static ObjRef tuple_construct(Obj *const *args, ObjSize count) {
+static ObjRef tuple_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("tuple", count, 0, 1) < 0)
         return NULL;
     return count == 0 ? OBJ_EMPTY_TUPLE : obj_tuple_from_iterable(args[0]);
 }
 
 static ObjRef tuple_create(ObjType *type, Obj *const *args, ObjSize count) {
-    ObjRef exact = tuple_construct(args, count);
+    ObjRef exact = tuple_construct(type, args, count);
     if (!exact || type == &obj_tuple_type)
         return exact;
     ObjRef tuple = obj_generic_alloc(type, obj_tuple_size(exact));

@@ -18,7 +18,7 @@ static int weakref_init(Obj *self, Obj *const *args, ObjSize count) {
     return obj_check_arity("__init__", count, 1, 2);
 }
 
-static ObjRef weakref_construct(Obj *const *args, ObjSize count) {
+static ObjRef weakref_construct(ObjType *type, Obj *const *args, ObjSize count) {
     return weakref_create(&obj_weakref_type, args, count);
 }
 

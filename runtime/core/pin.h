@@ -1,0 +1,39 @@
+/* A pin holds an object across a hook where CPython only borrows it.
+ *
+ * Python code must not be able to tell, so the collector does not take a pin for a reference from outside,
+ * which would change the order of its lists. If the pin turns out to be all that keeps the object alive,
+ * CPython has freed it by then: that is the named defect, if CPython goes on to use it. */
+#ifndef OBJ_CORE_PIN_H
+#define OBJ_CORE_PIN_H
+
+#include "core/core.h"
+
+/* Pins are on the C stack, and end in reverse order. */
+typedef struct ObjPin {
+    ObjRef object;
+    const char *defect; /* or NULL */
+    struct ObjPin *outer;
+} ObjPin;
+
+extern ObjPin *obj_pins;
+
+static inline Obj *obj_pin(ObjPin *pin, Obj *object, const char *defect) {
+    *pin = (ObjPin){.object = obj_retain(object), .defect = defect, .outer = obj_pins};
+    obj_pins = pin;
+    return object;
+}
+
+static inline void obj_pin_is_last_hold(const ObjPin *pin) {
+    if (pin->defect)
+        obj_depart(pin->defect);
+}
+
+static inline void obj_unpin(ObjPin *pin) {
+    assert(obj_pins == pin);
+    obj_pins = pin->outer;
+    if (OBJ_UNLIKELY(obj_refcount(pin->object) == 1))
+        obj_pin_is_last_hold(pin);
+    obj_decref(pin->object);
+}
+
+#endif
