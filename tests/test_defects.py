@@ -33,7 +33,7 @@ def test_every_file_belongs_to_an_entry():
 
 def test_runtime_departs_for_exactly_the_oracles_defects():
     source = "".join(path.read_text() for path in (ROOT / "runtime").rglob("*.[ch]"))
-    named = set(re.findall(r'obj_depart\(\s*"(\w+)"', source))
+    named = set(re.findall(r'obj_(?:depart|pin)\([^;"]*"(\w+)"', source))
     assert named == {defect.name for defect in defects.of_oracle()}
 
 
