@@ -103,7 +103,8 @@ def main():
     if sys.flags.hash_randomization:
         parser.error("set PYTHONHASHSEED=0")
 
-    os.environ["OBJFUZZ_KNOWN"] = ",".join(path.stem for path in (ROOT / "oracle/defects").glob("*.py"))
+    defects = {path.name.partition(".")[0] for path in (ROOT / "oracle/defects").glob("*.py")}
+    os.environ["OBJFUZZ_KNOWN"] = ",".join(defects)
     warnings.simplefilter("ignore", SyntaxWarning)
     for module in ("ctypes", "operator", "types", "weakref"):  # once, not in each script
         importlib.import_module(module)
