@@ -34,6 +34,10 @@ static inline int evaluate_operands(Activation *activation, const Node *node, Ob
     return count;
 }
 
+static bool is_two_part_slice(const Node *key) {
+    return key->op == OP_SLICE && node_child(key, 2)->op == OP_NONE;
+}
+
 static ObjRef evaluate_operation(Activation *activation, const Node *node) {
     ObjRef operands[3] = {NULL, NULL, NULL};
     int count = evaluate_operands(activation, node, operands);
@@ -43,6 +47,11 @@ static ObjRef evaluate_operation(Activation *activation, const Node *node) {
     begin_operation(&operation, node, operands, (size_t)count);
     ObjRef result = apply(node, operands);
     end_operation(&operation);
+    if (node->op == OP_ITEM && !is_two_part_slice(node->child->next)) { /* the container goes first */
+        obj_decref(operands[0]);
+        obj_decref(operands[1]);
+        return result;
+    }
     release_all(operands, (size_t)count);
     return result;
 }

@@ -115,7 +115,8 @@ static void restore_mortality(void) {
         Tally tally = {.wanted = object, .count = 1};
         obj_gc_visit_tracked(tally_referents, &tally);
         for (size_t later = i; later < count; later++)
-            tally_referents(pointer_in(&machine.immortals, later), &tally);
+            if (!obj_gc_is_tracked(pointer_in(&machine.immortals, later)))
+                tally_referents(pointer_in(&machine.immortals, later), &tally);
         obj_make_mortal(object, tally.count);
     }
     for (size_t i = 0; i < count; i++)

@@ -154,7 +154,8 @@ static ObjRef absorb_exception(Activation *activation, uint32_t site) {
     if (!obj_error_occurred())
         obj_raise(&obj_exc_SystemError, "an op failed without raising an exception");
     ObjRef exception = obj_error_take();
-    if (obj_refcount(exception) > 1) { /* else its traceback would die unseen */
+    /* A built-in exception that nobody else holds takes its traceback with it, unseen. */
+    if (obj_refcount(exception) > 1 || backend_is_class(backend_type(exception))) {
         obj_error_restore(exception);
         add_traceback(activation);
         exception = obj_error_take();

@@ -48,16 +48,21 @@ static inline int store_variable(Activation *activation, const Node *variable, O
     case STORAGE_GLOBAL:
         if (!TRACED && !machine.globals[variable->slot])
             machine.bound_at[variable->slot] = ++machine.bind_count;
-        obj_replace(&machine.globals[variable->slot], value);
-        return 0;
+        obj_replace(&machine.globals[variable->slot], obj_retain(value));
+        break;
     case STORAGE_LOCAL:
         obj_replace(&activation->locals[variable->slot], value);
         return 0;
     case STORAGE_NAMESPACE:
         status = obj_set_item(activation->names, text_of(variable->symbol), value);
         break;
-    default:
+    default: { /* the cell takes the value over before the old one goes */
+        ObjRef old = obj_cell_get(activation->locals[variable->slot]);
         obj_cell_set(activation->locals[variable->slot], value);
+        obj_decref(value);
+        obj_xdecref(old);
+        return 0;
+    }
     }
     obj_decref(value);
     return status;

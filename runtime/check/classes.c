@@ -77,8 +77,8 @@ static void inspect_super(const ObjSuper *super, ObjInspector *inspector) {
     obj_inspect_reference(inspector, super->type);
     obj_inspect_reference(inspector, super->object);
     obj_inspect_reference(inspector, super->object_type);
-    obj_inspect_require(inspector, !super->object == !super->object_type,
-                        "a bound super has a type to search");
+    obj_inspect_require(inspector, !super->object_type || obj_is_type(super->object_type),
+                        "a super searches a type");
 }
 
 bool obj_inspect_classes(Obj *object, const ObjType *builtin, ObjInspector *inspector) {

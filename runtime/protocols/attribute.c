@@ -155,6 +155,7 @@ static void raise_no_dict(Obj *object, Obj *name, bool is_inherited) {
 int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
     if (obj_check_attribute_name(name) < 0)
         return -1;
+    ObjRef type = obj_retain(&object->type->head); /* as CPython does, which a collection can tell */
     ObjRef inherited = obj_type_find(object->type, name);
     int status = -1;
     if (inherited && inherited->type->descr_set)
@@ -166,6 +167,7 @@ int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
     else
         raise_no_dict(object, name, inherited != NULL);
     obj_xdecref(inherited);
+    obj_decref(type);
     return status;
 }
 

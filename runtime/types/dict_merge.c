@@ -43,8 +43,12 @@ static int merge_dict(ObjDict *dict, const ObjDict *source) {
     ObjSize size = source->size;
     if (source == dict || size == 0)
         return 0;
-    if (dict->size == 0 && !dict->values && is_tight(source))
+    if (dict->size == 0 && !dict->values && is_tight(source)) {
+        /* Only an immortal dict is untracked, and here CPython tracks it again. */
+        if (!obj_gc_is_tracked(&dict->head) && obj_gc_is_tracked(&source->head))
+            obj_gc_track(&dict->head);
         return clone_into(dict, source);
+    }
     if (obj_keys_capacity(dict->keys->mask + 1) < size &&
         obj_dict_resize(dict, obj_keys_slots_for(dict->size + size), source->keys->only_str) < 0)
         return -1;

@@ -2,6 +2,7 @@
 #include "protocols/arguments.h"
 #include "types/exception.h"
 
+#include "core/pin.h"
 #include "types/writer.h"
 
 #include <errno.h>
@@ -130,16 +131,21 @@ static ObjRef os_error_str(Obj *self) {
     if (!error->filename && !(error->number && error->description))
         return obj_exception_str(self);
     static const char *const formats[] = {"[Errno %S]", " %S", ": %R", " -> %R"};
-    /* Held until shown, since showing one of them can assign to another. */
-    ObjRef parts[] = {obj_exception_field(error->number), obj_exception_field(error->description),
-                      obj_xretain(error->filename), error->filename ? obj_xretain(error->filename2) : NULL};
+    Obj *parts[] = {error->number ? error->number : OBJ_NONE,
+                    error->description ? error->description : OBJ_NONE, error->filename, error->filename2};
+    int count = !error->filename ? 2 : !error->filename2 ? 3 : 4;
+    /* Showing one of them can assign to a later one. */
+    ObjPin pins[OBJ_ARRAY_LENGTH(parts)];
+    for (int i = count; i--;)
+        obj_pin(&pins[i], parts[i], "exception_field_freed_during_str");
     ObjWriter writer;
     obj_writer_init(&writer);
-    for (ObjSize i = 0; i < OBJ_ARRAY_LENGTH(parts) && parts[i]; i++) {
+    for (int i = 0; i < count; i++) {
         if (obj_refcount(parts[i]) == 1)
-            obj_depart("exception_field_freed_during_str");
+            obj_pin_is_last_hold(&pins[i]);
+        pins[i].defect = NULL;
         obj_writer_format(&writer, formats[i], parts[i]);
-        obj_decref(parts[i]);
+        obj_unpin(&pins[i]);
     }
     return obj_writer_finish(&writer);
 }
