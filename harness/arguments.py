@@ -49,6 +49,12 @@ def _add_fuzz(commands: Commands) -> None:
     fuzz.add_argument("--time", type=duration, default=60.0, help="such as 90s, 10m or 8h (default: 1m)")
     _add_jobs(fuzz)
     fuzz.add_argument(
+        "--engine",
+        choices=("libfuzzer", "afl", "both"),
+        default="libfuzzer",
+        help="`both` share the jobs and the corpus (default: %(default)s)",
+    )
+    fuzz.add_argument(
         "--target",
         choices=TARGETS,
         default="diff",

@@ -19,7 +19,7 @@ FORMAT = 1
 class Entry:
     reason: str
     summary: str
-    alone: bool
+    target: str
     program: str  # in hexadecimal
     oracle: str = PINNED.name  # only a run with the same one checks it again
 
@@ -62,11 +62,9 @@ class Baseline:
     def review(self, checker: Checker) -> list[Drift]:
         drifts = []
         own = {id: entry for id, entry in self.accepted.items() if entry.oracle == checker.oracle.name}
-        for alone in (False, True):
-            entries = {id: entry for id, entry in own.items() if entry.alone == alone}
-            verdicts = checker.check(
-                [bytes.fromhex(entry.program) for entry in entries.values()], alone=alone
-            )
+        for target in sorted({entry.target for entry in own.values()}):
+            entries = {id: entry for id, entry in own.items() if entry.target == target}
+            verdicts = checker.check([bytes.fromhex(entry.program) for entry in entries.values()], target)
             for id, verdict in zip(entries, verdicts, strict=True):
                 now = verdict.finding.id if verdict.finding else None
                 if now != id:

@@ -5,11 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import build, defects, processes, programs, versions
+from harness import build, defects, loops, processes, programs, versions
 from harness.errors import UserError
 from harness.files import from_json
 from harness.oracle import PINNED, Oracle
 from harness.verdict import Symptom, Verdict
+
+# How a program is checked: as by one of the fuzz targets, or lifted into a loop.
+DIFF, INVARIANTS, LOOP = "diff", "invariants", "loop"
+
+
+def runs_alone(target: str) -> bool:
+    """Then there is no oracle, and a program's faults act."""
+    return target == INVARIANTS
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,7 @@ class Checker:
         return self.oracle.program(build.CHECKER)
 
     def ensure(self) -> None:
-        build.ensure(build.CHECKER)
+        build.ensure(build.CHECKER, build.LIFTER, build.SANITIZED_RUNNER)
         if not self.oracle.is_pinned:
             self.oracle.ensure(build.CHECKER)
 
@@ -36,21 +44,24 @@ class Checker:
         other = {} if self.oracle.is_pinned else {"OBJFUZZ_OTHER_VERSION": "1"}
         return {"OBJFUZZ_KNOWN": ",".join(self.known), **other}
 
-    def check(self, batch: Sequence[bytes], *, alone: bool) -> list[Verdict]:
-        """With `alone` there is no oracle, and a program's faults act."""
+    def check(self, batch: Sequence[bytes], target: str = DIFF) -> list[Verdict]:
         if not batch:
             return []
+        if target == LOOP:
+            return loops.check(batch, self.oracle, self.known)
         with programs.as_files(*batch) as paths:
-            verdicts = _verdicts(self._run("check", alone, *paths), len(batch))
+            verdicts = _verdicts(self._run("check", runs_alone(target), *paths), len(batch))
         return self._with_version_differences(batch, verdicts)
 
     def reduce(
-        self, program: bytes, *, alone: bool, timeout: float | None = None
+        self, program: bytes, target: str, timeout: float | None = None
     ) -> tuple[bytes, Symptom] | None:
         """The smallest program with the same kind of finding, unless it does not repeat or time runs out."""
+        if target == LOOP:
+            return loops.reduce(program, self.oracle, self.known, timeout)
         with programs.as_files(program) as (path,):
             reduced = path.with_name("reduced")
-            ended = self._run("reduce", alone, path, reduced, timeout=timeout)
+            ended = self._run("reduce", runs_alone(target), path, reduced, timeout=timeout)
             if ended.timed_out or not reduced.exists():
                 return None
             smallest = reduced.read_bytes()
@@ -78,7 +89,7 @@ class Checker:
             for index, verdict in enumerate(verdicts)
             if verdict.finding and verdict.finding.kind == "mismatch"
         }
-        opinions = Checker(self.known).check([batch[index] for index in mismatches], alone=False)
+        opinions = Checker(self.known).check([batch[index] for index in mismatches])
         for (index, mismatch), pinned in zip(mismatches.items(), opinions, strict=True):
             if not pinned.finding:
                 verdicts[index] = replace(verdicts[index], finding=versions.difference(mismatch, self.oracle))

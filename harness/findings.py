@@ -1,18 +1,16 @@
 """A stored finding: a folder, named by its id, that appears whole. docs/campaigns.md lists its files."""
 
-import re
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import programs
-from harness.console import command_line, printable
+from harness.console import command_line
 from harness.errors import UserError
 from harness.files import PARTIAL_SUFFIX, read_record, write_record, write_whole
 from harness.verdict import KINDS, Symptom
 
 RECORD = "finding.json"
-_COMMENT_WIDTH = 200
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,13 @@ class Record:
     reduced: bool = True
 
 
+@dataclass(frozen=True)
+class Example:
+    original: bytes
+    reduced: bytes
+    script: bytes
+
+
 @dataclass
 class Finding:
     folder: Path
@@ -57,17 +62,17 @@ class Finding:
         return cls(folder, read_record(folder / RECORD, Record))
 
     @classmethod
-    def create(cls, folder: Path, record: Record, original: bytes, reduced: bytes) -> Finding:
+    def create(cls, folder: Path, record: Record, example: Example) -> Finding:
         draft = cls(_draft_of(folder), record)
         draft.folder.mkdir()
-        draft.rewrite(record, original, reduced)
+        draft.rewrite(record, example)
         return cls(draft.folder.rename(folder), draft.record)
 
-    def rewrite(self, record: Record, original: bytes, reduced: bytes) -> None:
+    def rewrite(self, record: Record, example: Example) -> None:
         """Stores another example of the same cause."""
-        write_whole(self.script, repro_script(reduced, record.symptom))
-        write_whole(self.folder / f"original{programs.SUFFIX}", original)
-        write_whole(self.program, reduced)
+        write_whole(self.script, example.script)
+        write_whole(self.folder / f"original{programs.SUFFIX}", example.original)
+        write_whole(self.program, example.reduced)
         write_whole(self.folder / "log.txt", _log(record.symptom).encode())
         self.update(replace(record, symptom=replace(record.symptom, log=None)))
 
@@ -94,8 +99,8 @@ class Finding:
         return self.folder / "repro.py"
 
     @property
-    def alone(self) -> bool:
-        return runs_alone(self.record.origin.target)
+    def target(self) -> str:
+        return self.record.origin.target
 
     @property
     def replay_command(self) -> str:
@@ -111,10 +116,6 @@ class Finding:
         return self.record.fixed, KINDS.index(self.record.symptom.kind), -self.hits, self.id
 
 
-def runs_alone(target: str) -> bool:
-    return target == "invariants"
-
-
 def is_finding(path: Path) -> bool:
     return (path / RECORD).exists()
 
@@ -126,19 +127,6 @@ def load_program(path: Path) -> bytes:
     if path.is_dir():
         raise UserError(f"{path}: a folder, where a program, a script or a finding is needed")
     return programs.load(path)
-
-
-def repro_script(program: bytes, symptom: Symptom) -> bytes:
-    comments = [f"{symptom.label}: {symptom.summary}"]
-    if symptom.runtime or symptom.oracle:
-        comments.append(
-            f"The runtime gives `{symptom.runtime or ''}`; CPython gives `{symptom.oracle or ''}`."
-        )
-    # Python would read `coding:` in a first or second line as the file's encoding.
-    lines = [
-        re.sub(r"coding(?=[:=])", "coding ", printable(comment))[:_COMMENT_WIDTH] for comment in comments
-    ]
-    return "".join(f"# {line}\n" for line in lines).encode() + programs.lift(program)
 
 
 def _log(symptom: Symptom) -> str:

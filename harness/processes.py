@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 # Settings that would change what a child finds.
-_UNINHERITED = ("PYTHON", "OBJFUZZ_", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS")
+_UNINHERITED = ("PYTHON", "OBJFUZZ_", "AFL_", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS")
 
 _lock = threading.Lock()
 _running: set[subprocess.Popen[bytes]] = set()

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import build, processes, programs
-from harness.checker import Checker
+from harness import build, processes, programs, scripts
+from harness.checker import DIFF, INVARIANTS, LOOP, Checker, runs_alone
 from harness.errors import UserError, describe
 from harness.findings import Finding, Origin, is_finding
 from harness.verdict import Verdict
@@ -26,6 +26,10 @@ class Input:
     expected: str | None = None  # the id under which it is stored
     error: str | None = None
     origin: Origin | None = None  # of a stored finding
+
+    @property
+    def looped(self) -> bool:
+        return self.origin is not None and self.origin.target == LOOP
 
 
 def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
@@ -84,7 +88,7 @@ def _load(path: Path, *, named: bool) -> Input:
         if is_finding(path):
             finding = Finding.load(path)
             program = programs.load(finding.program)
-            alone = finding.alone or programs.has_faults(program)
+            alone = runs_alone(finding.target) or programs.has_faults(program)
             return Input(path, named, program, alone=alone, expected=finding.id, origin=finding.record.origin)
         program = programs.load(path)
         return Input(path, named, program, programs.is_script(path), programs.has_faults(program))
@@ -93,7 +97,7 @@ def _load(path: Path, *, named: bool) -> Input:
 
 
 def _batches(inputs: Sequence[Input], size: int) -> Iterator[Sequence[Input]]:
-    for single, run in itertools.groupby(inputs, lambda one: one.is_script or one.error is not None):
+    for single, run in itertools.groupby(inputs, lambda one: one.is_script or one.looped or bool(one.error)):
         yield from itertools.batched(run, 1 if single else size, strict=False)
 
 
@@ -102,14 +106,12 @@ def _check_batch(checker: Checker, batch: Sequence[Input]) -> list[Verdict]:
     if first.error:
         return [Verdict(error=first.error)]
     if first.is_script:
-        from harness import scripts
-
         verdicts = [scripts.check(first.path, first.program, checker.known, checker.oracle)]
     else:
-        verdicts = checker.check([one.program for one in batch], alone=False)
+        verdicts = checker.check([one.program for one in batch], LOOP if first.looped else DIFF)
     again = [index for index, one in enumerate(batch) if one.alone and not _settled(one, verdicts[index])]
     for index, verdict in zip(
-        again, checker.check([batch[i].program for i in again], alone=True), strict=True
+        again, checker.check([batch[i].program for i in again], INVARIANTS), strict=True
     ):
         if verdict.finding:
             verdicts[index] = replace(verdicts[index], finding=verdict.finding)

@@ -13,9 +13,9 @@ from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
 
 _SECONDS_ON_CPYTHON = 60
 _SECONDS_ON_RUNTIME = 300
-_STATUS_REFUSED, _STATUS_UNSOUND = 2, 3
+STATUS_REFUSED, STATUS_UNSOUND = 2, 3
 _ADDRESS = re.compile(rb"(?<= at 0x)[0-9a-fA-F]+")
-_CPYTHON_SETTINGS = {
+CPYTHON_SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONMALLOC": "debug",
     "PYTHONIOENCODING": "utf-8",
@@ -36,16 +36,17 @@ class Run:
         return next((line for start, line in reversed(self.pieces) if start <= offset), None)
 
 
-def run_on_cpython(script: Path, oracle: Oracle) -> Ended:
-    return processes.run(
-        [oracle.executable, "-BPs", script.absolute()], _CPYTHON_SETTINGS, _SECONDS_ON_CPYTHON
-    )
+def run_on_cpython(
+    script: Path, oracle: Oracle, timeout: float = _SECONDS_ON_CPYTHON, *, plain: bool = False
+) -> Ended:
+    settings = {} if plain else CPYTHON_SETTINGS
+    return processes.run([oracle.executable, "-BPs", script.absolute()], settings, timeout)
 
 
 def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) -> Verdict:
-    run = _run_on_runtime(script, program)
+    run = run_on_runtime(str(script.absolute()), program, _SECONDS_ON_RUNTIME)
     # The status alone says nothing, since a script can raise SystemExit.
-    if run.ended.status == _STATUS_REFUSED and (refusal := _last_report(script, run.ended)):
+    if run.ended.status == STATUS_REFUSED and (refusal := _last_report(script, run.ended)):
         return Verdict(error=f"{script}:{refusal[0]}: {refusal[1]}")
     if symptom := _unsafety(run.ended):
         return Verdict(finding=symptom)
@@ -68,10 +69,10 @@ def _compare(script: Path, run: Run, oracle: Ended, known: Sequence[str]) -> Ver
     return Verdict(finding=symptom)
 
 
-def _run_on_runtime(script: Path, program: bytes) -> Run:
+def run_on_runtime(name: str, program: bytes, timeout: float) -> Run:
     with programs.as_files(program, b"") as (path, lines):
-        flags = ["--name", str(script.absolute()), "--lines", str(lines)]
-        ended = processes.run([build.SANITIZED_RUNNER, *flags, path], timeout=_SECONDS_ON_RUNTIME)
+        flags = ["--name", name, "--lines", str(lines)]
+        ended = processes.run([build.SANITIZED_RUNNER, *flags, path], timeout=timeout)
         rows = re.findall(r"^(?:output (\d+) (\d+)|departure (\w+))\n", lines.read_text(), re.MULTILINE)
     pieces, departures = [], []
     next_piece = len(ended.stdout)
@@ -89,7 +90,7 @@ def _unsafety(ended: Ended) -> Symptom | None:
     if ended.timed_out:
         return Symptom("timeout", "script timeout", f"the runtime ran for over {_SECONDS_ON_RUNTIME} s")
     broken = re.search(r"^objfuzz: (invariant|leak): (.*)", ended.stderr, re.MULTILINE)
-    if broken and (ended.status < 0 or ended.status == _STATUS_UNSOUND):
+    if broken and (ended.status < 0 or ended.status == STATUS_UNSOUND):
         kind, summary = broken.groups()
     elif ended.status < 0:
         sanitizer = re.search(r"^SUMMARY: \w+Sanitizer: (.*)", ended.stderr, re.MULTILINE)

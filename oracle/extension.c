@@ -19,6 +19,10 @@ PyMODINIT_FUNC PyInit_fuzz_diff(void) {
     return run_main();
 }
 
+PyMODINIT_FUNC PyInit_afl_diff(void) {
+    return run_main();
+}
+
 PyMODINIT_FUNC PyInit_objfuzz_check(void) {
     return run_main();
 }

@@ -4,6 +4,7 @@ An entry that ends a worker is held aside, or every restart would die on it agai
 """
 
 import hashlib
+import os
 import random
 import re
 from pathlib import Path
@@ -27,10 +28,17 @@ class Corpus:
     def size(self) -> int:
         return sum(1 for _ in self._folder.iterdir())
 
-    def add(self, program: bytes) -> None:
+    def names(self) -> set[str]:
+        return {name for name in os.listdir(self._folder) if not name.startswith(".")}
+
+    def path_of(self, name: str) -> Path:
+        return self._folder / name
+
+    def add(self, program: bytes) -> str:
         name = digest(program)
         if not (self._folder / name).exists() and not (self._held / name).exists():
             write_whole(self._folder / name, program)
+        return name
 
     def copy_sample(self, folder: Path, size: int, randomness: random.Random) -> int:
         """Makes a corpus of some entries and the empty program, and gives its size."""

@@ -1,22 +1,49 @@
-"""What a campaign needs from a fuzzing engine."""
+"""What a campaign needs from a fuzzing engine. Each worker is a process with a folder of its own."""
 
+import subprocess
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from harness.campaign.corpus import Corpus
+from harness.oracle import Oracle
 
-class Engine(Protocol):
-    """A worker has a folder of its own, where it leaves the input that ended it."""
+# Symbols would make each crash take many times longer. Triage looks them up for the few that it keeps.
+NO_SYMBOLS = {"ASAN_OPTIONS": "symbolize=0:abort_on_error=1", "UBSAN_OPTIONS": "symbolize=0"}
 
-    name: str
+
+@dataclass(frozen=True)
+class Setup:
+    """What is fuzzed, whichever the engine."""
+
     target: str
-    program: Path
+    oracle: Oracle
     environment: Mapping[str, str]
 
-    def command(self, corpus: Path, folder: Path, seed: int, seconds: float | None) -> list[str]:
+
+@dataclass(frozen=True)
+class Launch:
+    command: list[str]
+    environment: Mapping[str, str]
+
+
+class Engine(Protocol):
+    setup: Setup
+    program: Path
+    survives_crashes: bool
+
+    def ensure(self) -> None:
+        """Builds what it runs."""
+
+    def prepare(self, corpus: Path, folder: Path, seed: int, seconds: float | None) -> Launch:
         """A worker that reads and extends the corpus, and exits 0 after about that long if it is given."""
 
-    def artifacts(self, folder: Path) -> list[Path]: ...
+    def exchange(self, folder: Path, corpus: Corpus) -> None:
+        """Gives a worker and the corpus each other's new entries, unless the worker sees to that."""
 
-    def quick_key(self, log: str) -> str:
-        """Equal for deaths that likely have one cause. It only decides which of them are triaged."""
+    def ask_to_stop(self, folder: Path, process: subprocess.Popen[bytes]) -> None:
+        """It saves its statistics first."""
+
+    def stability(self, folder: Path) -> float | None:
+        """The percentage of edges that an ended worker found to repeat, if it measures that."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.arguments import TARGETS
+from harness.checker import LOOP
 from harness.errors import UserError
 from harness.files import PARTIAL_SUFFIX, read_record, write_record
 from harness.findings import Finding, is_finding
@@ -23,6 +24,7 @@ _FOLDERS = ("corpus", "held", "inbox", "findings", "flaky", "work")
 @dataclass(frozen=True)
 class Marker:
     format: int
+    oracle_flags: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,13 @@ class Campaign:
         finally:
             os.close(lock)
 
+    def oracle_flags(self) -> list[str]:
+        """Those of the last run."""
+        return read_record(self.path / _MARKER, Marker).oracle_flags
+
+    def note_oracle_flags(self, flags: list[str]) -> None:
+        write_record(self.path / _MARKER, Marker(FORMAT, flags))
+
     def inbox(self, target: str) -> Path:
         return self.path / "inbox" / target
 
@@ -78,8 +87,11 @@ class Campaign:
         """Those that have been fuzzed here."""
         return [target for target in TARGETS if self.inbox(target).is_dir()]
 
+    def inboxes(self) -> list[Path]:
+        return [self.inbox(target) for target in (*TARGETS, LOOP) if self.inbox(target).is_dir()]
+
     def candidates(self) -> list[Path]:
-        files = (path for target in self.targets() for path in self.inbox(target).glob("[!.]*"))
+        files = (path for inbox in self.inboxes() for path in inbox.glob("[!.]*"))
         return sorted(path for path in files if not path.suffix)
 
     def findings(self) -> list[Finding]:

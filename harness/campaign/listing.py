@@ -17,13 +17,22 @@ class Listing:
     flakes: dict[Path, Flake]
     untriaged: int
     baseline: Baseline
+    oracle_flags: list[str]  # of the last run, whose candidates may be left
 
     @classmethod
     def of(cls, campaign: Campaign, baseline: Baseline) -> Listing:
         stored = campaign.findings()
         findings = [finding for finding in stored if not finding.record.fixed]
         fixed = [finding for finding in stored if finding.record.fixed]
-        return cls(campaign.path, findings, fixed, campaign.flakes(), len(campaign.candidates()), baseline)
+        return cls(
+            campaign.path,
+            findings,
+            fixed,
+            campaign.flakes(),
+            len(campaign.candidates()),
+            baseline,
+            campaign.oracle_flags(),
+        )
 
     @property
     def has_news(self) -> bool:
@@ -55,7 +64,7 @@ class Listing:
             write_line(("Flaky", "yellow"), f", repeated {flake.repeats} of {flake.attempts} times: {what}")
             write_line(f"    {command_line('replay', *flake.replay_flags, path)}")
         if self.untriaged:
-            resume = command_line("fuzz", "--out", self.path)
+            resume = command_line("fuzz", *self.oracle_flags, "--out", self.path)
             write_line(
                 (f"Not triaged yet: {counted(self.untriaged, 'candidate')}.", "yellow"), f" Run: {resume}"
             )

@@ -3,7 +3,7 @@
 import contextlib
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from harness import processes
 from harness.campaign.corpus import Corpus
 from harness.campaign.engine import Engine
 from harness.campaign.folder import Campaign
+from harness.campaign.looper import Looper
 from harness.campaign.progress import Progress
 from harness.campaign.totals import Totals
 from harness.campaign.triage import Triage
@@ -40,6 +41,8 @@ class Outcome:
     restarts: int
     corpus: int
     interrupted: bool
+    looped: int  # new entries that also ran lifted, in a loop
+    stability: float | None  # the lowest that an AFL++ worker reports, in percent
 
 
 @dataclass
@@ -47,17 +50,21 @@ class Interruption:
     requested: bool = False
 
 
-def run(campaign: Campaign, engine: Engine, triage: Triage, plan: Plan) -> Outcome:
-    workers, corpus = Workers(campaign, engine, plan.seed), Corpus(campaign)
-    with _deferred_interruption() as interruption, processes.pool(plan.jobs) as pool:
+def run(
+    campaign: Campaign, engines: Sequence[Engine], triage: Triage, looper: Looper | None, plan: Plan
+) -> Outcome:
+    workers, corpus = Workers(campaign, plan.seed), Corpus(campaign)
+    with _deferred_interruption() as interruption, processes.pool(plan.jobs + 1) as pool:
         started = time.monotonic()
         try:
-            workers.start(plan.jobs)
+            workers.start(engines, plan.jobs)
             with Progress(plan.seconds) as progress:
                 for elapsed in _ticks(plan.seconds, interruption):
                     campaign.require_space()
-                    workers.restart_ended()
+                    workers.tend()
                     triage.advance(pool, max(1, plan.jobs // _WORKERS_PER_TRIAGE_JOB))
+                    if looper:
+                        looper.advance(pool)
                     if progress.is_due(elapsed):
                         progress.show(elapsed, workers.totals(), corpus.size(), len(triage.found))
             seconds = time.monotonic() - started
@@ -66,7 +73,15 @@ def run(campaign: Campaign, engine: Engine, triage: Triage, plan: Plan) -> Outco
         _finish_triage(triage, pool, plan, interruption)
         totals = workers.totals()
         triage.count_hits(totals.hits)
-    return Outcome(totals, seconds, workers.restarts, corpus.size(), interruption.requested)
+    return Outcome(
+        totals=totals,
+        seconds=seconds,
+        restarts=workers.restarts,
+        corpus=corpus.size(),
+        interrupted=interruption.requested,
+        looped=looper.looped if looper else 0,
+        stability=min(workers.stabilities, default=None),
+    )
 
 
 def _finish_triage(triage: Triage, pool: Executor, plan: Plan, interruption: Interruption) -> None:

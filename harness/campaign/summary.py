@@ -7,8 +7,9 @@ from harness import defects
 from harness.baseline import Drift
 from harness.campaign.listing import Listing
 from harness.campaign.session import Outcome
+from harness.checker import runs_alone
 from harness.console import counted, write_line
-from harness.findings import Origin, runs_alone
+from harness.findings import Origin
 from harness.verdict import KNOWN_DEFECT
 
 _CUTS_SHOWN = 8
@@ -47,6 +48,8 @@ class Summary:
             "interrupted": self.outcome.interrupted,
             "restarts": self.outcome.restarts,
             "corpus": self.outcome.corpus,
+            "looped": self.outcome.looped,
+            "stability": self.outcome.stability,
             "ops_per_second": self.ops_per_second,
             **totals,
             "known_defects": self.known_defects,
@@ -64,6 +67,12 @@ class Summary:
         )
         restarts = counted(outcome.restarts, "restart")
         write_line(f"The corpus has {counted(outcome.corpus, 'program')}. The workers had {restarts}.")
+        if outcome.looped:
+            write_line(
+                f"{outcome.looped:,} of the new ones also ran as scripts in a loop on {self.origin.oracle}."
+            )
+        if outcome.stability is not None:
+            write_line(f"AFL++ reports {outcome.stability:g}% stability.")
         self._write_families()
         self._write_cuts()
         for name in self.stale_defects:

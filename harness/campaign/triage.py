@@ -14,7 +14,8 @@ from harness import build, processes, programs, versions
 from harness.campaign.folder import Campaign, Flake
 from harness.checker import Checker
 from harness.files import write_record, write_whole
-from harness.findings import Finding, Origin, Record, runs_alone
+from harness.findings import Example, Finding, Origin, Record
+from harness.repro import repro_script
 from harness.verdict import Symptom
 
 _EXAMINED_PER_KEY = 3
@@ -44,6 +45,7 @@ class Confirmed:
     program: bytes
     symptom: Symptom
     reduced: bool
+    script: bytes | None = None  # only if it may be stored
 
 
 def submit(artifact: Path, key: str, inbox: Path) -> None:
@@ -57,7 +59,7 @@ def recheck(findings: list[Finding], checker: Checker, jobs: int) -> None:
     current = build.fingerprint(checker.program)
 
     def recheck_one(finding: Finding) -> None:
-        (verdict,) = checker.check([programs.load(finding.program)], alone=finding.alone)
+        (verdict,) = checker.check([programs.load(finding.program)], finding.target)
         finding.update(replace(finding.record, checked_with=current, fixed=verdict.finding is None))
 
     with processes.pool(jobs) as pool:
@@ -125,14 +127,24 @@ class Triage:
         return 1 if is_rewording else _EXAMINED_PER_KEY
 
     def _examine(self, candidate: Candidate) -> Confirmed | Flake:
-        program, alone = candidate.path.read_bytes(), runs_alone(candidate.target)
-        symptoms = [self._checker.check([program], alone=alone)[0].finding]
-        if symptoms[0] and (result := self._checker.reduce(program, alone=alone, timeout=_SECONDS_TO_REDUCE)):
+        outcome = self._confirm(candidate)
+        if isinstance(outcome, Flake) or not self._is_best_example(outcome):
+            return outcome
+        return replace(outcome, script=repro_script(outcome.program, outcome.symptom, self._checker))
+
+    def _is_best_example(self, confirmed: Confirmed) -> bool:
+        folder = self._campaign.findings_folder / confirmed.symptom.id
+        return not folder.exists() or Finding.load(folder).is_outdone_by(confirmed.program)
+
+    def _confirm(self, candidate: Candidate) -> Confirmed | Flake:
+        program, target = candidate.path.read_bytes(), candidate.target
+        symptoms = [self._checker.check([program], target)[0].finding]
+        if symptoms[0] and (result := self._checker.reduce(program, target, timeout=_SECONDS_TO_REDUCE)):
             return Confirmed(*result, reduced=True)
         # A program that takes until the timeout is too slow both to reduce and to try again and again.
         if symptoms[0] and symptoms[0].kind == "timeout":
             return Confirmed(program, symptoms[0], reduced=False)
-        symptoms += [one.finding for one in self._checker.check([program] * (_ATTEMPTS - 1), alone=alone)]
+        symptoms += [one.finding for one in self._checker.check([program] * (_ATTEMPTS - 1), target)]
         seen = [symptom for symptom in symptoms if symptom]
         if len(seen) == _ATTEMPTS:
             return Confirmed(program, seen[0], reduced=False)
@@ -158,10 +170,13 @@ class Triage:
         record = Record(
             confirmed.symptom, origin, {}, build.fingerprint(self._checker.program), reduced=confirmed.reduced
         )
-        if not folder.exists():
-            Finding.create(folder, record, original, confirmed.program)
-        elif (stored := Finding.load(folder)).is_outdone_by(confirmed.program):
-            stored.rewrite(replace(record, hits=stored.record.hits), original, confirmed.program)
+        if confirmed.script is not None and self._is_best_example(confirmed):
+            example = Example(original, confirmed.program, confirmed.script)
+            if folder.exists():
+                stored = Finding.load(folder)
+                stored.rewrite(replace(record, hits=stored.record.hits), example)
+            else:
+                Finding.create(folder, record, example)
         self._add_hits(id, 1)
         self._confirmed[candidate.key] += 1
         self._finding_of_key.setdefault(candidate.key, id)

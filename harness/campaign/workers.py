@@ -5,15 +5,19 @@ Call it from the main thread only: a worker dies with the thread that started it
 
 import contextlib
 import random
+import re
 import shutil
 import subprocess
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import processes
 from harness.arguments import TARGETS
+from harness.campaign.afl import export_queue
 from harness.campaign.corpus import Corpus
+from harness.campaign.deaths import LOG, deaths, quick_key, read_log
 from harness.campaign.engine import Engine
 from harness.campaign.folder import Campaign
 from harness.campaign.totals import Totals
@@ -21,10 +25,10 @@ from harness.campaign.triage import submit
 from harness.errors import UserError
 from harness.files import read_record
 
-_LOG = "log"
 _STATS = "stats.json"
 _FAILURES_IN_A_ROW = 5
 _SECONDS_TO_STOP = 2
+_SECONDS_BETWEEN_EXCHANGES = 1
 _QUICKLY_LOADED = 300
 _SAMPLE_SIZE = 32
 _SAMPLING_PER_LOADING = 3
@@ -32,6 +36,7 @@ _SAMPLING_PER_LOADING = 3
 
 @dataclass(frozen=True)
 class Worker:
+    engine: Engine
     folder: Path
     process: subprocess.Popen[bytes]
     started: float
@@ -45,35 +50,47 @@ class Worker:
 
 
 class Workers:
-    def __init__(self, campaign: Campaign, engine: Engine, seed: int) -> None:
+    def __init__(self, campaign: Campaign, seed: int) -> None:
         self._campaign = campaign
-        self._engine = engine
         self._corpus = Corpus(campaign)
         self._next_seed = seed
         self._running: list[Worker] = []
         self._ended = Totals()
         self._failures = 0
+        self._next_exchange = 0.0
         self.restarts = 0
+        self.stabilities: list[float] = []
 
-    def start(self, jobs: int) -> None:
-        self._campaign.inbox(self._engine.target).mkdir(exist_ok=True)
+    def start(self, engines: Sequence[Engine], jobs: int) -> None:
+        """The engines share the jobs, and each gets at least one."""
         self._salvage()
-        for index in range(jobs):
-            self._spawn(self._campaign.work / f"{self._engine.target}-{index}", sampling_until=0)
+        for index in range(max(jobs, len(engines))):
+            engine = engines[index % len(engines)]
+            self._campaign.inbox(engine.setup.target).mkdir(exist_ok=True)
+            self._spawn(engine, self._campaign.work / f"{engine.setup.target}-{index}", sampling_until=0)
 
-    def restart_ended(self) -> None:
+    def tend(self) -> None:
         for worker in [worker for worker in self._running if worker.process.poll() is not None]:
             self._count_failure(worker.folder, worker.process.returncode)
             programs = self._reap(worker).programs
-            self._spawn(worker.folder, worker.next_sampling_until(programs, time.monotonic()))
+            self._spawn(worker.engine, worker.folder, worker.next_sampling_until(programs, time.monotonic()))
             self.restarts += 1
+        if time.monotonic() >= self._next_exchange:
+            for worker in self._running:
+                worker.engine.exchange(worker.folder, self._corpus)
+                if worker.engine.survives_crashes:
+                    self.restarts += self._collect(worker.folder, worker.engine.setup.target)
+            self._next_exchange = time.monotonic() + _SECONDS_BETWEEN_EXCHANGES
 
     def stop(self) -> None:
         for worker in self._running:
-            worker.process.terminate()
+            with contextlib.suppress(OSError):  # The disk may be full.
+                worker.engine.ask_to_stop(worker.folder, worker.process)
+        self._wait()
         for worker in self._running:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                worker.process.wait(_SECONDS_TO_STOP)
+            worker.process.terminate()
+        self._wait()
+        for worker in self._running:
             processes.kill(worker.process)
             worker.process.wait()
         for worker in list(self._running):
@@ -83,38 +100,48 @@ class Workers:
     def totals(self) -> Totals:
         return sum((_read_totals(worker.folder) for worker in self._running), self._ended)
 
-    def _spawn(self, folder: Path, sampling_until: float) -> None:
+    def _wait(self) -> None:
+        deadline = time.monotonic() + _SECONDS_TO_STOP
+        for worker in self._running:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                worker.process.wait(max(0, deadline - time.monotonic()))
+
+    def _spawn(self, engine: Engine, folder: Path, sampling_until: float) -> None:
         folder.mkdir()
         now, corpus, lifetime = time.monotonic(), self._campaign.corpus, None
         if now < sampling_until:
             corpus, lifetime = folder / "sample", sampling_until - now
             loaded = self._corpus.copy_sample(corpus, _SAMPLE_SIZE, random.Random(self._next_seed))
         else:
-            loaded = self._corpus.size()
+            loaded = 0 if engine.survives_crashes else self._corpus.size()
+        launch = engine.prepare(corpus, folder, self._next_seed, lifetime)
         settings = {
-            **self._engine.environment,
+            **launch.environment,
             "OBJFUZZ_STATS": str(folder.absolute() / _STATS),
-            "OBJFUZZ_INBOX": str(self._campaign.inbox(self._engine.target).absolute()),
+            "OBJFUZZ_INBOX": str(self._campaign.inbox(engine.setup.target).absolute()),
         }
-        with (folder / _LOG).open("wb") as log:
+        with (folder / LOG).open("wb") as log:
             process = subprocess.Popen(
-                self._engine.command(corpus, folder, self._next_seed, lifetime),
+                launch.command,
                 env=processes.environment(settings),
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
+                stdout=log,
                 stderr=log,
                 process_group=0,
             )
-        self._running.append(Worker(folder, process, now, loaded, sampling_until))
+        self._running.append(Worker(engine, folder, process, now, loaded, sampling_until))
         # A large stride, so that campaigns with neighbouring seeds share no worker's seed.
         self._next_seed += 1_000_003
 
     def _reap(self, worker: Worker) -> Totals:
         self._running.remove(worker)
         totals = _read_totals(worker.folder)
-        for key in self._collect(worker.folder, self._engine.target):
-            totals += Totals(hits={key: 1})
         self._ended += totals
+        if (stability := worker.engine.stability(worker.folder)) is not None:
+            self.stabilities.append(stability)
+        worker.engine.exchange(worker.folder, self._corpus)
+        self._collect(worker.folder, worker.engine.setup.target)
+        shutil.rmtree(worker.folder)
         return totals
 
     def _salvage(self) -> None:
@@ -122,31 +149,29 @@ class Workers:
         for folder in list(self._campaign.work.glob("*/")):
             target = folder.name.rpartition("-")[0]
             if target in TARGETS:
+                export_queue(folder, self._corpus, done=set())
                 self._collect(folder, target)
-            else:
-                shutil.rmtree(folder)
+            shutil.rmtree(folder)
 
-    def _collect(self, folder: Path, target: str) -> list[str]:
-        """Empties a worker's folder into the inbox, and gives the quick keys of what was there."""
-        keys = []
-        for artifact in self._engine.artifacts(folder):
-            keys.append(self._engine.quick_key(_read_log(folder)))
+    def _collect(self, folder: Path, target: str) -> int:
+        """Moves the inputs that killed a process to the inbox, and gives their number."""
+        found = deaths(folder)
+        for artifact, log in found.items():
+            key = quick_key(read_log(log))
             self._corpus.hold(artifact.read_bytes())
-            submit(artifact, keys[-1], self._campaign.inbox(target))
-        shutil.rmtree(folder)
-        return keys
+            submit(artifact, key, self._campaign.inbox(target))
+            log.unlink(missing_ok=True)
+            self._ended += Totals(hits={key: 1})
+        return len(found)
 
     def _count_failure(self, folder: Path, status: int) -> None:
         """Gives up when workers keep dying with no input to blame."""
-        self._failures = 0 if status == 0 or self._engine.artifacts(folder) else self._failures + 1
+        self._failures = 0 if status == 0 or deaths(folder) else self._failures + 1
         if self._failures >= _FAILURES_IN_A_ROW:
-            cause = processes.last_line(_read_log(folder)) or processes.describe_status(status)
+            log = read_log(folder / LOG)
+            of_afl = re.search(r"(?:PROGRAM ABORT|SYSTEM ERROR) : (.*)", log)
+            cause = of_afl[1] if of_afl else processes.last_line(log) or processes.describe_status(status)
             raise UserError(f"the workers keep failing: {cause}")
-
-
-def _read_log(folder: Path) -> str:
-    log = folder / _LOG
-    return log.read_text(errors="backslashreplace") if log.exists() else ""
 
 
 def _read_totals(folder: Path) -> Totals:

@@ -18,7 +18,7 @@ def main(options: Namespace) -> int:
     baseline = Baseline.load(path) if path.exists(follow_symlinks=False) else Baseline(FORMAT)
     program = programs.load(finding.program).hex()
     baseline.accepted[finding.id] = Entry(
-        options.reason, finding.record.symptom.summary, finding.alone, program, finding.record.origin.oracle
+        options.reason, finding.record.symptom.summary, finding.target, program, finding.record.origin.oracle
     )
     baseline.save(path)
     write_line(f"Accepted {finding.id} in {path}.")

@@ -4,19 +4,22 @@ import random
 import sys
 from argparse import Namespace
 
-from harness import ROOT, VERSION, build, defects, programs
+from harness import ROOT, VERSION, defects, programs
 from harness.baseline import Baseline
 from harness.campaign import session
+from harness.campaign.afl import Afl
 from harness.campaign.corpus import Corpus
+from harness.campaign.engine import Engine, Setup
 from harness.campaign.folder import Campaign
 from harness.campaign.libfuzzer import LibFuzzer
 from harness.campaign.listing import Listing
+from harness.campaign.looper import Looper
 from harness.campaign.summary import Summary
 from harness.campaign.triage import Triage, recheck
-from harness.checker import Checker
+from harness.checker import Checker, runs_alone
 from harness.console import counted, say, write_json
 from harness.errors import UserError
-from harness.findings import Origin, runs_alone
+from harness.findings import Origin
 from harness.oracle import Oracle
 
 
@@ -26,16 +29,16 @@ def main(options: Namespace) -> int:
         raise UserError(f"--target {options.target} runs the runtime alone, so it takes no --oracle")
     oracle = Oracle.named(options.oracle)
     checker = Checker.against(oracle, no_known=options.no_known)
-    engine = LibFuzzer(
-        options.target, oracle, checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)}
-    )
+    setup = Setup(options.target, oracle, checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)})
+    engines = _engines(options.engine, setup)
     origin = _origin(options, oracle)
-    seed = origin.seed
+    plan = session.Plan(options.time, options.jobs, origin.seed)
 
     with Campaign.acquire(options.out) as campaign:
         findings = [one for one in campaign.findings() if one.record.origin.judges_like(origin)]
-        build.ensure(build.CHECKER, build.LIFTER)
-        oracle.ensure(build.fuzz_target(options.target), build.CHECKER)
+        checker.ensure()
+        for engine in engines:
+            engine.ensure()
         checker.self_test()
         say("self-test passed: a crash, a leak and a mismatch would each be seen")
         stale = [
@@ -43,12 +46,14 @@ def main(options: Namespace) -> int:
         ]
         drifts = baseline.review(checker)
         recheck(findings, checker, options.jobs)
-        corpus = _prepare_corpus(campaign, engine, seeded=not options.no_seeds)
+        corpus = _prepare_corpus(campaign, engines[0], seeded=not options.no_seeds)
+        campaign.note_oracle_flags(origin.replay_flags)
 
-        start = f"{counted(options.jobs, 'job')}, seed {seed}, {counted(corpus.size(), 'program')}"
+        start = f"{counted(options.jobs, 'job')}, seed {plan.seed}, {counted(corpus.size(), 'program')}"
         say(f"fuzzing {options.target} for {options.time:g} s into {options.out}: {start}")
         triage = Triage(campaign, checker, origin)
-        outcome = session.run(campaign, engine, triage, session.Plan(options.time, options.jobs, seed))
+        looper = None if runs_alone(options.target) else Looper(campaign, checker, options.jobs)
+        outcome = session.run(campaign, engines, triage, looper, plan)
         summary = Summary(origin, options.jobs, outcome, Listing.of(campaign, baseline), stale, drifts)
 
     if options.json:
@@ -58,11 +63,16 @@ def main(options: Namespace) -> int:
     return 1 if summary.has_news else 0
 
 
+def _engines(name: str, setup: Setup) -> list[Engine]:
+    engines: dict[str, Engine] = {"libfuzzer": LibFuzzer(setup), "afl": Afl(setup)}
+    return list(engines.values()) if name == "both" else [engines[name]]
+
+
 def _origin(options: Namespace, oracle: Oracle) -> Origin:
     return Origin(
         objfuzz=VERSION,
         oracle=oracle.name,
-        engine="libfuzzer",
+        engine=options.engine,
         target=options.target,
         seed=random.randrange(2**31) if options.seed is None else options.seed,
         flags=sys.argv[1:],
@@ -71,7 +81,7 @@ def _origin(options: Namespace, oracle: Oracle) -> Origin:
     )
 
 
-def _prepare_corpus(campaign: Campaign, engine: LibFuzzer, *, seeded: bool) -> Corpus:
+def _prepare_corpus(campaign: Campaign, engine: Engine, *, seeded: bool) -> Corpus:
     corpus = Corpus(campaign)
     corpus.tidy()
     corpus.release_held_before(engine.program.stat().st_mtime)

@@ -50,7 +50,7 @@ def _add_finding(merged: Campaign, finding: Finding) -> None:
 
 def _add_files(merged: Campaign, source: Campaign) -> None:
     folders = [(source.corpus, merged.corpus), (source.held, merged.held), (source.flaky, merged.flaky)]
-    folders += [(source.inbox(target), merged.inbox(target)) for target in source.targets()]
+    folders += [(inbox, merged.inbox(inbox.name)) for inbox in source.inboxes()]
     for origin, destination in folders:
         destination.mkdir(exist_ok=True)
         for path in origin.glob("[!.]*"):

@@ -4,13 +4,14 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from harness import build, programs
-from harness.checker import Checker
+from harness import programs
+from harness.checker import DIFF, INVARIANTS, LOOP, Checker
 from harness.console import say
 from harness.errors import UserError
 from harness.files import write_whole
-from harness.findings import load_program, repro_script
+from harness.findings import load_program
 from harness.oracle import Oracle
+from harness.repro import repro_script
 
 
 def main(options: Namespace) -> int:
@@ -20,17 +21,16 @@ def main(options: Namespace) -> int:
         raise UserError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'no such folder'}")
     checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known)
     checker.ensure()
-    build.ensure(build.LIFTER)
-    for alone in (False, True):
-        if checker.check([program], alone=alone)[0].finding:
+    for target in (DIFF, INVARIANTS, LOOP):
+        if checker.check([program], target)[0].finding:
             break
     else:
         raise UserError(f"{options.file}: it has no finding, so there is nothing to keep while shrinking it")
-    result = checker.reduce(program, alone=alone)
+    result = checker.reduce(program, target)
     if result is None:
         raise UserError(f"{options.file}: its finding does not repeat reliably enough to be reduced")
     reduced, symptom = result
-    script = repro_script(reduced, symptom)
+    script = repro_script(reduced, symptom, checker)
     write_whole(out, script if programs.is_script(out) else reduced)
     sys.stdout.buffer.write(script)
     say(f"reduced from {len(program):,} to {len(reduced):,} bytes; wrote {out}")

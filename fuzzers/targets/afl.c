@@ -1,0 +1,141 @@
+/* AFL++'s persistent mode, for whichever target is linked in.
+ *
+ * The runtime's objects are those that libFuzzer drives. After each run their edge counters and the semantic
+ * features are copied into AFL++'s map as flags, so both engines value the same inputs. */
+#include "fuzzers/program/file.h"
+#include "fuzzers/program/text.h"
+#include "fuzzers/targets/counters.h"
+#include "fuzzers/targets/statistics.h"
+#include "fuzzers/targets/worker.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sanitizer/common_interface_defs.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum {
+    SECONDS_AN_INPUT = 10
+};
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): AFL++'s runtime chooses these names. */
+int __afl_sharedmem_fuzzing = 1;
+extern uint8_t *__afl_area_ptr, *__afl_fuzz_ptr;
+extern uint32_t *__afl_fuzz_len;
+void __afl_manual_init(void);
+int __afl_persistent_loop(unsigned most_runs);
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* afl-fuzz looks for these in the file. */
+__attribute__((used)) static const char persistent[] = "##SIG_AFL_PERSISTENT##",
+                                        deferred[] = "##SIG_AFL_DEFER_FORKSRV##";
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static uint8_t features[FEATURE_COUNT];
+static uint32_t first_entry; /* ours in the map */
+static volatile sig_atomic_t has_advanced, has_hung;
+
+/* Where the harness looks for what ends a child; all empty without OBJFUZZ_WORK. */
+static struct {
+    const char *folder;
+    Buffer log, stop;
+} work;
+
+static void reserve_map_entries(void) {
+    size_t count = edge_count() + FEATURE_COUNT;
+    Buffer guards = {0};
+    uint32_t *first = memset(buffer_reserve(&guards, count * sizeof *first), 0, count * sizeof *first);
+    __sanitizer_cov_trace_pc_guard_init(first, first + count);
+    first_entry = *first;
+    buffer_free(&guards);
+}
+
+static void copy_as_flags(uint8_t *restrict flags, const uint8_t *restrict counters, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        flags[i] = counters[i] != 0;
+}
+
+static void publish_coverage(void) {
+    copy_as_flags(__afl_area_ptr + first_entry, features, FEATURE_COUNT);
+    copy_as_flags(__afl_area_ptr + first_entry + FEATURE_COUNT, edge_counters(), edge_count());
+}
+
+/* afl-fuzz keeps no report, and no crash whose edges it has seen, so the child hands both over itself. The
+ * input comes last, as the sign that the pair is whole. */
+static void hand_over_death(void) {
+    publish_coverage();
+    statistics_save();
+    if (!work.folder)
+        return;
+    Buffer path = {0};
+    buffer_printf(&path, "%s/%s-%016llx", work.folder, has_hung ? "timeout" : "crash",
+                  (unsigned long long)hash_bytes(__afl_fuzz_ptr, *__afl_fuzz_len));
+    size_t stem = path.size;
+    buffer_text(&path, ".log");
+    rename(buffer_string(&work.log), buffer_string(&path));
+    path.size = stem;
+    file_write_whole(buffer_string(&path), __afl_fuzz_ptr, *__afl_fuzz_len);
+}
+
+static void abort_if_hung(int number) {
+    static const char complaint[] = "objfuzz: timeout\n";
+    has_hung = !has_advanced;
+    has_advanced = false;
+    if (has_hung) {
+        (void)!write(STDERR_FILENO, complaint, sizeof complaint - 1);
+        abort();
+    }
+}
+
+static void start_child(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    statistics_resume();
+    if ((work.folder = getenv("OBJFUZZ_WORK"))) {
+        buffer_printf(&work.log, "%s/child.log", work.folder);
+        buffer_printf(&work.stop, "%s/stop", work.folder);
+        dup2(creat(buffer_string(&work.log), 0666), STDERR_FILENO);
+    }
+    __sanitizer_set_death_callback(hand_over_death);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = abort_if_hung, .sa_flags = SA_RESTART}, NULL);
+    struct timeval period = {.tv_sec = SECONDS_AN_INPUT};
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
+}
+
+/* By this name, the sanitizers' defaults know a fuzz target. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    has_advanced = true;
+    memset(features, 0, sizeof features);
+    memset(edge_counters(), 0, edge_count());
+    if (worker_run(data, size))
+        publish_coverage();
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    pid_t afl_fuzz = getppid();
+    worker_start(features);
+    reserve_map_entries();
+    __afl_manual_init(); /* returns in each child of the fork server */
+    if (!__afl_fuzz_ptr) {
+        fputs("objfuzz: only afl-fuzz runs this program; `objfuzz replay` checks a stored input\n", stderr);
+        return 2;
+    }
+    start_child();
+    while (__afl_persistent_loop(UINT_MAX)) {
+        /* afl-fuzz would kill this process unsaved, so a request to stop comes by way of it. */
+        if (work.folder && access(buffer_string(&work.stop), F_OK) == 0) {
+            statistics_save();
+            kill(afl_fuzz, SIGTERM);
+            break;
+        }
+        LLVMFuzzerTestOneInput(__afl_fuzz_ptr, *__afl_fuzz_len);
+    }
+    worker_exit();
+}

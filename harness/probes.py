@@ -1,0 +1,96 @@
+"""Ways for plain Python to see what a trace saw. They are guesses: repro.py keeps one only if it verifies."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.lifted import Script, statements
+from harness.verdict import Symptom
+
+_VIEWS = ("{}", "ascii({})", "type({}).__name__", "len({})")
+_MOST_VARIABLES = 4
+
+
+@dataclass(frozen=True)
+class Probe:
+    """After the script, the expression may differ between the two sides."""
+
+    script: Script
+    expression: str
+
+    def printing(self) -> Script:
+        return self.script.then(f"print(ascii({self.expression}))")
+
+    def asserting(self, literal: str) -> Script:
+        return self.script.then(f"assert ({self.expression}) == {literal}")
+
+
+def probes(script: Script, settled: Script, symptom: Symptom) -> Iterator[Probe]:
+    """`settled` is the script with its last statement guarded, if that raises."""
+    if script.body and isinstance(last := script.body[-1], ast.Expr):
+        for view in _VIEWS:
+            yield Probe(script.with_body(script.body[:-1]), view.format(ast.unparse(last.value)))
+    line = symptom.line or (script.body[-1].lineno if script.body else 0)
+    yield Probe(script.rewritten(_LogException(line)).after("log = []"), "log")
+    logs = [_LogValue(line, view) for view in _VIEWS[1:3]] + [_LogEntries()]
+    for logged in (settled.rewritten(log).after("log = []") for log in logs):
+        yield Probe(logged, "log")
+        yield Probe(logged.with_body([*logged.body, *_teardown(settled)]).then("gc.collect()"), "log")
+    yield Probe(settled.torn_down().after("gc.collect()"), "gc.collect()")
+    for name in _suspects(settled, symptom):
+        yield from (Probe(settled, view.format(name)) for view in (*_VIEWS[1:], "refcount({})"))
+        watched = settled.then(f"watcher = weakref.ref({name})")
+        yield Probe(watched.with_body([*watched.body, *_teardown(settled)]).then("gc.collect()"), "watcher()")
+
+
+def _teardown(script: Script) -> list[ast.stmt]:
+    return list(script.torn_down().body[len(script.body) :])
+
+
+def _suspects(script: Script, symptom: Symptom) -> list[str]:
+    """The globals, those in the differing trace lines first."""
+    words = re.findall(r"\w+", f"{symptom.runtime} {symptom.oracle}")
+    return sorted(script.variables(), key=lambda name: name not in words)[:_MOST_VARIABLES]
+
+
+class _LogException(ast.NodeTransformer):
+    """Catches what the statement on a line raises. A guard there is replaced."""
+
+    def __init__(self, line: int) -> None:
+        self._line = line
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if not isinstance(node, ast.stmt) or node.lineno != self._line:
+            return self.generic_visit(node)
+        handler = ast.ExceptHandler(
+            ast.Name("BaseException"), "error", statements("log.append(ascii(error))")
+        )
+        return ast.Try(node.body if isinstance(node, ast.Try) else [node], [handler])
+
+
+class _LogValue(ast.NodeTransformer):
+    def __init__(self, line: int, view: str) -> None:
+        self._line, self._view = line, view
+
+    def visit(self, node: ast.AST) -> ast.AST | list[ast.stmt]:
+        if not isinstance(node, ast.Expr | ast.Assign | ast.Return) or node.lineno != self._line:
+            return self.generic_visit(node)
+        value = ast.unparse(node.value or ast.Constant(None))
+        if isinstance(node, ast.Expr):
+            return statements(f"log.append({self._view.format(value)})")
+        node.value = ast.Name("result")
+        return [*statements(f"result = {value}\nlog.append({self._view.format('result')})"), node]
+
+
+class _LogEntries(ast.NodeTransformer):
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self.generic_visit(node)
+        kept = [statement for statement in node.body if ast.unparse(statement) not in ("...", "pass")]
+        node.body = statements(f"log.append({node.name!r})") + kept
+        return node
+
+    def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
+        self.generic_visit(node)
+        node.body = ast.BoolOp(ast.Or(), [ast.parse("log.append('lambda')", mode="eval").body, node.body])
+        return node

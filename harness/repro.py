@@ -1,0 +1,162 @@
+"""repro.py: the shortest script that was seen to fail on the side that has the fault."""
+
+import ast
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness import defects, programs, scripts, versions
+from harness.checker import Checker
+from harness.console import printable
+from harness.errors import UserError
+from harness.lifted import Script, guarded, lowered
+from harness.oracle import PINNED, Oracle
+from harness.probes import Probe, probes
+from harness.processes import Ended
+from harness.verdict import KNOWN_DEFECT, Symptom
+
+_SECONDS_TO_RUN = 3
+_COMMENT_WIDTH = 200
+_SETTINGS = "PYTHONHASHSEED=0 PYTHONMALLOC=debug"
+_UNVERIFIED = "This script alone does not show it: run `objfuzz replay` on the finding or its program."
+
+
+@dataclass(frozen=True)
+class Side:
+    oracle: Oracle | None  # or else the runtime
+    plain: bool = False  # CPython without the settings that replay gives it
+
+    def run(self, script: Script) -> Ended | None:
+        """None if the runtime refuses the script."""
+        source = script.source()
+        if self.oracle:
+            with programs.as_files(source) as (path,):
+                return scripts.run_on_cpython(path, self.oracle, _SECONDS_TO_RUN, plain=self.plain)
+        try:
+            ended = scripts.run_on_runtime("repro.py", lowered(source), _SECONDS_TO_RUN).ended
+        except UserError:
+            return None
+        return None if ended.status == scripts.STATUS_REFUSED else ended
+
+    def passes(self, script: Script) -> bool:
+        ended = self.run(script)
+        return ended is not None and ended.status == 0
+
+    def fails(self, script: Script) -> bool:
+        ended = self.run(script)
+        return ended is not None and ended.status != 0 and not ended.timed_out
+
+    def dies(self, script: Script, *, by_hanging: bool) -> bool:
+        ended = self.run(script)
+        if ended is None or ended.timed_out != by_hanging:
+            return False
+        return ended.status < 0 or (not self.oracle and ended.status == scripts.STATUS_UNSOUND)
+
+
+_RUNTIME = Side(None)
+
+
+def repro_script(program: bytes, symptom: Symptom, checker: Checker) -> bytes:
+    try:
+        script = Script.of(program)
+        if symptom.kind in ("mismatch", versions.KIND):
+            found = _checked(script, symptom, *_right_and_wrong(program, symptom, checker))
+        else:
+            found = _deadly(script, symptom, checker.oracle)
+    except SyntaxError, RecursionError:  # A program can be nested more deeply than Python.
+        found = None
+    source, advice = (found[0].source(), found[1]) if found else (programs.lift(program), _UNVERIFIED)
+    comments = [f"{symptom.label}: {symptom.summary}", advice]
+    if not found and (symptom.runtime or symptom.oracle):
+        comments.append(
+            f"The runtime gives `{symptom.runtime or ''}`; CPython gives `{symptom.oracle or ''}`."
+        )
+    return "".join(map(_comment, comments)).encode() + source
+
+
+def _comment(text: str) -> str:
+    """Python would read `coding:` in a first or second line as the file's encoding."""
+    return f"# {re.sub(r'coding(?=[:=])', 'coding ', printable(text))[:_COMMENT_WIDTH]}\n"
+
+
+def _right_and_wrong(program: bytes, symptom: Symptom, checker: Checker) -> tuple[Side, Side]:
+    """The runtime is presumed wrong, unless the pinned CPython sides with it or a listed defect is met."""
+    if symptom.kind != versions.KIND:
+        every_defect = Checker([defect.name for defect in defects.listed()], checker.oracle)
+        (verdict,) = every_defect.check([program])
+        if verdict.finding or not verdict.cut or verdict.cut.reason != KNOWN_DEFECT:
+            return Side(PINNED), _RUNTIME
+    return _RUNTIME, Side(checker.oracle)
+
+
+def _settled(script: Script, *sides: Side) -> Script:
+    """A reduced program often ends by raising, which would hide any check after it."""
+    if script.body and any(side.fails(script) for side in sides):
+        return script.with_body([*script.body[:-1], guarded(script.body[-1])])
+    return script
+
+
+def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, str] | None:
+    """A fault may need a teardown or a few more turns to show. Needing no settings beats being short."""
+    if symptom.kind == "oracle-crash":
+        sound, victims = _RUNTIME, [Side(oracle, plain=True), Side(oracle)]
+        advice = f"Crashes {oracle.name}: {_SETTINGS} python repro.py"
+    else:
+        sound, victims = Side(PINNED), [_RUNTIME]
+        advice = "Fails on the sanitized runtime: objfuzz replay repro.py"
+    if hangs := symptom.kind == "timeout" or symptom.signature.endswith(" hang"):
+        candidates = [script.quiet()]
+    else:
+        forms = [_settled(form, sound) for form in (script.quiet(), script)]
+        candidates = [*forms, *(form.torn_down().then("gc.collect()") for form in forms)]
+        candidates = sorted([*candidates, script.quiet().looped()], key=_size)
+    for victim, candidate in itertools.product(victims, candidates):
+        # A crash without the settings may depend on luck, so it must also come with them.
+        if all(side.dies(candidate, by_hanging=hangs) for side in [victim, victims[-1]]) and _RUNTIME.run(
+            candidate
+        ):
+            return candidate, advice
+    return None
+
+
+def _checked(script: Script, symptom: Symptom, right: Side, wrong: Side) -> tuple[Script, str] | None:
+    for form in (script.quiet(), script):
+        for candidate in _candidates(form, symptom, right, wrong):
+            if wrong.fails(candidate) and right.passes(candidate):
+                return candidate, _advice(candidate, right, wrong)
+    return None
+
+
+def _candidates(script: Script, symptom: Symptom, right: Side, wrong: Side) -> Iterator[Script]:
+    """Shortest first. What a check expects is what the right side gives."""
+    yield script
+    guesses = probes(script, _settled(script, right, wrong), symptom)
+    for probe in sorted(guesses, key=lambda probe: _size(probe.printing())):
+        if literal := _observed(probe, right):
+            yield probe.asserting(literal)
+
+
+def _observed(probe: Probe, side: Side) -> str | None:
+    ended = side.run(probe.printing())
+    if ended is None or ended.status != 0 or not ended.stdout:
+        return None
+    literal = ended.stdout.splitlines()[-1].decode(errors="replace")
+    try:
+        ast.literal_eval(literal)
+    except ValueError, SyntaxError, TypeError:
+        return None
+    return literal
+
+
+def _advice(script: Script, right: Side, wrong: Side) -> str:
+    if wrong.oracle:
+        settings = "" if Side(wrong.oracle, plain=True).fails(script) else f"{_SETTINGS} "
+        return f"Fails on {wrong.oracle.name}, and passes on the runtime: {settings}python repro.py"
+    settings = "" if Side(right.oracle, plain=True).passes(script) else f" with {_SETTINGS}"
+    return f"Fails on the runtime, and passes on {PINNED.name}{settings}: objfuzz run repro.py"
+
+
+def _size(script: Script) -> tuple[int, int]:
+    source = script.source()
+    return source.count(b"\n"), len(source)
