@@ -1,5 +1,6 @@
 /* The slots of classes. Each looks its special method up anew, calls it and checks the result. */
 #include "classes/wrapper.h"
+#include "core/pin.h"
 #include "protocols/attribute.h"
 #include "protocols/iteration.h"
 #include "protocols/truth.h"
@@ -234,7 +235,9 @@ static int hook_descr_set(Obj *self, Obj *instance, Obj *value) {
 /* ---- Containers ---- */
 
 static ObjSize hook_length(Obj *self) {
-    ObjRef result = obj_call_special(self, OBJ_NAME(__len__), NULL, 0);
+    ObjPin pin; /* an iterator only lends its sequence */
+    ObjRef result = obj_call_special(obj_pin(&pin, self, NULL), OBJ_NAME(__len__), NULL, 0);
+    obj_unpin(&pin);
     if (result && !obj_is_int(result))
         obj_replace(&result, obj_index(result));
     if (!result)

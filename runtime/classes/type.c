@@ -14,9 +14,10 @@ ObjRef obj_raise_cannot_create(const ObjType *type) {
 ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
     if (!type->create)
         return obj_raise_cannot_create(type);
+    bool keeps_args = type->create == obj_exception_create;
     ObjRef object = type->create(type, args, count);
     if (object && obj_type_check(object, type) && object->type->init &&
-        object->type->init(object, args, count) < 0)
+        (keeps_args ? obj_exception_init_after_create(object) : object->type->init(object, args, count)) < 0)
         obj_clear(&object);
     return object;
 }

@@ -184,10 +184,32 @@ static void print_unraisable(Obj *exception, Obj *where) {
     fputc('\n', stderr);
 }
 
-void obj_error_write_unraisable(const char *format, ...) {
+/* CPython asks once more whether the exception is of its own class, which a metaclass can deny or fail to
+ * say. */
+static ObjRef take_normalized(void) {
+    enum {
+        MOST_ATTEMPTS = 32
+    };
     ObjRef exception = obj_error_take();
-    assert(exception);
-    ObjRef traceback = obj_xretain(*obj_exception_traceback(exception)); /* in CPython it dies last */
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        ObjRef type = obj_retain(&exception->type->head);
+        int fits = obj_is_subclass(type, type);
+        ObjRef replacement = fits == 0 ? instantiate((ObjType *)type, &exception, 1) : NULL;
+        bool is_settled = fits > 0 || replacement;
+        if (fits <= 0)
+            obj_replace(&exception, replacement ? replacement : obj_error_take());
+        obj_decref(type);
+        if (is_settled)
+            break;
+    }
+    return exception;
+}
+
+void obj_error_write_unraisable(const char *format, ...) {
+    assert(obj_errors.pending);
+    ObjRef traceback =
+        obj_xretain(*obj_exception_traceback(obj_errors.pending)); /* in CPython it dies last */
+    ObjRef exception = take_normalized();
     va_list arguments;
     va_start(arguments, format);
     ObjRef where = format ? obj_str_vformat(format, arguments) : NULL;

@@ -141,8 +141,18 @@ int obj_lookup_special(Obj *object, Obj *name, ObjRef *method) {
     return *method ? 1 : -1;
 }
 
-static void raise_no_dict(Obj *object, Obj *name, bool is_inherited) {
-    const ObjType *type = object->type;
+/* `type` is the object's as the store began, here and below: the name's hooks can change it. */
+static int set_own(const ObjType *type, Obj *object, Obj *name, Obj *value) {
+    int status = obj_instance_set(object, name, value);
+    if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {
+        obj_error_clear();
+        obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
+        obj_attribute_error_set_context(object, name);
+    }
+    return status;
+}
+
+static void raise_no_dict(const ObjType *type, Obj *object, Obj *name, bool is_inherited) {
     if (is_inherited) {
         obj_raise(&obj_exc_AttributeError, "'%.100s' object attribute '%U' is read-only", type->name, name);
         return;
@@ -163,9 +173,9 @@ int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
     else if (obj_is_type(object))
         obj_raise_unsupported("changing a type's dict without type.__setattr__");
     else if (obj_type_has_dict(object->type))
-        status = obj_instance_set(object, name, value);
+        status = set_own((ObjType *)type, object, name, value);
     else
-        raise_no_dict(object, name, inherited != NULL);
+        raise_no_dict((ObjType *)type, object, name, inherited != NULL);
     obj_xdecref(inherited);
     obj_decref(type);
     return status;

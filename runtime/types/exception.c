@@ -32,18 +32,17 @@ ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
     return is_plain ? new_exception(type, args, count) : obj_create_and_init(type, args, count);
 }
 
-/* Whether nobody could tell the tuple from a new one of these items. */
-static bool is_private_copy(const Obj *tuple, Obj *const *items, ObjSize count) {
-    if (!tuple || obj_refcount(tuple) != 1 || obj_tuple_size(tuple) != count)
-        return false;
-    for (ObjSize i = 0; i < count; i++)
-        if (obj_tuple_item(tuple, i) != items[i])
-            return false;
-    return true;
+/* In CPython `args` is the very tuple of the call, which the call holds and `__init__` gets too. */
+int obj_exception_init_after_create(Obj *self) {
+    ObjRef args = obj_retain(obj_as_exception(self)->args);
+    int status = self->type->init(self, obj_tuple_slots(args), obj_tuple_size(args));
+    obj_decref(args);
+    return status;
 }
 
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count) {
-    if (is_private_copy(obj_as_exception(self)->args, args, count))
+    Obj *present = obj_as_exception(self)->args;
+    if (present && args == obj_tuple_slots(present) && count == obj_tuple_size(present))
         return 0;
     ObjRef tuple = obj_tuple_from_array(args, count);
     if (!tuple)

@@ -265,13 +265,5 @@ int obj_instance_set(Obj *object, Obj *name, Obj *value) {
         if (index >= 0)
             return store_inline(object, index, name, value);
     }
-    ObjRef type = obj_retain(&object->type->head);
-    int status = store_in_dict(object, name, value);
-    if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {
-        obj_error_clear();
-        raise_no_attribute((ObjType *)type, name);
-        obj_attribute_error_set_context(object, name);
-    }
-    obj_decref(type);
-    return status;
+    return store_in_dict(object, name, value);
 }

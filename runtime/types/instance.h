@@ -46,7 +46,8 @@ static inline bool obj_instance_has_lost_dict(const Obj *object) {
            !obj_managed(object)->dict;
 }
 
-/* The rest need obj_type_has_dict. A NULL value deletes, and raises AttributeError if the name is missing. */
+/* The rest need obj_type_has_dict. A NULL value deletes; a missing name is AttributeError, or a dict's
+ * KeyError. */
 int obj_instance_set(Obj *object, Obj *name, Obj *value);
 /* The getter of `__dict__`. Makes the dict if need be; raises AttributeError if the type has none. */
 ObjRef obj_instance_dict(Obj *object);

@@ -110,9 +110,7 @@ static ObjRef sequence_length_hint(Obj *self, Obj *const *args, ObjSize count) {
         return obj_int_new(0);
     if (!obj_has_length(iterator->sequence))
         return OBJ_NOT_IMPLEMENTED;
-    ObjPin pin;
-    ObjSize size = obj_sequence_length(obj_pin(&pin, iterator->sequence, NULL));
-    obj_unpin(&pin);
+    ObjSize size = obj_sequence_length(iterator->sequence);
     return size < 0 ? NULL : hint_from_size(iterator, size);
 }
 

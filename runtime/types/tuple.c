@@ -152,14 +152,16 @@ int obj_hash_items(Obj *const *items, ObjSize count, uint64_t *state) {
 
 static ObjHash tuple_hash(Obj *self) {
     ObjTuple *tuple = (ObjTuple *)self;
-    if (tuple->hash == -1) {
-        uint64_t state;
-        if (obj_hash_items(tuple->items, obj_tuple_size(self), &state) < 0)
-            return -1;
-        tuple->hash =
-            obj_hash_from_state(state + ((uint64_t)obj_tuple_size(self) ^ XXHASH_PRIME_5 ^ 3527539));
-    }
-    return tuple->hash;
+    if (tuple->hash != -1)
+        return tuple->hash;
+    uint64_t state;
+    if (obj_hash_items(tuple->items, obj_tuple_size(self), &state) < 0)
+        return -1;
+    ObjHash hash = obj_hash_from_state(state + ((uint64_t)obj_tuple_size(self) ^ XXHASH_PRIME_5 ^ 3527539));
+    /* A built-in's tuple outlives any one setting of the host's `address_of`. */
+    if (obj_is_live(self))
+        tuple->hash = hash;
+    return hash;
 }
 
 static ObjRef tuple_compare(Obj *self, Obj *other, ObjCompareOp op) {
