@@ -1,5 +1,6 @@
 /* tuple. There is one empty exact tuple. Whether a new tuple is tracked depends on how it was made, as in
  * CPython: only a copy of an array looks at its items. */
+#include "core/memory.h"
 #include "types/iterator.h"
 #include "types/sequence.h"
 
