@@ -23,13 +23,12 @@ ObjType *obj_calculate_metaclass(ObjType *metaclass, Obj *const *bases, ObjSize 
 
 static int check_arguments(Obj *const *args, ObjSize count) {
     static const ObjType *const expected[] = {&obj_str_type, &obj_tuple_type, &obj_dict_type};
-    static const uint32_t flags[] = {OBJ_TYPE_IS_STR, OBJ_TYPE_IS_TUPLE, OBJ_TYPE_IS_DICT};
     if (count != OBJ_ARRAY_LENGTH(expected)) {
         obj_raise(&obj_exc_TypeError, "type.__new__() takes exactly 3 arguments (%zd given)", count);
         return -1;
     }
     for (ObjSize i = 0; i < count; i++)
-        if (!obj_has_flag(args[i], flags[i])) {
+        if (i == 0 ? !obj_is_str(args[i]) : !obj_type_check(args[i], expected[i])) {
             obj_raise(&obj_exc_TypeError, "type.__new__() argument %zd must be %s, not %.50s", i + 1,
                       expected[i]->name, obj_argument_type_name(args[i]));
             return -1;

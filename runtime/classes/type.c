@@ -46,10 +46,8 @@ static ObjRef type_repr(Obj *self) {
 
 /* ---- Stores ---- */
 
-/* The old value dies last, when the cache and the slots are right again. */
-static int store_in_dict(ObjType *type, Obj *name, Obj *value) {
-    ObjRef old;
-    if (obj_dict_get(type->dict, name, &old) < 0)
+static int store_in_dict(ObjType *type, Obj *name, Obj *value, ObjRef *old) {
+    if (obj_dict_get(type->dict, name, old) < 0)
         return -1;
     int status = obj_class_store(type, name, value);
     if (status == 0) {
@@ -59,7 +57,6 @@ static int store_in_dict(ObjType *type, Obj *name, Obj *value) {
         obj_raise(&obj_exc_AttributeError, "type object '%.50s' has no attribute '%U'", type->name, name);
         obj_attribute_error_set_context(&type->head, name);
     }
-    obj_xdecref(old);
     return status;
 }
 
@@ -74,12 +71,13 @@ int obj_type_set_attr(Obj *self, Obj *given_name, Obj *value) {
     if (!name)
         return -1;
     obj_str_intern(&name);
-    ObjRef descriptor = obj_type_find(self->type, name);
+    ObjRef descriptor = obj_type_find(self->type, name), old = NULL;
     int status = descriptor && descriptor->type->descr_set
                      ? descriptor->type->descr_set(descriptor, self, value)
-                     : store_in_dict(type, name, value);
+                     : store_in_dict(type, name, value, &old);
     obj_decref(name);
     obj_xdecref(descriptor);
+    obj_xdecref(old); /* last, when the cache and the slots are right again */
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include "types/exception.h"
 
 #include "core/pin.h"
+#include "types/tuple.h"
 #include "types/writer.h"
 
 #include <errno.h>
@@ -117,8 +118,10 @@ static ObjRef os_error_create(ObjType *type, Obj *const *args, ObjSize count) {
     if (!self)
         return NULL;
     ((ObjOSError *)self)->characters_written = -1;
-    if (!fills_in_init(type) && fill(self, args, count) < 0)
+    ObjRef given = obj_retain(obj_exception_args(self)); /* stands for the call's own tuple */
+    if (!fills_in_init(type) && fill(self, obj_tuple_slots(given), count) < 0)
         obj_clear(&self);
+    obj_decref(given);
     return self;
 }
 
