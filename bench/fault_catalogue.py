@@ -1,0 +1,52 @@
+"""The planted faults of bench/faults/: patches that open with a description and tags."""
+
+import hashlib
+from dataclasses import dataclass
+from email.parser import HeaderParser
+from pathlib import Path
+
+from harness import ROOT
+from harness.checker import DIFF
+from harness.errors import UserError
+
+FOLDER = ROOT / "bench/faults"
+TUNING, HELD_OUT = HALVES = ("tuning", "held-out")
+
+
+@dataclass(frozen=True)
+class Fault:
+    patch: Path
+    description: str
+    area: str
+    expected: str  # a kind of finding, or the category of a mismatch
+    is_reentrant: bool  # it shows only if a hook touches what its caller is working on
+    target: str
+
+    @classmethod
+    def read(cls, patch: Path) -> Fault:
+        description, _, rest = patch.read_text().partition("\n")
+        tags = HeaderParser().parsestr(rest)
+        if missing := [tag for tag in ("Area", "Expect", "Re-entrant") if tag not in tags]:
+            raise UserError(f"{patch} lacks the tag {missing[0]}")
+        is_reentrant = tags["Re-entrant"] == "yes"
+        return cls(patch, description, tags["Area"], tags["Expect"], is_reentrant, tags.get("Target", DIFF))
+
+    @property
+    def name(self) -> str:
+        return self.patch.stem
+
+    @property
+    def half(self) -> str:
+        return HALVES[hashlib.sha256(self.name.encode()).digest()[0] % 2]
+
+
+def all_faults() -> list[Fault]:
+    return [Fault.read(patch) for patch in sorted(FOLDER.glob("*.patch"))]
+
+
+def chosen_faults(choices: list[str]) -> list[Fault]:
+    """Each choice is a fault's name or a half. None means all."""
+    faults = all_faults()
+    if unknown := set(choices) - {*HALVES, *(fault.name for fault in faults)}:
+        raise UserError(f"there is no fault named {min(unknown)}")
+    return [fault for fault in faults if not choices or {fault.name, fault.half} & set(choices)]

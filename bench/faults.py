@@ -1,0 +1,143 @@
+"""How soon the fuzzer finds planted faults: `python -m bench.faults`. See docs/fault-benchmark.md."""
+
+import argparse
+import json
+import math
+import statistics
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+
+from bench.fault_catalogue import HALVES, Fault, chosen_faults
+from bench.fault_hunt import BYTES, CHECKER, OPS, Hunt, fuzz_target, hunt
+from bench.fault_triage import TOOLS, Triaged, triage
+from bench.scratch import scratch_tree
+from harness.errors import UserError
+
+
+@dataclass(frozen=True)
+class Result:
+    fault: Fault
+    hunts: list[Hunt] = field(default_factory=list)
+    campaigns: list[Triaged] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "name": self.fault.name,
+            "half": self.fault.half,
+            "expected": self.fault.expected,
+            "hunts": [asdict(one) for one in self.hunts],
+            "campaigns": [asdict(one) for one in self.campaigns],
+        }
+
+
+def measure(faults: Sequence[Fault], options: argparse.Namespace) -> Iterator[Result]:
+    tools = [CHECKER, *(TOOLS if options.triage else [])]
+    caps = {mutator: cap for mutator, cap in [(OPS, options.cap), (BYTES, options.baseline)] if cap}
+    with scratch_tree([*tools, *{fuzz_target(fault.target) for fault in faults}]) as scratch:
+        for fault in faults:
+            result = Result(fault)
+            with scratch.patched(fault.patch):
+                scratch.build(*tools, fuzz_target(fault.target))
+                for seed in options.seeds:
+                    if options.triage:
+                        result.campaigns.append(triage(scratch, fault.target, seed, options.triage))
+                    else:
+                        result.hunts.extend(hunt(scratch, fault.target, *mode, seed) for mode in caps.items())
+            yield result
+
+
+def summarise_hunts(hunts: Sequence[Hunt]) -> dict[str, float | None]:
+    """A miss counts as slower than any find, so there is no median unless more than half are finds."""
+    median = statistics.median(math.inf if one.seconds is None else one.seconds for one in hunts)
+    found = sum(one.seconds is not None for one in hunts)
+    return {
+        "runs": len(hunts),
+        "found": found,
+        "percent_found": round(100 * found / len(hunts), 1),
+        "median_seconds": None if math.isinf(median) else round(median, 2),
+    }
+
+
+def summarise_campaigns(campaigns: Sequence[Triaged]) -> dict[str, float | None]:
+    fruitful = [one for one in campaigns if one.repro_lines]
+    lines = [count for one in fruitful for count in one.repro_lines]
+    return {
+        "runs": len(campaigns),
+        "found": len(fruitful),
+        "findings_per_found_fault": round(len(lines) / len(fruitful), 2) if fruitful else None,
+        "median_repro_lines": statistics.median(lines) if lines else None,
+    }
+
+
+def summarise(results: Sequence[Result]) -> dict[str, dict[str, float | None]]:
+    summary = {}
+    for half in HALVES:
+        of_half = [result for result in results if result.fault.half == half]
+        for mutator in (OPS, BYTES):
+            if hunts := [one for result in of_half for one in result.hunts if one.mutator == mutator]:
+                summary[f"{half}, {mutator}"] = summarise_hunts(hunts)
+    if campaigns := [one for result in results for one in result.campaigns]:
+        summary["triage"] = summarise_campaigns(campaigns)
+    return summary
+
+
+def _describe_hunt(one: Hunt) -> str:
+    outcome = f"> {one.cap:g} s" if one.seconds is None else f"{one.seconds:.2f} s {one.finding}"
+    return f"{one.mutator} {outcome}" + (f" ({one.set_aside} set aside)" if one.set_aside else "")
+
+
+def _describe_campaign(one: Triaged) -> str:
+    return f"findings {len(one.repro_lines)}, lines {one.repro_lines}, untriaged {one.untriaged}"
+
+
+def _row(result: Result) -> str:
+    fault = result.fault
+    cells = [*map(_describe_hunt, result.hunts), *map(_describe_campaign, result.campaigns)]
+    return (
+        f"{fault.name:40}{fault.half:10}{fault.expected:11}"
+        + " ".join(f"{cell:24}" for cell in cells).rstrip()
+    )
+
+
+def _seconds(text: str) -> float:
+    if not 0 <= (seconds := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a number of seconds")
+    return seconds
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m bench.faults", description="Time the finding of faults.")
+    add = parser.add_argument
+    add("faults", nargs="*", metavar="FAULT", help=f"a name, {' or '.join(HALVES)} (default: all)")
+    add("--seeds", nargs="+", type=int, default=[1], metavar="N", help="one run for each (default: 1)")
+    add("--cap", type=_seconds, default=60, metavar="S", help="CPU seconds a run (default: 60; 0 for no run)")
+    add("--baseline", type=_seconds, metavar="S", help="also run libFuzzer's byte mutators, with this cap")
+    add("--triage", type=_seconds, metavar="S", help="instead, run `objfuzz fuzz` so long and count findings")
+    add("--json", action="store_true", help="print one JSON document, and the rows on standard error")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = _parse_arguments()
+    results = []
+    for result in measure(chosen_faults(options.faults), options):
+        print(_row(result), file=sys.stderr if options.json else sys.stdout, flush=True)
+        results.append(result)
+    summary = summarise(results)
+    if options.json:
+        print(json.dumps({"faults": [result.as_json() for result in results], "summary": summary}, indent=2))
+        return
+    for group, figures in summary.items():
+        cells = [
+            f"{name.replace('_', ' ')} {'-' if value is None else value}" for name, value in figures.items()
+        ]
+        print(f"{group}: {', '.join(cells)}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except UserError as error:
+        print(f"bench.faults: {error}", file=sys.stderr)
+        sys.exit(2)
