@@ -14,19 +14,24 @@ from harness.lower.helpers import helper_defined_by
 _LOOP_TURNS = 6  # CPython specialises an instruction on its second run.
 _SPARE_HEAD = f"import gc\nimport weakref\n{(ROOT / 'oracle/prelude/helpers/refcount.py').read_text()}"
 _LONE_STATEMENT = re.compile(
-    r"^( *)((?:try|except|class|if)\b.*:)\n\1    (\S.*[^:\n])\n(?!\1 )", re.MULTILINE
+    r"^( *)((?:try|except|class|def|for|if)\b.*:)\n\1    (\S.*[^:\n])\n(?!\1 )", re.MULTILINE
 )
 _lowering = threading.Lock()  # It changes the recursion limit and the warning filters.
 
 
 def statements(source: str) -> list[ast.stmt]:
-    return ast.parse(source).body
+    """They are on line 0, so that a line number only ever means a statement of the lifted script."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        if isinstance(node, ast.stmt):
+            node.lineno = 0
+    return module.body
 
 
 def guarded(statement: ast.stmt) -> ast.stmt:
     if isinstance(statement, ast.Try):
         return statement
-    return ast.Try([statement], [ast.ExceptHandler(body=[ast.Pass()])])
+    return ast.copy_location(ast.Try([statement], [ast.ExceptHandler(body=[ast.Pass()])]), statement)
 
 
 def lowered(source: bytes) -> bytes:
@@ -83,9 +88,9 @@ class Script:
         """Without the long helpers that only serve its output."""
         return self.rewritten(_Quiet())
 
-    def torn_down(self) -> Script:
-        names = self.variables()
-        return self.then(" = ".join([*names, "None"])) if names else self
+    def teardown(self) -> str:
+        """A statement that lets go of its globals."""
+        return " = ".join([*self.variables(), "None"])
 
     def looped(self) -> Script:
         """Classes are made on the first turn alone, or no specialisation for one would ever be used."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from harness.lifted import Script, statements
 from harness.verdict import Symptom
 
-_VIEWS = ("{}", "ascii({})", "type({}).__name__", "len({})")
+_VIEWS = ("{}", "ascii({})", "type({}).__name__", "len({})", "{}() is None")
 _MOST_VARIABLES = 4
 
 
@@ -22,7 +22,15 @@ class Probe:
     def printing(self) -> Script:
         return self.script.then(f"print(ascii({self.expression}))")
 
+    def without(self, line: int) -> Probe:
+        """Leaves out a top-level statement."""
+        body = [statement for statement in self.script.body if getattr(statement, "lineno", 0) != line]
+        return Probe(self.script.with_body(body), self.expression)
+
     def asserting(self, literal: str) -> Script:
+        if self.expression.endswith(" is None"):
+            negation = "not " if literal == "False" else ""
+            return self.script.then(f"assert {self.expression.removesuffix('None')}{negation}None")
         return self.script.then(f"assert ({self.expression}) == {literal}")
 
 
@@ -30,22 +38,19 @@ def probes(script: Script, settled: Script, symptom: Symptom) -> Iterator[Probe]
     """`settled` is the script with its last statement guarded, if that raises."""
     if script.body and isinstance(last := script.body[-1], ast.Expr):
         for view in _VIEWS:
-            yield Probe(script.with_body(script.body[:-1]), view.format(ast.unparse(last.value)))
+            yield Probe(script.with_body(script.body[:-1]), view.format(f"({ast.unparse(last.value)})"))
     line = symptom.line or (script.body[-1].lineno if script.body else 0)
     yield Probe(script.rewritten(_LogException(line)).after("log = []"), "log")
-    logs = [_LogValue(line, view) for view in _VIEWS[1:3]] + [_LogEntries()]
+    teardown = settled.teardown()
+    logs = [_LogValue(line, view) for view in _VIEWS[1:]] + [_LogEntries()]
     for logged in (settled.rewritten(log).after("log = []") for log in logs):
         yield Probe(logged, "log")
-        yield Probe(logged.with_body([*logged.body, *_teardown(settled)]).then("gc.collect()"), "log")
-    yield Probe(settled.torn_down().after("gc.collect()"), "gc.collect()")
+        yield Probe(logged.then(teardown).then("gc.collect()"), "log")
+    yield Probe(settled.then(teardown).after("gc.collect()"), "gc.collect()")
     for name in _suspects(settled, symptom):
         yield from (Probe(settled, view.format(name)) for view in (*_VIEWS[1:], "refcount({})"))
         watched = settled.then(f"watcher = weakref.ref({name})")
-        yield Probe(watched.with_body([*watched.body, *_teardown(settled)]).then("gc.collect()"), "watcher()")
-
-
-def _teardown(script: Script) -> list[ast.stmt]:
-    return list(script.torn_down().body[len(script.body) :])
+        yield Probe(watched.then(teardown).then("gc.collect()"), "watcher() is None")
 
 
 def _suspects(script: Script, symptom: Symptom) -> list[str]:
@@ -66,7 +71,7 @@ class _LogException(ast.NodeTransformer):
         handler = ast.ExceptHandler(
             ast.Name("BaseException"), "error", statements("log.append(ascii(error))")
         )
-        return ast.Try(node.body if isinstance(node, ast.Try) else [node], [handler])
+        return ast.copy_location(ast.Try(node.body if isinstance(node, ast.Try) else [node], [handler]), node)
 
 
 class _LogValue(ast.NodeTransformer):
@@ -76,7 +81,7 @@ class _LogValue(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST | list[ast.stmt]:
         if not isinstance(node, ast.Expr | ast.Assign | ast.Return) or node.lineno != self._line:
             return self.generic_visit(node)
-        value = ast.unparse(node.value or ast.Constant(None))
+        value = f"({ast.unparse(node.value or ast.Constant(None))})"
         if isinstance(node, ast.Expr):
             return statements(f"log.append({self._view.format(value)})")
         node.value = ast.Name("result")

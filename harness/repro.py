@@ -109,7 +109,7 @@ def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, s
         candidates = [script.quiet()]
     else:
         forms = [_settled(form, sound) for form in (script.quiet(), script)]
-        candidates = [*forms, *(form.torn_down().then("gc.collect()") for form in forms)]
+        candidates = [*forms, *(form.then(form.teardown()).then("gc.collect()") for form in forms)]
         candidates = sorted([*candidates, script.quiet().looped()], key=_size)
     for victim, candidate in itertools.product(victims, candidates):
         # A crash without the settings may depend on luck, so it must also come with them.
@@ -133,8 +133,21 @@ def _candidates(script: Script, symptom: Symptom, right: Side, wrong: Side) -> I
     yield script
     guesses = probes(script, _settled(script, right, wrong), symptom)
     for probe in sorted(guesses, key=lambda probe: _size(probe.printing())):
-        if literal := _observed(probe, right):
+        literal = _observed(probe, right)
+        if (
+            literal
+            and _observed(probe, wrong) != literal
+            and not _differs_anyway(probe, script, right, wrong)
+        ):
             yield probe.asserting(literal)
+
+
+def _differs_anyway(probe: Probe, script: Script, right: Side, wrong: Side) -> bool:
+    """A reduced program needs its last statement, so what differs without it has another cause."""
+    control = probe.without(script.body[-1].lineno) if script.body else probe
+    if len(control.script.body) == len(probe.script.body):
+        return False
+    return _observed(control, right) != _observed(control, wrong)
 
 
 def _observed(probe: Probe, side: Side) -> str | None:
@@ -146,7 +159,7 @@ def _observed(probe: Probe, side: Side) -> str | None:
         ast.literal_eval(literal)
     except ValueError, SyntaxError, TypeError:
         return None
-    return literal
+    return None if " at 0x" in literal else literal
 
 
 def _advice(script: Script, right: Side, wrong: Side) -> str:

@@ -4,6 +4,7 @@
 #   setup.sh python               prints the path of the oracle's Python
 #   setup.sh packages [NAME...]   installs the Debian packages of the build, and those named
 #   setup.sh tools NAME SPEC...   prints the folder of programs of a conda environment that has these too
+#   setup.sh cpython VERSION      prints the path of that CPython from conda-forge, for --oracle
 #   setup.sh doctor               reports what is missing, and installs nothing
 set -u
 
@@ -157,6 +158,13 @@ ensure_tools() {
     printf '%s\n' "$prefix/bin"
 }
 
+ensure_cpython() {
+    [[ ${1-} =~ ^3\.([0-9]+)(\.[0-9]+)?$ ]] || fail "name a version of CPython, such as 3.14.0"
+    local prefix=$CACHE/cpython-$1
+    ensure_environment "$prefix" "python=$1=*_cp3${BASH_REMATCH[1]}"
+    printf '%s\n' "$prefix/bin/python"
+}
+
 # objfuzz doctor
 
 report_packages() {
@@ -216,6 +224,7 @@ case $action in
 python) ensure_python ;;
 packages) ensure_packages "$@" ;;
 tools) ensure_tools "$@" ;;
+cpython) ensure_cpython "$@" ;;
 doctor) doctor "$@" ;;
-*) fail "usage: setup.sh python | packages [NAME...] | tools NAME SPEC... | doctor" ;;
+*) fail "usage: setup.sh python | packages [NAME...] | tools NAME SPEC... | cpython VERSION | doctor" ;;
 esac

@@ -16,14 +16,13 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, defects, programs
-from harness.campaign import libfuzzer, triage
+from harness.campaign import deaths, triage
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.campaign.workers import Worker
 from harness.checker import Checker
 from harness.findings import Origin
 from harness.lower import lower_file
-from harness.oracle import PINNED
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"
@@ -301,7 +300,7 @@ def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
 
 def test_only_a_worker_that_did_little_but_load_leads_to_sampling():
     def sampling_until(loaded, programs):
-        return Worker(Path(), None, started=100, loaded=loaded, sampling_until=7).next_sampling_until(
+        return Worker(None, Path(), None, started=100, loaded=loaded, sampling_until=7).next_sampling_until(
             programs, now=110
         )
 
@@ -313,10 +312,10 @@ def test_half_written_artifact_is_no_candidate(tmp_path):
     whole = tmp_path / f"crash-{digest(b'whole')}"
     whole.write_bytes(b"whole")
     (tmp_path / f"crash-{digest(b'cut short')}").write_bytes(b"cut")
-    assert libfuzzer.LibFuzzer("diff", PINNED, {}).artifacts(tmp_path) == [whole]
+    assert list(deaths.deaths(tmp_path)) == [whole]
 
 
 def test_quick_key_ignores_what_varies_between_deaths():
     report = "=={0}==ERROR: AddressSanitizer: SEGV on unknown address 0x60{0}\n    #0 0x55{0}  (/fuzz+{1})\n"
-    key = libfuzzer.LibFuzzer("diff", PINNED, {}).quick_key
+    key = deaths.quick_key
     assert key(report.format(11, "0xa0")) == key(report.format(12, "0xa0")) != key(report.format(11, "0xb0"))

@@ -3,6 +3,7 @@
  * The runtime's objects are those that libFuzzer drives. After each run their edge counters and the semantic
  * features are copied into AFL++'s map as flags, so both engines value the same inputs. */
 #include "fuzzers/program/file.h"
+#include "fuzzers/program/memory.h"
 #include "fuzzers/program/text.h"
 #include "fuzzers/targets/counters.h"
 #include "fuzzers/targets/statistics.h"
@@ -10,6 +11,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <objrt.h>
 #include <sanitizer/common_interface_defs.h>
 #include <signal.h>
 #include <stdio.h>
@@ -39,6 +41,7 @@ __attribute__((used)) static const char persistent[] = "##SIG_AFL_PERSISTENT##",
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static uint8_t features[FEATURE_COUNT];
+static uint8_t *seen_edges;  /* by this process */
 static uint32_t first_entry; /* ours in the map */
 static volatile sig_atomic_t has_advanced, has_hung;
 
@@ -50,11 +53,10 @@ static struct {
 
 static void reserve_map_entries(void) {
     size_t count = edge_count() + FEATURE_COUNT;
-    Buffer guards = {0};
-    uint32_t *first = memset(buffer_reserve(&guards, count * sizeof *first), 0, count * sizeof *first);
-    __sanitizer_cov_trace_pc_guard_init(first, first + count);
-    first_entry = *first;
-    buffer_free(&guards);
+    uint32_t *guards = must_have(calloc(count, sizeof *guards));
+    __sanitizer_cov_trace_pc_guard_init(guards, guards + count);
+    first_entry = guards[0];
+    free(guards);
 }
 
 static void copy_as_flags(uint8_t *restrict flags, const uint8_t *restrict counters, size_t count) {
@@ -97,6 +99,7 @@ static void abort_if_hung(int number) {
 static void start_child(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     statistics_resume();
+    seen_edges = must_have(calloc(edge_count(), 1));
     if ((work.folder = getenv("OBJFUZZ_WORK"))) {
         buffer_printf(&work.log, "%s/child.log", work.folder);
         buffer_printf(&work.stop, "%s/stop", work.folder);
@@ -108,13 +111,37 @@ static void start_child(void) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
 }
 
+/* What earlier runs left in the attribute cache would decide which edges this one takes. */
+static void start_afresh(void) {
+    obj_type_modified(&obj_object_type);
+    memset(features, 0, sizeof features);
+    memset(edge_counters(), 0, edge_count());
+}
+
+static bool reached_unseen_edge(void) {
+    const uint8_t *restrict counters = edge_counters();
+    uint8_t *restrict seen = seen_edges;
+    uint8_t news = 0;
+    for (size_t i = 0; i < edge_count(); i++) {
+        uint8_t reached = counters[i] != 0;
+        news |= reached & ~seen[i];
+        seen[i] |= reached;
+    }
+    return news;
+}
+
 /* By this name, the sanitizers' defaults know a fuzz target. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     has_advanced = true;
-    memset(features, 0, sizeof features);
-    memset(edge_counters(), 0, edge_count());
-    if (worker_run(data, size))
-        publish_coverage();
+    start_afresh();
+    if (!worker_run(data, size))
+        return 0;
+    /* The runtime sets much up on first use, along edges that no later run would repeat. */
+    if (reached_unseen_edge()) {
+        start_afresh();
+        worker_run_again();
+    }
+    publish_coverage();
     return 0;
 }
 

@@ -94,6 +94,12 @@ static void report(const uint8_t *data, size_t size) {
     abort();
 }
 
+void worker_run_again(void) {
+    execute_on_runtime(program, program_resolve(program), &options, &verdict.runtime);
+    if (verdict.runtime.damage)
+        abort();
+}
+
 /* libFuzzer would take `exit` for a crash. */
 void worker_exit(void) {
     statistics_save();

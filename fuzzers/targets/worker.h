@@ -9,6 +9,8 @@ void worker_start(uint8_t *features);
 /* Aborts on a finding, but for a mismatch that has an inbox to go to. Returns whether the input may join the
  * corpus. */
 bool worker_run(const uint8_t *data, size_t size);
+/* Runs the last input once more, on the runtime alone and uncounted. */
+void worker_run_again(void);
 /* Saves the statistics and ends the process with status 0. */
 _Noreturn void worker_exit(void);
 

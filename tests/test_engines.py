@@ -1,0 +1,154 @@
+"""AFL++ as an engine, alone and beside libFuzzer, and what every worker does when it is stopped."""
+
+import contextlib
+import ctypes
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from test_campaigns import CRASHES_CPYTHON, LEAKS_ON_CPYTHON, defect_program, names, wait_until, whole_entries
+
+from harness import ROOT, programs
+from harness.campaign.corpus import Corpus, digest
+from harness.campaign.folder import Campaign
+from harness.lower import lower_source
+
+
+def processes_of(campaign):
+    """Workers, fork servers and their children."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        with contextlib.suppress(OSError):
+            if b"OBJFUZZ_STATS=" + bytes(campaign) in path.read_bytes():
+                found.append(int(path.parent.name))
+    return found
+
+
+def queue_of(campaign):
+    entries = set()
+    for path in campaign.glob("work/*/afl/default/queue/id:*"):
+        with contextlib.suppress(FileNotFoundError):
+            entries.add(digest(path.read_bytes()))
+    return entries
+
+
+def programs_run(stats):
+    return json.loads(stats.read_text())["programs"] if stats.exists() else 0
+
+
+@pytest.fixture
+def start(tmp_path):
+    """start(FLAG...) begins a long campaign, and gives its process and folder."""
+    with contextlib.ExitStack() as stack:
+
+        def start_campaign(*flags):
+            command = [
+                ROOT / "objfuzz",
+                "fuzz",
+                "--time",
+                "1h",
+                "--jobs",
+                "1",
+                "--no-seeds",
+                "--json",
+                *flags,
+            ]
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE))
+            stack.callback(process.kill)
+            return process, tmp_path / "campaign"
+
+        yield start_campaign
+
+
+def wait_while_running(process, condition):
+    wait_until(lambda: process.poll() is not None or condition())
+    assert process.poll() is None
+
+
+def interrupt(process):
+    process.send_signal(signal.SIGINT)
+    return json.loads(process.communicate()[0])
+
+
+@pytest.mark.parametrize("variant", ["diff", "invariants", "module"])
+def test_afl_fills_the_corpus_and_repeats_itself(variant, start, oracle_python):
+    flags = ["--oracle", oracle_python] if variant == "module" else ["--target", variant]
+    process, campaign = start("--engine", "afl", *flags)
+    wait_while_running(process, lambda: len(whole_entries(campaign)) > 100)
+    summary = interrupt(process)
+    assert summary["engine"] == "afl" and summary["programs"] > 100 and summary["stability"] >= 98
+    assert (summary["compared_ops"] > 0) == (variant != "invariants")
+    assert any(programs.has_faults(path.read_bytes()) for path in campaign.glob("corpus/*")) == (
+        variant == "invariants"
+    )
+    wait_until(lambda: not processes_of(campaign))
+
+
+def test_afl_resumes_a_corpus_and_outlives_its_findings(start, tmp_path):
+    with Campaign.acquire(tmp_path / "campaign") as folder:
+        crasher = Corpus(folder).add(defect_program(CRASHES_CPYTHON))
+        Corpus(folder).add(defect_program(LEAKS_ON_CPYTHON))
+    process, campaign = start("--engine", "afl", "--no-known")
+    wait_while_running(process, lambda: crasher in names(campaign / "held"))
+    wait_while_running(
+        process,
+        lambda: all(any(campaign.glob(f"findings/{kind}-*")) for kind in ("oracle-crash", "mismatch")),
+    )
+    size = len(whole_entries(campaign))
+    wait_while_running(process, lambda: len(whole_entries(campaign)) > size)
+    assert interrupt(process)["restarts"] >= 1
+
+
+def test_afl_keeps_its_totals_over_a_new_child(start):
+    process, campaign = start("--engine", "afl")
+    stats = campaign / "work/diff-0/stats.json"
+    wait_while_running(process, lambda: programs_run(stats) > 2000)
+    everyone = processes_of(campaign)
+    (child,) = (pid for pid in everyone if Path(f"/proc/{pid}/fd/2").readlink().name == "child.log")
+    before = programs_run(stats)
+    os.kill(child, signal.SIGABRT)
+    wait_while_running(process, lambda: set(processes_of(campaign)) - set(everyone))
+    assert interrupt(process)["programs"] >= before
+
+
+def test_both_engines_share_one_corpus_and_die_with_the_launcher(start):
+    process, campaign = start("--engine", "both")
+    wait_while_running(process, lambda: len(queue_of(campaign)) > 5)
+    assert sorted(names(campaign / "work")) == ["diff-0", "diff-1"]
+    own = queue_of(campaign)
+    wait_while_running(process, lambda: len(own & whole_entries(campaign)) > 5)
+    foreign = whole_entries(campaign) - queue_of(campaign)
+    wait_while_running(process, lambda: foreign & queue_of(campaign))
+    process.kill()
+    wait_until(lambda: not processes_of(campaign))
+
+
+def test_libfuzzer_saves_its_totals_when_stopped(tool, tmp_path):
+    stats, corpus = tmp_path / "stats.json", tmp_path / "corpus"
+    corpus.mkdir()
+    command = [tool("fuzz-invariants"), "-print_funcs=0", corpus]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env={"OBJFUZZ_STATS": stats}, stderr=subprocess.DEVNULL
+    ) as worker:
+        wait_while_running(worker, lambda: len(names(corpus)) > 5)
+        worker.terminate()
+    assert worker.returncode == 0 and programs_run(stats) >= len(names(corpus))
+
+
+def test_trimming_deletes_the_statements_that_are_not_needed(build, tool):
+    tool("objfuzz-lift")
+    library = ctypes.CDLL(build("build/afl/mutator.so"))
+    library.afl_custom_init.restype = ctypes.c_void_p
+    state = ctypes.c_void_p(library.afl_custom_init(None, 1))
+    program = lower_source(b"r0 = 1\nr1 = 'needed'\nr2 = 3\nr3 = 4", "long.py")
+    step, steps = 0, library.afl_custom_init_trim(state, program, ctypes.c_size_t(len(program)))
+    while step < steps:
+        out = ctypes.c_void_p()
+        size = library.afl_custom_trim(state, ctypes.byref(out))
+        attempt = ctypes.string_at(out, size)
+        program = attempt if b"needed" in attempt else program
+        step = library.afl_custom_post_trim(state, b"needed" in attempt)
+    assert programs.lift(program) == b'r1 = "needed"\n'

@@ -1,0 +1,182 @@
+"""Another CPython as the oracle, the repros of what it gets wrong, and programs run in a loop on it."""
+
+import json
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT, defects, versions
+from harness.campaign.corpus import Corpus
+from harness.campaign.folder import Campaign
+from harness.campaign.looper import Looper
+from harness.checker import LOOP, Checker
+from harness.lower import lower_file, lower_source
+from harness.oracle import PINNED, Oracle
+from harness.processes import pool
+from harness.repro import repro_script
+from harness.verdict import Symptom
+
+FIXED_SINCE = ["bad_hash_result_leaks", "dict_cleared_by_key_eq", "weakref_made_in_finalizer"]
+CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
+# 3.14.0 never releases the K0 that the hook returns.
+LEAKS_UNSEEN = b"""
+class K0:
+    def __hash__(self):
+        return self
+r0 = K0()
+hash(r0)
+"""
+
+
+def defect_program(name):
+    return lower_file(defects.FOLDER / f"{name}.py")
+
+
+@pytest.fixture(scope="module")
+def older():
+    """CPython 3.14.0, whose defects 3.14.8 has partly fixed."""
+    return Path(
+        subprocess.check_output([ROOT / "harness/setup.sh", "cpython", "3.14.0"], text=True).rstrip("\n")
+    )
+
+
+@pytest.fixture(scope="module")
+def pinned(tool):
+    """A checker that knows no defect."""
+    for name in ("objfuzz-check", "objfuzz-lift", "objfuzz-run"):
+        tool(name)
+    return Checker()
+
+
+def run_plainly(python, script):
+    env = {"PYTHONHASHSEED": "0", "PYTHONMALLOC": "debug"}
+    return subprocess.run([python, "-P", script], env=env, capture_output=True, timeout=300).returncode
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("nowhere/python", "no such program"),
+        (".", "no such program"),
+        ("/bin/true", "does not run as CPython"),
+    ],
+)
+@pytest.mark.parametrize("command", [["fuzz"], ["replay", "empty.py"], ["reduce", "empty.py"]])
+def test_what_is_no_cpython_is_refused(command, path, cause, objfuzz, tmp_path):
+    (tmp_path / "empty.py").touch()
+    ended = objfuzz(*command, "--oracle", path)
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode == 2 and path in line and cause in line
+    assert not (tmp_path / "campaign").exists()
+
+
+@pytest.mark.parametrize("name", FIXED_SINCE)
+def test_fixed_defect_is_known_only_on_its_version(name, older, objfuzz):
+    def status(*flags):
+        ended = objfuzz("replay", "--json", *flags, defects.FOLDER / f"{name}.py")
+        return json.loads(ended.stdout)["results"][0]["status"]
+
+    assert status() == "clean"
+    assert status("--oracle", older) == "known"
+    assert status("--oracle", older, "--no-known") == "finding"
+
+
+@pytest.mark.parametrize("name", FIXED_SINCE)
+def test_repro_fails_only_where_the_fault_is(name, older, oracle_python, objfuzz, tmp_path):
+    flags = ["--oracle", older, "--no-known"]
+    ended = objfuzz("reduce", *flags, defects.FOLDER / f"{name}.py", "--out", "repro.py")
+    assert ended.returncode == 0, ended.stderr
+    assert run_plainly(older, tmp_path / "repro.py") != 0
+    assert run_plainly(oracle_python, tmp_path / "repro.py") == 0
+    assert objfuzz("run", "repro.py").returncode == 0
+    assert objfuzz("replay", *flags, "repro.py").returncode == 1
+    assert objfuzz("replay", "repro.py").returncode == 0
+
+
+def test_check_is_about_the_finding_and_no_other_difference(older, objfuzz, tmp_path):
+    """Addresses differ too, and so does the number of objects that a dead class consists of."""
+    (tmp_path / "leak.py").write_bytes(LEAKS_UNSEEN)
+    repro = objfuzz("reduce", "--oracle", older, "leak.py").stdout
+    assert repro.startswith("# version-difference (refcount)")
+    check = repro.splitlines()[-1]
+    assert check.startswith("assert") and "0x" not in check and "gc.collect" not in check
+
+
+def test_finding_in_a_venv_replays_with_its_oracle(older, objfuzz, tmp_path):
+    subprocess.run([older, "-m", "venv", "--without-pip", tmp_path / "a venv"], check=True)
+    (tmp_path / "leak.program").write_bytes(lower_source(LEAKS_UNSEEN, "leak.py"))
+    ended = objfuzz("replay", "--oracle", "a venv/bin/python", "--json", "leak.program")
+    assert json.loads(ended.stdout)["results"][0]["finding"]["kind"] == "version-difference"
+
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        campaign.inbox("diff").mkdir()
+        (tmp_path / "leak.program").rename(campaign.inbox("diff") / "mismatch-1")
+    ended = objfuzz(
+        "fuzz", "--oracle", "a venv/bin/python", "--time", "0.01", "--no-seeds", "--jobs", "1", "--json"
+    )
+    summary = json.loads(ended.stdout)
+    assert (ended.returncode, summary["oracle"]) == (1, "CPython 3.14.0")
+    finding = next(one for one in summary["findings"] if one["category"] == "refcount")
+    assert objfuzz(*shlex.split(finding["replay"])[1:]).returncode == 1
+    unaided = objfuzz("replay", Path(finding["script"]).parent)
+    assert unaided.returncode == 0 and "found with CPython 3.14.0" in unaided.stdout
+
+
+def test_runtime_is_presumed_wrong_without_a_listed_defect(
+    pinned, monkeypatch, oracle_python, objfuzz, tmp_path
+):
+    monkeypatch.setattr(defects, "listed", list)
+    program, symptom = pinned.reduce(defect_program("proxy_compared_with_dead_proxy"), "diff")
+    (tmp_path / "repro.py").write_bytes(repro_script(program, symptom, pinned))
+    assert run_plainly(oracle_python, tmp_path / "repro.py") == 0
+    assert "AssertionError" in objfuzz("run", "repro.py").stderr
+
+
+def test_repro_that_does_not_fail_says_so(pinned):
+    for kind in ("mismatch", "crash", "oracle-crash"):
+        repro = repro_script(lower_source(b"r0 = [1]", "sound.py"), Symptom(kind, "", ""), pinned)
+        assert b"alone does not show it" in repro
+
+
+def test_one_reworded_message_is_one_cause():
+    def cause(message, op):
+        runtime = f"3 raise TypeError('{message}')"
+        mismatch = Symptom("mismatch", f"mismatch message at {op}", "", "message", runtime=runtime)
+        return versions.difference(mismatch, Oracle(Path(), "3.13.0")).id
+
+    key = r"cannot use \27;{}\27; as a dict key"
+    assert (
+        cause(key.format("K0"), "IN") == cause(key.format("list"), "CALL dict") != cause("not iterable", "IN")
+    )
+
+
+def test_crash_in_a_loop_goes_to_the_inbox(pinned, tmp_path):
+    with Campaign.acquire(tmp_path) as campaign, pool(1) as threads:
+        Corpus(campaign).add(lower_source(b"old = 1", "old.py"))
+        looper = Looper(campaign, pinned, jobs=1)
+        for source in (b"while True: pass", b"r0 = [1]\nwhile True: r0.extend(r0)"):
+            Corpus(campaign).add(lower_source(source, "unbounded.py"))
+        Corpus(campaign).add(defect_program(CRASHES_CPYTHON))
+        while not looper.looped:
+            looper.advance(threads)
+            threads.submit(int).result()
+        assert looper.looped == 3
+        assert [path.read_bytes() for path in campaign.candidates()] == [defect_program(CRASHES_CPYTHON)]
+    assert (
+        Checker.against(PINNED).check([defect_program(CRASHES_CPYTHON)], LOOP)[0].cut.detail
+        == CRASHES_CPYTHON
+    )
+
+
+def test_crash_in_a_loop_becomes_a_finding_with_a_repro(oracle_python, objfuzz, tmp_path):
+    noisy = b"noise = [1, 2, 3]\n" + (defects.FOLDER / f"{CRASHES_CPYTHON}.py").read_bytes()
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        campaign.inbox(LOOP).mkdir()
+        (campaign.inbox(LOOP) / "crash-1").write_bytes(lower_source(noisy, "noisy.py"))
+    ended = objfuzz("fuzz", "--no-known", "--time", "0.01", "--no-seeds", "--jobs", "1", "--json")
+    (finding,) = (one for one in json.loads(ended.stdout)["findings"] if "in a loop" in one["summary"])
+    assert finding["kind"] == "oracle-crash" and "noise" not in Path(finding["script"]).read_text()
+    assert run_plainly(oracle_python, finding["script"]) < 0
+    assert objfuzz(*shlex.split(finding["replay"])[1:], "--bisect").returncode == 1
