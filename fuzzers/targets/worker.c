@@ -4,12 +4,14 @@
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/text.h"
+#include "fuzzers/targets/counters.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/target.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -43,7 +45,13 @@ static size_t stable_size_unless_familiar(const Program *checked, const Resoluti
     diagnose(checked, &presumed, NULL, &diagnosis);
     if (statistics_hits(diagnosis.signature.data) >= KEPT_PER_SIGNATURE)
         return SIZE_MAX;
-    return fuzz_target.sides.stable_size(checked, resolution, run_options, run, needed);
+    /* The program keeps its coverage, which these runs are no part of. */
+    static Buffer counters;
+    counters.size = 0;
+    buffer_bytes(&counters, edge_counters(), edge_count());
+    size_t size = fuzz_target.sides.stable_size(checked, resolution, run_options, run, needed);
+    memcpy(edge_counters(), counters.data, counters.size);
+    return size;
 }
 
 void worker_start(uint8_t *features) {
