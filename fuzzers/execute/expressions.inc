@@ -12,7 +12,7 @@ static inline ObjRef blame(Activation *activation, const Node *node, ObjRef resu
 }
 
 /* `evaluate`, without the call for the commonest operands. */
-static inline ObjRef evaluate_operand(Activation *activation, const Node *node) {
+static ALWAYS_INLINE ObjRef evaluate_operand(Activation *activation, const Node *node) {
     if (node->op == OP_GLOBAL || node->op == OP_LOCAL)
         return blame(activation, node, load_variable(activation, node));
     if (node->op == OP_INT && machine.constants[node->slot])
@@ -21,7 +21,7 @@ static inline ObjRef evaluate_operand(Activation *activation, const Node *node) 
 }
 
 /* At most three. Returns how many there are, or -1 with none held. */
-static inline int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands) {
+static ALWAYS_INLINE int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands) {
     int count = 0;
     for (const Node *child = node->child; child && child->op != OP_ABSENT; child = child->next) {
         operands[count] = evaluate_operand(activation, child);
@@ -38,22 +38,31 @@ static bool is_two_part_slice(const Node *key) {
     return key->op == OP_SLICE && node_child(key, 2)->op == OP_NONE;
 }
 
-static ObjRef evaluate_operation(Activation *activation, const Node *node) {
+static ALWAYS_INLINE ObjRef evaluate_as(Op op, Activation *activation, const Node *node) {
     ObjRef operands[3] = {NULL, NULL, NULL};
     int count = evaluate_operands(activation, node, operands);
     if (count < 0)
         return NULL;
     Operation operation;
     begin_operation(&operation, node, operands, (size_t)count);
-    ObjRef result = apply(node, operands);
+    ObjRef result = apply(op, node, operands);
     end_operation(&operation);
-    if (node->op == OP_ITEM && !is_two_part_slice(node->child->next)) { /* the container goes first */
+    if (op == OP_ITEM && !is_two_part_slice(node->child->next)) { /* the container goes first */
         obj_decref(operands[0]);
         obj_decref(operands[1]);
         return result;
     }
     release_all(operands, (size_t)count);
     return result;
+}
+
+static ObjRef evaluate_operation(Activation *activation, const Node *node) {
+    return evaluate_as(node->op, activation, node);
+}
+
+/* The commonest op, without the generality. */
+static ObjRef evaluate_attribute(Activation *activation, const Node *node) {
+    return evaluate_as(OP_ATTR, activation, node);
 }
 
 static ObjRef evaluate_constant(Activation *activation, const Node *node) {
@@ -266,6 +275,8 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
     case OP_LOCAL:
     case OP_FREE:
         return load_variable(activation, node);
+    case OP_ATTR:
+        return evaluate_attribute(activation, node);
     case OP_TUPLE:
     case OP_LIST:
         return evaluate_sequence(activation, node);

@@ -83,6 +83,7 @@ static Flow execute(Activation *activation, const Node *node);
 static Flow execute_block(Activation *activation, const Node *block);
 static ObjRef run_function(ObjFrame *frame);
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define SCRIPT_MAX_STEPS 500000000
 
 static bool recording(void) {
@@ -121,7 +122,7 @@ static bool is_plain_ascii(const Symbol *symbol) {
     return true;
 }
 
-static void make_text(const Symbol *symbol, Meaning *meaning) {
+__attribute__((noinline)) static void make_text(const Symbol *symbol, Meaning *meaning) {
     if (symbol->id < WORD_COUNT && is_plain_ascii(symbol)) {
         meaning->text = obj_static_name(symbol->text);
         return;
@@ -134,7 +135,7 @@ static void make_text(const Symbol *symbol, Meaning *meaning) {
         buffer_bytes(&machine.passing_words, &meaning, sizeof(Meaning *));
 }
 
-static Obj *text_of(const Symbol *symbol) {
+static ALWAYS_INLINE Obj *text_of(const Symbol *symbol) {
     Meaning *meaning = meaning_of(symbol);
     if (!meaning->text)
         make_text(symbol, meaning);

@@ -38,7 +38,7 @@ static ObjRef cell_contents(Obj *object) {
     return content ? content : obj_get_attr(object, word(WORD_cell_contents));
 }
 
-static bool adds_as_int(Obj *operand) {
+__attribute__((noinline)) static bool adds_as_int(Obj *operand) {
     static const char *const methods[] = {"__add__", "__radd__", "__iadd__",
                                           "__sub__", "__rsub__", "__isub__"};
     bool plain = backend_kind(operand) == KIND_INT;
@@ -94,9 +94,10 @@ static void release_newest_held(void) {
     obj_decref(object);
 }
 
-static inline ObjRef apply(const Node *node, Obj *const *operands) {
+/* `op` is the node's. Where it is a constant, only its own case is left. */
+static ALWAYS_INLINE ObjRef apply(Op op, const Node *node, Obj *const *operands) {
     Obj *first = operands[0], *second = operands[1], *third = operands[2];
-    switch (node->op) {
+    switch (op) {
     case OP_SLICE:
         return obj_slice_new(first, second, third);
     case OP_ATTR:
@@ -117,7 +118,7 @@ static inline ObjRef apply(const Node *node, Obj *const *operands) {
     case OP_IN:
     case OP_NOT_IN: {
         int found = obj_contains(second, first);
-        return found < 0 ? NULL : obj_bool(found == (node->op == OP_IN));
+        return found < 0 ? NULL : obj_bool(found == (op == OP_IN));
     }
     case OP_ITER:
         return obj_iter(first);
@@ -131,10 +132,10 @@ static inline ObjRef apply(const Node *node, Obj *const *operands) {
     case OP_NE:
     case OP_GT:
     case OP_GE:
-        return obj_compare(first, second, (ObjCompareOp)(node->op - OP_LT));
+        return obj_compare(first, second, (ObjCompareOp)(op - OP_LT));
     case OP_IS:
     case OP_IS_NOT:
-        return obj_bool((first == second) == (node->op == OP_IS));
+        return obj_bool((first == second) == (op == OP_IS));
     case OP_HASH:
         return size_result(obj_hash(first));
     case OP_BOOL:
@@ -162,7 +163,7 @@ static inline ObjRef apply(const Node *node, Obj *const *operands) {
         return bool_result(obj_is_subclass(first, second));
     case OP_ADD:
     case OP_SUBTRACT:
-        return add_ints(first, second, node->op == OP_SUBTRACT);
+        return add_ints(first, second, op == OP_SUBTRACT);
     case OP_CELL:
         return obj_cell_new(first);
     case OP_CELL_CONTENTS:

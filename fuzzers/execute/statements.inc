@@ -60,6 +60,10 @@ static inline Flow execute_assign(Activation *activation, const Node *node) {
     return flow_if(assign(activation, target, value));
 }
 
+static ObjRef load_place(const Node *place, Obj *const *operands) {
+    return place->op == OP_ATTR ? apply(OP_ATTR, place, operands) : apply(place->op, place, operands);
+}
+
 /* `+=` and `-=` evaluate the target's operands once. */
 static Flow execute_update(Activation *activation, const Node *node) {
     const Node *target = node->child;
@@ -67,7 +71,7 @@ static Flow execute_update(Activation *activation, const Node *node) {
     int count = evaluate_operands(activation, target, operands);
     if (count < 0)
         return FLOW_RAISE;
-    ObjRef old = count ? apply(target, operands) : load_variable(activation, target);
+    ObjRef old = count ? load_place(target, operands) : load_variable(activation, target);
     ObjRef change = old ? evaluate_operand(activation, target->next) : NULL;
     ObjRef sum = change ? add_ints(old, change, node->op == OP_SUBTRACT_FROM) : NULL;
     obj_xdecref(change);

@@ -21,7 +21,7 @@ static ObjRef raise_unbound(const Node *variable) {
                      text_of(variable->symbol));
 }
 
-static ObjRef load_slowly(Activation *activation, const Node *variable) {
+__attribute__((noinline)) static ObjRef load_slowly(Activation *activation, const Node *variable) {
     ObjRef value = NULL;
     if (variable->storage >= STORAGE_NAMESPACE &&
         obj_get_optional_item(activation->names, text_of(variable->symbol), &value) != 0)
@@ -35,7 +35,7 @@ static ObjRef load_slowly(Activation *activation, const Node *variable) {
     return value ? value : raise_unbound(variable);
 }
 
-static inline ObjRef load_variable(Activation *activation, const Node *variable) {
+static ALWAYS_INLINE ObjRef load_variable(Activation *activation, const Node *variable) {
     Obj *value = variable->storage == STORAGE_GLOBAL  ? machine.globals[variable->slot]
                  : variable->storage == STORAGE_LOCAL ? activation->locals[variable->slot]
                                                       : NULL;

@@ -41,11 +41,29 @@ static inline ObjRef call_and_release(Special special, Obj *self, Obj *const *ar
     return result;
 }
 
-ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
-    Special special = find_special(self, name);
+static inline ObjRef call_required(Special special, Obj *self, Obj *name, Obj *const *args, ObjSize count) {
     if (!special.callable)
         return obj_error_occurred() ? NULL : obj_raise_with(&obj_exc_AttributeError, name);
     return call_and_release(special, self, args, count);
+}
+
+ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
+    return call_required(find_special(self, name), self, name, args, count);
+}
+
+/* An iterator only lends its sequence, which a hook can free. A function's frame holds it as long as
+ * CPython's does. */
+static ObjRef call_special_on_lent(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
+    ObjPin pin;
+    Special special = find_special(obj_pin(&pin, self, NULL), name);
+    bool has_frame = special.wants_self && special.callable && special.callable->type == &obj_function_type;
+    if (has_frame && obj_refcount(self) > 1) {
+        obj_unpin(&pin);
+        return call_and_release(special, self, args, count);
+    }
+    ObjRef result = call_required(special, self, name, args, count);
+    obj_unpin(&pin);
+    return result;
 }
 
 /* For the pairs of methods that share a storing slot. */
@@ -235,9 +253,7 @@ static int hook_descr_set(Obj *self, Obj *instance, Obj *value) {
 /* ---- Containers ---- */
 
 static ObjSize hook_length(Obj *self) {
-    ObjPin pin; /* an iterator only lends its sequence */
-    ObjRef result = obj_call_special(obj_pin(&pin, self, NULL), OBJ_NAME(__len__), NULL, 0);
-    obj_unpin(&pin);
+    ObjRef result = call_special_on_lent(self, OBJ_NAME(__len__), NULL, 0);
     if (result && !obj_is_int(result))
         obj_replace(&result, obj_index(result));
     if (!result)
@@ -261,7 +277,7 @@ static int hook_assign_subscript(Obj *self, Obj *key, Obj *value) {
 
 static ObjRef hook_item(Obj *self, ObjSize index) {
     ObjRef key = obj_int_new(index);
-    ObjRef item = key ? hook_subscript(self, key) : NULL;
+    ObjRef item = key ? call_special_on_lent(self, OBJ_NAME(__getitem__), &key, 1) : NULL;
     obj_xdecref(key);
     return item;
 }
@@ -304,7 +320,7 @@ static ObjRef hook_iter(Obj *self) {
 }
 
 static ObjRef hook_next(Obj *self) {
-    return obj_call_special(self, OBJ_NAME(__next__), NULL, 0);
+    return obj_poll_host() < 0 ? NULL : obj_call_special(self, OBJ_NAME(__next__), NULL, 0);
 }
 
 const ObjType obj_hooks = {

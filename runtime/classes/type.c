@@ -165,6 +165,17 @@ static void type_clear(Obj *self) {
     clear_names(cls);
 }
 
+/* `__class__` assignment can make a metaclass an instance of itself, and no `clear` drops an object's class.
+ */
+static void type_sever(Obj *self) {
+    ObjType *metaclass = self->type;
+    if (!obj_is_class(metaclass))
+        return;
+    obj_depart("own_metaclass_leaks");
+    self->type = &obj_type_type;
+    obj_decref(&metaclass->head);
+}
+
 static const ObjMethodDef type_methods[] = {
     {.name = "mro", .call = type_mro, .arity = OBJ_NO_ARGS},
     {.name = "__subclasses__", .call = type_subclasses, .arity = OBJ_NO_ARGS},
@@ -190,6 +201,7 @@ ObjType obj_type_type = {
     .dealloc = type_dealloc,
     .traverse = type_traverse,
     .clear = type_clear,
+    .sever = type_sever,
     .create = obj_class_new,
     .init = type_init,
     .call = type_call,

@@ -30,8 +30,15 @@ ObjRef obj_type_name(ObjType *type) {
     return obj_is_class(type) ? obj_retain(obj_as_class(type)->name) : obj_str_new(obj_type_short_name(type));
 }
 
+/* CPython's is still NULL in a class that it refused. */
+static ObjRef *qualname_field(ObjType *type) {
+    if (obj_as_class(type)->was_refused)
+        obj_depart("refused_class_has_no_name");
+    return &obj_as_class(type)->qualname;
+}
+
 ObjRef obj_type_qualname(ObjType *type) {
-    return obj_is_class(type) ? obj_retain(obj_as_class(type)->qualname) : obj_type_name(type);
+    return obj_is_class(type) ? obj_retain(*qualname_field(type)) : obj_type_name(type);
 }
 
 static ObjRef get_module(Obj *self) {
@@ -73,9 +80,8 @@ ObjRef obj_type_display_name(ObjType *type) {
     ObjRef module;
     if (obj_dict_get(type->dict, OBJ_NAME(__module__), &module) < 0)
         obj_error_clear();
-    ObjRef name = module && is_shown_module(module)
-                      ? obj_str_format("%U.%U", module, obj_as_class(type)->qualname)
-                      : obj_str_new(type->name);
+    ObjRef name = module && is_shown_module(module) ? obj_str_format("%U.%U", module, *qualname_field(type))
+                                                    : obj_str_new(type->name);
     obj_xdecref(module);
     obj_decref(&type->head);
     return name;
@@ -122,7 +128,7 @@ static int set_qualname(Obj *self, Obj *name) {
     ObjType *type = (ObjType *)self;
     if (check_name_store(type, name, "__qualname__") < 0)
         return -1;
-    obj_replace(&obj_as_class(type)->qualname, obj_retain(name));
+    obj_replace(qualname_field(type), obj_retain(name));
     return 0;
 }
 

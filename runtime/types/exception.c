@@ -47,7 +47,8 @@ int obj_exception_init(Obj *self, Obj *const *args, ObjSize count) {
     ObjRef tuple = obj_tuple_from_array(args, count);
     if (!tuple)
         return -1;
-    obj_replace(&obj_as_exception(self)->args, tuple);
+    obj_replace(&obj_as_exception(self)->args, obj_retain(tuple));
+    obj_decref(tuple); /* CPython's caller holds it while the old one dies */
     return 0;
 }
 

@@ -84,15 +84,13 @@ static const ObjMethodDef reverse_methods[] = {
     {0},
 };
 
-/* ---- Over anything with `__getitem__`. A hook may exhaust the iterator, so the sequence is held. ---- */
+/* ---- Over anything with `__getitem__`. A hook may exhaust the iterator and free the sequence. ---- */
 
 static ObjRef sequence_next(Obj *self) {
     ObjIndexIterator *iterator = as_index_iterator(self);
     if (obj_poll_host() < 0 || !iterator->sequence)
         return NULL;
-    ObjPin pin;
-    ObjRef item = obj_sequence_get_item(obj_pin(&pin, iterator->sequence, NULL), iterator->index);
-    obj_unpin(&pin);
+    ObjRef item = obj_sequence_get_item(iterator->sequence, iterator->index);
     if (item) {
         iterator->index++;
     } else if (obj_error_matches(&obj_exc_IndexError) || obj_error_matches(&obj_exc_StopIteration)) {
