@@ -1,5 +1,5 @@
-/* Replaces an expression by nothing, by a plain constant or by one of its operands, and a TURN's arrivals by
- * the first alone. */
+/* Replaces an expression by nothing, by a plain constant or by one of its operands, a TURN's arrivals by the
+ * first alone, and a SHOW by its bare expression, which needs no helper. */
 #include "fuzzers/reduce/reducer.h"
 
 #include <ctype.h>
@@ -33,6 +33,11 @@ static bool simplify(Reducer *reducer, Site site, unsigned number) {
     Node *node = *site.link;
     if (node->op == OP_TURN && node->number != 1 && number == 0) {
         node->number = 1;
+        return true;
+    }
+    /* A bare string could be taken for a docstring. */
+    if (node->op == OP_SHOW && node->child->op != OP_STR && number == 0) {
+        node->op = OP_EXPRESSION;
         return true;
     }
     if (node->op == OP_ABSENT || needs_its_operands(site.parent))
