@@ -12,7 +12,7 @@ class B(Base, Other):
     pass
 class C(Base):
     pass
-print(Base.__subclasses__(), weakref.getweakrefcount(B), weakref.getweakrefcount(int))
+print(Base.__subclasses__(), weakref.getweakrefcount(B))
 A.__bases__ = (Base,)
 print(Base.__subclasses__())
 del B

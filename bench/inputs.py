@@ -1,0 +1,31 @@
+"""The committed corpus, and commands that run all of it on a build."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import ROOT, programs
+
+CORPUS = ROOT / "corpus"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    stored: list[Path]  # the programs
+    lowered: dict[Path, Path]  # each script, and the program that it lowers to
+
+    @classmethod
+    def lowered_into(cls, folder: Path) -> Inputs:
+        files = sorted(path for path in CORPUS.rglob("[!.]*") if path.is_file())
+        scripts = [path for path in files if programs.is_script(path)]
+        lowered = {script: folder / f"{number}{programs.SUFFIX}" for number, script in enumerate(scripts)}
+        for script, program in lowered.items():
+            program.write_bytes(programs.load(script))
+        return cls([path for path in files if path not in lowered], lowered)
+
+    def target_commands(self, variant: Path) -> Iterator[list[str | Path]]:
+        """As `replay` does, this runs alone only the programs that have faults."""
+        yield [variant / "fuzz-diff", *self.stored]
+        faulted = [path for path in self.stored if programs.has_faults(path.read_bytes())]
+        if faulted:  # With no file, it would start fuzzing.
+            yield [variant / "fuzz-invariants", *faulted]

@@ -1,0 +1,22 @@
+# A class body reads names through the prepared mapping; KeyError means absent, and another error is raised.
+# language: 3.3.3.4 Preparing the class namespace
+class Names(dict):
+    def __getitem__(self, name):
+        print("get", name)
+        if name == "broken":
+            raise ValueError(name)
+        return dict.__getitem__(self, name)
+class Meta(type):
+    @classmethod
+    def __prepare__(cls, name, bases):
+        return Names()
+outer = 1
+class A(metaclass=Meta):
+    inner = outer
+    again = inner
+print(A.again)
+try:
+    class B(metaclass=Meta):
+        broken
+except ValueError as error:
+    print(repr(error))
