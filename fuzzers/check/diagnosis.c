@@ -160,8 +160,20 @@ static void diagnose_mismatch(const Program *program, const Verdict *verdict, Di
     }
 }
 
+/* A freed object that the executor trips over says nothing of the cause; in a reduced program, the end does.
+ */
+static void put_last_op(Buffer *out, const Program *program) {
+    const Node *last = program->body->child;
+    while (last && last->next)
+        last = last->next;
+    if (last) {
+        buffer_text(out, " after ");
+        put_main_op(out, last);
+    }
+}
+
 /* From a sanitizer's report: what happened, and the innermost function that is no mere accessor. */
-static void put_crash(Buffer *out, const char *log) {
+static void put_crash(Buffer *out, const Program *program, const char *log) {
     static const char *const headlines[] = {"Assertion `",
                                             "runtime error: ", "Fatal Python error: ", "AddressSanitizer: "};
     const char *headline = NULL;
@@ -175,7 +187,11 @@ static void put_crash(Buffer *out, const char *log) {
         char function[128], file[256];
         if (sscanf(frame, " #%*u %*s in %127s %255s", function, file) == 2 && !strstr(file, ".h:") &&
             (strstr(file, "runtime/") || strstr(file, "python") || strstr(file, "fuzzers/"))) {
-            buffer_printf(out, " in %s", function);
+            if (strstr(file, "fuzzers/"))
+                put_last_op(out, program);
+            else
+                buffer_printf(out, " in %.*s", (int)strcspn(function, "."),
+                              function); /* without ".cold" and the like */
             return;
         }
     }
@@ -199,7 +215,7 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
     } else if (verdict->kind == FINDING_ORACLE_CRASH && verdict->oracle.damage == DAMAGE_TIMEOUT) {
         buffer_text(signature, " hang");
     } else if (log && verdict->kind != FINDING_MISMATCH) {
-        put_crash(signature, log);
+        put_crash(signature, program, log);
     }
     buffer_string(signature);
     buffer_string(&diagnosis->runtime_line);

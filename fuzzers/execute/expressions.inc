@@ -234,22 +234,33 @@ static int test(Activation *activation, const Node *node) {
     return truth;
 }
 
-static ObjRef evaluate_short_circuit(Activation *activation, const Node *node) {
-    ObjRef left = evaluate(activation, node->child);
+enum {
+    NOT_ASKED = -1
+};
+
+/* As a value. An operand that has decided an inner `and` or `or` is not asked again by the outer one,
+ * if that comes straight after it in CPython's bytecode. */
+static ObjRef evaluate_short_circuit(Activation *activation, const Node *node, int *truth) {
+    *truth = NOT_ASKED;
+    if (node->op == OP_CHOOSE) {
+        int chosen = test(activation, node->child);
+        count_op(node);
+        return chosen < 0 ? NULL
+               : chosen   ? evaluate(activation, node->child->next)
+                          : evaluate_short_circuit(activation, node_child(node, 2), truth);
+    }
+    if (node->op != OP_AND && node->op != OP_OR)
+        return evaluate(activation, node);
+    ObjRef left = evaluate_short_circuit(activation, node->child, truth);
     if (!left)
         return NULL;
     count_op(node);
-    int truth = obj_is_true(left);
-    if (truth == (node->op == OP_OR))
+    if (*truth == NOT_ASKED)
+        *truth = obj_is_true(left);
+    if (*truth == (node->op == OP_OR))
         return left;
     obj_decref(left);
-    return truth < 0 ? NULL : evaluate(activation, node->child->next);
-}
-
-static ObjRef evaluate_choice(Activation *activation, const Node *node) {
-    int truth = test(activation, node->child);
-    count_op(node);
-    return truth < 0 ? NULL : evaluate(activation, node_child(node, truth ? 1 : 2));
+    return *truth < 0 ? NULL : evaluate_short_circuit(activation, node->child->next, truth);
 }
 
 static inline ObjRef dispatch(Activation *activation, const Node *node) {
@@ -294,9 +305,8 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
         return evaluate_method_call(activation, node);
     case OP_AND:
     case OP_OR:
-        return evaluate_short_circuit(activation, node);
     case OP_CHOOSE:
-        return evaluate_choice(activation, node);
+        return evaluate_short_circuit(activation, node, &(int){0});
     default:
         return evaluate_operation(activation, node);
     }
