@@ -5,9 +5,9 @@
 /* The runtime counts its own leaks, and an embedded CPython's blocks would be false alarms. */
 #define ALWAYS "detect_leaks=0:allocator_may_return_null=1:abort_on_error=1:handle_abort=1:handle_sigill=1"
 
-/* Replay can afford to say where a block came from. A quarantine that fits the cache still holds all that a
- * bounded program frees. */
-#define WHILE_FUZZING ":malloc_context_size=0:quarantine_size_mb=2:thread_local_quarantine_size_kb=128"
+/* Replay can afford to say where a block came from. A quarantine that fits the cache still holds several
+ * ordinary programs' worth of freed memory. */
+#define WHILE_FUZZING ":malloc_context_size=0:quarantine_size_mb=1:thread_local_quarantine_size_kb=128"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak));
 

@@ -30,7 +30,7 @@ static Obj *weakref_target(Obj *reference) {
     return target;
 }
 
-static ObjSize length_of(const Obj *value, Kind kind) {
+static inline ObjSize length_of(const Obj *value, Kind kind) {
     ObjSize length = 0;
     if (kind == KIND_TUPLE)
         obj_tuple_items(value, &length);

@@ -15,8 +15,12 @@ void trace_event(Buffer *trace, uint32_t site, const char *event) {
     buffer_byte(trace, ' ');
 }
 
+static inline bool is_shown_as_it_is(uint32_t code_point) {
+    return code_point >= ' ' && code_point <= '~' && code_point != '\'' && code_point != '\\';
+}
+
 static inline char *put_code_point(char *out, uint32_t code_point) {
-    if (code_point >= ' ' && code_point <= '~' && code_point != '\'' && code_point != '\\') {
+    if (is_shown_as_it_is(code_point)) {
         *out++ = (char)code_point;
         return out;
     }
@@ -51,10 +55,14 @@ void trace_quoted(Buffer *trace, const void *text, int width, size_t length) {
 }
 
 void trace_name(Buffer *trace, const char *name) {
-    const uint8_t *at = (const uint8_t *)name;
-    for (uint32_t code_point; *at && utf8_take(&at, &code_point);)
-        trace->size =
-            (size_t)(put_code_point(buffer_reserve(trace, LONGEST_ESCAPE), code_point) - trace->data);
+    for (const uint8_t *at = (const uint8_t *)name; *at;) {
+        uint32_t code_point = *at;
+        if (is_shown_as_it_is(code_point))
+            buffer_byte(trace, (char)*at++);
+        else if (utf8_take(&at, &code_point))
+            trace->size =
+                (size_t)(put_code_point(buffer_reserve(trace, LONGEST_ESCAPE), code_point) - trace->data);
+    }
 }
 
 void trace_real(Buffer *trace, double real) {

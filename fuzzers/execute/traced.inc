@@ -47,6 +47,8 @@ static void record_counts(void) {
     Buffer *trace = &machine.run->trace;
     for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++) {
         Obj *value = machine.globals[slot];
+        if (!value && !machine.last_counts[slot])
+            continue;
         Kind kind = value ? backend_kind(value) : KIND_OTHER;
         uint32_t refcount = value && is_programs_own(value, kind) ? obj_refcount(value) : 0;
         uint32_t length = (uint32_t)length_of(value, kind);

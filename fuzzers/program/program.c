@@ -47,12 +47,12 @@ void *program_alloc(Program *program, size_t size) {
 }
 
 void program_reset(Program *program) {
-    Arena *arena = program->arena;
-    while (arena->older) {
-        Arena *older = arena->older;
-        free(arena);
-        arena = older;
+    while (program->arena->older) {
+        Arena *newest = program->arena;
+        program->arena = newest->older;
+        free(newest);
     }
+    Arena *arena = program->arena;
     memset(arena->bytes, 0, arena->used);
     arena->used = 0;
     *program = (Program){.arena = arena, .symbol_count = WORD_COUNT, .schedule = &vocabulary[WORD_EMPTY]};

@@ -21,10 +21,10 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *a, size_t a_size, const uint8_t 
 
 /* Later flags win, so the user's own still do. A program has thousands of features, and the entropic
  * schedule's bookkeeping for them costs more than the run. Hit counts as features would breed ever heavier
- * programs. */
+ * programs, and reading a large corpus folder every second shows in the profile. */
 static void prepend_default_flags(int *argc, char ***argv) {
-    static char *const defaults[] = {"-entropic=0", "-use_counters=0", "-detect_leaks=0", "-max_len=4096",
-                                     "-handle_term=0"};
+    static char *const defaults[] = {"-entropic=0",     "-reload=10",    "-use_counters=0",
+                                     "-detect_leaks=0", "-max_len=4096", "-handle_term=0"};
     static Buffer words;
     buffer_bytes(&words, *argv, sizeof(char *));
     buffer_bytes(&words, defaults, sizeof defaults);

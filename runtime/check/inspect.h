@@ -16,7 +16,13 @@ void obj_inspect_reference(ObjInspector *inspector, const Obj *referent);
 /* Reports one strong reference that `traverse` skips on purpose, as CPython's does. Takes NULL. */
 void obj_inspect_untraversed(ObjInspector *inspector, const Obj *referent);
 /* Records a fault in the object under inspection unless the condition holds. Returns the condition. */
-bool obj_inspect_require(ObjInspector *inspector, bool condition, const char *invariant);
+void obj_inspect_broken(ObjInspector *inspector, const char *invariant);
+static inline bool obj_inspect_require(ObjInspector *inspector, bool condition, const char *invariant) {
+    if (!condition)
+        obj_inspect_broken(inspector, invariant);
+    return condition;
+}
+
 /* True once per check for each block, so that a table with several owners is counted once. */
 bool obj_inspect_first_visit(ObjInspector *inspector, const void *block);
 

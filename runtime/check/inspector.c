@@ -28,10 +28,8 @@ void obj_inspect_fail(ObjInspector *inspector, const char *format, ...) {
     inspector->fault = text;
 }
 
-bool obj_inspect_require(ObjInspector *inspector, bool condition, const char *invariant) {
-    if (OBJ_UNLIKELY(!condition))
-        obj_inspect_fail(inspector, "broken invariant: %s", invariant);
-    return condition;
+void obj_inspect_broken(ObjInspector *inspector, const char *invariant) {
+    obj_inspect_fail(inspector, "broken invariant: %s", invariant);
 }
 
 /* ---- References ---- */

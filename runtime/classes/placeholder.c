@@ -32,7 +32,7 @@ static ObjRef descriptor_repr(Obj *self) {
 
 #define DESCRIPTOR_PLACEHOLDER(type_name)                                                                    \
     {                                                                                                        \
-        OBJ_TYPE_HEAD, .name = type_name, .basic_size = sizeof(ObjDescriptor), .flags = OBJ_TYPE_GC,         \
+        OBJ_TYPE_HEAD, .name = (type_name), .basic_size = sizeof(ObjDescriptor), .flags = OBJ_TYPE_GC,       \
                        .dealloc = obj_descriptor_dealloc, .traverse = obj_descriptor_traverse,               \
                        .repr = descriptor_repr, .descr_get = descriptor_get, .descr_set = descriptor_set,    \
                        .members = obj_descriptor_members, .getsets = obj_descriptor_getsets                  \

@@ -117,7 +117,7 @@ static ObjRef wrap_contains(const ObjSlotCall *call) {
 }
 
 #define DEF(text, field, function, count)                                                                    \
-    .name = #text, .slot = OBJ_SLOT(field), .wrap = function, .argument_count = count
+    .name = #text, .slot = OBJ_SLOT(field), .wrap = (function), .argument_count = (count)
 
 const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT] = {
     {DEF(__repr__, repr, wrap_conversion, 0)},

@@ -95,6 +95,7 @@ static ObjSize untrack_atomic_tuples(ObjGcHead *survivors) {
     ObjSize left = 0;
     for (ObjGcHead *node = survivors->next, *next; node != survivors; node = next) {
         next = node->next;
+        assert(next);
         if (obj_gc_object(node)->type == &obj_tuple_type)
             obj_tuple_maybe_untrack(obj_gc_object(node));
         left += node->next != NULL;

@@ -143,6 +143,7 @@ ObjType obj_method_descriptor_type = {
 static ObjRef classmethod_get(Obj *self, Obj *instance, Obj *owner) {
     Obj *name = obj_descriptor_name(self);
     const ObjType *definer = obj_descriptor_owner(self);
+    assert(instance || owner);
     if (!owner)
         owner = &instance->type->head;
     if (!obj_is_type(owner))

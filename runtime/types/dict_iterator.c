@@ -137,9 +137,9 @@ static const ObjMethodDef iterator_methods[] = {
 
 #define ITERATOR_TYPE(type_name, next_slot)                                                                  \
     {                                                                                                        \
-        .head = OBJ_STATIC_HEAD(&obj_type_type), .name = type_name, .basic_size = sizeof(ObjDictIterator),   \
+        .head = OBJ_STATIC_HEAD(&obj_type_type), .name = (type_name), .basic_size = sizeof(ObjDictIterator), \
         .flags = OBJ_TYPE_GC, .dealloc = iterator_dealloc, .traverse = iterator_traverse,                    \
-        .sever = iterator_sever, .iter = obj_self_iter, .next = next_slot, .methods = iterator_methods,      \
+        .sever = iterator_sever, .iter = obj_self_iter, .next = (next_slot), .methods = iterator_methods,    \
     }
 
 ObjType obj_dict_iterator_types[] = {

@@ -43,6 +43,7 @@ static Progression progression_of(const Obj *self) {
     const ObjRange *range = (const ObjRange *)self;
     Progression values = {0};
     read_bounds((Obj *[]){range->start, range->stop, range->step}, &values);
+    assert(values.step != 0);
     Wide span = values.step > 0 ? values.stop - values.start : values.start - values.stop;
     if (span > 0)
         values.length = (uint64_t)(span - 1) / (uint64_t)(values.step > 0 ? values.step : -values.step) + 1;

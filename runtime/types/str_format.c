@@ -72,7 +72,7 @@ static void write_object(ObjWriter *writer, const Directive *directive, Obj *obj
         ['A'] = obj_ascii, ['N'] = full_name,         ['R'] = obj_repr,
         ['S'] = obj_str,   ['T'] = full_name_of_type, ['U'] = obj_retain,
     };
-    int conversion = directive->conversion;
+    int conversion = (unsigned char)directive->conversion;
     assert(conversion < OBJ_ARRAY_LENGTH(converters) && converters[conversion]);
     obj_writer_converted(writer, converters[conversion], object, directive->precision);
 }
