@@ -12,3 +12,16 @@ def test_cmocka_program(name, tool):
     output = ended.stdout.decode(errors="backslashreplace")
     assert ended.returncode == 0, output
     assert "[       OK ]" in output
+
+
+def test_the_example_runs(tool):
+    assert subprocess.check_output([tool("embed")])
+
+
+def test_any_bytes_decode_resolve_lift_and_mutate(tool, tmp_path):
+    seeds = Path(__file__).parent.parent / "corpus/seeds"
+    flags = ["-seed=1", "-runs=3000", "-max_len=512", "-len_control=0"]
+    ended = subprocess.run(
+        [tool("fuzz-decoder", "tooling"), *flags, tmp_path, seeds], capture_output=True, cwd=tmp_path
+    )
+    assert ended.returncode == 0, ended.stderr.decode(errors="backslashreplace")[-3000:]

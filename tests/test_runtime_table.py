@@ -38,7 +38,7 @@ def test_the_header_declares_each_function():
 
 def test_each_driver_exists():
     ops = set(re.findall(r"^OP\(\d+, +(\w+),", (ROOT / "fuzzers/program/ops.def").read_text(), re.MULTILINE))
-    in_unit_tests = words_in(ROOT / "tests/c/test_core.c")
+    in_unit_tests = words_in(*ROOT.glob("tests/c/*.c"))
     for _, name, driver in ROWS:
         if driver == "unit":
             assert name in in_unit_tests

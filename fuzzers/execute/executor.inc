@@ -9,6 +9,7 @@
 #include "fuzzers/execute/trace.h"
 #include "fuzzers/program/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Each part uses those before it. */

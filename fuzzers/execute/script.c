@@ -25,18 +25,19 @@ static uint32_t current_line(void) {
     return machine.statement ? machine.statement->line : 0;
 }
 
-static void complain(uint32_t line, const char *first, const char *joint, const char *second) {
+static void begin_complaint(uint32_t line) {
     fflush(stdout);
-    fprintf(stderr, "%s:%u: %s%s%s\n", script.name, line, first, joint, second);
+    fprintf(stderr, "%s:%u: ", script.name, line);
 }
 
 /* A script could catch an exception, and go on to print what CPython would not. */
 static void stop(CutReason reason, const char *detail) {
     if (machine.muted)
         return;
-    complain(current_line(),
-             reason == CUT_LIMIT ? "the script passed its limit on" : "objfuzz does not implement", " ",
-             detail);
+    begin_complaint(current_line());
+    fprintf(stderr,
+            reason == CUT_LIMIT ? "the script passed its limit on %s\n" : "objfuzz does not implement %s\n",
+            detail);
     fflush(NULL);
     _Exit(SCRIPT_REFUSED);
 }
@@ -82,13 +83,23 @@ static void note_departure(const char *defect) {
         fprintf(script.lines, "departure %s\n", defect);
 }
 
+/* A subclass's `__str__` is not asked. */
+static int print_text(Obj *text) {
+    ObjRef plain = obj_str_format("%U", text);
+    int status = plain ? obj_print(plain, stderr, true) : -1;
+    obj_xdecref(plain);
+    return status;
+}
+
 static void report_exception(Obj *exception) {
     ObjRef message = obj_str(exception);
-    ObjSize size = 0;
-    const char *text = message ? obj_str_utf8(message, &size) : NULL;
+    begin_complaint((uint32_t)obj_traceback_line(exception));
+    fputs(short_type_name(exception->type), stderr);
+    fputs(!message ? ": <exception str() failed>" : obj_str_length(message) ? ": " : "", stderr);
     obj_error_clear();
-    complain((uint32_t)obj_traceback_line(exception), short_type_name(exception->type),
-             size || !text ? ": " : "", text ? text : "<exception str() failed>");
+    if (message && print_text(message) < 0)
+        obj_error_clear();
+    fputc('\n', stderr);
     obj_xdecref(message);
 }
 

@@ -247,6 +247,8 @@ static Flow execute(Activation *activation, const Node *node) {
     }
     machine.statement = node;
     Flow flow = dispatch_statement(activation, node);
+    /* A traced run reports this as a finding. */
+    assert(TRACED || (flow != FLOW_RAISE) == !obj_error_occurred());
     if (flow == FLOW_RAISE)
         blame(activation, node, NULL);
     return flow;

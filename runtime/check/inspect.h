@@ -15,8 +15,10 @@ typedef struct ObjInspector ObjInspector;
 void obj_inspect_reference(ObjInspector *inspector, const Obj *referent);
 /* Reports one strong reference that `traverse` skips on purpose, as CPython's does. Takes NULL. */
 void obj_inspect_untraversed(ObjInspector *inspector, const Obj *referent);
-/* Records a fault in the object under inspection unless the condition holds. Returns the condition. */
+/* Records a fault in the object under inspection. */
 void obj_inspect_broken(ObjInspector *inspector, const char *invariant);
+
+/* Does so unless the condition holds. Returns the condition. */
 static inline bool obj_inspect_require(ObjInspector *inspector, bool condition, const char *invariant) {
     if (!condition)
         obj_inspect_broken(inspector, invariant);

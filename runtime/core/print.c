@@ -1,19 +1,35 @@
 /* Objects written to a C stream, for the embedding program and for a debugger. */
 #include "core/memory.h"
 #include "types/exception.h"
+#include "types/str.h"
+#include "types/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
+/* UTF-8 has no place for them. */
+static ObjRef escape_surrogates(Obj *text) {
+    ObjWriter writer;
+    obj_writer_init(&writer);
+    for (ObjSize i = 0; i < obj_str_length(text); i++) {
+        uint32_t code_point = obj_str_char(text, i);
+        if (code_point >= 0xd800 && code_point <= 0xdfff)
+            obj_writer_format(&writer, "\\u%x", code_point);
+        else
+            obj_writer_char(&writer, code_point);
+    }
+    return obj_writer_finish(&writer);
+}
+
 static int write_text(Obj *text, FILE *stream) {
+    ObjRef escaped = escape_surrogates(text);
     ObjSize size;
-    const char *utf8 = obj_str_utf8(text, &size);
-    if (!utf8)
-        return -1;
-    if (fwrite(utf8, 1, (size_t)size, stream) == (size_t)size)
-        return 0;
-    obj_raise(&obj_exc_OSError, "%s", strerror(errno));
-    return -1;
+    const char *utf8 = escaped ? obj_str_utf8(escaped, &size) : NULL;
+    bool written = utf8 && fwrite(utf8, 1, (size_t)size, stream) == (size_t)size;
+    if (utf8 && !written)
+        obj_raise(&obj_exc_OSError, "%s", strerror(errno));
+    obj_xdecref(escaped);
+    return written ? 0 : -1;
 }
 
 int obj_print(Obj *object, FILE *stream, bool as_str) {

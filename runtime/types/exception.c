@@ -107,19 +107,20 @@ int obj_exception_check_arity(ObjSize count, ObjSize minimum, ObjSize maximum) {
 
 /* ---- Text ---- */
 
-/* A hook may assign to `args`. */
-static Obj *pin_args(ObjPin *pin, Obj *self) {
-    Obj *args = obj_exception_args(self);
-    return obj_pin(pin, args ? args : OBJ_EMPTY_TUPLE, "exception_field_freed_during_str");
+static Obj *args_or_empty(Obj *self) {
+    return obj_exception_args(self) ? obj_exception_args(self) : OBJ_EMPTY_TUPLE;
+}
+
+/* What is shown is the only argument, or else the tuple. A hook may assign to `args` meanwhile. */
+static Obj *pin_shown(ObjPin *pin, Obj *args) {
+    return obj_pin(pin, obj_tuple_size(args) == 1 ? obj_tuple_item(args, 0) : args, NULL);
 }
 
 static ObjRef show_args(Obj *self, ObjRef (*show_only_argument)(Obj *)) {
+    ObjSize count = obj_tuple_size(args_or_empty(self));
     ObjPin pin;
-    Obj *args = pin_args(&pin, self);
-    ObjSize count = obj_tuple_size(args);
-    ObjRef text = count == 0   ? OBJ_EMPTY_STR
-                  : count == 1 ? show_only_argument(obj_tuple_item(args, 0))
-                               : obj_str(args);
+    Obj *shown = pin_shown(&pin, args_or_empty(self));
+    ObjRef text = count == 0 ? OBJ_EMPTY_STR : count == 1 ? show_only_argument(shown) : obj_str(shown);
     obj_unpin(&pin);
     return text;
 }
@@ -133,11 +134,10 @@ static ObjRef key_error_str(Obj *self) {
 }
 
 static ObjRef exception_repr(Obj *self) {
+    const char *format = obj_tuple_size(args_or_empty(self)) == 1 ? "%s(%R)" : "%s%R";
     ObjPin pin;
-    Obj *args = pin_args(&pin, self);
-    const char *name = obj_type_short_name(self->type);
-    ObjRef text = obj_tuple_size(args) == 1 ? obj_str_format("%s(%R)", name, obj_tuple_item(args, 0))
-                                            : obj_str_format("%s%R", name, args);
+    ObjRef text =
+        obj_str_format(format, obj_type_short_name(self->type), pin_shown(&pin, args_or_empty(self)));
     obj_unpin(&pin);
     return text;
 }

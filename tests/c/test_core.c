@@ -199,7 +199,7 @@ static void sizes_that_overflow_raise_memory_error(void **state) {
 
 static void a_failed_realloc_keeps_the_block(void **state) {
     char *block = obj_memory_realloc(NULL, 3);
-    strcpy(block, "ab");
+    memcpy(block, "ab", 3);
     block = obj_memory_realloc(block, 5000);
     obj_host.allow_allocation = refuse_allocation;
     assert_null(obj_memory_realloc(block, 9000));
@@ -467,7 +467,9 @@ static void print_writes_the_repr_or_the_str(void **state) {
     assert_int_equal(obj_print(text, stream, false), 0);
     assert_int_equal(obj_print(text, stream, true), 0);
     assert_int_equal(obj_print(NULL, stream, true), 0);
-    assert_string_equal(written_to(stream), "'a'a<nil>");
+    obj_replace(&text, obj_str_new("\xed\xa0\x80"));
+    assert_int_equal(obj_print(text, stream, true), 0);
+    assert_string_equal(written_to(stream), "'a'a<nil>\\ud800");
     obj_decref(text);
 }
 
