@@ -88,7 +88,7 @@ is_whole() {
 }
 
 ensure_environment() {
-    local prefix=$1 conda lock
+    local prefix=$1 conda lock log
     shift
     is_whole "$prefix" "$@" && return
     conda=$(find_conda) ||
@@ -104,8 +104,12 @@ ensure_environment() {
     if ! is_whole "$prefix" "$@"; then
         say "installing $* from conda-forge into $prefix"
         rm -rf -- "$prefix/objfuzz-stamp" "$prefix"
-        "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" \
-            >&2 </dev/null || fail "${conda##*/} could not install $*"
+        # With --quiet, micromamba would not say why it failed.
+        if ! log=$("$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" \
+            2>&1 </dev/null); then
+            [[ -z $log ]] || tail -n 15 <<<"$log" >&2
+            fail "${conda##*/} could not install $*"
+        fi
         printf '%s\n' "$*" >"$prefix/objfuzz-stamp" || fail "cannot write to $prefix"
     fi
     exec {lock}<&-
