@@ -11,7 +11,8 @@ from dataclasses import asdict, dataclass, field
 from bench.fault_catalogue import HALVES, Fault, chosen_faults
 from bench.fault_hunt import BYTES, CHECKER, OPS, Hunt, fuzz_target, hunt
 from bench.fault_triage import TOOLS, Triaged, triage
-from bench.scratch import scratch_tree
+from bench.scratch import apply_patch, scratch_tree
+from harness import ROOT
 from harness.errors import UserError
 
 
@@ -34,6 +35,8 @@ class Result:
 def measure(faults: Sequence[Fault], options: argparse.Namespace) -> Iterator[Result]:
     tools = [CHECKER, *(TOOLS if options.triage else [])]
     caps = {mutator: cap for mutator, cap in [(OPS, options.cap), (BYTES, options.baseline)] if cap}
+    for fault in faults:
+        apply_patch(fault.patch, ROOT, dry_run=True)
     with scratch_tree([*tools, *{fuzz_target(fault.target) for fault in faults}]) as scratch:
         for fault in faults:
             result = Result(fault)

@@ -1,0 +1,111 @@
+"""The planted faults apply and cover what they should, and the real commands hand one over."""
+
+import json
+import subprocess
+from collections import Counter
+
+import pytest
+
+from bench.fault_catalogue import HALVES, all_faults, chosen_faults
+from bench.fault_hunt import BYTES, CHECKER, OPS, Hunt, check, fuzz_target, hunt
+from bench.fault_triage import TOOLS
+from bench.faults import summarise_hunts
+from bench.scratch import ChangeError, apply_patch, scratch_tree
+from harness import ROOT
+from harness.errors import UserError
+
+TARGETS = [CHECKER, fuzz_target("diff"), *TOOLS]
+KINDS = {"crash", "invariant", "leak", "timeout"}
+CATEGORIES = {"value", "exception", "message", "order", "lifetime", "refcount"}
+
+
+@pytest.fixture(scope="module")
+def scratch(build):
+    with scratch_tree(TARGETS) as tree:
+        yield tree
+
+
+@pytest.fixture
+def planted(scratch):
+    """The scratch tree, built with a reflected comparison asked in the wrong order."""
+    (fault,) = chosen_faults(["reflected_comparison_asked_last"])
+    with scratch.patched(fault.patch):
+        scratch.build(*TARGETS)
+        yield scratch
+
+
+@pytest.mark.parametrize("fault", all_faults(), ids=lambda fault: fault.name)
+def test_patch_applies(fault):
+    apply_patch(fault.patch, ROOT, dry_run=True)
+
+
+def test_stale_patch_is_refused(tmp_path):
+    patch = tmp_path / "stale.patch"
+    patch.write_text("--- a/build.ninja\n+++ b/build.ninja\n@@ -1 +1 @@\n-no such line\n+another\n")
+    with pytest.raises(ChangeError, match=r"stale\.patch does not apply"):
+        apply_patch(patch, ROOT, dry_run=True)
+
+
+def test_faults_cover_every_kind_in_two_halves():
+    faults = all_faults()
+    assert {fault.expected for fault in faults} == KINDS | CATEGORIES
+    assert sum(fault.is_reentrant for fault in faults) >= 20
+    halves = Counter(fault.half for fault in faults)
+    assert all(halves[half] >= 30 for half in HALVES)
+
+
+def test_unknown_fault_is_refused():
+    with pytest.raises(UserError, match="no fault named missing"):
+        chosen_faults(["missing"])
+
+
+def test_misses_count_in_the_median():
+    def median(*times):
+        return summarise_hunts([Hunt(OPS, 1, 60, seconds, None, 0) for seconds in times])["median_seconds"]
+
+    assert median(1, 5, None) == 5
+    assert median(1, None, None) is None
+
+
+def test_restored_tree_needs_no_build(scratch):
+    source = "runtime/types/cell.c"
+    with pytest.raises(ChangeError, match="does not build"), scratch.edited(source, "not C"):
+        scratch.build(*TARGETS)
+    assert (scratch.root / source).read_text() == (scratch.pristine / source).read_text()
+    plan = subprocess.check_output(["ninja", "-n", *TARGETS], cwd=scratch.root, text=True)
+    assert "no work to do" in plan
+
+
+def test_hunt_finds_a_fault_and_nothing_without_it(scratch):
+    assert hunt(scratch, "diff", BYTES, 1, seed=1).seconds is None
+    (fault,) = chosen_faults(["cell_releases_before_store"])
+    with scratch.patched(fault.patch):
+        scratch.build(CHECKER, fuzz_target("diff"))
+        assert hunt(scratch, "diff", OPS, 600, seed=1).finding
+
+
+def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
+    def objfuzz(*arguments):
+        command = [planted.root / "objfuzz", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
+
+    def caused_findings():
+        folders = sorted((tmp_path / "campaign/findings").glob("mismatch-*"))
+        return [one for one in folders if not check(planted.pristine, "diff", one / "reduced.program")]
+
+    # A slow machine only needs more rounds, since each resumes the campaign.
+    for seed in range(1, 30):
+        fuzzed = objfuzz("fuzz", "--no-seeds", "--jobs", "1", "--seed", str(seed), "--time", "1", "--json")
+        assert fuzzed.returncode in (0, 1), fuzzed.stderr
+        if caused_findings():
+            break
+    finding = caused_findings()[0]
+    assert finding.name in [one["id"] for one in json.loads(fuzzed.stdout)["findings"]]
+
+    script = tmp_path / "shown.py"
+    script.write_text(objfuzz("show", finding).stdout)
+    replayed = objfuzz("replay", finding)
+    assert replayed.returncode == 1
+    place, source = replayed.stdout.splitlines()[1].split(" | ", 1)
+    assert script.read_text().splitlines()[int(place.split()[1]) - 1].strip() == source
+    assert cpython(script).returncode == 0
