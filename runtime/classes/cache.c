@@ -136,7 +136,11 @@ ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
     if (!search_mro_quietly(type, name, &value) || !name_id || !version)
         return value;
     ObjCacheEntry *entry = obj_cache_entry(version, name_id);
-    if (missed_version && entry->version == version && entry->name_id == name_id && entry->value != value)
+    bool is_stale =
+        missed_version && entry->version == version && entry->name_id == name_id && entry->value != value;
+    if (is_stale && obj_as_class(type)->is_doomed)
+        obj_depart("cleared_class_serves_freed_attribute");
+    else if (is_stale)
         obj_depart_for_orphan();
     else
         *entry = (ObjCacheEntry){.version = version, .name_id = name_id, .value = value};

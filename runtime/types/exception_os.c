@@ -3,6 +3,7 @@
 #include "types/exception.h"
 
 #include "core/pin.h"
+#include "types/dict_table.h"
 #include "types/tuple.h"
 #include "types/writer.h"
 
@@ -42,7 +43,7 @@ static const struct {
 
 /* CPython looks the number up in a dict, so a subclass of int is asked for its hash and then compared. */
 static ObjType *subclass_for(Obj *number) {
-    ObjHash hash = obj_hash(number);
+    ObjHash hash = obj_dict_hash_key(number); /* CPython looks it up in a dict */
     if (hash == -1)
         return NULL;
     for (ObjSize i = 0; i < OBJ_ARRAY_LENGTH(subclasses); i++) {
