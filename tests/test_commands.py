@@ -248,3 +248,11 @@ def test_reduce_needs_a_finding(objfuzz, script):
 )
 def test_faults_are_read_from_the_header(body, faults):
     assert programs.has_faults(programs.EMPTY + body) == faults
+
+
+def test_replay_shows_a_crash_beside_its_line(objfuzz, tmp_path):
+    program = tmp_path / "crash"
+    program.write_bytes(lower_file(ROOT / "oracle/defects/setdefault_on_shared_key_without_value.py"))
+    replayed = objfuzz("replay", "--no-known", program)
+    assert replayed.returncode == 1
+    assert ".setdefault(" in replayed.stdout.splitlines()[1]

@@ -160,20 +160,15 @@ static void diagnose_mismatch(const Program *program, const Verdict *verdict, Di
     }
 }
 
-/* A freed object that the executor trips over says nothing of the cause; in a reduced program, the end does.
- */
-static void put_last_op(Buffer *out, const Program *program) {
-    const Node *last = program->body->child;
-    while (last && last->next)
-        last = last->next;
-    if (last) {
-        buffer_text(out, " after ");
-        put_main_op(out, last);
+static void put_place(Buffer *out, const Program *program, uint32_t site) {
+    if (site) {
+        buffer_text(out, " at ");
+        put_main_op(out, find_site(program->body, site));
     }
 }
 
 /* From a sanitizer's report: what happened, and the innermost function that is no mere accessor. */
-static void put_crash(Buffer *out, const Program *program, const char *log) {
+static void put_crash(Buffer *out, const Program *program, uint32_t site, const char *log) {
     static const char *const headlines[] = {"Assertion `",
                                             "runtime error: ", "Fatal Python error: ", "AddressSanitizer: "};
     const char *headline = NULL;
@@ -188,7 +183,7 @@ static void put_crash(Buffer *out, const Program *program, const char *log) {
         if (sscanf(frame, " #%*u %*s in %127s %255s", function, file) == 2 && !strstr(file, ".h:") &&
             (strstr(file, "runtime/") || strstr(file, "python") || strstr(file, "fuzzers/"))) {
             if (strstr(file, "fuzzers/"))
-                put_last_op(out, program);
+                put_place(out, program, site); /* the executor only tripped over what was freed */
             else
                 buffer_printf(out, " in %.*s", (int)strcspn(function, "."),
                               function); /* without ".cold" and the like */
@@ -201,21 +196,21 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
     Buffer *symptom = &diagnosis->symptom, *signature = &diagnosis->signature;
     symptom->size = signature->size = diagnosis->runtime_line.size = diagnosis->oracle_line.size = 0;
     diagnosis->category = NULL;
-    diagnosis->site = 0;
+    diagnosis->site =
+        (verdict->kind == FINDING_ORACLE_CRASH ? &verdict->oracle : &verdict->runtime)->damage_site;
     buffer_text(symptom, finding_kind_names[verdict->kind]);
     if (verdict->kind == FINDING_MISMATCH)
         diagnose_mismatch(program, verdict, diagnosis);
     buffer_text(signature, buffer_string(symptom));
-    if (diagnosis->site) {
-        buffer_text(signature, " at ");
-        put_main_op(signature, find_site(program->body, diagnosis->site));
+    if (verdict->kind == FINDING_MISMATCH) {
+        put_place(signature, program, diagnosis->site);
     } else if (verdict->kind == FINDING_INVARIANT || verdict->kind == FINDING_LEAK) {
         buffer_byte(signature, ' ');
         put_gist(signature, verdict->runtime.damage_report, "'");
     } else if (verdict->kind == FINDING_ORACLE_CRASH && verdict->oracle.damage == DAMAGE_TIMEOUT) {
         buffer_text(signature, " hang");
-    } else if (log && verdict->kind != FINDING_MISMATCH) {
-        put_crash(signature, program, log);
+    } else if (log) {
+        put_crash(signature, program, diagnosis->site, log);
     }
     buffer_string(signature);
     buffer_string(&diagnosis->runtime_line);

@@ -97,9 +97,17 @@ static Damage wait_for(Child child) {
 
 static void execute_in_child(Executor *executor, const Program *program, const Resolution *resolution,
                              const RunOptions *options, Run *run) {
+    static uint32_t *running_site;
+    if (!running_site)
+        running_site =
+            mmap(NULL, sizeof *running_site, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(running_site != MAP_FAILED, "objfuzz: mmap");
+    *running_site = 0;
     Child child = start_child();
     if (child.pid == 0) {
-        executor(program, resolution, options, run);
+        RunOptions watched = *options;
+        watched.running_site = running_site;
+        executor(program, resolution, &watched, run);
         send_reply(child, run, sizeof *run);
         send_reply(child, run->trace.data, run->trace.size);
         send_reply(child, run->checkpoints.data, run->checkpoints.size);
@@ -111,6 +119,7 @@ static void execute_in_child(Executor *executor, const Program *program, const R
     receive(child.reply, &run->trace, reply.trace.size);
     receive(child.reply, &run->checkpoints, reply.checkpoints.size);
     close(child.reply);
+    reply.damage_site = reply.damage ? *running_site : 0;
     reply.trace = run->trace;
     reply.checkpoints = run->checkpoints;
     *run = reply;

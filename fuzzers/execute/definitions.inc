@@ -201,7 +201,7 @@ static ObjRef run_function(ObjFrame *frame) {
     if (!result)
         add_traceback(&activation);
     machine.depth--;
-    machine.statement = statement;
+    set_statement(statement);
     machine.operation = caller;
     return result;
 }

@@ -57,6 +57,9 @@ typedef struct RunOptions {
     /* Top-level statements to run. Anything but WHOLE_PROGRAM also leaves out the teardown, which only the
      * oracle may. */
     uint32_t statement_limit;
+    /* If not NULL, always holds the site of the running statement, or 0: it outlasts a crash in shared
+     * memory. */
+    uint32_t *running_site;
     /* The rest are for the runtime alone. */
     uint32_t setting;          /* varies what no program may depend on: addresses, stack, line numbers */
     uint32_t check_interval;   /* top-level statements between heap checks; 0 for one at the end */
@@ -79,6 +82,7 @@ typedef struct Run {
     bool saw_address;
     Damage damage; /* after any, the process is fit only to report it */
     char damage_report[256];
+    uint32_t damage_site; /* if an isolated run knows it, else 0 */
 } Run;
 
 static inline uint32_t run_checkpoint_count(const Run *run) {

@@ -63,6 +63,7 @@ static struct Machine {
 
     Operation *operation;
     const Node *statement; /* the innermost that is running */
+    uint32_t *running_site;
     uint32_t top_site;
     uint32_t line_offset;
     uint64_t steps;
@@ -88,6 +89,12 @@ static ObjRef run_function(ObjFrame *frame);
 
 static bool recording(void) {
     return TRACED && !machine.muted;
+}
+
+static void set_statement(const Node *statement) {
+    machine.statement = statement;
+    if (TRACED && machine.running_site)
+        *machine.running_site = statement ? statement->site : 0;
 }
 
 /* Unwinds a muted run, and ends the loops of built-ins that wait for a hook to say stop. */

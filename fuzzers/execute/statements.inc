@@ -111,7 +111,7 @@ static inline int advance(Activation *activation, const Node *loop, Obj *iterato
         return -1;
     }
     obj_gc_run_if_due();
-    machine.statement = loop;
+    set_statement(loop);
     if (!iterator)
         return test(activation, loop->child);
     ObjRef item = obj_next(iterator);
@@ -245,7 +245,7 @@ static Flow execute(Activation *activation, const Node *node) {
         raise_muted();
         return FLOW_RAISE;
     }
-    machine.statement = node;
+    set_statement(node);
     Flow flow = dispatch_statement(activation, node);
     /* A traced run reports this as a finding. */
     assert(TRACED || (flow != FLOW_RAISE) == !obj_error_occurred());

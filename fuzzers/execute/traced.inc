@@ -111,8 +111,10 @@ static Flow drive_top_level(Activation *activation) {
     for (uint32_t done = 0; statement && done < options.statement_limit; statement = statement->next)
         if (!run_top_level_statement(activation, statement) || !check_between_statements(++done, false))
             break;
-    if (!machine.run->damage && check_between_statements(0, true) && !machine.muted &&
-        options.statement_limit == WHOLE_PROGRAM)
+    if (machine.run->damage || !check_between_statements(0, true))
+        return FLOW_NEXT;
+    set_statement(NULL);
+    if (!machine.muted && options.statement_limit == WHOLE_PROGRAM)
         record_teardown();
     return FLOW_NEXT;
 }
@@ -123,6 +125,7 @@ static void begin_run(const Program *program, const Resolution *resolution, cons
     run->trace.size = run->checkpoints.size = 0;
     options = *run_options;
     load_program(program, resolution, run);
+    machine.running_site = options.running_site;
     obj_gc_enable(false);
 }
 

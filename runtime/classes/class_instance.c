@@ -121,6 +121,8 @@ static ObjRef get_first_weakref(Obj *self) {
     Obj **list = obj_weaklist(self);
     if (!list)
         return obj_raise(&obj_exc_AttributeError, "This object has no __weakref__");
+    if (*list && obj_refcount(*list) == 0)
+        obj_depart("dying_weakref_read_from_target");
     return *list && obj_refcount(*list) > 0 ? obj_retain(*list) : OBJ_NONE;
 }
 

@@ -21,14 +21,35 @@ static ObjRef zero_bytes(ObjSize size) {
     return bytes;
 }
 
-static int append_byte(ObjWriter *buffer, ObjRef item) {
+/* -1 on failure. */
+static ObjSize byte_value(Obj *item) {
     ObjSize byte = obj_index_as_size(item, NULL);
-    obj_decref(item);
     if (byte >= 0 && byte <= UINT8_MAX)
-        return obj_writer_char(buffer, (uint32_t)byte);
+        return byte;
     if (!obj_error_occurred())
         obj_raise(&obj_exc_ValueError, "bytes must be in range(0, 256)");
     return -1;
+}
+
+static int append_byte(ObjWriter *buffer, ObjRef item) {
+    ObjSize byte = byte_value(item);
+    obj_decref(item);
+    return byte < 0 ? -1 : obj_writer_char(buffer, (uint32_t)byte);
+}
+
+/* In place, so a single byte is not the shared one. */
+static ObjRef bytes_from_tuple(Obj *tuple) {
+    ObjSize count;
+    Obj *const *items = obj_tuple_items(tuple, &count);
+    ObjRef bytes = zero_bytes(count);
+    for (ObjSize i = 0; bytes && i < count; i++) {
+        ObjSize byte = byte_value(items[i]);
+        if (byte < 0)
+            obj_clear(&bytes);
+        else
+            obj_bytes_buffer(bytes)[i] = (char)byte;
+    }
+    return bytes;
 }
 
 static int collect_bytes(ObjWriter *buffer, Obj *iterable, Obj *iterator) {
@@ -46,16 +67,9 @@ static int collect_bytes(ObjWriter *buffer, Obj *iterable, Obj *iterator) {
 static ObjRef bytes_from_iterator(Obj *iterable, Obj *iterator) {
     ObjWriter buffer;
     obj_writer_init(&buffer);
-    ObjRef bytes;
-    if (collect_bytes(&buffer, iterable, iterator) < 0) {
-        bytes = NULL;
-    } else if (buffer.length == 1 && iterable->type == &obj_tuple_type) {
-        /* CPython fills a tuple's bytes in place, so a single byte is not the shared one. */
-        if ((bytes = obj_bytes_alloc(1)))
-            memcpy(obj_bytes_buffer(bytes), buffer.data, 1);
-    } else {
-        bytes = obj_bytes_new(buffer.data, (size_t)buffer.length);
-    }
+    ObjRef bytes = collect_bytes(&buffer, iterable, iterator) < 0
+                       ? NULL
+                       : obj_bytes_new(buffer.data, (size_t)buffer.length);
     obj_writer_discard(&buffer);
     return bytes;
 }
@@ -63,6 +77,8 @@ static ObjRef bytes_from_iterator(Obj *iterable, Obj *iterator) {
 static ObjRef bytes_from_iterable(Obj *source) {
     if (obj_is_bytes_like(source) < 0)
         return NULL;
+    if (source->type == &obj_tuple_type)
+        return bytes_from_tuple(source);
     if (!obj_is_str(source)) {
         ObjRef iterator = obj_iter(source);
         if (iterator) {
