@@ -124,7 +124,12 @@ def running(built, tmp_path):
 
 
 def whole_entries(campaign):
-    return {path.name for path in campaign.glob("corpus/*") if digest(path.read_bytes()) == path.name}
+    names = set()
+    for path in campaign.glob("corpus/*"):
+        with contextlib.suppress(FileNotFoundError):  # a running campaign renames and replaces entries
+            if digest(path.read_bytes()) == path.name:
+                names.add(path.name)
+    return names
 
 
 @pytest.mark.parametrize("target", ["diff", "invariants"])

@@ -80,6 +80,7 @@ typedef struct Run {
     uint32_t wasted_ops; /* raised TypeError, AttributeError or NameError without entering a hook */
     Cut cut;
     bool saw_address;
+    bool ended_by_exception;
     Damage damage; /* after any, the process is fit only to report it */
     char damage_report[256];
     uint32_t damage_site; /* if an isolated run knows it, else 0 */

@@ -93,6 +93,7 @@ static void record_teardown(void) {
 static bool run_top_level_statement(Activation *activation, const Node *statement) {
     machine.top_site = statement->site;
     bool goes_on = execute(activation, statement) != FLOW_RAISE;
+    machine.run->ended_by_exception = !goes_on;
     if (!goes_on)
         obj_decref(absorb_exception(activation, statement->site));
     obj_gc_run_if_due();

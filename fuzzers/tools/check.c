@@ -55,9 +55,17 @@ static int check(const char *path) {
     return read_and_judge(path, &encoded) ? print_verdict(path) : STATUS_BAD_INPUT;
 }
 
+/* If the original runs to its end on CPython, so must the reduced program, or its script would look broken.
+ */
+static bool may_fail;
+
+static bool fails_on_cpython(void) {
+    return verdict.kind == FINDING_MISMATCH && verdict.oracle.ended_by_exception;
+}
+
 static bool has_symptom(const uint8_t *data, size_t size, void *symptom) {
     judge(data, size);
-    return verdict.kind && strcmp(diagnosis.symptom.data, symptom) == 0;
+    return verdict.kind && strcmp(diagnosis.symptom.data, symptom) == 0 && (may_fail || !fails_on_cpython());
 }
 
 static int reduce(const char *path, const char *out_path) {
@@ -67,6 +75,7 @@ static int reduce(const char *path, const char *out_path) {
     buffer_bytes(&reduced, original.data, original.size);
     if (verdict.kind) {
         buffer_printf(&symptom, "%s", diagnosis.symptom.data);
+        may_fail = fails_on_cpython();
         sides.confirmations = 1;
         isolate_in_a_hurry(true);
         program_reduce(&reduced, has_symptom, symptom.data);

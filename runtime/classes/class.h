@@ -25,10 +25,9 @@ typedef struct ObjClass {
     bool has_odd_keys; /* its dict was made with keys that are not exact strs, so look-ups can run hooks */
     bool has_hooks;    /* false for good if its creation failed, even if a retry has made it ready */
     bool is_readying;
-    bool changed_while_unfinished; /* by an `mro` hook, which leaves slots that follow from no name */
-    bool was_refused;              /* for its name or docstring; a finalizer can still make it ready */
-    bool extends_unfinished;       /* one of its bases had no hooks when it was made */
-    uint64_t last_search;          /* the latest search for an inheritance cycle that came by */
+    bool was_refused;        /* for its name or docstring; a finalizer can still make it ready */
+    bool extends_unfinished; /* one of its bases had no hooks when it was made */
+    uint64_t last_search;    /* the latest search for an inheritance cycle that came by */
 } ObjClass;
 
 static inline bool obj_is_class(const ObjType *type) {

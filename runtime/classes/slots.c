@@ -75,15 +75,16 @@ void obj_inherit_slots(ObjType *type, const ObjType *base) {
 }
 
 /* Whether each name that the class does not define gives it the same slot as it gives the base. Built-ins
- * other than object are out, since their slots do not follow from their names alone. */
+ * other than object are out, since their slots do not follow from their names alone; so is whatever an `mro`
+ * hook can have touched. */
 static bool mirrors_base(const ObjType *type) {
     const ObjType *base = type->base;
-    if (obj_as_class(type)->changed_while_unfinished || !(obj_is_class(base) || base == &obj_object_type) ||
-        !obj_mro_extends(type, base))
+    if (!(obj_is_class(base) || base == &obj_object_type) || !obj_mro_extends(type, base))
         return false;
     for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++) {
         const ObjType *ancestor = obj_type_at(type->mro, i);
-        if (obj_is_class(ancestor) && obj_as_class(ancestor)->has_odd_keys)
+        if (obj_is_class(ancestor) &&
+            (obj_as_class(ancestor)->has_odd_keys || ancestor->head.type != &obj_type_type))
             return false;
     }
     return true;
@@ -205,7 +206,6 @@ static int update_downwards(ObjType *type, const SpecialName *special, bool reac
 
 int obj_class_update_slots(ObjType *type, Obj *name) {
     const SpecialName *special = probe(name);
-    obj_as_class(type)->changed_while_unfinished |= !obj_as_class(type)->has_hooks;
     return special->name ? update_downwards(type, special, true) : 0;
 }
 
