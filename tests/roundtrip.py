@@ -3,6 +3,8 @@
     PYTHONHASHSEED=0 python tests/roundtrip.py COUNT SEED
 
 The traced script must print the program's trace, and the readable one must lower to a program with the same.
+CPython's specialised instructions release some objects sooner than the plain ones, so a script that agrees only
+with those off is counted apart.
 Run it with the oracle's Python, after building the three programs in the folder that --programs names.
 """
 
@@ -43,13 +45,16 @@ def without_alive(trace):
     return "".join(line for line in trace.splitlines(keepends=True) if not line.startswith("0 alive "))
 
 
-def run_script(script, most):
+def run_script(script, most, specialised=True):
     """The start of what it prints. Past a cut, nothing bounds a script, so it is ended there."""
     reader, writer = os.pipe()
     if not (child := os.fork()):
         try:
             os.dup2(writer, sys.stdout.fileno())
             signal.alarm(SECONDS_PER_SCRIPT)
+            if not specialised:  # an instrumented instruction is never rewritten
+                sys.monitoring.use_tool_id(sys.monitoring.DEBUGGER_ID, "roundtrip")
+                sys.monitoring.set_events(sys.monitoring.DEBUGGER_ID, sys.monitoring.events.INSTRUCTION)
             exec(compile(script, "traced.py", "exec"), {"__name__": "__main__"})
         except BaseException as error:
             os.write(writer, ascii(error).encode())
@@ -79,8 +84,12 @@ def check_batch(lift, check, paths, tally):
     lowered = {}
     for path, (trace, complete) in zip(paths, stable_traces(check, paths), strict=True):
         tally.update({"programs": 1, "complete traces": complete, "trace lines": trace.count("\n")})
-        printed = run_script(subprocess.check_output([lift, "--traced", path]), len(trace) + 200 * complete)
-        report(path, "traced", first_difference(trace, complete, printed))
+        script, most = subprocess.check_output([lift, "--traced", path]), len(trace) + 200 * complete
+        difference = first_difference(trace, complete, run_script(script, most))
+        if difference and not first_difference(trace, complete, run_script(script, most, specialised=False)):
+            tally["traced agrees only unspecialised"] += 1
+        else:
+            report(path, "traced", difference)
         try:
             again = path.with_name(path.name + ".lowered")
             again.write_bytes(lower_source(subprocess.check_output([lift, path]), "readable.py"))
