@@ -1,7 +1,7 @@
 """Times Atheris on programs of our kind, as the peer of bench/speed.py. Usage: atheris_peer.py SECONDS
 
-Each has two classes with re-entrant hooks, 64 ops on 16 registers, then a collection. Only CPython runs it: no
-second implementation, comparison or sanitizer is paid for. Prints the rates per CPU second as JSON.
+Each has two classes with re-entrant hooks, 64 ops on 16 registers, then a collection. Only CPython runs it:
+no second implementation, comparison or sanitizer is paid for. Prints the rates per CPU second as JSON.
 """
 
 import gc
@@ -114,7 +114,7 @@ def run_program(seed: int) -> int:
 
 def with_atheris(meter: Meter) -> None:
     """libFuzzer, guided by the coverage of the Python code."""
-    import atheris  # type: ignore[import-not-found]
+    import atheris  # type: ignore[import-untyped]
 
     atheris.instrument_func(Machine.step)
     gc.freeze()

@@ -3,8 +3,8 @@
     PYTHONHASHSEED=0 python tests/roundtrip.py COUNT SEED
 
 The traced script must print the program's trace, and the readable one must lower to a program with the same.
-CPython's specialised instructions release some objects sooner than the plain ones, so a script that agrees only
-with those off is counted apart.
+CPython's specialised instructions release some objects sooner than the plain ones, so a script that agrees
+only with those off is counted apart.
 Run it with the oracle's Python, after building the three programs in the folder that --programs names.
 """
 
