@@ -101,9 +101,14 @@ static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
     return *field = keys ? new_dict_sharing(keys) : obj_dict_new();
 }
 
+/* The dict that a store in progress has made, until somebody reads `__dict__`. */
+static const Obj *unseen_dict;
+
 ObjRef obj_instance_dict(Obj *object) {
     if (!obj_type_has_dict(object->type))
         return obj_raise(&obj_exc_AttributeError, "This object has no __dict__");
+    if (*dict_field(object) == unseen_dict)
+        unseen_dict = NULL;
     return obj_xretain(ensure_dict(object, object->type->shared_keys));
 }
 
@@ -228,13 +233,18 @@ static int change_entry(Obj *dict, Obj *name, Obj *value, ObjDictEntry *displace
  * meanwhile. */
 static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value, ObjDictEntry *displaced) {
     ObjSize expected_size = obj_dict_size(dict);
+    const Obj *outer = unseen_dict;
+    unseen_dict = dict;
     int status = change_entry(dict, name, value, displaced);
+    bool was_seen = unseen_dict != dict;
+    unseen_dict = outer;
     if (status == 0)
         expected_size += (value != NULL) - (displaced->value != NULL);
     ObjRef *field = dict_field(object);
-    if (*field != dict || obj_refcount(dict) != 2 || obj_dict_size(dict) != expected_size)
+    if (*field != dict || obj_refcount(dict) != 2 || obj_dict_size(dict) != expected_size ||
+        (was_seen && status == 0))
         obj_depart("attr_changed_by_name_hash");
-    else if (status < 0 && obj_has_inline_values(object))
+    else if (status < 0 && !was_seen && obj_has_inline_values(object))
         obj_clear(field);
     return status;
 }
