@@ -55,7 +55,10 @@ void program_reset(Program *program) {
     Arena *arena = program->arena;
     memset(arena->bytes, 0, arena->used);
     arena->used = 0;
-    *program = (Program){.arena = arena, .symbol_count = WORD_COUNT, .schedule = &vocabulary[WORD_EMPTY]};
+    memset(program, 0, sizeof *program);
+    program->arena = arena;
+    program->symbol_count = WORD_COUNT;
+    program->schedule = &vocabulary[WORD_EMPTY];
     program->body = node_new(program, OP_BLOCK);
 }
 
