@@ -15,6 +15,7 @@ def pause_collector():
     import warnings
     atexit.register(gc.unfreeze)
     warnings.simplefilter('ignore')
+    repr([None])
     gc.collect()
     gc.disable()
     gc.freeze()
