@@ -84,29 +84,28 @@ static ObjRef list_of_keys(Obj *mapping) {
     return list;
 }
 
-/* The list may be the mapping's own, and change under the loop. */
-static int merge_listed_keys(Obj *dict, Obj *mapping, Obj *keys) {
-    for (ObjSize index = 0; index < obj_list_size(keys); index++) {
-        ObjRef key = obj_retain(obj_list_item(keys, index));
+/* Only an iterator holds the list, which may be the mapping's own and change under the loop. */
+static int merge_listed_keys(Obj *dict, Obj *mapping, ObjRef keys) {
+    ObjRef iterator = obj_iter(keys);
+    obj_decref(keys);
+    int status = iterator ? 0 : -1;
+    for (ObjRef key; status == 0 && (key = obj_next(iterator));) {
         ObjRef value = obj_get_item(mapping, key);
-        int status = value ? obj_dict_set(dict, key, value) : -1;
+        status = value ? obj_dict_set(dict, key, value) : -1;
+        if (!value)
+            obj_clear(&iterator);
         obj_decref(key);
         obj_xdecref(value);
-        if (status < 0)
-            return -1;
     }
-    return 0;
+    obj_xdecref(iterator);
+    return status;
 }
 
 int obj_dict_update(Obj *dict, Obj *other) {
     if (is_read_directly(other))
         return merge_dict(obj_as_dict(dict), obj_as_dict(other));
     ObjRef keys = list_of_keys(other);
-    if (!keys)
-        return -1;
-    int status = merge_listed_keys(dict, other, keys);
-    obj_decref(keys);
-    return status;
+    return keys ? merge_listed_keys(dict, other, keys) : -1;
 }
 
 /* ---- From pairs ---- */
