@@ -144,7 +144,11 @@ static void describe(Buffer *trace, Obj *value, int level) {
         describe_scalar(trace, value, kind);
         return;
     }
-    trace_name(trace, short_type_name(backend_type(value)));
+    const char *name = short_type_name(backend_type(value));
+    /* The runtime's stand-in, where a built-in's dict has a str in CPython. */
+    if (kind == KIND_OTHER && *name == 'u' && strcmp(name, "unknown_docstring") == 0)
+        stop(CUT_UNSUPPORTED, "the docstring of a built-in");
+    trace_name(trace, name);
     describe_holder(trace, value);
     if (kind != KIND_OTHER && kind <= KIND_CELL && (kind <= KIND_TYPE || level < SHOWN_LEVELS)) {
         buffer_byte(trace, '(');

@@ -28,6 +28,9 @@ static void record_print(const char *text, size_t size) {
 }
 
 static void record_unraisable(Obj *exception, Obj *where) {
+    /* Whether a finalizer still fits on a nearly full stack depends on the sizes of C frames. */
+    if (backend_type(exception) == &obj_exc_RecursionError)
+        stop(CUT_LIMIT, "stack depth in a finalizer");
     record(machine.top_site, "unraisable", exception);
 }
 

@@ -91,9 +91,14 @@ static ObjRef new_dict_sharing(ObjKeys *keys) {
     return dict;
 }
 
+/* The dict that a store in progress has made, until something else asks for it. */
+static const Obj *unseen_dict;
+
 /* The object's dict, made if need be. An empty one shares `keys` unless that is NULL. */
 static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
     ObjRef *field = dict_field(object);
+    if (*field == unseen_dict)
+        unseen_dict = NULL;
     if (*field)
         return *field;
     if (obj_has_inline_values(object))
@@ -101,14 +106,9 @@ static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
     return *field = keys ? new_dict_sharing(keys) : obj_dict_new();
 }
 
-/* The dict that a store in progress has made, until somebody reads `__dict__`. */
-static const Obj *unseen_dict;
-
 ObjRef obj_instance_dict(Obj *object) {
     if (!obj_type_has_dict(object->type))
         return obj_raise(&obj_exc_AttributeError, "This object has no __dict__");
-    if (*dict_field(object) == unseen_dict)
-        unseen_dict = NULL;
     return obj_xretain(ensure_dict(object, object->type->shared_keys));
 }
 
