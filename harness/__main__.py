@@ -1,12 +1,11 @@
 """Runs a command, and turns whatever stops it into one line and an exit status."""
 
-import importlib
 import io
 import os
 import signal
 import sys
 
-from harness.arguments import parse
+from harness.command_line import parse
 from harness.console import say
 from harness.errors import UserError, describe
 
@@ -26,7 +25,7 @@ def main() -> int:
         options = parse(sys.argv[1:])
         if getattr(options, "bisect", False):
             failure = STATUS_BISECT_SKIP
-        status: int = importlib.import_module(f"harness.commands.{options.command}").main(options)
+        status: int = options.main(options)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:

@@ -1,1 +1,1 @@
-"""One module a command, each with `main(options)`, which gives the exit status."""
+"""One module a command: its `SUMMARY`, `EXAMPLE` and `add_arguments`, and `main`, which gives the status."""

@@ -1,13 +1,22 @@
 """objfuzz accept: adds a finding to the user's baseline."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness import programs
+from harness import arguments, programs
 from harness.baseline import DEFAULT_PATH, FORMAT, Baseline, Entry
 from harness.campaign.folder import find_finding
 from harness.console import write_line
 from harness.errors import UserError
+
+SUMMARY = "Add a finding to your baseline."
+EXAMPLE = "leak-09bc --reason 'fixed in v2'"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_finding_id(parser)
+    parser.add_argument("--reason", required=True, metavar="TEXT", help="why it is accepted")
+    arguments.add_baseline(parser)
 
 
 def main(options: Namespace) -> int:

@@ -1,11 +1,28 @@
 """objfuzz findings: lists a campaign's findings."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from harness import arguments
 from harness.baseline import Baseline
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
 from harness.console import write_json
+
+SUMMARY = "List a campaign's findings, crashes first."
+EXAMPLE = "campaign"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "campaign",
+        nargs="?",
+        type=arguments.path,
+        default=arguments.DEFAULT_CAMPAIGN,
+        metavar="DIR",
+        help="default: %(default)s",
+    )
+    arguments.add_baseline(parser)
+    arguments.add_json(parser)
 
 
 def main(options: Namespace) -> int:

@@ -2,9 +2,9 @@
 
 import random
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from harness import ROOT, VERSION, defects, programs
+from harness import ROOT, VERSION, arguments, defects, programs
 from harness.baseline import Baseline
 from harness.campaign import session
 from harness.campaign.afl import Afl
@@ -21,6 +21,49 @@ from harness.console import counted, say, write_json
 from harness.errors import UserError
 from harness.findings import Origin
 from harness.oracle import Oracle
+
+SUMMARY = "Run or resume a campaign."
+EXAMPLE = "--time 10m --focus weakref,collect"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--time", type=arguments.duration, default=60.0, help="such as 90s, 10m or 8h (default: 1m)"
+    )
+    arguments.add_jobs(parser)
+    parser.add_argument(
+        "--engine",
+        choices=("libfuzzer", "afl", "both"),
+        default="libfuzzer",
+        help="`both` share the jobs and the corpus (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--target",
+        choices=arguments.TARGETS,
+        default="diff",
+        help="compare with CPython (the default), or check the runtime alone with faults injected",
+    )
+    parser.add_argument(
+        "--focus",
+        type=arguments.families,
+        default=[],
+        metavar="AREAS",
+        help="op families to favour, with commas between",
+    )
+    arguments.add_oracle(parser)
+    parser.add_argument(
+        "--seed", type=arguments.between(0, 2**32 - 1), metavar="N", help="default: a random one"
+    )
+    parser.add_argument("--no-seeds", action="store_true", help="leave corpus/seeds out")
+    parser.add_argument(
+        "--out",
+        type=arguments.path,
+        default=arguments.DEFAULT_CAMPAIGN,
+        metavar="DIR",
+        help="its folder (default: %(default)s)",
+    )
+    arguments.add_baseline(parser)
+    arguments.add_json(parser)
 
 
 def main(options: Namespace) -> int:

@@ -4,14 +4,25 @@ Its program goes beside it, since a script's output shows neither reference coun
 """
 
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness import ROOT, programs
+from harness import ROOT, arguments, programs
 from harness.campaign.folder import find_finding
 from harness.console import command_line, write_line
 from harness.errors import UserError
 from harness.files import write_whole
+
+SUMMARY = "Turn a finding into a regression script."
+EXAMPLE = "crash-1f3a --name eq_frees_key"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_finding_id(parser)
+    parser.add_argument("--name", required=True, help="the script's name")
+    parser.add_argument(
+        "--out", type=arguments.path, metavar="DIR", help="its folder (default: corpus/regressions)"
+    )
 
 
 def main(options: Namespace) -> int:

@@ -1,9 +1,9 @@
 """objfuzz merge: unites campaigns and minimises the corpus."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from harness import build
+from harness import arguments, build
 from harness.campaign import libfuzzer
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
@@ -12,6 +12,17 @@ from harness.console import counted, write_json, write_line
 from harness.files import write_whole
 from harness.findings import Finding
 from harness.oracle import PINNED
+
+SUMMARY = "Unite campaigns and minimise the corpus."
+EXAMPLE = "monday tuesday --out all"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("campaigns", nargs="+", type=arguments.path, metavar="DIR", help="a campaign")
+    parser.add_argument(
+        "--out", type=arguments.path, required=True, metavar="DIR", help="a new or existing campaign"
+    )
+    arguments.add_json(parser)
 
 
 def main(options: Namespace) -> int:

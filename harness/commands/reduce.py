@@ -1,10 +1,10 @@
 """objfuzz reduce: shrinks an input, writes the result and prints it as a script."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness import programs
+from harness import arguments, programs
 from harness.checker import DIFF, INVARIANTS, LOOP, Checker
 from harness.console import say
 from harness.errors import UserError
@@ -12,6 +12,20 @@ from harness.files import write_whole
 from harness.findings import load_program
 from harness.oracle import Oracle
 from harness.repro import repro_script
+
+SUMMARY = "Shrink an input, keeping its finding."
+EXAMPLE = "crash-1f3a --out small.py"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_input(parser)
+    arguments.add_oracle(parser)
+    parser.add_argument(
+        "--out",
+        type=arguments.path,
+        metavar="FILE",
+        help="where the result goes, as a script if it ends in .py (default: NAME.reduced.program)",
+    )
 
 
 def main(options: Namespace) -> int:

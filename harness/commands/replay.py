@@ -1,10 +1,10 @@
 """objfuzz replay: checks inputs, sanitized and against CPython."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from dataclasses import asdict, dataclass
 
-from harness import defects, versions
+from harness import arguments, defects, versions
 from harness.baseline import Baseline
 from harness.checker import Checker
 from harness.console import command_line, counted, say, write_json, write_line
@@ -13,6 +13,28 @@ from harness.replay import Input, gather, replay
 from harness.verdict import KNOWN_DEFECT, Verdict, write_details
 
 _STATUSES = ("clean", "known", "stale", "finding", "error")
+
+SUMMARY = "Check inputs, sanitized and against CPython."
+EXAMPLE = "corpus/conformance my_test.py"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=arguments.path,
+        metavar="PATH",
+        help=f"{arguments.ANY_INPUT}, or a folder of them",
+    )
+    parser.add_argument(
+        "--bisect",
+        action="store_true",
+        help="for `git bisect run`: exit 0 if gone, 1 for the same finding, else 125; ignores known lists",
+    )
+    arguments.add_oracle(parser)
+    arguments.add_jobs(parser)
+    arguments.add_baseline(parser)
+    arguments.add_json(parser)
 
 
 @dataclass(frozen=True)

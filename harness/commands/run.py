@@ -2,11 +2,18 @@
 
 import signal
 import subprocess
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from harness import build, processes
+from harness import arguments, build, processes
 from harness.console import command_line, say
 from harness.findings import load_program
+
+SUMMARY = "Run an input on the release runtime."
+EXAMPLE = "my_test.py"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_input(parser)
 
 
 def main(options: Namespace) -> int:

@@ -1,10 +1,18 @@
 """objfuzz show: prints an input as a standalone script."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from harness import build, programs
+from harness import arguments, build, programs
 from harness.findings import load_program
+
+SUMMARY = "Print an input as a standalone script."
+EXAMPLE = "campaign/findings/ID"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_input(parser)
+    parser.add_argument("--traced", action="store_true", help="make the script print its trace")
 
 
 def main(options: Namespace) -> int:

@@ -1,11 +1,18 @@
 """objfuzz trace: prints an input's trace on the runtime."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from harness import build
+from harness import arguments, build
 from harness.checker import Checker
 from harness.findings import load_program
+
+SUMMARY = "Print an input's whole trace on the runtime."
+EXAMPLE = "my_test.py"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_input(parser)
 
 
 def main(options: Namespace) -> int:
