@@ -44,13 +44,17 @@ static inline ObjSize length_of(const Obj *value, Kind kind) {
 }
 
 /* The counts of the rest depend on what an implementation shares and caches. */
-static bool is_programs_own(Obj *value, Kind kind) {
-    if (obj_is_immortal(value))
-        return false;
-    if (backend_is_class(kind == KIND_TYPE ? (ObjType *)value : backend_type(value)))
-        return true;
-    Obj *target = kind == KIND_WEAKREF ? weakref_target(value) : NULL;
-    return target ? is_programs_own(target, backend_kind(target)) : kind >= KIND_TUPLE;
+static inline bool is_programs_own(Obj *value, Kind kind) {
+    while (!obj_is_immortal(value)) {
+        if (kind >= KIND_TUPLE && kind != KIND_WEAKREF)
+            return true;
+        if (backend_is_class(kind == KIND_TYPE ? (ObjType *)value : backend_type(value)))
+            return true;
+        if (kind != KIND_WEAKREF || !(value = weakref_target(value)))
+            return kind == KIND_WEAKREF;
+        kind = backend_kind(value);
+    }
+    return false;
 }
 
 static void describe_scalar(Buffer *trace, Obj *value, Kind kind) {
@@ -119,16 +123,6 @@ static void describe_contents(Buffer *trace, Obj *value, Kind kind, int level) {
     }
 }
 
-static void describe_holder(Buffer *trace, const Obj *value) {
-    for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++) {
-        if (machine.globals[slot] == value) {
-            buffer_byte(trace, '@');
-            trace_name(trace, machine.resolution->globals[slot]->text);
-            return;
-        }
-    }
-}
-
 static void describe(Buffer *trace, Obj *value, int level) {
     if (!value)
         return;
@@ -149,7 +143,7 @@ static void describe(Buffer *trace, Obj *value, int level) {
     if (kind == KIND_OTHER && *name == 'u' && strcmp(name, "unknown_docstring") == 0)
         stop(CUT_UNSUPPORTED, "the docstring of a built-in");
     trace_name(trace, name);
-    describe_holder(trace, value);
+    trace_holder(trace, value, (const void *const *)machine.globals, machine.resolution);
     if (kind != KIND_OTHER && kind <= KIND_CELL && (kind <= KIND_TYPE || level < SHOWN_LEVELS)) {
         buffer_byte(trace, '(');
         describe_contents(trace, value, kind, level + 1);

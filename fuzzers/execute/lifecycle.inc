@@ -14,6 +14,7 @@ static size_t lay_out_storage(Obj ***parameter_names) {
         parameter_count += resolution->scopes[i]->parameter_count;
     machine.globals = take_storage(&used, resolution->global_count, sizeof(ObjRef));
     machine.bound_at = take_storage(&used, resolution->global_count, sizeof(uint64_t));
+    machine.global_kinds = take_storage(&used, resolution->global_count, 1);
     machine.last_counts = take_storage(&used, resolution->global_count, sizeof(uint64_t));
     machine.constants = take_storage(&used, resolution->constant_count, sizeof(ObjRef));
     machine.arrivals = take_storage(&used, resolution->turn_count, 1);

@@ -5,14 +5,26 @@
 #include <math.h>
 
 enum {
-    LONGEST_ESCAPE = sizeof "\\10ffff;"
+    LONGEST_ESCAPE = sizeof "\\10ffff;",
+    LONGEST_EVENT = 32,
+    SHORT_NAME = 32
 };
 
 void trace_event(Buffer *trace, uint32_t site, const char *event) {
-    buffer_number(trace, site);
-    buffer_byte(trace, ' ');
-    buffer_text(trace, event);
-    buffer_byte(trace, ' ');
+    char *out = put_decimal(buffer_reserve(trace, LONGEST_DECIMAL + LONGEST_EVENT + 2), site);
+    *out++ = ' ';
+    while (*event)
+        *out++ = *event++;
+    *out++ = ' ';
+    buffer_end_at(trace, out);
+}
+
+void trace_counts(Buffer *trace, uint32_t refcount, uint32_t length) {
+    char *out = put_decimal(buffer_reserve(trace, 2 * LONGEST_DECIMAL + 2), refcount);
+    *out++ = ' ';
+    out = put_decimal(out, length);
+    *out++ = '\n';
+    buffer_end_at(trace, out);
 }
 
 static inline bool is_shown_as_it_is(uint32_t code_point) {
@@ -51,17 +63,29 @@ void trace_quoted(Buffer *trace, const void *text, int width, size_t length) {
         out = put_code_point(out, code_point);
     }
     *out++ = '\'';
-    trace->size = (size_t)(out - trace->data);
+    buffer_end_at(trace, out);
 }
 
 void trace_name(Buffer *trace, const char *name) {
     for (const uint8_t *at = (const uint8_t *)name; *at;) {
-        uint32_t code_point = *at;
-        if (is_shown_as_it_is(code_point))
-            buffer_byte(trace, (char)*at++);
-        else if (utf8_take(&at, &code_point))
-            trace->size =
-                (size_t)(put_code_point(buffer_reserve(trace, LONGEST_ESCAPE), code_point) - trace->data);
+        char *out = buffer_reserve(trace, SHORT_NAME + LONGEST_ESCAPE);
+        for (const char *end = out + SHORT_NAME; out < end && is_shown_as_it_is(*at);)
+            *out++ = (char)*at++;
+        uint32_t code_point;
+        if (*at && utf8_take(&at, &code_point))
+            out = put_code_point(out, code_point);
+        buffer_end_at(trace, out);
+    }
+}
+
+void trace_holder(Buffer *trace, const void *object, const void *const *globals,
+                  const Resolution *resolution) {
+    for (uint32_t slot = 0; slot < resolution->global_count; slot++) {
+        if (globals[slot] == object) {
+            buffer_byte(trace, '@');
+            trace_name(trace, resolution->globals[slot]->text);
+            return;
+        }
     }
 }
 

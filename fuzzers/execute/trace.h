@@ -3,6 +3,7 @@
 #define OBJFUZZ_TRACE_H
 
 #include "fuzzers/program/buffer.h"
+#include "fuzzers/program/resolve.h"
 
 /* Starts a line. */
 void trace_event(Buffer *trace, uint32_t site, const char *event);
@@ -10,6 +11,11 @@ void trace_event(Buffer *trace, uint32_t site, const char *event);
 void trace_quoted(Buffer *trace, const void *text, int width, size_t length);
 /* A type's name, from UTF-8. */
 void trace_name(Buffer *trace, const char *name);
+/* `@NAME`, if one of the program's globals is that object. */
+void trace_holder(Buffer *trace, const void *object, const void *const *globals,
+                  const Resolution *resolution);
+/* Ends a `count` line. */
+void trace_counts(Buffer *trace, uint32_t refcount, uint32_t length);
 void trace_real(Buffer *trace, double real);
 
 #endif

@@ -46,24 +46,23 @@ static void record_global(const char *event, uint32_t slot) {
     buffer_byte(&machine.run->trace, ' ');
 }
 
+/* A count in the high half, and a length in the low. */
+static inline uint64_t counts_of(Obj *value, Kind kind) {
+    uint64_t refcount = is_programs_own(value, kind) ? obj_refcount(value) : 0;
+    return refcount << 32 | (uint32_t)length_of(value, kind);
+}
+
 static void record_counts(void) {
-    Buffer *trace = &machine.run->trace;
-    for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++) {
-        Obj *value = machine.globals[slot];
-        if (!value && !machine.last_counts[slot])
-            continue;
-        Kind kind = value ? backend_kind(value) : KIND_OTHER;
-        uint32_t refcount = value && is_programs_own(value, kind) ? obj_refcount(value) : 0;
-        uint32_t length = (uint32_t)length_of(value, kind);
-        uint64_t counts = (uint64_t)refcount << 32 | length;
-        if (counts == machine.last_counts[slot])
-            continue;
-        machine.last_counts[slot] = counts;
-        record_global("count", slot);
-        buffer_number(trace, refcount);
-        buffer_byte(trace, ' ');
-        buffer_number(trace, length);
-        buffer_byte(trace, '\n');
+    Obj *const *globals = machine.globals;
+    const uint8_t *kinds = machine.global_kinds;
+    uint64_t *last_counts = machine.last_counts;
+    for (uint32_t slot = 0, count = machine.resolution->global_count; slot < count; slot++) {
+        uint64_t counts = globals[slot] ? counts_of(globals[slot], kinds[slot]) : 0;
+        if (counts != last_counts[slot]) {
+            last_counts[slot] = counts;
+            record_global("count", slot);
+            trace_counts(&machine.run->trace, (uint32_t)(counts >> 32), (uint32_t)counts);
+        }
     }
 }
 

@@ -46,7 +46,9 @@ static inline int store_variable(Activation *activation, const Node *variable, O
     int status = 0;
     switch (variable->storage) {
     case STORAGE_GLOBAL:
-        if (!TRACED && !machine.globals[variable->slot])
+        if (TRACED)
+            machine.global_kinds[variable->slot] = backend_kind(value);
+        else if (!machine.globals[variable->slot])
             machine.bound_at[variable->slot] = ++machine.bind_count;
         obj_replace(&machine.globals[variable->slot], obj_retain(value));
         break;

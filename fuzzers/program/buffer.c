@@ -29,16 +29,9 @@ void buffer_text(Buffer *buffer, const char *text) {
 }
 
 void buffer_number(Buffer *buffer, int64_t number) {
-    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    if (number < 0)
-        buffer_byte(buffer, '-');
-    size_t digits = 1;
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
-        digits++;
-    char *start = buffer_reserve(buffer, digits);
-    buffer->size += digits;
-    for (; digits--; magnitude /= 10)
-        start[digits] = (char)('0' + magnitude % 10);
+    char *out = buffer_reserve(buffer, 1 + LONGEST_DECIMAL);
+    *out = '-';
+    buffer_end_at(buffer, put_decimal(out + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number));
 }
 
 void buffer_printf(Buffer *buffer, const char *format, ...) {

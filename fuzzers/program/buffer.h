@@ -21,6 +21,25 @@ static inline char *buffer_reserve(Buffer *buffer, size_t extra) {
     return buffer->data + buffer->size;
 }
 
+/* Takes in what has been written since buffer_reserve. */
+static inline void buffer_end_at(Buffer *buffer, const char *end) {
+    buffer->size = (size_t)(end - buffer->data);
+}
+
+enum {
+    LONGEST_DECIMAL = 20
+};
+
+/* Returns the end of the digits. */
+static inline char *put_decimal(char *out, uint64_t number) {
+    char *end = out + 1 + (number >= 10) + (number >= 100);
+    for (uint64_t rest = number / 1000; rest; rest /= 10)
+        end++;
+    for (char *digit = end; digit > out; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
+}
+
 static inline void buffer_byte(Buffer *buffer, char byte) {
     *buffer_reserve(buffer, 1) = byte;
     buffer->size++;

@@ -25,7 +25,9 @@ static uint8_t take_byte(Decoder *decoder) {
     return decoder->at < decoder->end ? *decoder->at++ : 0;
 }
 
-static uint64_t take_varint(Decoder *decoder) {
+static inline uint64_t take_varint(Decoder *decoder) {
+    if (decoder->at < decoder->end && *decoder->at < 0x80)
+        return *decoder->at++;
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         uint8_t byte = take_byte(decoder);
@@ -103,11 +105,13 @@ static void take_payload(Decoder *decoder, Node *node) {
 
 /* Zero gives the first op that fits, which has no child that could recur: so a tree ends with its bytes. */
 static Op choose_op(uint64_t number, char letter) {
-    if (number < OP_COUNT && op_fits((Op)number, letter))
+    static uint64_t known_fits[OP_COUNT]; /* a bit for each letter that the op has passed */
+    if (number < OP_COUNT && known_fits[number] >> (letter - 'A') & 1)
         return (Op)number;
     Op op = (Op)(number % OP_COUNT);
     while (!op_fits(op, letter))
         op = (Op)((op + 1) % OP_COUNT);
+    known_fits[op] |= UINT64_C(1) << (letter - 'A');
     return op;
 }
 

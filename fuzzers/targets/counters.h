@@ -2,6 +2,7 @@
 #ifndef OBJFUZZ_COUNTERS_H
 #define OBJFUZZ_COUNTERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +17,18 @@ static inline uint8_t *edge_counters(void) {
 
 static inline size_t edge_count(void) {
     return (size_t)(__stop___sancov_cntrs - __start___sancov_cntrs);
+}
+
+/* Clears the counters that `seen` has already, and adds the rest to it. Returns whether any was left. */
+static inline bool keep_unseen(uint8_t *restrict counters, uint8_t *restrict seen, size_t count) {
+    uint8_t news = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t unseen = (counters[i] != 0) & ~seen[i];
+        counters[i] = unseen;
+        seen[i] |= unseen;
+        news |= unseen;
+    }
+    return news;
 }
 
 #endif

@@ -1,4 +1,5 @@
 /* libFuzzer's entry points, for whichever target is linked in. */
+#include "fuzzers/program/memory.h"
 #include "fuzzers/targets/counters.h"
 #include "fuzzers/targets/settings.h"
 #include "fuzzers/targets/statistics.h"
@@ -10,6 +11,7 @@
 
 __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8_t features[FEATURE_COUNT];
 
+static uint8_t seen_features[FEATURE_COUNT], *seen_edges;
 static Mutator *mutator;
 static volatile sig_atomic_t stopping;
 
@@ -41,6 +43,7 @@ static void stop_soon(int number) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     prepend_default_flags(argc, argv);
     mutator = mutator_from_environment(!fuzz_target.sides.oracle);
+    seen_edges = must_have(calloc(edge_count() + 1, 1));
     worker_start(features);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = stop_soon, .sa_flags = SA_RESTART}, NULL);
     return atexit(statistics_save);
@@ -52,11 +55,19 @@ static void discard_coverage(void) {
         memset(edge_counters(), 0, edge_count());
 }
 
+/* libFuzzer looks each counter that is set up in a table of megabytes, and a program sets thousands. */
+static void show_only_new_coverage(void) {
+    keep_unseen(features, seen_features, FEATURE_COUNT);
+    keep_unseen(edge_counters(), seen_edges, edge_count());
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (stopping)
         worker_exit();
     if (!worker_run(data, size))
         discard_coverage();
+    else if (size) /* libFuzzer starts with an empty input, whose coverage it ignores */
+        show_only_new_coverage();
     return 0;
 }
 
