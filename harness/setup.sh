@@ -1,15 +1,16 @@
 #!/bin/bash
 # Installs what objfuzz needs, saying so first. It is shell because the machine may have no Python.
+# The launcher reads it as a library, and on a warm start nothing in it starts a process.
 #
-#   setup.sh python               prints the path of the oracle's Python
-#   setup.sh packages [NAME...]   installs the Debian packages of the build, and those named
-#   setup.sh tools NAME SPEC...   prints the folder of programs of a conda environment that has these too
-#   setup.sh cpython VERSION      prints the path of that CPython from conda-forge, for --oracle
-#   setup.sh doctor               reports what is missing, and installs nothing
+#   setup.sh python                     prints the path of the oracle's Python
+#   setup.sh packages [NAME...]         installs the Debian packages of the build, and those named
+#   setup.sh environment NAME SPEC...   prints the folder of programs of a conda environment that has these
+#   setup.sh tools NAME SPEC...         the same, for one that has the oracle's Python and libraries too
+#   setup.sh cpython VERSION            prints the path of that CPython, such as 3.14.0 or 3.14.7t
 set -u
 
 readonly ORACLE_VERSION=3.14.8
-readonly CONDA_SPECS=("python=$ORACLE_VERSION=*_cp314" rich)
+readonly CONDA_SPECS=("python=$ORACLE_VERSION=*_cp314" rich jinja2)
 readonly BUILD_PACKAGES=(
     clang lld llvm libclang-rt-dev libstdc++-12-dev ninja-build afl++
     libgmp-dev libmimalloc-dev libjansson-dev
@@ -17,7 +18,7 @@ readonly BUILD_PACKAGES=(
 # shellcheck disable=SC2016 # it is for the user's shell to expand
 readonly GET_MICROMAMBA='"${SHELL}" <(curl -L micro.mamba.pm/install.sh)'
 
-readonly HARNESS=${0%/*}
+readonly HARNESS=${BASH_SOURCE[0]%/*}
 if [[ ${XDG_CACHE_HOME-} == /* ]]; then
     readonly CACHE=$XDG_CACHE_HOME/objfuzz
 else
@@ -25,13 +26,15 @@ else
 fi
 readonly ORACLE_PREFIX=$CACHE/python-$ORACLE_VERSION
 
+failure_status=2
+
 say() {
     printf 'objfuzz: %s\n' "${*//[[:cntrl:]]/?}" >&2
 }
 
 fail() {
     say "$@"
-    exit 2
+    exit "$failure_status"
 }
 
 # Debian's packages
@@ -72,7 +75,8 @@ ensure_packages() {
         fail "could not install the packages; run: $(apt_command "${missing[@]}")"
 }
 
-# Conda environments. One is whole only once its stamp, written last, lists what was asked for.
+# Conda environments. `objfuzz-stamp` says that one was made to the end, and `objfuzz-specs` what it has now.
+# It gains packages in place, since campaigns may be running from it.
 
 find_conda() {
     local name
@@ -81,18 +85,21 @@ find_conda() {
     done
 }
 
-is_whole() {
-    local prefix=$1
-    shift
-    [[ -x $prefix/bin/python && -f $prefix/objfuzz-stamp && $(<"$prefix/objfuzz-stamp") == "$*" ]]
+is_made() {
+    [[ -d $1/bin && -f $1/objfuzz-stamp ]]
 }
 
-ensure_environment() {
-    local prefix=$1 conda lock log
+has_specs() {
+    local prefix=$1 present spec
     shift
-    is_whole "$prefix" "$@" && return
-    conda=$(find_conda) ||
-        fail "micromamba, mamba or conda is needed to install $*; run: $GET_MICROMAMBA"
+    is_made "$prefix" && [[ -f $prefix/objfuzz-specs ]] && read -r present <"$prefix/objfuzz-specs" || return
+    for spec; do
+        [[ " $present " == *" $spec "* ]] || return
+    done
+}
+
+# Opens the descriptor that the caller's `lock` then names.
+lock_cache() {
     if ! mkdir -p -- "$CACHE" 2>/dev/null || [[ ! -w $CACHE ]]; then
         fail "cannot write to $CACHE; set XDG_CACHE_HOME to a folder that you can write to"
     fi
@@ -101,18 +108,48 @@ ensure_environment() {
         say "waiting for another objfuzz to finish installing"
         flock "$lock"
     fi
-    if ! is_whole "$prefix" "$@"; then
-        say "installing $* from conda-forge into $prefix"
+}
+
+install_specs() {
+    local conda=$1 prefix=$2 verb=install log
+    shift 2
+    say "installing $* from conda-forge into $prefix"
+    if ! is_made "$prefix"; then
+        verb=create
         rm -rf -- "$prefix/objfuzz-stamp" "$prefix"
-        # With --quiet, micromamba would not say why it failed.
-        if ! log=$("$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" \
-            2>&1 </dev/null); then
-            [[ -z $log ]] || tail -n 15 <<<"$log" >&2
-            fail "${conda##*/} could not install $*"
-        fi
-        printf '%s\n' "$*" >"$prefix/objfuzz-stamp" || fail "cannot write to $prefix"
     fi
+    # With --quiet, micromamba would not say why it failed.
+    if ! log=$("$conda" "$verb" --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" \
+        2>&1 </dev/null); then
+        [[ -z $log ]] || tail -n 15 <<<"$log" >&2
+        fail "${conda##*/} could not install $*"
+    fi
+    if ! { : >>"$prefix/objfuzz-stamp" && printf '%s\n' "$*" >"$prefix/objfuzz-specs"; }; then
+        fail "cannot write to $prefix"
+    fi
+}
+
+ensure_environment() {
+    local conda lock
+    has_specs "$@" && return
+    conda=$(find_conda) ||
+        fail "micromamba, mamba or conda is needed to install ${*:2}; run: $GET_MICROMAMBA"
+    lock_cache
+    has_specs "$@" || install_specs "$conda" "$@"
     exec {lock}<&-
+}
+
+print_environment() {
+    [[ $# -ge 2 && $1 =~ ^[[:alnum:]][[:alnum:]._-]*$ ]] || fail "name an environment, and then its packages"
+    ensure_environment "$CACHE/$1" "${@:2}"
+    printf '%s\n' "$CACHE/$1/bin"
+}
+
+print_cpython() {
+    [[ ${1-} =~ ^(3\.([0-9]+)(\.[0-9]+)?)(t?)$ ]] || fail "name a version of CPython, such as 3.14.0"
+    local prefix=$CACHE/cpython-$1
+    ensure_environment "$prefix" "python=${BASH_REMATCH[1]}=*_cp3${BASH_REMATCH[2]}${BASH_REMATCH[4]}"
+    printf '%s\n' "$prefix/bin/python"
 }
 
 # The oracle
@@ -127,46 +164,26 @@ probe_python() {
     return 1
 }
 
-# Prints the Python to use, if there is one already; with OBJFUZZ_PYTHON, why that one will not do.
+# Sets `python` if there is one to use as it is; with OBJFUZZ_PYTHON, else `refusal` to why that will not do.
 find_python() {
     local name
     if [[ -n ${OBJFUZZ_PYTHON-} ]]; then
-        probe_python "$OBJFUZZ_PYTHON" && command -v -- "$OBJFUZZ_PYTHON"
-        return
-    fi
-    if is_whole "$ORACLE_PREFIX" "${CONDA_SPECS[@]}"; then
-        printf '%s\n' "$ORACLE_PREFIX/bin/python"
-        return
-    fi
-    for name in "python${ORACLE_VERSION%.*}" python3 python; do
-        probe_python "$name" >/dev/null && command -v "$name" && return
-    done
-}
-
-ensure_python() {
-    local found
-    if found=$(find_python); then
-        printf '%s\n' "$found"
-    elif [[ -n ${OBJFUZZ_PYTHON-} ]]; then
-        fail "cannot use OBJFUZZ_PYTHON=$OBJFUZZ_PYTHON: $found"
+        refusal=$(probe_python "$OBJFUZZ_PYTHON") && python=$(command -v -- "$OBJFUZZ_PYTHON")
+    elif is_made "$ORACLE_PREFIX"; then
+        has_specs "$ORACLE_PREFIX" "${CONDA_SPECS[@]}" && python=$ORACLE_PREFIX/bin/python
     else
-        ensure_environment "$ORACLE_PREFIX" "${CONDA_SPECS[@]}"
-        printf '%s\n' "$ORACLE_PREFIX/bin/python"
+        for name in "python${ORACLE_VERSION%.*}" python3 python; do
+            probe_python "$name" >/dev/null && python=$(command -v "$name") && return
+        done
     fi
 }
 
-ensure_tools() {
-    local prefix=$CACHE/$1
-    shift
-    ensure_environment "$prefix" "${CONDA_SPECS[@]}" "$@"
-    printf '%s\n' "$prefix/bin"
-}
-
-ensure_cpython() {
-    [[ ${1-} =~ ^3\.([0-9]+)(\.[0-9]+)?$ ]] || fail "name a version of CPython, such as 3.14.0"
-    local prefix=$CACHE/cpython-$1
-    ensure_environment "$prefix" "python=$1=*_cp3${BASH_REMATCH[1]}"
-    printf '%s\n' "$prefix/bin/python"
+# Sets `python`.
+ensure_python() {
+    find_python && return
+    [[ -z ${OBJFUZZ_PYTHON-} ]] || fail "cannot use OBJFUZZ_PYTHON=$OBJFUZZ_PYTHON: $refusal"
+    ensure_environment "$ORACLE_PREFIX" "${CONDA_SPECS[@]}"
+    python=$ORACLE_PREFIX/bin/python
 }
 
 # objfuzz doctor
@@ -188,14 +205,14 @@ report_packages() {
 }
 
 report_python() {
-    local found conda
-    if found=$(find_python); then
-        echo "ok       CPython $ORACLE_VERSION: $found"
+    local conda
+    if find_python; then
+        echo "ok       CPython $ORACLE_VERSION: $python"
         return
     fi
-    echo "missing  CPython $ORACLE_VERSION with its headers, its shared library and rich"
+    echo "missing  CPython $ORACLE_VERSION with its headers, its shared library, and: ${CONDA_SPECS[*]:1}"
     if [[ -n ${OBJFUZZ_PYTHON-} ]]; then
-        echo "         cannot use OBJFUZZ_PYTHON=${OBJFUZZ_PYTHON//[[:cntrl:]]/?}: $found"
+        echo "         cannot use OBJFUZZ_PYTHON=${OBJFUZZ_PYTHON//[[:cntrl:]]/?}: $refusal"
     elif conda=$(find_conda); then
         printf '         run: %q python\n' "$HARNESS/setup.sh"
         echo "         (it installs them from conda-forge with ${conda##*/}, as any other command would)"
@@ -222,13 +239,19 @@ doctor() {
     return "$status"
 }
 
-action=${1-}
-shift
-case $action in
-python) ensure_python ;;
-packages) ensure_packages "$@" ;;
-tools) ensure_tools "$@" ;;
-cpython) ensure_cpython "$@" ;;
-doctor) doctor "$@" ;;
-*) fail "usage: setup.sh python | packages [NAME...] | tools NAME SPEC... | cpython VERSION | doctor" ;;
-esac
+main() {
+    local action=${1-}
+    shift
+    case $action in
+    python) ensure_python && printf '%s\n' "$python" ;;
+    packages) ensure_packages "$@" ;;
+    environment) print_environment "$@" ;;
+    tools) print_environment "${1-}" "${CONDA_SPECS[@]}" "${@:2}" ;;
+    cpython) print_cpython "$@" ;;
+    *) fail "usage: setup.sh python | packages [NAME...] | environment|tools NAME SPEC... | cpython VERSION" ;;
+    esac
+}
+
+if [[ ${BASH_SOURCE[0]} == "$0" ]]; then
+    main "$@"
+fi

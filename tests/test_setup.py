@@ -11,7 +11,7 @@ from harness import ROOT
 FAKE_CONDA = """
 echo "$*" >>"$HOME/calls"
 while [ "$1" != --prefix ]; do shift; done
-mkdir -p "$2/bin" && ln -s /bin/true "$2/bin/python"
+mkdir -p "$2/bin" && ln -sf /bin/true "$2/bin/python"
 [ ! -e "$HOME/offline" ]
 """
 
@@ -86,6 +86,30 @@ def test_a_half_made_environment_is_made_again(machine):
     assert len(machine.calls()) == 2
 
 
+def test_an_older_environment_gains_libraries_in_place(machine):
+    machine.provide("conda", FAKE_CONDA)
+    prefix = machine.home / ".cache/objfuzz/python-3.14.8"
+    (prefix / "bin").mkdir(parents=True)
+    (prefix / "objfuzz-stamp").write_text("python=3.14.8=*_cp314 rich\n")
+    (prefix / "in-use").touch()
+    (machine.home / "offline").touch()
+    assert machine.setup("python").returncode == 2
+    (machine.home / "offline").unlink()
+    assert machine.setup("python").stdout == machine.setup("python").stdout == f"{prefix}/bin/python\n"
+    failed, succeeded = machine.calls()
+    assert failed == succeeded and succeeded.startswith("install ") and "jinja2" in succeeded
+    assert (prefix / "in-use").exists()
+
+
+def test_other_environments(machine):
+    machine.provide("conda", FAKE_CONDA)
+    cache = machine.home / ".cache/objfuzz"
+    assert machine.setup("cpython", "3.14.7t").stdout == f"{cache}/cpython-3.14.7t/bin/python\n"
+    assert machine.setup("environment", "micro", "micropython").stdout == f"{cache}/micro/bin\n"
+    assert [call.split()[-1] for call in machine.calls()] == ["python=3.14.7=*_cp314t", "micropython"]
+    assert machine.setup("environment", "", "micropython").returncode == 2
+
+
 def test_the_users_own_python_is_used(machine, oracle_python):
     machine.provide("python3", f"exec '{oracle_python}' \"$@\"")
     assert machine.setup("python").stdout == f"{machine.bin}/python3\n"
@@ -118,11 +142,10 @@ def test_only_missing_packages_are_installed(machine):
 def test_without_root_it_names_one_command(machine):
     nobody = {"user": 65534} if os.geteuid() == 0 else {}
     # Another user may not be able to reach these files by name.
-    source = 'dpkg-query() { :; }; set -- packages; eval "$SETUP"'
-    env = machine.env | {"SETUP": (ROOT / "harness/setup.sh").read_text()}
-    ended = subprocess.run(
-        ["/bin/bash", "-c", source], env=env, cwd="/", capture_output=True, text=True, **nobody
-    )
+    source = (ROOT / "harness/setup.sh").read_text() + "dpkg-query() { :; }; main packages"
+    command = ["/bin/bash", "-c", 'source <(printf %s "$SETUP")']
+    env = machine.env | {"SETUP": source}
+    ended = subprocess.run(command, env=env, cwd="/", capture_output=True, text=True, **nobody)
     assert ended.returncode == 2
     (line,) = ended.stderr.splitlines()
     assert "run: sudo apt-get update && sudo apt-get install" in line
