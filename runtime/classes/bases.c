@@ -123,17 +123,27 @@ static void swap_bases(Assignment *assignment) {
     assignment->old_base = base;
 }
 
-/* CPython takes a class only out of the bases that this very assignment replaces. If that is nested in
- * another, the class stays listed in the bases that it had before both. */
-static int relist(const Assignment *assignment) {
-    ObjClass *cls = obj_as_class(assignment->type);
+/* CPython takes a class only out of the bases that a successful assignment replaces, which are `replaced` or
+ * NULL. Where assignments nest, that leaves it listed in bases that it no longer has. */
+static int relist(ObjClass *cls, const Obj *replaced) {
     const Obj *listed = cls->listed_bases;
     for (ObjSize i = 0; listed && i < obj_tuple_size(listed); i++) {
         const ObjType *base = obj_type_at(listed, i);
-        if (!obj_types_include(assignment->old_bases, base) && !obj_types_include(cls->type.bases, base))
+        if (!(replaced && obj_types_include(replaced, base)) && !obj_types_include(cls->type.bases, base))
             obj_depart("class_stays_listed_in_old_base");
     }
     return obj_class_list_in_bases(cls);
+}
+
+/* A hook may have assigned the very same tuple, and listed the class in it. Without memory to list it back,
+ * that assignment stands. */
+static void restore_bases(Assignment *assignment) {
+    ObjClass *cls = obj_as_class(assignment->type);
+    swap_bases(assignment);
+    bool is_listed_in_undone =
+        cls->listed_bases == assignment->old_bases && cls->listed_bases != cls->type.bases;
+    if (is_listed_in_undone && relist(cls, NULL) < 0)
+        swap_bases(assignment);
 }
 
 static int assign(Assignment *assignment, Obj *log) {
@@ -143,12 +153,12 @@ static int assign(Assignment *assignment, Obj *log) {
     int status = update_mros(type, log);
     /* If a hook has assigned other bases meanwhile, they stand. */
     if (status >= 0 && type->bases == bases)
-        status = relist(assignment);
+        status = relist(obj_as_class(type), assignment->old_bases);
     if (status >= 0)
         return 0;
     undo_mros(log);
-    if (type->bases == bases && obj_as_class(type)->listed_bases != bases)
-        swap_bases(assignment);
+    if (type->bases == bases)
+        restore_bases(assignment);
     return -1;
 }
 

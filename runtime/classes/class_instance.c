@@ -23,19 +23,22 @@ int obj_class_instance_traverse(Obj *self, ObjVisitor visit, void *context) {
 
 /* The most derived class goes first. A finalizer may change its bases, but only to ones of the same layout.
  */
-static void release_slots(Obj *self, ObjSize builtin_size) {
-    ObjRef held = obj_retain(&self->type->head);
-    for (ObjType *type = self->type; type->basic_size > builtin_size; type = (ObjType *)held) {
-        for (ObjSize offset = type->base->basic_size; offset < type->basic_size; offset += sizeof(ObjRef))
-            obj_clear(field_at(self, offset));
-        obj_replace(&held, obj_retain(&type->base->head));
-    }
-    obj_decref(held);
+static void release_slots(Obj *self, ObjType *type, ObjSize builtin_size) {
+    ObjPin pin;
+    obj_pin(&pin, &type->head, NULL);
+    for (ObjSize offset = type->base->basic_size; offset < type->basic_size; offset += sizeof(ObjRef))
+        obj_clear(field_at(self, offset));
+    ObjType *next = type->base;
+    while (next->basic_size > builtin_size && next->basic_size == next->base->basic_size)
+        next = next->base;
+    if (next->basic_size > builtin_size)
+        release_slots(self, next, builtin_size);
+    obj_unpin(&pin);
 }
 
 static inline void release_attributes(Obj *self, const ObjType *builtin) {
     if (self->type->basic_size > builtin->basic_size)
-        release_slots(self, builtin->basic_size);
+        release_slots(self, self->type, builtin->basic_size);
     if (obj_has_flag(self, OBJ_TYPE_MANAGED_DICT))
         obj_managed_dict_clear(self);
 }
