@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import resource
 import signal
 import subprocess
 import threading
@@ -9,6 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from harness.watch import Limits, Reading, watch
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +33,11 @@ class Ended:
     status: int  # negative for a signal
     stdout: bytes
     stderr: str
-    timed_out: bool
+    limit: str | None = None  # "time", "memory" or "output", for which it was killed
+
+    @property
+    def timed_out(self) -> bool:
+        return self.limit == "time"
 
     @property
     def complaint(self) -> str:
@@ -51,33 +58,58 @@ def environment(extra: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def run(command: Sequence[str | Path], env: Mapping[str, str] = {}, timeout: float | None = None) -> Ended:
+def run(
+    command: Sequence[str | Path],
+    env: Mapping[str, str] = {},
+    timeout: float | None = None,
+    *,
+    memory: int | None = None,
+    output: int | None = None,
+) -> Ended:
+    """Past a limit it is killed. Those on resident memory and on each stream are in bytes."""
+    with started(command, env) as process:
+        return finish(process, watch(process, Limits(timeout, memory, output)))
+
+
+def finish(process: subprocess.Popen[bytes], reading: Reading) -> Ended:
+    kill(process)
+    status = process.wait()
+    _raise_if_cancelled()
+    return Ended(status, reading.output, reading.errors.decode(errors="backslashreplace"), reading.limit)
+
+
+@contextlib.contextmanager
+def started(
+    command: Sequence[str | Path], env: Mapping[str, str] = {}, stdin: int = subprocess.DEVNULL
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A child with piped output, which does not outlive the block."""
     with _lock:
-        if _cancelling.is_set():
-            raise Cancelled
+        _raise_if_cancelled()
         process = subprocess.Popen(
             command,
+            bufsize=0,
             env=environment(env),
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             process_group=0,
         )
         _running.add(process)
-    timed_out = False
-    try:
-        stdout, stderr = process.communicate(timeout=timeout)
-    except subprocess.TimeoutExpired:
-        timed_out = True
-        kill(process)
-        stdout, stderr = process.communicate()
-    finally:
-        kill(process)
-        with _lock:
-            _running.discard(process)
+    with process:
+        try:
+            with contextlib.suppress(OSError):
+                resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+            yield process
+        finally:
+            kill(process)
+            with _lock:
+                _running.discard(process)
+
+
+def _raise_if_cancelled() -> None:
+    """A child that a closing pool has killed says nothing about its input."""
     if _cancelling.is_set():
         raise Cancelled
-    return Ended(process.returncode, stdout, stderr.decode(errors="backslashreplace"), timed_out)
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:

@@ -1,0 +1,1 @@
+"""Compares any Python implementation with CPython. docs/implementations.md describes the method."""

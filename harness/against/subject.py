@@ -1,0 +1,64 @@
+"""An interpreter under test, with what is needed to classify its differences."""
+
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.against.causes import UNSUPPORTED
+from harness.against.interpreter import ORACLE, Interpreter
+from harness.against.probes import Probe, failing_probes
+from harness.against.session import Session
+from harness.errors import UserError
+
+
+@dataclass(frozen=True)
+class Subject:
+    interpreter: Interpreter
+    peer: Interpreter | None  # the CPython of its language version
+    failing: list[Probe]
+    shortcoming: str | None  # why it cannot run traced programs, and so was not probed
+
+    @classmethod
+    def named(cls, command: str) -> Subject:
+        interpreter = Interpreter.named(command)
+        with Session(interpreter) as session:
+            trace = session.run("pass")
+        if trace.is_whole:
+            return cls(interpreter, _peer_of(interpreter), failing_probes(interpreter), None)
+        cause = trace.log.strip().rpartition("\n")[2] or trace.death or trace.events[-1].detail
+        return cls(interpreter, _peer_of(interpreter), [], cause)
+
+    @property
+    def lacks(self) -> list[Probe]:
+        return [probe for probe in self.failing if probe.category == UNSUPPORTED]
+
+    @property
+    def other_peer(self) -> Interpreter | None:
+        """The peer, if asking it can tell more than the oracle has."""
+        return None if self.peer is ORACLE else self.peer
+
+    @property
+    def caveat(self) -> str | None:
+        if self.peer:
+            return None
+        name = _peer_name(self.interpreter)
+        return f"there is no CPython `{name}` on PATH, so differences of version are not told from the rest"
+
+
+def _peer_of(interpreter: Interpreter) -> Interpreter | None:
+    if interpreter.language == ORACLE.language:
+        return ORACLE
+    for folder in os.get_exec_path():
+        candidate = Path(folder, _peer_name(interpreter))
+        try:
+            peer = Interpreter.named(shlex.quote(str(candidate))) if candidate.exists() else None
+        except UserError:
+            continue
+        if peer and (peer.implementation, peer.language) == (ORACLE.implementation, interpreter.language):
+            return peer
+    return interpreter if interpreter.implementation == ORACLE.implementation else None
+
+
+def _peer_name(interpreter: Interpreter) -> str:
+    return "python{}.{}".format(*interpreter.language)

@@ -1,0 +1,39 @@
+"""Reads what oracle/prelude/portable.py prints. Any text gives some trace: the printer may be broken."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+BEGIN, END = "#objfuzz begin", "#objfuzz end"
+_EVENT = re.compile(
+    r"^([0-9]{1,9}) (start|value|enter|raise|print|final|done|failed|limit) ([ -~]*)\r?$", re.MULTILINE
+)
+
+
+class Event(NamedTuple):
+    site: int
+    kind: str
+    detail: str
+
+
+GARBLED = Event(0, "failed", "<garbled output>")
+
+
+@dataclass(frozen=True)
+class Trace:
+    events: list[Event]  # the last says how the program ended, unless the interpreter died
+    death: str | None = None
+    log: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.death and self.events[-1].kind == "done"
+
+
+def read_trace(output: str) -> Trace:
+    """What comes before the beginning is noise from an earlier program."""
+    body, end, _ = output.rpartition(BEGIN)[2].partition(END)
+    events = [Event(int(site), kind, detail) for site, kind, detail in _EVENT.findall(body)]
+    if not end or not events or events[-1].kind not in ("done", "failed", "limit"):
+        events.append(GARBLED)
+    return Trace(events)
