@@ -48,7 +48,9 @@ def watch(
         elif limits.memory and now - looked >= _SECONDS_BETWEEN_LOOKS:
             looked = now
             limit = "memory" if _resident_bytes(process.pid) > limits.memory else None
-    return Reading(bytes(pipes.output[: limits.output]), bytes(pipes.errors[: limits.output]), limit, answered)
+    return Reading(
+        bytes(pipes.output[: limits.output]), bytes(pipes.errors[: limits.output]), limit, answered
+    )
 
 
 class _Pipes:
