@@ -2,6 +2,7 @@
  * attributes, then whatever else the type has. */
 #include "protocols/attribute.h"
 #include "classes/class.h"
+#include "core/pin.h"
 #include "types/exception.h"
 #include "types/frame.h"
 #include "types/instance.h"
@@ -12,10 +13,15 @@ typedef enum Request {
     METHOD    /* it raises, and a method is left unbound */
 } Request;
 
-ObjRef obj_raise_no_attribute(Obj *object, Obj *name) {
-    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", object->type->name, name);
+/* `type` is the object's as the access began, here and below: hooks of the name or of a key can change it. */
+static ObjRef raise_absent(const ObjType *type, Obj *object, Obj *name) {
+    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
     obj_attribute_error_set_context(object, name);
     return NULL;
+}
+
+ObjRef obj_raise_no_attribute(Obj *object, Obj *name) {
+    return raise_absent(object->type, object, name);
 }
 
 static bool is_data_descriptor(const Obj *attribute) {
@@ -28,22 +34,29 @@ static bool has_own_attributes(const Obj *object) {
            (object->type->dict_offset && (!obj_is_type(object) || obj_is_class((const ObjType *)object)));
 }
 
+/* Returns whether the object's own attributes decide the look-up, with a value or by failing. */
+static inline bool get_own(Obj *object, Obj *name, Request request, ObjRef *value) {
+    if (!has_own_attributes(object) || (request == METHOD && obj_instance_has_lost_dict(object)))
+        return false;
+    int found = obj_instance_get(object, name, value);
+    return found > 0 || (found < 0 && (request != OPTIONAL || obj_absent_or_error() < 0));
+}
+
 static inline __attribute__((always_inline)) ObjRef get_generic(Obj *object, Obj *name, Request request,
                                                                 bool *is_unbound) {
-    ObjRef inherited = obj_type_find(object->type, name);
-    if (inherited && is_data_descriptor(inherited))
-        return obj_bind(inherited, object, object->type);
-    if (has_own_attributes(object) && (request != METHOD || !obj_instance_has_lost_dict(object))) {
-        ObjRef value;
-        int found = obj_instance_get(object, name, &value);
-        if (found > 0 || (found < 0 && (request != OPTIONAL || obj_absent_or_error() < 0))) {
-            obj_xdecref(inherited);
-            return value;
-        }
+    ObjPin pin;
+    ObjType *type = (ObjType *)obj_pin(&pin, &object->type->head, "class_freed_during_look_up");
+    ObjRef inherited = obj_type_find(type, name), value = NULL;
+    bool overrides = inherited && is_data_descriptor(inherited);
+    bool is_own = !overrides && get_own(object, name, request, &value);
+    if (!is_own && !inherited && request != OPTIONAL)
+        raise_absent(type, object, name);
+    obj_unpin(&pin);
+    if (is_own || !inherited) {
+        obj_xdecref(inherited);
+        return value;
     }
-    if (!inherited)
-        return request == OPTIONAL ? NULL : obj_raise_no_attribute(object, name);
-    if (request == METHOD && obj_has_flag(inherited, OBJ_TYPE_METHOD_DESCRIPTOR)) {
+    if (request == METHOD && !overrides && obj_has_flag(inherited, OBJ_TYPE_METHOD_DESCRIPTOR)) {
         *is_unbound = true;
         return inherited;
     }
@@ -141,13 +154,11 @@ int obj_lookup_special(Obj *object, Obj *name, ObjRef *method) {
     return *method ? 1 : -1;
 }
 
-/* `type` is the object's as the store began, here and below: the name's hooks can change it. */
 static int set_own(const ObjType *type, Obj *object, Obj *name, Obj *value) {
     int status = obj_instance_set(object, name, value);
     if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {
         obj_error_clear();
-        obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
-        obj_attribute_error_set_context(object, name);
+        raise_absent(type, object, name);
     }
     return status;
 }
