@@ -1,16 +1,20 @@
-"""Brings the C programs up to date. `python -m harness.build TARGET...` does so for any ninja target."""
+"""Brings the C programs up to date.
+
+`python -m harness.build TARGET...` does so for any ninja target. With none, it tells ninja of this Python.
+"""
 
 import contextlib
 import fcntl
+import glob
 import os
 import re
-import shutil
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from harness import ROOT
+from harness import ROOT, freshness
 from harness.console import say
 from harness.errors import UserError
 from harness.files import write_whole
@@ -32,19 +36,24 @@ def ensure(*programs: Path) -> None:
 
 
 def ensure_targets(targets: list[str]) -> None:
+    if freshness.is_fresh(targets):
+        return
     with _locked():
-        _run_ninja([], targets)
+        _configure_pinned()
+        _bring_up_to_date([], targets)
+        _remember(targets)
 
 
 def ensure_modules(folder: Path, variables: Mapping[str, str], names: Iterable[str]) -> None:
     """Builds programs as extension modules of another CPython, from the objects of the sanitized variant."""
     relative = folder.relative_to(ROOT)
+    ensure_targets(["build/asan/objects"])
     with _locked():
-        _run_ninja([], ["build/asan/objects"])
         folder.mkdir(parents=True, exist_ok=True)
         places = {"dir": str(relative), "builddir": str(relative)}
         _write_ninja(folder / "build.ninja", {**places, **variables}, "include ninja/extension.ninja\n")
-        _run_ninja(["-f", f"{relative}/build.ninja"], [f"{relative}/{name}" for name in names])
+        _write_compile_flags(folder, variables)
+        _bring_up_to_date(["-f", f"{relative}/build.ninja"], [f"{relative}/{name}" for name in names])
 
 
 def fingerprint(program: Path) -> str:
@@ -59,7 +68,6 @@ def _locked() -> Iterator[None]:
     lock = os.open(BUILD, os.O_RDONLY)
     try:
         _wait_for(lock)
-        _write_ninja(BUILD / "config.ninja", build_variables())
         yield
     finally:
         os.close(lock)
@@ -74,21 +82,60 @@ def _wait_for(lock: int) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
 
 
+def _configure_pinned() -> None:
+    variables = build_variables()
+    _write_ninja(BUILD / "config.ninja", variables)
+    _write_compile_flags(BUILD, variables)
+    folder = variables["python_libdir"]
+    library = f"{folder}/lib{variables['python_library']}.so"
+    _write_flags(BUILD / "python.libs", library, "-Xlinker", f"-rpath={folder}")
+
+
+def _write_compile_flags(folder: Path, variables: Mapping[str, str]) -> None:
+    headers = [f"-isystem{variables[name]}" for name in ("python_include", "python_platinclude")]
+    home = re.sub(r'["\\]', r"\\\g<0>", variables.get("python_home", ""))
+    _write_flags(folder / "python.flags", *headers, f'-DORACLE_HOME="{home}"')
+
+
+def _write_flags(path: Path, *flags: str) -> None:
+    """A response file, which the compiler reads as `@path`."""
+    _write_if_changed(path, "".join(re.sub(r"""[\s'"\\]""", r"\\\g<0>", flag) + "\n" for flag in flags))
+
+
 def _write_ninja(path: Path, variables: Mapping[str, str], rest: str = "") -> None:
     lines = [f"{name} = {re.sub(r'[$ :]', r'$\g<0>', value)}\n" for name, value in variables.items()]
-    contents = os.fsencode("".join(lines) + rest)
+    _write_if_changed(path, "".join(lines) + rest)
+
+
+def _write_if_changed(path: Path, text: str) -> None:
+    contents = os.fsencode(text)
     if not path.exists() or path.read_bytes() != contents:
         write_whole(path, contents)
 
 
+def _ask_ninja(*arguments: str) -> str:
+    return os.fsdecode(subprocess.check_output(["ninja", *arguments], cwd=ROOT, stderr=subprocess.DEVNULL))
+
+
 def _up_to_date(arguments: list[str]) -> bool:
-    if shutil.which("ninja") is None:
+    try:
+        return _ask_ninja("-n", *arguments).endswith("no work to do.\n")
+    except FileNotFoundError, subprocess.CalledProcessError:
         return False
-    dry_run = subprocess.run(["ninja", "-n", *arguments], cwd=ROOT, capture_output=True)
-    return dry_run.returncode == 0 and dry_run.stdout.endswith(b"no work to do.\n")
 
 
-def _run_ninja(flags: list[str], targets: list[str]) -> None:
+def _remember(targets: list[str]) -> None:
+    # With a ninja that cannot list inputs, or a tree that is read-only, each start asks ninja again.
+    with contextlib.suppress(subprocess.CalledProcessError, OSError):
+        inputs = shlex.split(_ask_ninja("-t", "inputs", *targets))
+        headers = re.findall(r"^ {4}(.+)", _ask_ninja("-t", "deps", *inputs, *targets), re.MULTILINE)
+        rules = ["build.ninja", "harness/build.py", *glob.glob("ninja/*", root_dir=ROOT)]
+        times = freshness.times_of(sorted({*targets, *inputs, *headers, *rules}))
+        if _up_to_date(targets):
+            freshness.record(targets, times)
+
+
+def _bring_up_to_date(flags: list[str], targets: list[str]) -> None:
     if _up_to_date([*flags, *targets]):
         return
     if subprocess.run([ROOT / "harness/setup.sh", "packages"]).returncode != 0:
@@ -101,7 +148,10 @@ def _run_ninja(flags: list[str], targets: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        ensure_targets(sys.argv[1:])
+        if sys.argv[1:]:
+            ensure_targets(sys.argv[1:])
+        else:
+            _configure_pinned()
     except UserError as error:
         if error.args:
             say(str(error))
