@@ -5,7 +5,7 @@ import importlib
 import os
 from typing import NoReturn
 
-from harness import VERSION, commands
+from harness import commands
 from harness.errors import UserError
 
 
@@ -24,9 +24,12 @@ def parse(words: list[str]) -> argparse.Namespace:
         allow_abbrev=False,
         suggest_on_error=True,
     )
-    parser.add_argument("--version", action="version", version=f"objfuzz {VERSION}")
+    # The launcher itself answers --version and doctor.
+    parser.add_argument(
+        "--version", action="store_true", help="print the versions of objfuzz, its format and its oracle"
+    )
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    names = _command_names()
+    names = command_names()
     # Loading the other commands would cost more than most runs of this one.
     for name in words[:1] if words and words[0] in names else names:
         module = importlib.import_module(f"harness.commands.{name}")
@@ -47,6 +50,6 @@ def parse(words: list[str]) -> argparse.Namespace:
     return options
 
 
-def _command_names() -> list[str]:
+def command_names() -> list[str]:
     files = os.listdir(commands.__path__[0])
     return sorted(file.removesuffix(".py") for file in files if file.endswith(".py") and file[0].isalpha())

@@ -4,12 +4,11 @@ import functools
 import json
 import os
 import shlex
-import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness import ROOT
+from harness import IS_CHECKOUT, ROOT
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -56,13 +55,19 @@ def counted(number: int, noun: str) -> str:
 
 def command_line(*arguments: str | Path) -> str:
     """An objfuzz command that can be pasted into a shell in the current folder."""
+    return " ".join(_quoted(word) for word in (_own_name(), *arguments))
+
+
+def _own_name() -> str:
+    import shutil
+
     launcher = ROOT / "objfuzz"
-    on_path = shutil.which("objfuzz")
-    if on_path and Path(on_path).resolve() == launcher:
-        name = "objfuzz"
-    else:
-        name = "./objfuzz" if Path("objfuzz").resolve() == launcher else str(launcher)
-    return " ".join(_quoted(word) for word in (name, *arguments))
+    if not IS_CHECKOUT:  # The copy in the cache would outlast an upgrade.
+        launcher = Path(os.environ.get("OBJFUZZ_COMMAND", launcher))
+    for name, path in (("objfuzz", shutil.which("objfuzz")), ("./objfuzz", "objfuzz")):
+        if path and Path(path).resolve() == launcher.resolve():
+            return name
+    return str(launcher)
 
 
 def _quoted(word: str | Path) -> str:

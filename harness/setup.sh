@@ -98,7 +98,7 @@ has_specs() {
     done
 }
 
-# Opens the descriptor that the caller's `lock` then names.
+# The caller declares `lock`, and closes that descriptor when it is done.
 lock_cache() {
     if ! mkdir -p -- "$CACHE" 2>/dev/null || [[ ! -w $CACHE ]]; then
         fail "cannot write to $CACHE; set XDG_CACHE_HOME to a folder that you can write to"
