@@ -1,0 +1,57 @@
+/* Finds words in a tree as the lifter would spell them: in symbols, and in the ops' spellings. */
+#include "fuzzers/against/avoid.h"
+
+#include "fuzzers/generate/tree.h"
+
+#include <string.h>
+
+enum {
+    METACLASS_OPERAND = 2
+};
+
+static bool is_listed(const char *words, const char *text, size_t size) {
+    while (*words) {
+        size_t word_size = strcspn(words, " ");
+        if (word_size == size && memcmp(words, text, size) == 0)
+            return true;
+        words += word_size + (words[word_size] == ' ');
+    }
+    return false;
+}
+
+static bool holds_word(const char *text, const char *words) {
+    while (*text) {
+        size_t size = strcspn(text, " .,(){}[]");
+        if (size && is_listed(words, text, size))
+            return true;
+        text += size + (text[size] != '\0');
+    }
+    return false;
+}
+
+static bool spells_word(const Node *node, const char *words) {
+    const OpInfo *op = &op_table[node->op];
+    return holds_word(op->spelling, words) ||
+           (op->payload >= PAYLOAD_TEXT && holds_word(node->symbol->text, words));
+}
+
+/* Prunes the blocks under the node, and says whether what is left outside them holds a word. */
+static bool prune(Program *program, Node *node, const char *words) {
+    if (node->op == OP_CLASS && holds_word("metaclass", words))
+        list_replace(&node_child(node, METACLASS_OPERAND - 1)->next, node_new(program, OP_ABSENT));
+    bool found = spells_word(node, words);
+    for (Node **link = &node->child; *link;) {
+        bool in_child = prune(program, *link, words);
+        if (in_child && node->op == OP_BLOCK) {
+            list_remove(link);
+        } else {
+            found |= in_child;
+            link = &(*link)->next;
+        }
+    }
+    return found;
+}
+
+void program_avoid(Program *program, const char *words) {
+    prune(program, program->body, words);
+}
