@@ -46,6 +46,8 @@ void shuffle_oracle_heap(unsigned seed) {
 /* The runtime has not tried a teardown from here, so it might never end or meet a defect. The objects stay.
  */
 static void abandon_program(void) {
+    machine.muted = true;
+    dismiss_threads();
     machine.held.size = machine.immortals.size = 0;
     release_texts();
     oracle_freeze();

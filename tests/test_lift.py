@@ -7,8 +7,8 @@ import warnings
 
 import pytest
 
+from harness import ROOT
 from harness.lower import lower_file, lower_source
-from harness.lower.subset import ROOT
 from harness.lower.tree import Node, encode
 
 HEADER = b"\x89OBJFUZZ\x01"

@@ -176,32 +176,34 @@ static void add_traceback(Activation *activation) {
 }
 
 static bool admit(const Scope *scope, Obj *const *args) {
-    if (!TRACED && ++machine.steps > SCRIPT_MAX_STEPS)
+    if (!TRACED && SHARED_ADD(machine.steps, 1) > SCRIPT_MAX_STEPS)
         stop(CUT_LIMIT, "steps");
     if (recording() && scope->index && scope->node->op != OP_CLASS) {
-        if (++machine.entries > TRACED_MAX_ENTRIES)
+        if (SHARED_ADD(machine.entries, 1) > TRACED_MAX_ENTRIES)
             stop(CUT_LIMIT, "function entries");
-        else if (machine.depth > TRACED_MAX_DEPTH)
+        else if (strand.depth > TRACED_MAX_DEPTH)
             stop(CUT_LIMIT, "call depth");
-        record_entry(scope, args);
-        note_hook_entry(scope->name);
+        if (tracing()) {
+            record_entry(scope, args);
+            note_hook_entry(scope->name);
+        }
     }
-    return !machine.muted;
+    return !is_muted();
 }
 
 static ObjRef run_function(ObjFrame *frame) {
     Activation activation = {.scope = frame->code->data, .locals = frame->locals, .names = frame->names};
     if (!admit(activation.scope, frame->locals))
         return raise_muted();
-    Operation *caller = machine.operation;
-    const Node *statement = machine.statement;
-    machine.operation = NULL;
-    machine.depth++;
+    Operation *caller = strand.operation;
+    const Node *statement = strand.statement;
+    strand.operation = NULL;
+    strand.depth++;
     ObjRef result = run_body(&activation);
     if (!result)
         add_traceback(&activation);
-    machine.depth--;
+    strand.depth--;
     set_statement(statement);
-    machine.operation = caller;
+    strand.operation = caller;
     return result;
 }

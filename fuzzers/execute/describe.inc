@@ -46,6 +46,8 @@ static inline ObjSize length_of(const Obj *value, Kind kind) {
 /* The counts of the rest depend on what an implementation shares and caches. */
 static inline bool is_programs_own(Obj *value, Kind kind) {
     while (!obj_is_immortal(value)) {
+        if (THREADED && (kind == KIND_TYPE || kind == KIND_FUNCTION))
+            return false; /* their counts are deferred */
         if (kind >= KIND_TUPLE && kind != KIND_WEAKREF)
             return true;
         if (backend_is_class(kind == KIND_TYPE ? (ObjType *)value : backend_type(value)))
@@ -152,7 +154,7 @@ static void describe(Buffer *trace, Obj *value, int level) {
 }
 
 static void record(uint32_t site, const char *event, Obj *value) {
-    if (!recording())
+    if (!tracing())
         return;
     Buffer *trace = &machine.run->trace;
     trace_event(trace, site, event);

@@ -79,7 +79,9 @@ typedef struct Run {
     OpCounts ops;
     uint32_t wasted_ops; /* raised TypeError, AttributeError or NameError without entering a hook */
     Cut cut;
+    uint32_t unordered; /* collections whose events were recorded as a set */
     bool saw_address;
+    bool raced; /* threads ran at once, so no other run owes the same trace */
     bool ended_by_exception;
     Damage damage; /* after any, the process is fit only to report it */
     char damage_report[256];

@@ -14,12 +14,14 @@
 
 /* Each part uses those before it. */
 /* clang-format off */
+#include "fuzzers/execute/sharing.inc"
 #include "fuzzers/execute/machine.inc"
 #include "fuzzers/execute/describe.inc"
 #include "fuzzers/execute/feedback.inc"
 #include "fuzzers/execute/variables.inc"
 #include "fuzzers/execute/operations.inc"
 #include "fuzzers/execute/definitions.inc"
+#include "fuzzers/threads/rounds.inc"
 #include "fuzzers/execute/expressions.inc"
 #include "fuzzers/execute/handlers.inc"
 #include "fuzzers/execute/statements.inc"

@@ -15,7 +15,7 @@ static inline ObjRef blame(Activation *activation, const Node *node, ObjRef resu
 static ALWAYS_INLINE ObjRef evaluate_operand(Activation *activation, const Node *node) {
     if (node->op == OP_GLOBAL || node->op == OP_LOCAL)
         return blame(activation, node, load_variable(activation, node));
-    if (node->op == OP_INT && machine.constants[node->slot])
+    if (!THREADED && node->op == OP_INT && machine.constants[node->slot])
         return obj_retain(machine.constants[node->slot]);
     return evaluate(activation, node);
 }
@@ -66,15 +66,16 @@ static ObjRef evaluate_attribute(Activation *activation, const Node *node) {
 }
 
 static ObjRef evaluate_constant(Activation *activation, const Node *node) {
-    if (machine.constants[node->slot])
-        return obj_retain(machine.constants[node->slot]);
+    ObjRef known = load_shared(&machine.constants[node->slot]);
+    if (known)
+        return known;
     ObjRef value = node->op == OP_INT       ? obj_int_new(node->number)
                    : node->op == OP_FLOAT   ? obj_float_new(node->real)
                    : node->op == OP_BIG_INT ? obj_int_from_hex(node->symbol->text, node->symbol->size)
                    : node->op == OP_BYTES   ? obj_bytes_new(node->symbol->text, node->symbol->size)
                                             : evaluate(activation, node->child);
     if (value)
-        obj_replace(&machine.constants[node->slot], obj_retain(value));
+        obj_xdecref(swap_shared(&machine.constants[node->slot], obj_retain(value)));
     return value;
 }
 
@@ -307,6 +308,8 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
     case OP_OR:
     case OP_CHOOSE:
         return evaluate_short_circuit(activation, node, &(int){0});
+    case OP_THREAD_NUMBER:
+        return evaluate_thread_op(activation, node);
     default:
         return evaluate_operation(activation, node);
     }

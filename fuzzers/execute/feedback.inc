@@ -25,7 +25,7 @@ static void note_feature(const Operation *operation, const Symbol *hook, unsigne
 }
 
 static void note_hook_entry(const Symbol *hook) {
-    Operation *operation = machine.operation;
+    Operation *operation = strand.operation;
     if (!machine.features || !operation || operation->hook)
         return;
     operation->hook = hook;
@@ -59,9 +59,9 @@ static inline void begin_operation(Operation *operation, const Node *node, Obj *
     operation->node = node;
     operation->operands = operands;
     operation->operand_count = count;
-    operation->outer = machine.operation;
+    operation->outer = strand.operation;
     operation->hook = NULL;
-    machine.operation = operation;
+    strand.operation = operation;
 }
 
 static inline void end_operation(const Operation *operation) {
@@ -69,5 +69,5 @@ static inline void end_operation(const Operation *operation) {
         return;
     if (operation->hook)
         note_effects(operation);
-    machine.operation = operation->outer;
+    strand.operation = operation->outer;
 }

@@ -28,10 +28,12 @@ static void load_program(const Program *program, const Resolution *resolution, R
     machine = (struct Machine){.program = program,
                                .resolution = resolution,
                                .run = run,
+                               .stack_budget = TRACED ? TRACED_STACK_BUDGET : SCRIPT_THREAD_STACK_BUDGET,
                                .storage = machine.storage,
                                .passing_words = machine.passing_words,
                                .held = machine.held,
                                .immortals = machine.immortals};
+    strand = (struct Strand){0};
     Obj **names;
     size_t size = lay_out_storage(&names);
     memset(buffer_reserve(&machine.storage, size), 0, size);
@@ -50,6 +52,7 @@ static void load_program(const Program *program, const Resolution *resolution, R
 
 /* The top level is a call too, since tracebacks and the recursion limit count its frame. */
 static ObjRef call_top_level(void) {
+    forget_threads();
     ObjRef function = must_have(make_function(NULL, machine.resolution->scopes[0], NULL));
     return obj_function_call_consuming(function, NULL, 0);
 }
@@ -136,6 +139,7 @@ static void release_texts(void) {
 /* Frees all that the program made, with hooks muted. Returns how many tracked objects would not go. */
 __attribute__((unused)) static uint32_t unload_program(void) {
     machine.muted = true;
+    dismiss_threads();
     drop_held_and_globals();
     for (uint32_t i = 0; i < machine.resolution->constant_count; i++)
         obj_clear(&machine.constants[i]);

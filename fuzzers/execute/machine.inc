@@ -62,17 +62,25 @@ static struct Machine {
     Buffer held;          /* of ObjRef: INCREF's references */
     Buffer immortals;     /* of Obj * */
 
-    Operation *operation;
-    const Node *statement; /* the innermost that is running */
     uint32_t *running_site;
     uint32_t top_site;
     uint32_t line_offset;
     uint64_t steps;
-    uint32_t entries, depth;
-    uint32_t repeating; /* inside a loop's later turns, whose ops do not count */
-    bool muted;         /* functions fail at once, and nothing is recorded */
-    bool sheltered;     /* the executor is allocating for itself, and must not be refused */
+    uint32_t entries;
+    size_t stack_budget; /* of each thread */
+    bool muted;          /* functions fail at once, and nothing is recorded */
+    bool racing;         /* threads may be inside operations, so no value is safe to look into */
 } machine;
+
+/* What each thread has for itself. */
+static PER_THREAD struct Strand {
+    Operation *operation;
+    const Node *statement; /* the innermost that is running */
+    uint32_t depth;
+    uint32_t repeating; /* inside a loop's later turns, whose ops do not count */
+    bool sheltered;     /* the executor is allocating for itself, and must not be refused */
+    bool exiting;
+} strand;
 
 static Meaning word_meanings[WORD_COUNT];
 
@@ -85,17 +93,27 @@ static Flow execute(Activation *activation, const Node *node);
 static Flow execute_block(Activation *activation, const Node *block);
 static ObjRef run_function(ObjFrame *frame);
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define SCRIPT_THREAD_STACK_BUDGET (6 << 20)
 #define SCRIPT_MAX_STEPS 500000000
 
+static bool is_muted(void) {
+    return SHARED_GET(machine.muted);
+}
+
+/* Ops are counted and bounded. */
 static bool recording(void) {
-    return TRACED && !machine.muted;
+    return TRACED && !is_muted();
+}
+
+/* Events are written down too. */
+static bool tracing(void) {
+    return recording() && !(THREADED && machine.racing);
 }
 
 static void set_statement(const Node *statement) {
-    machine.statement = statement;
+    strand.statement = statement;
     if (TRACED && machine.running_site)
-        *machine.running_site = statement ? statement->site : 0;
+        SHARED_SET(*machine.running_site, statement ? statement->site : 0);
 }
 
 /* Unwinds a muted run, and ends the loops of built-ins that wait for a hook to say stop. */
@@ -109,8 +127,8 @@ static ObjRef stop_and_raise(CutReason reason, const char *detail) {
 }
 
 static void count_op(const Node *node) {
-    if (recording() && !machine.repeating)
-        machine.run->ops.by_family[op_table[node->op].family]++;
+    if (recording() && !strand.repeating)
+        SHARED_ADD(machine.run->ops.by_family[op_table[node->op].family], 1);
 }
 
 static void release_all(ObjRef *objects, size_t count) {
@@ -132,22 +150,25 @@ static bool is_plain_ascii(const Symbol *symbol) {
 
 __attribute__((noinline)) static void make_text(const Symbol *symbol, Meaning *meaning) {
     if (symbol->id < WORD_COUNT && is_plain_ascii(symbol)) {
-        meaning->text = obj_static_name(symbol->text);
+        SHARED_SET(meaning->text, obj_static_name(symbol->text));
         return;
     }
-    machine.sheltered = true;
-    meaning->text = must_have(obj_str_from_utf8(symbol->text, symbol->size));
-    obj_str_intern(&meaning->text);
-    machine.sheltered = false;
-    if (symbol->id < WORD_COUNT)
-        buffer_bytes(&machine.passing_words, &meaning, sizeof(Meaning *));
+    strand.sheltered = true;
+    ObjRef text = must_have(obj_str_from_utf8(symbol->text, symbol->size));
+    obj_str_intern(&text);
+    strand.sheltered = false;
+    /* Threads that both make it get the same str. */
+    if (__atomic_exchange_n(&meaning->text, text, __ATOMIC_ACQ_REL))
+        obj_decref(text);
+    else if (symbol->id < WORD_COUNT)
+        push_shared(&machine.passing_words, meaning);
 }
 
 static ALWAYS_INLINE Obj *text_of(const Symbol *symbol) {
     Meaning *meaning = meaning_of(symbol);
-    if (!meaning->text)
+    if (!SHARED_GET(meaning->text))
         make_text(symbol, meaning);
-    return meaning->text;
+    return SHARED_GET(meaning->text);
 }
 
 static Obj *word(Word which) {
@@ -156,8 +177,9 @@ static Obj *word(Word which) {
 
 static Obj *builtin_of(const Symbol *symbol) {
     Meaning *meaning = meaning_of(symbol);
-    if (!meaning->looked_up && is_builtin_name(symbol->text))
-        meaning->builtin = obj_builtin(symbol->text);
-    meaning->looked_up = true;
-    return meaning->builtin;
+    if (!SHARED_GET(meaning->looked_up)) {
+        SHARED_SET(meaning->builtin, is_builtin_name(symbol->text) ? obj_builtin(symbol->text) : NULL);
+        SHARED_SET(meaning->looked_up, true);
+    }
+    return SHARED_GET(meaning->builtin);
 }

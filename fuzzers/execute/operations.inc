@@ -15,7 +15,7 @@ static ObjRef none_result(int status) {
 /* For the rare operands whose handling belongs to the built-in function, not to the C API under it. */
 #define CALL_BUILTIN(name, args, count)                                                                      \
     __extension__({                                                                                          \
-        static Obj *builtin_;                                                                                \
+        static PER_THREAD Obj *builtin_;                                                                     \
         obj_call(builtin_ ? builtin_ : (builtin_ = obj_builtin(name)), args, count);                         \
     })
 
@@ -67,11 +67,22 @@ static ObjRef visible_refcount(Obj *object) {
 /* Teardown must be able to count the references to it, so it cannot be what an untraversed field may hold. */
 static void immortalize(Obj *object) {
     Kind kind = backend_kind(object);
+    if (crew_starts())
+        return; /* only an object that no other thread has seen may be made immortal */
     if (kind == KIND_TUPLE || kind == KIND_STR || kind == KIND_WEAKREF || !is_programs_own(object, kind) ||
         !obj_gc_is_tracked(object))
         return;
     obj_make_immortal(object);
     buffer_bytes(&machine.immortals, &object, sizeof(Obj *));
+}
+
+/* With threads, a collection's events have no order that an implementation owes. */
+static ObjSize collect(int generation) {
+    size_t start = THREADED && tracing() ? machine.run->trace.size : 0;
+    ObjSize collected = obj_gc_collect(generation);
+    if (THREADED && tracing())
+        machine.run->unordered += trace_sort_lines(&machine.run->trace, start);
+    return collected;
 }
 
 static void kill_weakrefs(Obj *object) {
@@ -81,17 +92,18 @@ static void kill_weakrefs(Obj *object) {
 }
 
 static void hold(Obj *object) {
-    obj_incref(object);
-    buffer_bytes(&machine.held, &object, sizeof(Obj *));
+    push_shared(&machine.held, obj_retain(object));
 }
 
 static void release_newest_held(void) {
-    if (!machine.held.size)
-        return;
-    ObjRef object;
-    machine.held.size -= sizeof(ObjRef);
-    memcpy(&object, machine.held.data + machine.held.size, sizeof(ObjRef));
-    obj_decref(object);
+    ObjRef object = NULL;
+    crew_lock(&machine.held, true);
+    if (machine.held.size) {
+        machine.held.size -= sizeof(ObjRef);
+        memcpy(&object, machine.held.data + machine.held.size, sizeof(ObjRef));
+    }
+    crew_unlock(&machine.held);
+    obj_xdecref(object);
 }
 
 /* `op` is the node's. Where it is a constant, only its own case is left. */
@@ -173,7 +185,7 @@ static ALWAYS_INLINE ObjRef apply(Op op, const Node *node, Obj *const *operands)
     case OP_PROXY:
         return obj_proxy_new(first, second);
     case OP_COLLECT:
-        return size_result(obj_gc_collect(node->number >= 0 && node->number < 2 ? (int)node->number : 2));
+        return size_result(collect(node->number >= 0 && node->number < 2 ? (int)node->number : 2));
     case OP_IS_TRACKED:
         return CALL_BUILTIN("gc.is_tracked", operands, 1);
     case OP_IS_FINALIZED:

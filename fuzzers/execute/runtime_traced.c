@@ -19,39 +19,49 @@ static struct {
 } meter;
 
 static bool allow_allocation(size_t size) {
-    if (machine.sheltered)
+    if (strand.sheltered)
         return true;
-    if (++meter.allocations == meter.failing_allocation && !machine.muted)
+    if (SHARED_ADD(meter.allocations, 1) == meter.failing_allocation && !is_muted())
         return false;
-    if (size > TRACED_MAX_BYTES || (meter.bytes += size) > TRACED_MAX_BYTES)
+    size_t bytes = size > TRACED_MAX_BYTES ? SIZE_MAX : SHARED_ADD(meter.bytes, size);
+    if (bytes > TRACED_MAX_BYTES)
         stop(CUT_LIMIT, "memory");
     /* Twice the bound leaves room for tearing down. */
-    return size <= TRACED_MAX_BYTES && meter.bytes <= 2 * (size_t)TRACED_MAX_BYTES;
+    return bytes <= 2 * (size_t)TRACED_MAX_BYTES;
 }
 
 static int check_signals(void) {
-    if (++meter.polls > TRACED_MAX_STEPS)
+    uint32_t polls = SHARED_ADD(meter.polls, 1);
+    if (polls > TRACED_MAX_STEPS)
         stop(CUT_LIMIT, "steps");
-    if (meter.polls <= 2 * TRACED_MAX_STEPS)
+    if (polls <= 2 * TRACED_MAX_STEPS)
         return 0;
     raise_muted();
     return -1;
 }
 
-/* Addresses follow from the setting and the order of asking, so a run repeats whatever the allocator does. */
-static uintptr_t address_of(const void *object) {
+/* How many objects were asked for their address before this one, or ADDRESS_SLOTS. */
+static size_t serial_of(const void *object) {
     static const void *asked[ADDRESS_SLOTS];
     static size_t asked_count;
+    crew_lock(asked, true);
     if (!machine.run->saw_address)
         asked_count = 0;
     machine.run->saw_address = true;
     size_t serial = 0;
     while (serial < asked_count && asked[serial] != object)
         serial++;
+    if (serial == asked_count && serial < ADDRESS_SLOTS)
+        asked[asked_count++] = object;
+    crew_unlock(asked);
+    return serial;
+}
+
+/* Addresses follow from the setting and the order of asking, so a run repeats whatever the allocator does. */
+static uintptr_t address_of(const void *object) {
+    size_t serial = serial_of(object);
     if (serial == ADDRESS_SLOTS)
         stop(CUT_LIMIT, "addresses");
-    else if (serial == asked_count)
-        asked[asked_count++] = object;
     uint64_t bits =
         (options.setting == SETTING_ONE_ADDRESS ? 0 : serial + 1) + ((uint64_t)options.setting << 32);
     for (int round = 0; round < 2; round++)
@@ -115,9 +125,10 @@ void execute_on_runtime(const Program *program, const Resolution *resolution, co
     start_runtime();
     memset(&meter, 0, sizeof meter);
     HeapSize before = heap_size();
-    obj_set_stack_budget(run_options->setting == SETTING_LARGE_STACK ? LARGE_STACK_BUDGET
-                                                                     : TRACED_STACK_BUDGET);
     begin_run(program, resolution, run_options, run);
+    if (options.setting == SETTING_LARGE_STACK)
+        machine.stack_budget = LARGE_STACK_BUDGET;
+    obj_set_stack_budget(machine.stack_budget);
     machine.features = options.features;
     machine.line_offset = options.setting;
     obj_xdecref(call_top_level());

@@ -22,7 +22,7 @@ static struct {
 } script;
 
 static uint32_t current_line(void) {
-    return machine.statement ? machine.statement->line : 0;
+    return strand.statement ? strand.statement->line : 0;
 }
 
 static void begin_complaint(uint32_t line) {
@@ -192,6 +192,7 @@ static int exit_status_of(Obj *exception) {
 
 /* As CPython's: collect, drop the last exception and the module, and collect again. */
 static void shut_down(void) {
+    dismiss_threads();
     if (obj_gc_is_enabled())
         obj_gc_collect(2);
     obj_clear(&script.uncaught);

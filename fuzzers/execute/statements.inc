@@ -104,12 +104,13 @@ static Flow execute_definition(Activation *activation, const Node *node) {
 
 /* Starts a loop's next turn: 1 if there is one, 0 at the end, -1 on failure. A `while` has no iterator. */
 static inline int advance(Activation *activation, const Node *loop, Obj *iterator) {
-    if (++machine.steps > (TRACED ? TRACED_MAX_STEPS : SCRIPT_MAX_STEPS))
+    if (SHARED_ADD(machine.steps, 1) > (TRACED ? TRACED_MAX_STEPS : SCRIPT_MAX_STEPS))
         stop(CUT_LIMIT, "steps");
-    if (machine.muted) {
+    if (is_muted()) {
         raise_muted();
         return -1;
     }
+    obj_thread_safepoint();
     obj_gc_run_if_due();
     set_statement(loop);
     if (!iterator)
@@ -122,14 +123,14 @@ static inline int advance(Activation *activation, const Node *loop, Obj *iterato
 
 static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterator) {
     const Node *body = node_child(loop, iterator ? 2 : 1);
-    uint32_t repeating = machine.repeating;
+    uint32_t repeating = strand.repeating;
     Flow flow = FLOW_NEXT;
     int more = 0;
     while ((flow == FLOW_NEXT || flow == FLOW_CONTINUE) && (more = advance(activation, loop, iterator)) > 0) {
         flow = execute_block(activation, body);
-        machine.repeating = 1;
+        strand.repeating = 1;
     }
-    machine.repeating = repeating;
+    strand.repeating = repeating;
     obj_xdecref(iterator);
     if (more > 0)
         return flow == FLOW_BREAK ? FLOW_NEXT : flow;
@@ -170,21 +171,23 @@ static ObjRef absorb_exception(Activation *activation, uint32_t site) {
 }
 
 static Flow execute_guard(Activation *activation, const Node *node) {
-    uint32_t entries = machine.entries;
+    uint32_t entries = SHARED_GET(machine.entries);
     Flow flow = execute(activation, node->child);
     if (flow != FLOW_RAISE)
         return flow;
     ObjRef exception = absorb_exception(activation, node->site);
-    if (recording() && !machine.repeating && entries == machine.entries && is_trivial_error(exception))
-        machine.run->wasted_ops++;
-    bool ok = TRACED || machine.muted || show(exception);
+    if (recording() && !strand.repeating && entries == SHARED_GET(machine.entries) &&
+        is_trivial_error(exception))
+        SHARED_ADD(machine.run->wasted_ops, 1);
+    bool ok = TRACED || is_muted() || show(exception);
     obj_decref(exception);
     return flow_if(ok);
 }
 
 static Flow execute_turn(Activation *activation, const Node *node) {
     uint8_t *arrivals = &machine.arrivals[node->slot];
-    bool taken = *arrivals < 32 && (uint64_t)node->number >> (*arrivals)++ & 1;
+    unsigned arrival = SHARED_GET(*arrivals) < 32 ? SHARED_ADD(*arrivals, 1) - 1u : 32;
+    bool taken = arrival < 32 && (uint64_t)node->number >> arrival & 1;
     return taken ? execute_block(activation, node->child) : FLOW_NEXT;
 }
 
@@ -233,15 +236,24 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
         return execute_guard(activation, node);
     case OP_TURN:
         return execute_turn(activation, node);
+    case OP_IN_TURN:
+    case OP_AT_ONCE:
+    case OP_PASS_TURN:
+    case OP_PREEMPT:
+    case OP_EXIT_THREAD:
+        return flow_if(evaluate_thread_op(activation, node) != NULL);
     default:
         return flow_if(evaluate_operation(activation, node) != NULL); /* the result is None */
     }
 }
 
 static Flow execute(Activation *activation, const Node *node) {
-    if (recording() && (++machine.steps > TRACED_MAX_STEPS || machine.run->trace.size > TRACED_MAX_TRACE))
-        stop(CUT_LIMIT, machine.steps > TRACED_MAX_STEPS ? "steps" : "trace size");
-    if (machine.muted) {
+    obj_thread_safepoint();
+    if (recording() && SHARED_ADD(machine.steps, 1) > TRACED_MAX_STEPS)
+        stop(CUT_LIMIT, "steps");
+    else if (recording() && machine.run->trace.size > TRACED_MAX_TRACE)
+        stop(CUT_LIMIT, "trace size");
+    if (is_muted()) {
         raise_muted();
         return FLOW_RAISE;
     }

@@ -3,6 +3,8 @@
 #include "fuzzers/program/utf8.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     LONGEST_ESCAPE = sizeof "\\10ffff;",
@@ -91,4 +93,28 @@ void trace_holder(Buffer *trace, const void *object, const void *const *globals,
 
 void trace_real(Buffer *trace, double real) {
     buffer_printf(trace, "%.17gf", isnan(real) ? NAN : real);
+}
+
+static int compare_lines(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+bool trace_sort_lines(Buffer *trace, size_t start) {
+    if (start == trace->size)
+        return false;
+    Buffer text = {0}, lines = {0};
+    buffer_bytes(&text, trace->data + start, trace->size - start);
+    for (char *line, *rest = (char *)buffer_string(&text); *rest;) {
+        line = strsep(&rest, "\n");
+        buffer_bytes(&lines, &line, sizeof line);
+    }
+    char **sorted = (char **)(void *)lines.data;
+    size_t count = lines.size / sizeof *sorted;
+    qsort(sorted, count, sizeof *sorted, compare_lines);
+    trace->size = start;
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(trace, "%s\n", sorted[i]);
+    buffer_free(&text);
+    buffer_free(&lines);
+    return count > 1;
 }

@@ -17,5 +17,7 @@ void trace_holder(Buffer *trace, const void *object, const void *const *globals,
 /* Ends a `count` line. */
 void trace_counts(Buffer *trace, uint32_t refcount, uint32_t length);
 void trace_real(Buffer *trace, double real);
+/* Puts the lines from that offset on in byte order. Returns whether there are several. */
+bool trace_sort_lines(Buffer *trace, size_t start);
 
 #endif

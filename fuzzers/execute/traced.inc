@@ -10,19 +10,22 @@ static bool check_between_statements(uint32_t done, bool last);
 static RunOptions options;
 
 static void stop(CutReason reason, const char *detail) {
-    if (machine.run->cut.reason || machine.run->damage)
-        return;
-    machine.muted = true;
-    machine.run->cut.reason = reason;
-    snprintf(machine.run->cut.detail, sizeof machine.run->cut.detail, "%s", detail);
+    Cut *cut = &machine.run->cut;
+    crew_lock(cut, true);
+    if (!cut->reason && !machine.run->damage) {
+        SHARED_SET(machine.muted, true);
+        cut->reason = reason;
+        snprintf(cut->detail, sizeof cut->detail, "%s", detail);
+    }
+    crew_unlock(cut);
 }
 
 static void record_print(const char *text, size_t size) {
-    if (!recording())
+    if (!tracing())
         return;
-    machine.sheltered = true;
+    strand.sheltered = true;
     ObjRef piece = must_have(obj_str_from_utf8(text, size));
-    machine.sheltered = false;
+    strand.sheltered = false;
     record(machine.top_site, "print", piece);
     obj_decref(piece);
 }
@@ -75,6 +78,7 @@ static bool any_global_bound(void) {
 
 static void record_teardown(void) {
     machine.top_site = 0;
+    dismiss_threads();
     for (uint32_t slot = 0; slot < machine.resolution->global_count; slot++) {
         if (machine.globals[slot]) {
             record_global("final", slot);
@@ -84,7 +88,7 @@ static void record_teardown(void) {
     }
     for (int round = 0; round < TEARDOWN_ROUNDS && !machine.muted; round++) {
         drop_held_and_globals();
-        ObjSize collected = obj_gc_collect(2);
+        ObjSize collected = collect(2);
         record_number("collected", collected);
         if (!collected && !any_global_bound())
             break;

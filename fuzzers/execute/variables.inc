@@ -29,28 +29,37 @@ __attribute__((noinline)) static ObjRef load_slowly(Activation *activation, cons
     if (variable->storage == STORAGE_CELL || variable->storage == STORAGE_NAMESPACE_CELL) {
         value = obj_cell_get(activation->locals[variable->slot]);
     } else if (variable->storage != STORAGE_LOCAL) {
-        Obj *global = machine.globals[variable->slot];
-        value = obj_xretain(global ? global : builtin_of(variable->symbol));
+        value = load_shared(&machine.globals[variable->slot]);
+        value = value ? value : obj_xretain(builtin_of(variable->symbol));
     }
     return value ? value : raise_unbound(variable);
 }
 
 static ALWAYS_INLINE ObjRef load_variable(Activation *activation, const Node *variable) {
-    Obj *value = variable->storage == STORAGE_GLOBAL  ? machine.globals[variable->slot]
-                 : variable->storage == STORAGE_LOCAL ? activation->locals[variable->slot]
-                                                      : NULL;
-    return value ? obj_retain(value) : load_slowly(activation, variable);
+    ObjRef value = variable->storage == STORAGE_GLOBAL  ? load_shared(&machine.globals[variable->slot])
+                   : variable->storage == STORAGE_LOCAL ? obj_xretain(activation->locals[variable->slot])
+                                                        : NULL;
+    return value ? value : load_slowly(activation, variable);
+}
+
+static inline void store_global(uint32_t slot, ObjRef value) {
+    ObjRef *global = &machine.globals[slot];
+    crew_lock(global, true);
+    ObjRef old = *global;
+    *global = value;
+    if (TRACED)
+        machine.global_kinds[slot] = backend_kind(value);
+    else if (!old)
+        machine.bound_at[slot] = SHARED_ADD(machine.bind_count, 1);
+    crew_unlock(global);
+    obj_xdecref(old);
 }
 
 static inline int store_variable(Activation *activation, const Node *variable, ObjRef value) {
     int status = 0;
     switch (variable->storage) {
     case STORAGE_GLOBAL:
-        if (TRACED)
-            machine.global_kinds[variable->slot] = backend_kind(value);
-        else if (!machine.globals[variable->slot])
-            machine.bound_at[variable->slot] = ++machine.bind_count;
-        obj_replace(&machine.globals[variable->slot], obj_retain(value));
+        store_global(variable->slot, obj_retain(value));
         break;
     case STORAGE_LOCAL:
         obj_replace(&activation->locals[variable->slot], value);
@@ -79,8 +88,7 @@ static int delete_variable(Activation *activation, const Node *variable) {
     } else if (variable->storage == STORAGE_GLOBAL || variable->storage == STORAGE_LOCAL) {
         ObjRef *slot =
             (variable->storage == STORAGE_GLOBAL ? machine.globals : activation->locals) + variable->slot;
-        old = *slot;
-        *slot = NULL;
+        old = swap_shared(slot, NULL);
     } else {
         old = obj_cell_get(activation->locals[variable->slot]);
         obj_cell_set(activation->locals[variable->slot], NULL);

@@ -24,6 +24,7 @@
     X(pause_collector, "helpers/pause_collector.py")                                                         \
     X(refcount, "helpers/refcount.py")                                                                       \
     X(show, "helpers/show.py")                                                                               \
+    X(threads, "helpers/threads.py")                                                                         \
     X(turn, "helpers/turn.py")                                                                               \
     X(tracer, "tracer.py")
 

@@ -10,6 +10,7 @@
 typedef struct Decoder {
     Program *program;
     const uint8_t *at, *end;
+    unsigned op_count;
 } Decoder;
 
 const char *program_header_fault(const uint8_t *data, size_t size) {
@@ -104,13 +105,13 @@ static void take_payload(Decoder *decoder, Node *node) {
 }
 
 /* Zero gives the first op that fits, which has no child that could recur: so a tree ends with its bytes. */
-static Op choose_op(uint64_t number, char letter) {
+static Op choose_op(uint64_t number, char letter, unsigned op_count) {
     static uint64_t known_fits[OP_COUNT]; /* a bit for each letter that the op has passed */
-    if (number < OP_COUNT && known_fits[number] >> (letter - 'A') & 1)
+    if (number < op_count && known_fits[number] >> (letter - 'A') & 1)
         return (Op)number;
-    Op op = (Op)(number % OP_COUNT);
+    Op op = (Op)(number % op_count);
     while (!op_fits(op, letter))
-        op = (Op)((op + 1) % OP_COUNT);
+        op = (Op)((op + 1) % op_count);
     known_fits[op] |= UINT64_C(1) << (letter - 'A');
     return op;
 }
@@ -118,7 +119,7 @@ static Op choose_op(uint64_t number, char letter) {
 static Node *take_node(Decoder *decoder, char letter, unsigned depth) {
     bool too_deep = depth >= PROGRAM_MAX_DEPTH;
     uint64_t number = take_varint(decoder);
-    Node *node = node_new(decoder->program, choose_op(too_deep ? 0 : number, letter));
+    Node *node = node_new(decoder->program, choose_op(too_deep ? 0 : number, letter, decoder->op_count));
     if (decoder->program->from_script)
         node->line = (uint32_t)take_varint(decoder) & INT32_MAX;
     take_payload(decoder, node);
@@ -143,6 +144,7 @@ void program_decode(Program *program, const uint8_t *data, size_t size) {
     program->collect_always = flags & PROGRAM_FLAG_COLLECT;
     program->failing_allocation = (uint32_t)take_varint(&decoder);
     program->schedule = take_symbol(&decoder);
+    decoder.op_count = program->schedule->size ? OP_COUNT : OP_UNTHREADED_COUNT;
     for (Node **link = &program->body->child; decoder.at < decoder.end; link = &(*link)->next)
         *link = take_node(&decoder, 's', 1);
 }

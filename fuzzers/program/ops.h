@@ -12,6 +12,11 @@ typedef enum Op {
     OP_COUNT
 } Op;
 
+/* The ops below this number are those of a program with one thread. */
+enum {
+    OP_UNTHREADED_COUNT = OP_IN_TURN
+};
+
 /* A variable is also a place, and a place is both an expression and a target. */
 typedef enum Role {
     ROLE_STATEMENT,

@@ -49,7 +49,7 @@ typedef struct Program {
     bool from_script;            /* it has line numbers, and the limits of scripts */
     bool collect_always;         /* every allocation makes a collection due */
     uint32_t failing_allocation; /* counted from 1; 0 for none */
-    const Symbol *schedule;      /* thread switches; empty for one thread */
+    const Symbol *schedule;      /* how its threads are meant to run; empty for one thread */
 
     struct Arena *arena;
     struct SymbolTable *symbols;

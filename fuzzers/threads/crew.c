@@ -1,0 +1,324 @@
+/* Outside free rounds exactly one thread runs, and it hands over by ringing the next one's bell. So all the
+ * state here is plain data that travels with the turn. */
+#include "fuzzers/threads/crew.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    STACK_SIZE = 8 << 20,
+    PENDING_PREEMPTIONS = 4,
+    LOCK_STRIPES = 61,
+    SPINS_BETWEEN_YIELDS = 4096,
+    LONGEST_DAWDLE = 1024
+};
+
+/* A pthread. */
+typedef struct Worker {
+    sem_t bell;
+    bool exists;
+    unsigned number;
+    bool is_new;
+} Worker;
+
+/* A member of a round that has a line. */
+typedef struct Member {
+    const uint32_t *awaited; /* or NULL: it is blocked while this word has that value */
+    uint32_t value;
+    uint64_t points;
+    uint64_t preempt_at[PENDING_PREEMPTIONS];
+    unsigned preemptions;
+    const void *held_code, *held_address; /* the switch point at which it is pre-empted, or NULL */
+} Member;
+
+static Worker main_worker, pool[CREW_DISTINCT_THREADS];
+
+static struct {
+    Worker *seats[CREW_SIZE]; /* by number; NULL where no thread lives */
+    unsigned starts;
+    const Round *round; /* or NULL */
+    Member members[CREW_SIZE];
+    unsigned line[CREW_SIZE], length;
+    unsigned unstarted, unfinished; /* of a free round */
+    bool deadlocked;
+    uint8_t *features;
+    unsigned feature_count;
+} crew = {.seats = {&main_worker}, .length = 1};
+
+static pthread_rwlock_t locks[LOCK_STRIPES] = {[0 ... LOCK_STRIPES - 1] = PTHREAD_RWLOCK_INITIALIZER};
+
+static _Thread_local unsigned own_number;
+static _Thread_local bool holds_lock;
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizers choose this name. */
+void __sanitizer_print_stack_trace(void) __attribute__((weak));
+
+static bool has_pace(Pace pace) {
+    return crew.round && crew.round->pace == pace;
+}
+
+static void ring(unsigned number) {
+    sem_post(&crew.seats[number]->bell);
+}
+
+static void sleep_until_rung(Worker *worker) {
+    while (sem_wait(&worker->bell) != 0) {
+    }
+}
+
+/* ---- The line ---- */
+
+static void leave_line(void) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < crew.length; i++)
+        if (crew.line[i] != own_number)
+            crew.line[kept++] = crew.line[i];
+    crew.length = kept;
+}
+
+/* Each member prints its stack and rings the next. The last one ends the process. */
+static _Noreturn void report_deadlock(void) {
+    if (!crew.deadlocked)
+        fputs(CREW_DEADLOCK ": every thread waits for another\n", stderr);
+    crew.deadlocked = true;
+    if (crew.members[own_number].awaited && __sanitizer_print_stack_trace) {
+        fprintf(stderr, "thread %u waits here:\n", own_number);
+        __sanitizer_print_stack_trace();
+    }
+    leave_line();
+    if (!crew.length)
+        abort();
+    ring(crew.line[0]);
+    for (;;)
+        sleep_until_rung(crew.seats[own_number]);
+}
+
+static unsigned first_unblocked(void) {
+    for (unsigned i = 0; i < crew.length; i++) {
+        const Member *member = &crew.members[crew.line[i]];
+        if (!member->awaited || __atomic_load_n(member->awaited, __ATOMIC_RELAXED) != member->value)
+            return crew.line[i];
+    }
+    report_deadlock();
+}
+
+/* Returns when it is the caller's turn. */
+static void yield_to_first(void) {
+    unsigned next = first_unblocked();
+    if (next == own_number)
+        return;
+    Worker *self = crew.seats[own_number];
+    ring(next);
+    sleep_until_rung(self);
+    if (crew.deadlocked)
+        report_deadlock();
+}
+
+static void go_to_end_of_line(void) {
+    leave_line();
+    crew.line[crew.length++] = own_number;
+}
+
+void crew_pass_turn(void) {
+    if (has_pace(PACE_FREE)) {
+        sched_yield();
+        return;
+    }
+    go_to_end_of_line();
+    yield_to_first();
+}
+
+void crew_wait(const uint32_t *word, uint32_t value) {
+    Member *member = &crew.members[own_number];
+    member->awaited = word;
+    member->value = value;
+    yield_to_first();
+    member->awaited = NULL;
+}
+
+/* ---- Switch points ---- */
+
+void crew_preempt_after(uint64_t points) {
+    Member *member = &crew.members[own_number];
+    if (has_pace(PACE_SCHEDULED)) {
+        member->preempt_at[member->preemptions++ % PENDING_PREEMPTIONS] = member->points + points + 1;
+    } else if (has_pace(PACE_FREE)) {
+        for (volatile uint64_t spins = points % LONGEST_DAWDLE * 16; spins; spins--) {
+        }
+    }
+}
+
+/* Edges cannot tell interleavings apart. These features can: where a thread was held, and where another
+ * meanwhile touched the very word that it was about to. */
+static void note_interleaving(const void *held_code, const void *passing_code) {
+    uintptr_t base = (uintptr_t)&crew; /* so that they do not depend on where the program was loaded */
+    uint64_t key = ((uintptr_t)held_code - base) << 32 ^ ((uintptr_t)passing_code - base);
+    if (crew.features)
+        crew.features[key * 0x9e3779b97f4a7c15 >> 40 & (crew.feature_count - 1)] = 1;
+}
+
+static bool is_preempted_now(Member *member) {
+    member->points++;
+    for (unsigned i = 0; i < PENDING_PREEMPTIONS; i++)
+        if (member->preempt_at[i] == member->points)
+            return true;
+    return false;
+}
+
+void crew_switch_point(const void *code, const void *address) {
+    if (!has_pace(PACE_SCHEDULED) || holds_lock)
+        return;
+    for (Member *other = crew.members; other < crew.members + CREW_SIZE; other++) {
+        if (other->held_code && other->held_address == address) {
+            note_interleaving(other->held_code, code);
+            other->held_code = NULL;
+        }
+    }
+    Member *member = &crew.members[own_number];
+    if (is_preempted_now(member))
+        go_to_end_of_line();
+    if (crew.line[0] == own_number)
+        return;
+    member->held_code = code;
+    member->held_address = address;
+    yield_to_first();
+    member->held_code = NULL;
+}
+
+static pthread_rwlock_t *lock_of(const void *address) {
+    return &locks[(uintptr_t)address / sizeof(void *) % LOCK_STRIPES];
+}
+
+void crew_lock(const void *address, bool writing) {
+    holds_lock = true;
+    if (has_pace(PACE_FREE))
+        (writing ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(lock_of(address));
+}
+
+void crew_unlock(const void *address) {
+    if (has_pace(PACE_FREE))
+        pthread_rwlock_unlock(lock_of(address));
+    holds_lock = false;
+}
+
+/* ---- Rounds ---- */
+
+/* A part is shorter than a wake-up, so the members would never overlap if they slept here. */
+static void meet_at_start(void) {
+    __atomic_sub_fetch(&crew.unstarted, 1, __ATOMIC_RELAXED);
+    for (unsigned spins = 1; __atomic_load_n(&crew.unstarted, __ATOMIC_RELAXED); spins++)
+        if (spins % SPINS_BETWEEN_YIELDS == 0)
+            sched_yield();
+}
+
+/* The last member to finish rings for thread 0. */
+static void do_part(Worker *self) {
+    bool is_free = has_pace(PACE_FREE), is_new = self->is_new;
+    self->is_new = false;
+    if (crew.deadlocked)
+        report_deadlock();
+    if (is_free)
+        meet_at_start();
+    if (crew.round->work(is_new))
+        crew.seats[own_number] = NULL;
+    if (!is_free) {
+        leave_line();
+        ring(crew.length ? first_unblocked() : 0);
+    } else if (__atomic_sub_fetch(&crew.unfinished, 1, __ATOMIC_ACQ_REL) == 0) {
+        ring(0);
+    }
+}
+
+static void *serve(void *argument) {
+    for (Worker *self = argument;;) {
+        sleep_until_rung(self);
+        own_number = self->number;
+        do_part(self);
+    }
+}
+
+/* An engine's timers and requests to stop are for the thread that it knows. */
+static void create_pthread(Worker *worker) {
+    sigset_t blocked, before;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGALRM);
+    sigaddset(&blocked, SIGINT);
+    sigaddset(&blocked, SIGTERM);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    sem_init(&worker->bell, 0, 0);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int error = pthread_create(&(pthread_t){0}, &attributes, serve, worker);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    if (error) {
+        fprintf(stderr, "objfuzz: cannot start a thread: %s\n", strerror(error));
+        _Exit(2);
+    }
+    worker->exists = true;
+}
+
+static void start_thread(unsigned number) {
+    Worker *worker;
+    do
+        worker = &pool[crew.starts++ % CREW_DISTINCT_THREADS];
+    while (crew.seats[worker->number] == worker);
+    if (!worker->exists)
+        create_pthread(worker);
+    worker->number = number;
+    worker->is_new = true;
+    crew.seats[number] = worker;
+}
+
+void crew_run(const Round *round) {
+    crew.round = round;
+    memset(crew.members, 0, sizeof crew.members);
+    for (unsigned number = 1; number < CREW_SIZE; number++) {
+        if (!(round->members >> number & 1))
+            continue;
+        if (!crew.seats[number])
+            start_thread(number);
+        crew.line[crew.length++] = number;
+    }
+    crew.unstarted = crew.unfinished = crew.length;
+    for (unsigned i = 1; round->pace == PACE_FREE && i < crew.length; i++)
+        ring(crew.line[i]);
+    do_part(&main_worker);
+    sleep_until_rung(&main_worker);
+    crew.round = NULL;
+    crew.line[0] = 0;
+    crew.length = 1;
+}
+
+void crew_reset(uint8_t *features, unsigned feature_count) {
+    if (!main_worker.exists)
+        main_worker.exists = sem_init(&main_worker.bell, 0, 0) == 0;
+    crew.starts = 0;
+    crew.features = features;
+    crew.feature_count = feature_count;
+}
+
+bool crew_is_in_round(void) {
+    return crew.round != NULL;
+}
+
+unsigned crew_number(void) {
+    return own_number;
+}
+
+unsigned crew_living(void) {
+    unsigned living = 0;
+    for (unsigned number = 1; number < CREW_SIZE; number++)
+        living |= (unsigned)(crew.seats[number] != NULL) << number;
+    return living;
+}
+
+unsigned crew_starts(void) {
+    return crew.starts;
+}
