@@ -28,7 +28,7 @@ static inline void values_release(Values *values) {
 }
 
 /* Evaluates a node and its later siblings. The values want releasing, on failure too. */
-static inline bool values_evaluate(Values *values, Activation *activation, const Node *first) {
+static ALWAYS_INLINE bool values_evaluate(Values *values, Activation *activation, const Node *first) {
     values_init(values, node_list_length(first));
     for (const Node *node = first; node; node = node->next)
         if (!values_push(values, evaluate(activation, node)))

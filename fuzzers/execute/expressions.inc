@@ -5,26 +5,13 @@ enum {
     MOST_STACKED_VALUES = 30
 };
 
-static inline ObjRef blame(Activation *activation, const Node *node, ObjRef result) {
-    if (!result && !activation->failed)
-        activation->failed = node;
-    return result;
-}
-
-/* `evaluate`, without the call for the commonest operands. */
-static ALWAYS_INLINE ObjRef evaluate_operand(Activation *activation, const Node *node) {
-    if (node->op == OP_GLOBAL || node->op == OP_LOCAL)
-        return blame(activation, node, load_variable(activation, node));
-    if (!THREADED && node->op == OP_INT && machine.constants[node->slot])
-        return obj_retain(machine.constants[node->slot]);
-    return evaluate(activation, node);
-}
-
-/* At most three. Returns how many there are, or -1 with none held. */
-static ALWAYS_INLINE int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands) {
+/* Returns how many there are, or -1 with none held. A constant `most` unrolls the loop. */
+static ALWAYS_INLINE int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands,
+                                           int most) {
     int count = 0;
-    for (const Node *child = node->child; child && child->op != OP_ABSENT; child = child->next) {
-        operands[count] = evaluate_operand(activation, child);
+    for (const Node *child = node->child; count < most && child && child->op != OP_ABSENT;
+         child = child->next) {
+        operands[count] = evaluate(activation, child);
         if (!operands[count]) {
             release_all(operands, (size_t)count);
             return -1;
@@ -38,9 +25,9 @@ static bool is_two_part_slice(const Node *key) {
     return key->op == OP_SLICE && node_child(key, 2)->op == OP_NONE;
 }
 
-static ALWAYS_INLINE ObjRef evaluate_as(Op op, Activation *activation, const Node *node) {
+static ALWAYS_INLINE ObjRef evaluate_as(Op op, int most, Activation *activation, const Node *node) {
     ObjRef operands[3] = {NULL, NULL, NULL};
-    int count = evaluate_operands(activation, node, operands);
+    int count = evaluate_operands(activation, node, operands, most);
     if (count < 0)
         return NULL;
     Operation operation;
@@ -56,16 +43,38 @@ static ALWAYS_INLINE ObjRef evaluate_as(Op op, Activation *activation, const Nod
     return result;
 }
 
-static ObjRef evaluate_operation(Activation *activation, const Node *node) {
-    return evaluate_as(node->op, activation, node);
+OUT_OF_LINE static ObjRef evaluate_operation(Activation *activation, const Node *node) {
+    return evaluate_as(node->op, 3, activation, node);
 }
 
-/* The commonest op, without the generality. */
-static ObjRef evaluate_attribute(Activation *activation, const Node *node) {
-    return evaluate_as(OP_ATTR, activation, node);
+/* The commonest ops, without the generality. */
+OUT_OF_LINE static ObjRef evaluate_attribute(Activation *activation, const Node *node) {
+    return evaluate_as(OP_ATTR, 1, activation, node);
 }
 
-static ObjRef evaluate_constant(Activation *activation, const Node *node) {
+OUT_OF_LINE static ObjRef evaluate_item(Activation *activation, const Node *node) {
+    return evaluate_as(OP_ITEM, 2, activation, node);
+}
+
+OUT_OF_LINE static ObjRef evaluate_sum(Activation *activation, const Node *node) {
+    return evaluate_as(node->op == OP_ADD ? OP_ADD : OP_SUBTRACT, 2, activation, node);
+}
+
+OUT_OF_LINE static ObjRef evaluate_builtin(const Node *node) {
+    Obj *builtin = builtin_of(node->symbol);
+    return builtin ? obj_retain(builtin) : stop_and_raise(CUT_UNSUPPORTED, node->symbol->text);
+}
+
+OUT_OF_LINE static ObjRef evaluate_text(const Node *node) {
+    return obj_retain(text_of(node->symbol));
+}
+
+OUT_OF_LINE static ObjRef evaluate_lambda(Activation *activation, const Node *node) {
+    count_op(node);
+    return make_function(activation, node->scope, node->child);
+}
+
+OUT_OF_LINE static ObjRef evaluate_constant(Activation *activation, const Node *node) {
     ObjRef known = load_shared(&machine.constants[node->slot]);
     if (known)
         return known;
@@ -81,7 +90,7 @@ static ObjRef evaluate_constant(Activation *activation, const Node *node) {
 
 /* ---- Displays ---- */
 
-static ObjRef evaluate_sequence(Activation *activation, const Node *node) {
+OUT_OF_LINE static ObjRef evaluate_sequence(Activation *activation, const Node *node) {
     Values values;
     ObjRef sequence = NULL;
     if (values_evaluate(&values, activation, node->child)) {
@@ -104,7 +113,7 @@ static bool add_to_set(Obj *set, Values *keys) {
     return ok;
 }
 
-static ObjRef evaluate_set(Activation *activation, const Node *node) {
+OUT_OF_LINE static ObjRef evaluate_set(Activation *activation, const Node *node) {
     size_t size = node_list_length(node->child);
     Values keys;
     values_init(&keys, size);
@@ -124,7 +133,7 @@ static ObjRef evaluate_set(Activation *activation, const Node *node) {
     return size ? set : obj_set_new(NULL);
 }
 
-static ObjRef evaluate_dict(Activation *activation, const Node *node) {
+OUT_OF_LINE static ObjRef evaluate_dict(Activation *activation, const Node *node) {
     size_t size = 2 * node_list_length(node->child);
     bool piecewise = size > MOST_STACKED_VALUES;
     Values pairs;
@@ -152,7 +161,7 @@ static ObjRef evaluate_dict(Activation *activation, const Node *node) {
 /* ---- Calls ---- */
 
 /* Consumes the callee and the arguments. A function's frame takes them over, so it can drop them early. */
-static ObjRef call_consuming(const Node *node, ObjRef callee, ObjRef *args, size_t count) {
+static inline ObjRef call_consuming(const Node *node, ObjRef callee, ObjRef *args, size_t count) {
     if (backend_type(callee) == &obj_function_type) {
         count_op(node);
         return obj_function_call_consuming(callee, args, (ObjSize)count);
@@ -167,7 +176,8 @@ static ObjRef call_consuming(const Node *node, ObjRef callee, ObjRef *args, size
 }
 
 /* Evaluates the node's arguments, which follow its first child. `self` may be NULL. */
-static ObjRef finish_call(Activation *activation, const Node *node, ObjRef callee, ObjRef self) {
+static ALWAYS_INLINE ObjRef finish_call(Activation *activation, const Node *node, ObjRef callee,
+                                        ObjRef self) {
     Values args;
     if (!values_evaluate(&args, activation, node->child->next)) {
         values_release(&args);
@@ -187,8 +197,8 @@ static ObjRef finish_call(Activation *activation, const Node *node, ObjRef calle
     return result;
 }
 
-static ObjRef evaluate_call(Activation *activation, const Node *node) {
-    ObjRef callee = evaluate_operand(activation, node->child);
+OUT_OF_LINE static ObjRef evaluate_call(Activation *activation, const Node *node) {
+    ObjRef callee = evaluate(activation, node->child);
     if (!callee)
         return NULL;
     if (node->op != OP_DEREF || backend_type(callee) != &obj_weakref_type)
@@ -200,8 +210,8 @@ static ObjRef evaluate_call(Activation *activation, const Node *node) {
     return target ? target : OBJ_NONE;
 }
 
-static ObjRef evaluate_method_call(Activation *activation, const Node *node) {
-    ObjRef self = evaluate_operand(activation, node->child), method = NULL;
+OUT_OF_LINE static ObjRef evaluate_method_call(Activation *activation, const Node *node) {
+    ObjRef self = evaluate(activation, node->child), method = NULL;
     if (!self)
         return NULL;
     if (!obj_get_method(self, text_of(node->symbol), &method))
@@ -225,7 +235,7 @@ static int test(Activation *activation, const Node *node) {
             return test(activation, node_child(node, first ? 1 : 2));
         return first == (node->op == OP_OR) ? first : test(activation, node->child->next);
     }
-    ObjRef value = evaluate_operand(activation, node);
+    ObjRef value = evaluate(activation, node);
     if (value == OBJ_TRUE || value == OBJ_FALSE)
         return value == OBJ_TRUE;
     int truth = value ? obj_is_true(value) : -1;
@@ -264,7 +274,12 @@ static ObjRef evaluate_short_circuit(Activation *activation, const Node *node, i
     return *truth < 0 ? NULL : evaluate_short_circuit(activation, node->child->next, truth);
 }
 
-static inline ObjRef dispatch(Activation *activation, const Node *node) {
+OUT_OF_LINE static ObjRef evaluate_choice(Activation *activation, const Node *node) {
+    return evaluate_short_circuit(activation, node, &(int){0});
+}
+
+/* A variable comes here only if `evaluate` did not find it bound in its slot. */
+static ObjRef dispatch(Activation *activation, const Node *node) {
     switch (node->op) {
     case OP_NONE:
         return OBJ_NONE;
@@ -278,15 +293,18 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
     case OP_CONSTANT:
         return evaluate_constant(activation, node);
     case OP_STR:
-        return obj_retain(text_of(node->symbol));
-    case OP_BUILTIN: {
-        Obj *builtin = builtin_of(node->symbol);
-        return builtin ? obj_retain(builtin) : stop_and_raise(CUT_UNSUPPORTED, node->symbol->text);
-    }
+        return evaluate_text(node);
+    case OP_BUILTIN:
+        return evaluate_builtin(node);
     case OP_GLOBAL:
     case OP_LOCAL:
     case OP_FREE:
-        return load_variable(activation, node);
+        return load_slowly(activation, node);
+    case OP_ITEM:
+        return evaluate_item(activation, node);
+    case OP_ADD:
+    case OP_SUBTRACT:
+        return evaluate_sum(activation, node);
     case OP_ATTR:
         return evaluate_attribute(activation, node);
     case OP_TUPLE:
@@ -297,8 +315,7 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
     case OP_DICT:
         return evaluate_dict(activation, node);
     case OP_LAMBDA:
-        count_op(node);
-        return make_function(activation, node->scope, node->child);
+        return evaluate_lambda(activation, node);
     case OP_CALL:
     case OP_DEREF:
         return evaluate_call(activation, node);
@@ -307,7 +324,7 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
     case OP_AND:
     case OP_OR:
     case OP_CHOOSE:
-        return evaluate_short_circuit(activation, node, &(int){0});
+        return evaluate_choice(activation, node);
     case OP_THREAD_NUMBER:
         return evaluate_thread_op(activation, node);
     default:
@@ -315,29 +332,27 @@ static inline ObjRef dispatch(Activation *activation, const Node *node) {
     }
 }
 
-static ObjRef evaluate(Activation *activation, const Node *node) {
-    return blame(activation, node, dispatch(activation, node));
-}
-
 /* ---- Targets ---- */
 
-/* Consumes the value; NULL deletes. */
-static inline bool assign(Activation *activation, const Node *target, ObjRef value) {
-    int status = -1;
-    if (target->op >= OP_GLOBAL && target->op <= OP_FREE) {
-        status = value ? store_variable(activation, target, value) : delete_variable(activation, target);
-    } else {
-        ObjRef operands[3] = {NULL, NULL, value};
-        int count = evaluate_operands(activation, target, operands);
-        if (count >= 0) {
-            Operation operation;
-            begin_operation(&operation, target, operands, 3);
-            status = apply_store(target, operands[0], operands[1], value);
-            end_operation(&operation);
-            release_all(operands, (size_t)count);
-        }
-        obj_xdecref(value);
+OUT_OF_LINE static int store_in_place(Activation *activation, const Node *place, ObjRef value) {
+    ObjRef operands[3] = {NULL, NULL, value};
+    int count = evaluate_operands(activation, place, operands, 2), status = -1;
+    if (count >= 0) {
+        Operation operation;
+        begin_operation(&operation, place, operands, 3);
+        status = apply_store(place, operands[0], operands[1], value);
+        end_operation(&operation);
+        release_all(operands, (size_t)count);
     }
+    obj_xdecref(value);
+    return status;
+}
+
+/* Consumes the value; NULL deletes. */
+static ALWAYS_INLINE bool assign(Activation *activation, const Node *target, ObjRef value) {
+    int status = target->op < OP_GLOBAL || target->op > OP_FREE ? store_in_place(activation, target, value)
+                 : value                                        ? store_variable(activation, target, value)
+                                                                : delete_variable(activation, target);
     if (status < 0)
         blame(activation, target, NULL);
     return status == 0;

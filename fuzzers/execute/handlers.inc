@@ -51,7 +51,7 @@ static ObjRef instantiate(Obj *object, const char *complaint) {
     return instance;
 }
 
-static Flow execute_raise(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_raise(Activation *activation, const Node *node) {
     if (node->child->op == OP_ABSENT) {
         if (obj_error_handled())
             return raise_again(activation, obj_retain(obj_error_handled()));
@@ -59,7 +59,7 @@ static Flow execute_raise(Activation *activation, const Node *node) {
         return FLOW_RAISE;
     }
     ObjRef operands[3] = {NULL, NULL, NULL};
-    int count = evaluate_operands(activation, node, operands);
+    int count = evaluate_operands(activation, node, operands, 2);
     if (count < 0)
         return FLOW_RAISE;
     ObjRef exception = instantiate(operands[0], "exceptions");
@@ -79,7 +79,7 @@ static Flow execute_raise(Activation *activation, const Node *node) {
     return FLOW_RAISE;
 }
 
-static Flow execute_assert(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_assert(Activation *activation, const Node *node) {
     int truth = test(activation, node->child);
     if (truth)
         return truth < 0 ? FLOW_RAISE : FLOW_NEXT;
@@ -152,7 +152,7 @@ static Flow run_handler(Activation *activation, const Node *handler, Caught *cau
     return resume_exit(activation, exit, unbound ? FLOW_NEXT : FLOW_RAISE);
 }
 
-static Flow execute_try_except(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_try_except(Activation *activation, const Node *node) {
     const Node *otherwise = node->child->next;
     Flow flow = execute_block(activation, node->child);
     if (flow != FLOW_RAISE)
@@ -170,7 +170,7 @@ static Flow execute_try_except(Activation *activation, const Node *node) {
     return FLOW_RAISE;
 }
 
-static Flow execute_try_finally(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_try_finally(Activation *activation, const Node *node) {
     Exit exit = suspend_exit(activation, execute_block(activation, node->child));
     ObjRef outer = exit.flow == FLOW_RAISE ? obj_error_swap_handled(obj_retain(exit.carried)) : NULL;
     Flow flow = resume_exit(activation, exit, execute_block(activation, node->child->next));

@@ -88,8 +88,8 @@ static Meaning word_meanings[WORD_COUNT];
 static Flow drive_top_level(Activation *activation);
 static void stop(CutReason reason, const char *detail);
 
-static ObjRef evaluate(Activation *activation, const Node *node);
-static Flow execute(Activation *activation, const Node *node);
+static ObjRef dispatch(Activation *activation, const Node *node);
+static inline Flow execute(Activation *activation, const Node *node);
 static Flow execute_block(Activation *activation, const Node *block);
 static ObjRef run_function(ObjFrame *frame);
 
@@ -131,7 +131,7 @@ static void count_op(const Node *node) {
         SHARED_ADD(machine.run->ops.by_family[op_table[node->op].family], 1);
 }
 
-static void release_all(ObjRef *objects, size_t count) {
+static inline void release_all(ObjRef *objects, size_t count) {
     while (count--)
         obj_xdecref(objects[count]);
 }

@@ -27,6 +27,8 @@ static inline unsigned crew_starts(void) {
 #endif
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+/* For the cases of a dispatching switch, which then needs no frame and only jumps. */
+#define OUT_OF_LINE __attribute__((noinline))
 
 /* NULL if the slot is empty. */
 static ALWAYS_INLINE ObjRef load_shared(ObjRef *slot) {

@@ -30,14 +30,14 @@ static bool show(Obj *value) {
     return printed != NULL;
 }
 
-static inline ObjRef evaluate_recorded(Activation *activation, const Node *statement) {
-    ObjRef value = evaluate_operand(activation, statement->child);
+static ALWAYS_INLINE ObjRef evaluate_recorded(Activation *activation, const Node *statement) {
+    ObjRef value = evaluate(activation, statement->child);
     if (TRACED && value)
         record(statement->site, "value", value);
     return value;
 }
 
-static Flow execute_expression(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_expression(Activation *activation, const Node *node) {
     if (is_docstring(activation, node))
         return FLOW_NEXT;
     ObjRef value = evaluate_recorded(activation, node);
@@ -46,7 +46,7 @@ static Flow execute_expression(Activation *activation, const Node *node) {
     return flow_if(ok);
 }
 
-static inline Flow execute_assign(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_assign(Activation *activation, const Node *node) {
     ObjRef value = evaluate_recorded(activation, node);
     if (!value)
         return FLOW_RAISE;
@@ -60,19 +60,34 @@ static inline Flow execute_assign(Activation *activation, const Node *node) {
     return flow_if(assign(activation, target, value));
 }
 
+OUT_OF_LINE static Flow execute_delete(Activation *activation, const Node *node) {
+    return flow_if(assign(activation, node->child, NULL));
+}
+
+OUT_OF_LINE static Flow execute_return(Activation *activation, const Node *node) {
+    activation->result = evaluate_recorded(activation, node);
+    return activation->result ? FLOW_RETURN : FLOW_RAISE;
+}
+
+OUT_OF_LINE static Flow execute_if(Activation *activation, const Node *node) {
+    int truth = test(activation, node->child);
+    count_op(node);
+    return truth < 0 ? FLOW_RAISE : execute_block(activation, node_child(node, truth ? 1 : 2));
+}
+
 static ObjRef load_place(const Node *place, Obj *const *operands) {
     return place->op == OP_ATTR ? apply(OP_ATTR, place, operands) : apply(place->op, place, operands);
 }
 
 /* `+=` and `-=` evaluate the target's operands once. */
-static Flow execute_update(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node) {
     const Node *target = node->child;
     ObjRef operands[3] = {NULL, NULL, NULL};
-    int count = evaluate_operands(activation, target, operands);
+    int count = evaluate_operands(activation, target, operands, 2);
     if (count < 0)
         return FLOW_RAISE;
-    ObjRef old = count ? load_place(target, operands) : load_variable(activation, target);
-    ObjRef change = old ? evaluate_operand(activation, target->next) : NULL;
+    ObjRef old = count ? load_place(target, operands) : evaluate(activation, target);
+    ObjRef change = old ? evaluate(activation, target->next) : NULL;
     ObjRef sum = change ? add_ints(old, change, node->op == OP_SUBTRACT_FROM) : NULL;
     obj_xdecref(change);
     obj_xdecref(old);
@@ -85,7 +100,7 @@ static Flow execute_update(Activation *activation, const Node *node) {
     return flow_if(ok);
 }
 
-static Flow execute_definition(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_definition(Activation *activation, const Node *node) {
     Values decorators;
     ObjRef value = NULL;
     if (values_evaluate(&decorators, activation, node->child->child)) {
@@ -121,7 +136,7 @@ static inline int advance(Activation *activation, const Node *loop, Obj *iterato
     return assign(activation, loop->child->next, item) ? 1 : -1;
 }
 
-static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterator) {
+OUT_OF_LINE static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterator) {
     const Node *body = node_child(loop, iterator ? 2 : 1);
     uint32_t repeating = strand.repeating;
     Flow flow = FLOW_NEXT;
@@ -137,7 +152,7 @@ static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterat
     return more < 0 ? FLOW_RAISE : execute_block(activation, body->next);
 }
 
-static Flow execute_for(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_for(Activation *activation, const Node *node) {
     ObjRef iterable = evaluate(activation, node->child);
     if (!iterable)
         return FLOW_RAISE;
@@ -170,7 +185,7 @@ static ObjRef absorb_exception(Activation *activation, uint32_t site) {
     return exception;
 }
 
-static Flow execute_guard(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_guard(Activation *activation, const Node *node) {
     uint32_t entries = SHARED_GET(machine.entries);
     Flow flow = execute(activation, node->child);
     if (flow != FLOW_RAISE)
@@ -184,7 +199,7 @@ static Flow execute_guard(Activation *activation, const Node *node) {
     return flow_if(ok);
 }
 
-static Flow execute_turn(Activation *activation, const Node *node) {
+OUT_OF_LINE static Flow execute_turn(Activation *activation, const Node *node) {
     uint8_t *arrivals = &machine.arrivals[node->slot];
     unsigned arrival = SHARED_GET(*arrivals) < 32 ? SHARED_ADD(*arrivals, 1) - 1u : 32;
     bool taken = arrival < 32 && (uint64_t)node->number >> arrival & 1;
@@ -201,15 +216,12 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
     case OP_ASSIGN:
         return execute_assign(activation, node);
     case OP_DELETE:
-        return flow_if(assign(activation, node->child, NULL));
+        return execute_delete(activation, node);
     case OP_ADD_TO:
     case OP_SUBTRACT_FROM:
         return execute_update(activation, node);
-    case OP_IF: {
-        int truth = test(activation, node->child);
-        count_op(node);
-        return truth < 0 ? FLOW_RAISE : execute_block(activation, node_child(node, truth ? 1 : 2));
-    }
+    case OP_IF:
+        return execute_if(activation, node);
     case OP_WHILE:
         return execute_loop(activation, node, NULL);
     case OP_FOR:
@@ -219,8 +231,7 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
     case OP_CONTINUE:
         return FLOW_CONTINUE;
     case OP_RETURN:
-        activation->result = evaluate_recorded(activation, node);
-        return activation->result ? FLOW_RETURN : FLOW_RAISE;
+        return execute_return(activation, node);
     case OP_RAISE:
         return execute_raise(activation, node);
     case OP_ASSERT:
@@ -247,7 +258,7 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
     }
 }
 
-static Flow execute(Activation *activation, const Node *node) {
+static inline Flow execute(Activation *activation, const Node *node) {
     obj_thread_safepoint();
     if (recording() && SHARED_ADD(machine.steps, 1) > TRACED_MAX_STEPS)
         stop(CUT_LIMIT, "steps");

@@ -21,7 +21,7 @@ static ObjRef raise_unbound(const Node *variable) {
                      text_of(variable->symbol));
 }
 
-__attribute__((noinline)) static ObjRef load_slowly(Activation *activation, const Node *variable) {
+OUT_OF_LINE static ObjRef load_slowly(Activation *activation, const Node *variable) {
     ObjRef value = NULL;
     if (variable->storage >= STORAGE_NAMESPACE &&
         obj_get_optional_item(activation->names, text_of(variable->symbol), &value) != 0)
@@ -35,11 +35,20 @@ __attribute__((noinline)) static ObjRef load_slowly(Activation *activation, cons
     return value ? value : raise_unbound(variable);
 }
 
-static ALWAYS_INLINE ObjRef load_variable(Activation *activation, const Node *variable) {
-    ObjRef value = variable->storage == STORAGE_GLOBAL  ? load_shared(&machine.globals[variable->slot])
-                   : variable->storage == STORAGE_LOCAL ? obj_xretain(activation->locals[variable->slot])
-                                                        : NULL;
-    return value ? value : load_slowly(activation, variable);
+static inline ObjRef blame(Activation *activation, const Node *node, ObjRef result) {
+    if (!result && !activation->failed)
+        activation->failed = node;
+    return result;
+}
+
+/* Any expression. The commonest, a variable that is bound in its slot, takes no call. */
+static ALWAYS_INLINE ObjRef evaluate(Activation *activation, const Node *node) {
+    ObjRef value = NULL;
+    if (node->op == OP_LOCAL && node->storage == STORAGE_LOCAL)
+        value = obj_xretain(activation->locals[node->slot]);
+    else if (node->op == OP_GLOBAL)
+        value = load_shared(&machine.globals[node->slot]);
+    return value ? value : blame(activation, node, dispatch(activation, node));
 }
 
 static inline void store_global(uint32_t slot, ObjRef value) {
@@ -55,28 +64,30 @@ static inline void store_global(uint32_t slot, ObjRef value) {
     obj_xdecref(old);
 }
 
-static inline int store_variable(Activation *activation, const Node *variable, ObjRef value) {
-    int status = 0;
-    switch (variable->storage) {
-    case STORAGE_GLOBAL:
-        store_global(variable->slot, obj_retain(value));
-        break;
-    case STORAGE_LOCAL:
-        obj_replace(&activation->locals[variable->slot], value);
-        return 0;
-    case STORAGE_NAMESPACE:
-        status = obj_set_item(activation->names, text_of(variable->symbol), value);
-        break;
-    default: { /* the cell takes the value over before the old one goes */
-        ObjRef old = obj_cell_get(activation->locals[variable->slot]);
-        obj_cell_set(activation->locals[variable->slot], value);
+OUT_OF_LINE static int store_slowly(Activation *activation, const Node *variable, ObjRef value) {
+    if (variable->storage == STORAGE_NAMESPACE) {
+        int status = obj_set_item(activation->names, text_of(variable->symbol), value);
         obj_decref(value);
-        obj_xdecref(old);
-        return 0;
+        return status;
     }
-    }
+    /* The cell takes the value over before the old one goes. */
+    ObjRef old = obj_cell_get(activation->locals[variable->slot]);
+    obj_cell_set(activation->locals[variable->slot], value);
     obj_decref(value);
-    return status;
+    obj_xdecref(old);
+    return 0;
+}
+
+static ALWAYS_INLINE int store_variable(Activation *activation, const Node *variable, ObjRef value) {
+    if (variable->storage == STORAGE_LOCAL) {
+        obj_replace(&activation->locals[variable->slot], value);
+    } else if (variable->storage == STORAGE_GLOBAL) {
+        store_global(variable->slot, obj_retain(value));
+        obj_decref(value);
+    } else {
+        return store_slowly(activation, variable, value);
+    }
+    return 0;
 }
 
 static int delete_variable(Activation *activation, const Node *variable) {
