@@ -1,9 +1,13 @@
 """Checks a script: the runtime runs what it lowers to, and CPython runs the original file."""
 
+import bisect
+import io
 import itertools
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.util import decode_source
 from pathlib import Path
 
 from harness import ROOT, build, processes, programs, versions
@@ -11,10 +15,18 @@ from harness.oracle import PINNED, Oracle
 from harness.processes import Ended
 from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
 
-_SECONDS_ON_CPYTHON = 60
-_SECONDS_ON_RUNTIME = 300
+_NAME = "objfuzz-script"  # what both sides call the script, whose own name could hold anything
+_SECONDS_TO_TRY = 2
+_SECONDS_SANITIZED = 300
+_SECONDS_ON_CPYTHON, _SLOWNESS_OF_CPYTHON = 10, 10  # at least, and for each second on the sanitized runtime
+_SECONDS_OF_WAITING = 10  # on a busy machine, for each second of CPU time
+_ROOMY_MB = 6144  # Sanitizers and CPython's debug allocator both pad each block.
+_OUTPUT_MB = 256
+_PAST_LIMIT = re.compile(r"the script passed its limit on (\w+)")
 STATUS_REFUSED, STATUS_UNSOUND = 2, 3
-_ADDRESS = re.compile(rb"(?<= at 0x)[0-9a-fA-F]+")
+_EXCEPTION = re.compile(r"\w+(: |$)")
+_REPORT = re.compile(rf"{_NAME}:(\d+): (.*)", re.DOTALL)
+_ADDRESS = re.compile(rb" at 0x[0-9a-fA-F]+")
 CPYTHON_SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONMALLOC": "debug",
@@ -29,66 +41,109 @@ class Run:
     """A script's run on the runtime. Places in its output are offsets in bytes."""
 
     ended: Ended
-    pieces: list[tuple[int, int]]  # where each piece of output starts, and the line that printed it
+    pieces: list[tuple[int, int]]  # where the output passes to another line, and that line or 0
     departures: list[tuple[int, str]]  # how much had been printed at each defect of CPython, and its name
 
     def line_printing(self, offset: int) -> int | None:
-        return next((line for start, line in reversed(self.pieces) if start <= offset), None)
+        index = bisect.bisect_right(self.pieces, offset, key=lambda piece: piece[0])
+        return self.pieces[index - 1][1] or None if index else None
 
 
 def run_on_cpython(
     script: Path, oracle: Oracle, timeout: float = _SECONDS_ON_CPYTHON, *, plain: bool = False
 ) -> Ended:
     settings = {} if plain else CPYTHON_SETTINGS
-    return processes.run([oracle.executable, "-BPs", script.absolute()], settings, timeout)
+    command: list[str | Path] = [oracle.executable, "-BPs", script.absolute()]
+    return processes.run(command, settings, timeout, memory=_ROOMY_MB << 20, output=_OUTPUT_MB << 20)
+
+
+def run_on_runtime(
+    name: str, program: bytes, timeout: float, *flags: str, runner: Path = build.SANITIZED_RUNNER
+) -> Run:
+    with programs.as_files(program, b"") as (path, lines):
+        ended = processes.run([runner, "--name", name, "--lines", lines, *flags, path], timeout=timeout)
+        rows = lines.read_text()
+    pieces = re.findall(r"^output (\d+) (\d+)\n", rows, re.MULTILINE)
+    departures = re.findall(r"^departure (\w+) (\d+)\n", rows, re.MULTILINE)
+    return Run(
+        ended,
+        [(int(offset), int(line)) for offset, line in pieces],
+        [(int(offset), defect) for defect, offset in departures],
+    )
 
 
 def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) -> Verdict:
-    run = run_on_runtime(str(script.absolute()), program, _SECONDS_ON_RUNTIME)
-    # The status alone says nothing, since a script can raise SystemExit.
-    if run.ended.status == STATUS_REFUSED and (refusal := _last_report(script, run.ended)):
-        return Verdict(error=f"{script}:{refusal[0]}: {refusal[1]}")
+    """Sanitizers slow a run and swell it, so past a short one the release build judges the limits."""
+    started = time.monotonic()
+    run = _run_sanitized(program, _SECONDS_TO_TRY)
+    if _passed_limit(run.ended) or run.ended.timed_out or _lacks_address_space(run.ended):
+        if verdict := _past_limit(script, program, oracle):
+            return verdict
+        run = _run_sanitized(program, _SECONDS_SANITIZED, "--memory", str(_ROOMY_MB))
+    if _lacks_address_space(run.ended):
+        return Verdict(
+            error=f"{script}: the sanitizers cannot start under a limit on address space (ulimit -v)"
+        )
+    if refusal := _refusal(run.ended):
+        return Verdict(error=f"{script}:{refusal}")
     if symptom := _unsafety(run.ended):
         return Verdict(finding=symptom)
-    verdict = _compare(script, run, run_on_cpython(script, oracle), known)
+    timeout = _SECONDS_ON_CPYTHON + _SLOWNESS_OF_CPYTHON * (time.monotonic() - started)
+    verdict = _compare(script, run, run_on_cpython(script, oracle, timeout), known)
     if oracle.is_pinned or not verdict.finding or verdict.finding.kind != "mismatch":
         return verdict
-    if _compare(script, run, run_on_cpython(script, PINNED), known).finding:
+    if _compare(script, run, run_on_cpython(script, PINNED, timeout), known).finding:
         return verdict
     return Verdict(finding=versions.difference(verdict.finding, oracle))
 
 
+def _run_sanitized(program: bytes, seconds: int, *flags: str) -> Run:
+    return run_on_runtime(_NAME, program, seconds * _SECONDS_OF_WAITING, "--seconds", str(seconds), *flags)
+
+
+def _past_limit(script: Path, program: bytes, oracle: Oracle) -> Verdict | None:
+    """The script is at fault, unless CPython soon ends what the runtime never does."""
+    build.ensure(build.RELEASE_RUNNER)
+    ended = run_on_runtime(_NAME, program, _SECONDS_SANITIZED, runner=build.RELEASE_RUNNER).ended
+    limit = "time" if ended.timed_out else _passed_limit(ended)
+    if limit in ("time", "steps") and run_on_cpython(script, oracle, _SECONDS_TO_TRY).status >= 0:
+        summary = f"the runtime passed its limit on {limit}, where CPython ends at once"
+        return Verdict(finding=Symptom("timeout", "script timeout", summary))
+    return Verdict(error=f"{script}:{_refusal(ended) or ' the script waits forever'}") if limit else None
+
+
+def _refusal(ended: Ended) -> str | None:
+    """`LINE: cause`. The status alone says nothing, since a script can raise SystemExit."""
+    report = _last_report(ended) if ended.status == STATUS_REFUSED else None
+    return f"{report[0]}: {report[1]}" if report and not _EXCEPTION.match(report[1]) else None
+
+
+def _passed_limit(ended: Ended) -> str | None:
+    found = _PAST_LIMIT.search(_refusal(ended) or "")
+    return found[1] if found else None
+
+
+def _lacks_address_space(ended: Ended) -> bool:
+    return ended.status != 0 and "ReserveShadowMemoryRange failed" in ended.stderr
+
+
 def _compare(script: Path, run: Run, oracle: Ended, known: Sequence[str]) -> Verdict:
     departure = next(((offset, name) for offset, name in run.departures if name in known), None)
-    symptom = _difference(script, run, oracle)
+    symptom = _difference(run, oracle)
     if symptom and departure and _agree_until(departure[0], run.ended, oracle):
         return Verdict(cut=Cut(KNOWN_DEFECT, departure[1]))
+    if not symptom and oracle.limit:
+        return Verdict(error=f"{script}: on CPython, the script passed its limit on {oracle.limit}")
     if symptom and symptom.line:
-        source = script.read_bytes().splitlines()[symptom.line - 1 : symptom.line]
-        symptom = replace(symptom, source=_text(b"".join(source)))
+        source = decode_source(script.read_bytes()).split("\n")[symptom.line - 1 : symptom.line]
+        symptom = replace(symptom, source="".join(source))
     return Verdict(finding=symptom)
-
-
-def run_on_runtime(name: str, program: bytes, timeout: float) -> Run:
-    with programs.as_files(program, b"") as (path, lines):
-        flags = ["--name", name, "--lines", str(lines)]
-        ended = processes.run([build.SANITIZED_RUNNER, *flags, path], timeout=timeout)
-        rows = re.findall(r"^(?:output (\d+) (\d+)|departure (\w+))\n", lines.read_text(), re.MULTILINE)
-    pieces, departures = [], []
-    next_piece = len(ended.stdout)
-    for offset, line, defect in reversed(rows):
-        if defect:
-            departures.append((next_piece, defect))
-        else:
-            next_piece = int(offset)
-            pieces.append((next_piece, int(line)))
-    return Run(ended, pieces[::-1], departures[::-1])
 
 
 def _unsafety(ended: Ended) -> Symptom | None:
     """What is wrong with the run whatever CPython does."""
     if ended.timed_out:
-        return Symptom("timeout", "script timeout", f"the runtime ran for over {_SECONDS_ON_RUNTIME} s")
+        return Symptom("timeout", "script timeout", "the runtime hangs")
     broken = re.search(r"^objfuzz: (invariant|leak): (.*)", ended.stderr, re.MULTILINE)
     if broken and (ended.status < 0 or ended.status == STATUS_UNSOUND):
         kind, summary = broken.groups()
@@ -100,16 +155,17 @@ def _unsafety(ended: Ended) -> Symptom | None:
     return Symptom(kind, re.sub(r"0x\w+|\d+", "N", summary), summary, log=ended.stderr)
 
 
-def _difference(script: Path, run: Run, oracle: Ended) -> Symptom | None:
+def _difference(run: Run, oracle: Ended) -> Symptom | None:
     if oracle.timed_out:
-        return Symptom(
-            "timeout", "script timeout on CPython", f"CPython ran for over {_SECONDS_ON_CPYTHON} s"
-        )
+        return Symptom("timeout", "script timeout on CPython", "CPython does not end, where the runtime does")
+    if oracle.limit:
+        is_shorter = _masked(run.ended.stdout).startswith(_masked(oracle.stdout))
+        return None if is_shorter else _output_difference(run, oracle)
     if oracle.status < 0:
         cause = processes.describe_status(oracle.status)
         return Symptom("oracle-crash", cause, f"CPython crashed: {cause}", log=oracle.stderr)
     printed = _output_difference(run, oracle)
-    ending = _ending_difference(script, run.ended, oracle)
+    ending = _ending_difference(run.ended, oracle)
     # When one side stopped early, the exception says more than the missing output does.
     if ending and printed and not (printed.runtime and printed.oracle):
         return ending
@@ -117,10 +173,12 @@ def _difference(script: Path, run: Run, oracle: Ended) -> Symptom | None:
 
 
 def _output_difference(run: Run, oracle: Ended) -> Symptom | None:
+    if _masked(run.ended.stdout) == _masked(oracle.stdout):
+        return None
     offset = 0
-    outputs = (run.ended.stdout.splitlines(keepends=True), oracle.stdout.splitlines(keepends=True))
+    outputs = io.BytesIO(run.ended.stdout), io.BytesIO(oracle.stdout)
     for number, (ours, theirs) in enumerate(itertools.zip_longest(*outputs, fillvalue=b""), 1):
-        if _masked(ours) != _masked(theirs):
+        if ours != theirs and _masked(ours) != _masked(theirs):
             if ours.endswith(b"\n") and theirs.endswith(b"\n"):
                 ours, theirs = ours[:-1] or b"\n", theirs[:-1] or b"\n"
             summary = f"line {number} of the output differs"
@@ -129,8 +187,8 @@ def _output_difference(run: Run, oracle: Ended) -> Symptom | None:
     return None
 
 
-def _ending_difference(script: Path, runtime: Ended, oracle: Ended) -> Symptom | None:
-    (our_line, ours), (their_line, theirs) = _ending(script, runtime), _ending(script, oracle)
+def _ending_difference(runtime: Ended, oracle: Ended) -> Symptom | None:
+    (our_line, ours), (their_line, theirs) = _ending(runtime), _ending(oracle)
     # Of a SystemExit that holds no status, CPython prints only the message.
     message = ours.partition(": ")[2]
     exited_alike = oracle.status == 1 and their_line is None and f"\n{message}\n" in f"\n{oracle.stderr}"
@@ -142,9 +200,9 @@ def _ending_difference(script: Path, runtime: Ended, oracle: Ended) -> Symptom |
     return _mismatch(category, "the script ends differently", our_line or their_line, ours, theirs)
 
 
-def _ending(script: Path, ended: Ended) -> tuple[int | None, str]:
+def _ending(ended: Ended) -> tuple[int | None, str]:
     """The line and the text of the uncaught exception, or else the exit status."""
-    report = _last_report(script, ended) if ended.status else None
+    report = _last_report(ended) if ended.status else None
     if report is None:
         return None, processes.describe_status(ended.status)
     line, text = report
@@ -152,14 +210,13 @@ def _ending(script: Path, ended: Ended) -> tuple[int | None, str]:
     return line, "RecursionError" if text.startswith("RecursionError: maximum recursion") else text
 
 
-def _last_report(script: Path, ended: Ended) -> tuple[int, str] | None:
-    """The last `FILE:LINE: text` on standard error. It may span lines, up to a finalizer's complaint."""
-    name = re.escape(_text(bytes(script.absolute())))
-    warning = r"\w+Warning: .*\n  "  # It starts the same way, but quotes its source.
-    parts = re.split(rf"^{name}:(\d+): (?!{warning})", ended.stderr, flags=re.MULTILINE)
-    if len(parts) == 1:
+def _last_report(ended: Ended) -> tuple[int, str] | None:
+    """The last `NAME:LINE: text` on standard error. It may span lines, up to a finalizer's complaint."""
+    start = f"\n{ended.stderr}".rfind(f"\n{_NAME}:")
+    found = _REPORT.match(ended.stderr, start) if start >= 0 else None
+    if not found:
         return None
-    return int(parts[-2]), parts[-1].removesuffix("\n").partition("\nException ignored")[0]
+    return int(found[1]), found[2].removesuffix("\n").partition("\nException ignored")[0]
 
 
 def _agree_until(offset: int, runtime: Ended, oracle: Ended) -> bool:
@@ -172,7 +229,7 @@ def _mismatch(category: str, summary: str, line: int | None, runtime: str, oracl
 
 
 def _masked(output: bytes) -> bytes:
-    return _ADDRESS.sub(b"", output)
+    return _ADDRESS.sub(b" at 0x", output)
 
 
 def _text(data: bytes) -> str:

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, VERSION, defects, programs
+from harness import ROOT, defects, programs
 from harness.lower import lower_file
 
 COMMANDS = [
@@ -53,10 +53,7 @@ def test_launcher_works_through_a_link_whatever_the_folder_holds(tmp_path, scrip
     script("raise SystemExit('shadowed')", "argparse.py")
     (tmp_path / "link").symlink_to(ROOT / "objfuzz")
     env = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONHOME": str(tmp_path)}
-    assert (
-        subprocess.check_output(["./link", "--version"], cwd=tmp_path, env=env)
-        == f"objfuzz {VERSION}\n".encode()
-    )
+    assert b"objfuzz run" in subprocess.check_output(["./link", "run", "--help"], cwd=tmp_path, env=env)
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,14 @@ import ast
 import random
 import struct
 import subprocess
+import warnings
 
 import pytest
 
+from harness import ROOT, programs
 from harness.errors import UserError
-from harness.lower import MAX_SOURCE_BYTES, lower_file, lower_source
+from harness.lower import lower_source
 from harness.lower.statements import lower_module
-from harness.lower.subset import ROOT
 from harness.lower.tree import OPS
 
 SHOW = (ROOT / "oracle/prelude/helpers/show.py").read_text()
@@ -24,7 +25,8 @@ def outline(node):
 
 
 def lowered(source):
-    return " ".join(map(outline, lower_module(ast.parse(source)).children))
+    with warnings.catch_warnings(action="ignore"):
+        return " ".join(map(outline, lower_module(ast.parse(source)).children))
 
 
 def refusal(source):
@@ -44,7 +46,7 @@ def refusal(source):
         ("x = f'{y}'", "an f-string"),
         ("x = 2 * 3", "the operator '*'"),
         ("x |= y", "the operator '|'"),
-        ("x = -y", "unary '-'"),
+        ("x = -y; y.__neg__", "unary '-'"),
         ("x = 1j", "a complex number"),
         ("x = ...", "'...' as a value"),
         ("x = 1 < y < 3", "a chained comparison"),
@@ -82,17 +84,11 @@ def test_refusal_names_file_line_and_construct(source, construct):
 
 
 def test_limits():
-    assert "larger than" in refusal("#" * MAX_SOURCE_BYTES + "\n")
     assert "nested" in refusal("x" + ".x" * 995)
     assert "nested" in refusal("x" + " or x" * 20000)
     assert "nested" in refusal("x" + " + x" * 100000)
     assert "nested" in refusal("if x: pass\n" + "elif x: pass\n" * 600)
     assert lower_source(b"x" + b".x" * 980, "demo.py").count(b"x") == 981
-
-
-def test_missing_file(tmp_path):
-    with pytest.raises(UserError, match=r"absent\.py: No such file"):
-        lower_file(tmp_path / "absent.py")
 
 
 def test_encoding():
@@ -151,7 +147,7 @@ def agrees_with_cpython(tool, cpython, tmp_path):
         script.write_text(source)
         expected = cpython(script)
         assert expected.returncode == 0, expected.stderr
-        actual = subprocess.check_output([tool("objfuzz-run"), "-"], input=lower_file(script))
+        actual = subprocess.check_output([tool("objfuzz-run"), "-"], input=programs.load(script))
         assert actual.splitlines() == expected.stdout.splitlines()
 
     return check

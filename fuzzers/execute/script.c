@@ -6,20 +6,29 @@
 #define TRACED 0
 #include "fuzzers/execute/executor.inc"
 
-#include <sys/resource.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <sys/time.h>
+#include <unistd.h>
 
 enum {
-    MAX_MEMORY_MB = 2048,
-    MAX_OUTPUT_MB = 256,
-    MEMORY_CHECK_INTERVAL = 32 << 20
+    MEMORY_CHECK_INTERVAL = 32 << 20,
+    MOST_OUTPUT_ROWS = 1 << 20,
+    CLOCK_RETRY_MICROSECONDS = 5000
 };
 
 static struct {
-    const char *name;
-    FILE *lines;
+    ScriptOptions options;
     ObjRef uncaught;
-    size_t output_size, unchecked_bytes;
+    size_t output_size, complaint_size, output_rows;
+    uint32_t printing_line;
+    Buffer departures; /* of const char * */
 } script;
+
+static PER_THREAD size_t unchecked_bytes;
+static PER_THREAD volatile sig_atomic_t inside_stdio;
 
 static uint32_t current_line(void) {
     return strand.statement ? strand.statement->line : 0;
@@ -27,45 +36,112 @@ static uint32_t current_line(void) {
 
 static void begin_complaint(uint32_t line) {
     fflush(stdout);
-    fprintf(stderr, "%s:%u: ", script.name, line);
+    fprintf(stderr, "%s:%u: ", script.options.name, line);
 }
 
 /* A script could catch an exception, and go on to print what CPython would not. */
-static void stop(CutReason reason, const char *detail) {
-    if (machine.muted)
-        return;
+__attribute__((format(printf, 1, 2), noreturn)) static void refuse(const char *format, ...) {
+    inside_stdio = true;
     begin_complaint(current_line());
-    fprintf(stderr,
-            reason == CUT_LIMIT ? "the script passed its limit on %s\n" : "objfuzz does not implement %s\n",
-            detail);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
     fflush(NULL);
     _Exit(SCRIPT_REFUSED);
 }
 
-/* ---- The host ---- */
-
-static void write_output(const char *text, size_t size) {
-    if (script.lines)
-        fprintf(script.lines, "output %zu %u\n", script.output_size, current_line());
-    script.output_size += size;
-    if (script.output_size >> 20 >= MAX_OUTPUT_MB)
-        stop(CUT_LIMIT, "output");
-    fwrite(text, 1, size, stdout);
+static void stop(CutReason reason, const char *detail) {
+    if (!is_muted())
+        refuse(reason == CUT_LIMIT ? "the script passed its limit on %s" : "objfuzz does not implement %s",
+               detail);
 }
 
-static bool allow_allocation(size_t size) {
-    script.unchecked_bytes += size;
-    if (script.unchecked_bytes < MEMORY_CHECK_INTERVAL)
-        return true;
-    script.unchecked_bytes = 0;
+/* ---- Limits ---- */
+
+/* One step can take any time, in code that never asks the host. So this ends the run wherever it is, unless a
+ * stream is half written: then the clock rings again soon. */
+static void run_out_of_time(int number) {
+    if (!inside_stdio && !is_muted())
+        refuse("the script passed its limit on time (%g s of CPU)", script.options.seconds);
+}
+
+static void start_clock(void) {
+    time_t whole = (time_t)script.options.seconds;
+    suseconds_t rest = (suseconds_t)((script.options.seconds - (double)whole) * 1e6);
+    struct itimerval clock = {.it_value = {.tv_sec = whole, .tv_usec = whole || rest ? rest : 1},
+                              .it_interval = {.tv_usec = CLOCK_RETRY_MICROSECONDS}};
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = run_out_of_time, .sa_flags = SA_RESTART}, NULL);
+    setitimer(ITIMER_PROF, &clock, NULL);
+}
+
+static void count_output(size_t *total, size_t size) {
+    if ((*total += size) >> 20 >= SCRIPT_OUTPUT_MB)
+        refuse("the script passed its limit on output (%d MB)", SCRIPT_OUTPUT_MB);
+}
+
+/* getrusage's peak would include that of the process that this one replaced. */
+static size_t resident_bytes(void) {
+    char text[128] = "";
+    int file = open("/proc/self/statm", O_RDONLY);
+    if (file < 0)
+        return 0;
+    const char *second = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
+    close(file);
+    return second ? strtoul(second, NULL, 10) * (size_t)getpagesize() : 0;
+}
+
+__attribute__((noinline)) static bool has_room_for(size_t size) {
+    unchecked_bytes = 0;
     /* No machine has this much, so CPython raises MemoryError too. */
     if (size >> 47)
         return false;
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    if (((size_t)usage.ru_maxrss >> 10) + (size >> 20) > MAX_MEMORY_MB)
-        stop(CUT_LIMIT, "memory");
+    if ((resident_bytes() + size) >> 20 >= script.options.memory_mb && !is_muted())
+        refuse("the script passed its limit on memory (%zu MB)", script.options.memory_mb);
     return true;
+}
+
+/* ---- The host ---- */
+
+static bool allow_allocation(size_t size) {
+    return (unchecked_bytes += size) < MEMORY_CHECK_INTERVAL || has_room_for(size);
+}
+
+static void note_printing_line(void) {
+    uint32_t line = script.output_rows < MOST_OUTPUT_ROWS ? current_line() : 0;
+    if (line == script.printing_line)
+        return;
+    fprintf(script.options.lines, "output %zu %u\n", script.output_size, line);
+    script.printing_line = line;
+    script.output_rows++;
+}
+
+static void check_written(bool written) {
+    if (!written)
+        refuse("cannot write the output: %s", strerror(errno));
+}
+
+/* The lock of stdout also guards the counts of output and the list of departures. */
+static void enter_stdio(void) {
+    inside_stdio = true;
+    if (THREADED)
+        flockfile(stdout);
+}
+
+static void leave_stdio(void) {
+    if (THREADED)
+        funlockfile(stdout);
+    inside_stdio = false;
+}
+
+static void write_output(const char *text, size_t size) {
+    enter_stdio();
+    if (script.options.lines)
+        note_printing_line();
+    count_output(&script.output_size, size);
+    check_written(fwrite_unlocked(text, 1, size, stdout) == size);
+    leave_stdio();
 }
 
 static int check_signals(void) {
@@ -79,8 +155,15 @@ static void note_unsupported(const char *feature) {
 }
 
 static void note_departure(const char *defect) {
-    if (script.lines)
-        fprintf(script.lines, "departure %s\n", defect);
+    enter_stdio();
+    bool is_new = script.options.lines != NULL;
+    for (size_t i = 0; is_new && i < count_in(&script.departures); i++)
+        is_new = pointer_in(&script.departures, i) != defect;
+    if (is_new) {
+        buffer_bytes(&script.departures, &defect, sizeof defect);
+        fprintf(script.options.lines, "departure %s %zu\n", defect, script.output_size);
+    }
+    leave_stdio();
 }
 
 /* A subclass's `__str__` is not asked. */
@@ -93,6 +176,8 @@ static int print_text(Obj *text) {
 
 static void report_exception(Obj *exception) {
     ObjRef message = obj_str(exception);
+    enter_stdio();
+    count_output(&script.complaint_size, message ? (size_t)obj_str_length(message) : 0);
     begin_complaint((uint32_t)obj_traceback_line(exception));
     fputs(short_type_name(exception->type), stderr);
     fputs(!message ? ": <exception str() failed>" : obj_str_length(message) ? ": " : "", stderr);
@@ -100,16 +185,21 @@ static void report_exception(Obj *exception) {
     if (message && print_text(message) < 0)
         obj_error_clear();
     fputc('\n', stderr);
+    leave_stdio();
     obj_xdecref(message);
 }
 
 static void report_unraisable(Obj *exception, Obj *where) {
-    if (machine.muted)
+    if (is_muted())
         return;
+    enter_stdio();
     fflush(stdout);
-    if (where)
+    if (where) {
+        count_output(&script.complaint_size, (size_t)obj_str_length(where));
         obj_print(where, stderr, true);
+    }
     fputs(":\n  ", stderr);
+    leave_stdio();
     report_exception(exception);
 }
 
@@ -227,9 +317,9 @@ static bool shut_down_soundly(HeapSize before) {
 }
 #endif
 
-int execute_script(Program *program, const char *name, FILE *lines) {
-    script.name = name;
-    script.lines = lines;
+int execute_script(Program *program, const ScriptOptions *options) {
+    script.options = *options;
+    start_clock();
     if (obj_runtime_init() < 0 || obj_type_ready(&module_type) < 0)
         must_have(NULL);
     obj_host = (ObjHost){.write = write_output,
@@ -247,5 +337,8 @@ int execute_script(Program *program, const char *name, FILE *lines) {
 
     script.uncaught = call_top_level() ? NULL : obj_error_take();
     int status = script.uncaught ? exit_status_of(script.uncaught) : SCRIPT_DONE;
-    return shut_down_soundly(before) ? status : SCRIPT_DAMAGED;
+    bool sound = shut_down_soundly(before);
+    enter_stdio();
+    check_written(fflush(stdout) == 0);
+    return sound ? status : SCRIPT_DAMAGED;
 }

@@ -13,8 +13,23 @@ typedef enum ScriptStatus {
     SCRIPT_DAMAGED  /* the heap check failed, or it leaked */
 } ScriptStatus;
 
-/* `name` starts each message. `lines`, if not NULL, is told the line behind each piece of output. Returns the
- * exit status, unless it ends the process with SCRIPT_REFUSED. */
-int execute_script(Program *program, const char *name, FILE *lines);
+/* The limits that docs/scripts.md states. */
+enum {
+    SCRIPT_SECONDS = 10,
+    SCRIPT_MEMORY_MB = 2048,
+    SCRIPT_OUTPUT_MB = 256
+};
+
+typedef struct ScriptOptions {
+    const char *name; /* starts each message */
+    /* If not NULL, gets `output OFFSET LINE` where the output passes to another line of the script (0 for one
+     * unknown), and `departure DEFECT OFFSET` when a defect of CPython is first met. */
+    FILE *lines;
+    double seconds; /* of CPU time */
+    size_t memory_mb;
+} ScriptOptions;
+
+/* Returns the exit status, unless it ends the process with SCRIPT_REFUSED. */
+int execute_script(Program *program, const ScriptOptions *options);
 
 #endif

@@ -1,48 +1,48 @@
-"""Lowers a Python script to an encoded program, or refuses it. docs/scripts.md gives the subset."""
+"""Lowers a Python script to an encoded program, or refuses it. docs/scripts.md gives the subset.
 
-import ast
+Every `run` loads this package, so it keeps to modules that cost next to nothing to import: `_ast` has the
+node classes of `ast` without its tools.
+"""
+
+import _ast as ast
+import gc
+import os
 import sys
 import warnings
-from pathlib import Path
 
 from harness.errors import UserError
 from harness.lower.statements import lower_module
 from harness.lower.subset import Refusal
 from harness.lower.tree import MAX_DEPTH, encode
 
-MAX_SOURCE_BYTES = 1 << 20
 _FRAMES_PER_LEVEL = 8
 
 
-def lower_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            source = file.read(MAX_SOURCE_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from None
-    return lower_source(source, str(path))
+def lower_file(path: os.PathLike[str]) -> bytes:
+    with open(path, "rb") as file:
+        return lower_source(file.read(), os.fspath(path))
 
 
 def lower_source(source: bytes, name: str) -> bytes:
-    recursion_limit = sys.getrecursionlimit()
+    recursion_limit, collecting = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(recursion_limit + MAX_DEPTH * _FRAMES_PER_LEVEL)
+    gc.disable()  # It would walk the growing trees again and again.
     try:
-        return encode(lower_module(_parse(source)))
+        with warnings.catch_warnings(action="ignore"):
+            return encode(lower_module(_parse(source)))
     except Refusal as refusal:
         raise UserError(f"{name}:{refusal.line}: {refusal.reason}") from None
+    except SyntaxError as error:
+        raise UserError(f"{name}:{max(error.lineno or 1, 1)}: {type(error).__name__}: {error.msg}") from None
+    except RecursionError, MemoryError:
+        raise UserError(f"{name}:1: the script is nested too deeply for CPython's compiler") from None
     finally:
         sys.setrecursionlimit(recursion_limit)
+        if collecting:
+            gc.enable()
 
 
 def _parse(source: bytes) -> ast.Module:
-    """Also compiles, since the parser alone lets some syntax errors through."""
-    if len(source) > MAX_SOURCE_BYTES:
-        raise Refusal(1, f"the script is larger than {MAX_SOURCE_BYTES:,} bytes")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source, "<script>", "exec", dont_inherit=True, optimize=0)
-            return ast.parse(source)
-    except SyntaxError as error:
-        raise Refusal(max(error.lineno or 1, 1), f"{type(error).__name__}: {error.msg}") from None
-    except RecursionError, MemoryError:
-        raise Refusal(1, "the script is nested too deeply for CPython's compiler") from None
+    module = compile(source, "<script>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    assert isinstance(module, ast.Module)
+    return module

@@ -3,43 +3,29 @@
 Both show: in `is`, in reference counts, in what the collector tracks, and in the order of a set display.
 """
 
-import ast
-from collections.abc import Hashable
-from contextlib import suppress
-from typing import Any, NamedTuple
+import _ast as ast
 
 from harness.lower.interning import already_interned, is_internable
 from harness.lower.subset import outside
 from harness.lower.tree import NUMBERS, Node
 
 _SMALL_INTS = range(-5, 257)
+_FOLDABLE = {ast.Constant, ast.Tuple, ast.Slice, ast.UnaryOp, ast.BinOp, ast.Subscript}
 
-
-class Known(NamedTuple):
-    value: Any
-
-
-class _SetDisplay(NamedTuple):
-    compiled: int  # the turn of its scope in the compiler
-    items: tuple[Any, ...]
-    constant: Node
+# The one value of an expression that folds, or else nothing.
+type Known = tuple[object] | tuple[()]
 
 
 def clean_docstring(text: str) -> str:
-    module = ast.fix_missing_locations(ast.Module([ast.Expr(ast.Constant(text))]))
-    cleaned: str = compile(module, "<docstring>", "exec", optimize=0).co_consts[0]
+    cleaned: str = compile(ascii(text), "<docstring>", "exec", optimize=0).co_consts[0]
     return cleaned
 
 
-def _merge_key(value: object) -> Hashable:
-    match value:
-        case tuple() | frozenset():
-            return type(value), type(value)(map(_merge_key, value))
-        case slice():
-            return slice, _merge_key((value.start, value.stop, value.step))
-        case float():
-            return float, value.hex()
-    return type(value), value
+def _item(container: object, key: object) -> Known:
+    try:
+        return (container[key],)  # type: ignore[index]
+    except TypeError, ValueError, IndexError:
+        return ()
 
 
 def _call(line: int, builtin: str, argument: Node) -> Node:
@@ -48,55 +34,64 @@ def _call(line: int, builtin: str, argument: Node) -> Node:
 
 class Constants:
     def __init__(self) -> None:
-        self._folded: dict[ast.expr, Known | None] = {}
-        self._numbers: dict[Hashable, int] = {}
-        self._scalars: dict[Hashable, list[Node]] = {}
-        self._sets: list[_SetDisplay] = []
+        self._folded: dict[ast.expr, Known] = {}
+        self._numbers: dict[object, int] = {}
+        self._tuple_keys: dict[int, tuple[object, object]] = {}  # by id, with the tuple to keep it alive
+        self._distinct_tuples: dict[object, object] = {}
+        self._scalars: dict[object, list[Node]] = {}
+        # Set displays with their items, by scope, and the scopes in the order of their compilation.
+        self._open_sets: dict[object, list[tuple[tuple[object, ...], Node]]] = {}
+        self._sets: list[tuple[tuple[object, ...], Node]] = []
 
-    def fold(self, node: ast.expr) -> Known | None:
+    def fold(self, node: ast.expr) -> Known:
+        if isinstance(node, ast.Constant):
+            if node.value is ... or isinstance(node.value, complex):
+                raise outside(node.lineno, "'...' as a value" if node.value is ... else "a complex number")
+            return (node.value,)
+        if type(node) not in _FOLDABLE:
+            return ()
         if node not in self._folded:
             self._folded[node] = self._fold(node)
         return self._folded[node]
 
-    def fold_all(self, nodes: list[ast.expr]) -> tuple[Any, ...] | None:
-        known = [each for node in nodes if (each := self.fold(node))]
-        return tuple(each.value for each in known) if len(known) == len(nodes) else None
+    def fold_all(self, nodes: list[ast.expr]) -> tuple[object, ...] | None:
+        values: list[object] = []
+        for node in nodes:
+            if not (known := self.fold(node)):
+                return None
+            values += known
+        return tuple(values)
 
-    def _fold(self, node: ast.expr) -> Known | None:
+    def _fold(self, node: ast.expr) -> Known:
         match node:
-            case ast.Constant(value):
-                if value is ... or isinstance(value, complex):
-                    raise outside(node.lineno, "'...' as a value" if value is ... else "a complex number")
-                return Known(value)
-            case ast.Tuple(items) if (values := self.fold_all(items)) is not None:
-                return Known(values)
-            case ast.Slice(start, stop, step):
-                parts = [part or ast.Constant(None) for part in (start, stop, step)]
+            case ast.Subscript() if values := self.fold_all([node.value, node.slice]):
+                return _item(*values) if isinstance(node.ctx, ast.Load) else ()
+            case ast.BinOp():
+                match self.fold_all([node.left, node.right]), node.op:
+                    case (int(a), int(b)), ast.Add() | ast.Sub():
+                        return (a + b if isinstance(node.op, ast.Add) else a - b,)
+            case ast.Tuple() if (values := self.fold_all(node.elts)) is not None:
+                return (values,)
+            case ast.UnaryOp() if known := self.fold(node.operand):
+                if isinstance(node.op, ast.Not):
+                    return (not known[0],)
+                if isinstance(known[0], int | float) and not isinstance(node.op, ast.Invert):
+                    return (-known[0] if isinstance(node.op, ast.USub) else +known[0],)
+            case ast.Slice():
+                parts = [part or ast.Constant(None) for part in (node.lower, node.upper, node.step)]
                 if all(isinstance(part, ast.Constant) for part in parts) and (values := self.fold_all(parts)):
-                    return Known(slice(*values))
-            case ast.UnaryOp(sign, operand) if known := self.fold(operand):
-                if isinstance(sign, ast.Not):
-                    return Known(not known.value)
-                if isinstance(known.value, int | float) and not isinstance(sign, ast.Invert):
-                    return Known(-known.value if isinstance(sign, ast.USub) else +known.value)
-            case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
-                match self.fold_all([left, right]):
-                    case (int(a), int(b)):
-                        return Known(a + b if isinstance(sign, ast.Add) else a - b)
-            case ast.Subscript(container, key, ast.Load()) if values := self.fold_all([container, key]):
-                with suppress(TypeError, ValueError, IndexError):
-                    return Known(values[0][values[1]])
-        return None
+                    return (slice(*values),)
+        return ()
 
     def node(self, line: int, value: object) -> Node:
         match value:
-            case None | bool():
-                return Node(str(value).upper(), line)
             case str():
                 return Node("STR", line, payload=value)
+            case None | bool():
+                return Node(str(value).upper(), line)
             case int() if value in _SMALL_INTS:
                 return Node("INT", line, payload=value)
-            case () if isinstance(value, tuple):
+            case tuple() if not value:
                 return Node("TUPLE", line)
             case tuple():
                 return self.shared(value, self._display("TUPLE", line, value))
@@ -106,22 +101,27 @@ class Constants:
                 scalar = Node("BIG_INT", line, payload=f"{value:x}")
             case int() | float() | bytes():
                 scalar = Node(type(value).__name__.upper(), line, payload=value)
-        self._scalars.setdefault(_merge_key(value), []).append(scalar)
+        self._scalars.setdefault(self._merge_key(value), []).append(scalar)
         return scalar
 
-    def frozenset_node(self, line: int, items: tuple[object, ...], compiled: int) -> Node:
+    def frozenset_node(self, line: int, items: tuple[object, ...], scope: object) -> Node:
         """Its child comes with `finish`."""
-        constant = Node("CONSTANT", line, payload=self._number(_merge_key(frozenset(items))))
-        self._sets.append(_SetDisplay(compiled, items, constant))
+        key = frozenset, frozenset(map(self._merge_key, frozenset(items)))
+        constant = Node("CONSTANT", line, payload=self._number(key))
+        self._open_sets.setdefault(scope, []).append((items, constant))
         return constant
 
-    def set_node(self, line: int, items: tuple[object, ...], compiled: int) -> Node:
-        return _call(line, "set", self.frozenset_node(line, items, compiled))
+    def set_node(self, line: int, items: tuple[object, ...], scope: object) -> Node:
+        return _call(line, "set", self.frozenset_node(line, items, scope))
+
+    def close_scope(self, scope: object) -> None:
+        """The compiler makes a scope's constants when it reaches its end."""
+        self._sets += self._open_sets.pop(scope, ())
 
     def shared(self, value: object, node: Node) -> Node:
-        return self.numbered(_merge_key(value), node)
+        return self.numbered(self._merge_key(value), node)
 
-    def numbered(self, key: Hashable, node: Node) -> Node:
+    def numbered(self, key: object, node: Node) -> Node:
         return Node("CONSTANT", node.line, node, payload=self._number(key))
 
     def finish(self, module: ast.Module) -> None:
@@ -130,10 +130,10 @@ class Constants:
 
     def _merge_sets(self, module: ast.Module) -> None:
         """Equal sets all take the order of the one that is compiled first."""
-        words = {item for display in self._sets for item in display.items if is_internable(item)}
+        words = {str(item) for items, _ in self._sets for item in items if is_internable(item)}
         interned = already_interned(words, module)
         first: dict[object, tuple[object, ...]] = {}
-        for _, written, constant in sorted(self._sets, key=lambda display: display.compiled):
+        for written, constant in self._sets:
             line, items = constant.line, first.setdefault(constant.payload, written)
             value = _call(line, "frozenset", self._display("LIST", line, items))
             if not interned.isdisjoint(items):
@@ -147,8 +147,25 @@ class Constants:
                 node.children = (Node(node.op, node.line, payload=node.payload),)
                 node.op, node.payload = "CONSTANT", self._number(key)
 
+    def _merge_key(self, value: object) -> object:
+        match value:
+            case tuple():
+                return self._tuple_key(value)
+            case slice():
+                return slice, self._tuple_key((value.start, value.stop, value.step))
+            case float():
+                return float, value.hex()
+        return type(value), value
+
+    def _tuple_key(self, value: tuple[object, ...]) -> object:
+        """A token, so that a nested tuple is walked once and not once for each level above it."""
+        if id(value) not in self._tuple_keys:
+            keys = tuple([self._merge_key(item) for item in value])
+            self._tuple_keys[id(value)] = value, self._distinct_tuples.setdefault(keys, object())
+        return self._tuple_keys[id(value)][1]
+
     def _display(self, op: str, line: int, items: tuple[object, ...]) -> Node:
         return Node(op, line, *[self.node(line, item) for item in items])
 
-    def _number(self, key: Hashable) -> int:
+    def _number(self, key: object) -> int:
         return self._numbers.setdefault(key, len(self._numbers))

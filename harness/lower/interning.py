@@ -3,7 +3,7 @@
 The compiler rebuilds a frozenset constant that holds such a string, and that changes its order.
 """
 
-import ast
+import _ast as ast
 import sys
 
 _PROBE = "import sys; print(*[x for x in sys.stdin.read().split() if sys.intern(x) is not x])"
@@ -18,14 +18,27 @@ def already_interned(words: set[str], module: ast.Module) -> set[str]:
     """Those that are the script's identifiers or the interpreter's own, which only a fresh one can tell."""
     if not words:
         return set()
+    identifiers = _identifiers(module)
+    return words & identifiers | _interned_at_start(words - identifiers)
+
+
+def _identifiers(module: ast.Module) -> set[str]:
+    identifiers = set()
+    parts: list[object] = [module]
+    for part in parts:
+        if isinstance(part, str):
+            identifiers.add(part)
+        elif isinstance(part, list):
+            parts += part
+        elif isinstance(part, ast.AST) and not isinstance(part, ast.Constant):
+            parts += [getattr(part, field) for field in part._fields]
+    return identifiers
+
+
+def _interned_at_start(words: set[str]) -> set[str]:
+    if not words:
+        return set()
     import subprocess  # slow to import, and seldom needed
 
-    own = subprocess.check_output([sys.executable, "-I", "-c", _PROBE], input=" ".join(words), text=True)
-    identifiers = {
-        field
-        for node in ast.walk(module)
-        if not isinstance(node, ast.Constant)
-        for _, field in ast.iter_fields(node)
-        if isinstance(field, str)
-    }
-    return set(own.split()) | words & identifiers
+    command = [sys.executable, "-I", "-c", _PROBE]
+    return set(subprocess.check_output(command, input=" ".join(words), text=True).split())

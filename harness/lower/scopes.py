@@ -1,37 +1,37 @@
 """Decides, as Python's compiler does, which scope each name belongs to, and which names are static."""
 
-import ast
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import _ast as ast
 
 from harness.lower.helpers import helper_defined_by
 from harness.lower.subset import MODULES, builtin_path, outside
 
-type Definition = ast.FunctionDef | ast.Lambda | ast.ClassDef
-
 # A class body binds these before its first statement.
 _CLASS_PRELUDE = ("__module__", "__qualname__", "__firstlineno__")
 
-
-class Static(NamedTuple):
-    """A meaning that is known without running the script."""
-
-    kind: str  # "module", "builtin" or "helper"
-    name: str
+# A meaning that is known without running the script: "module", "builtin" or "helper", and its name.
+type Static = tuple[str, str]
 
 
-def imported(statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Static]]:
+def imported(statement: ast.Import | ast.ImportFrom) -> list[tuple[str, Static]]:
     """Each name that the statement binds, with its meaning."""
-    line = statement.lineno
+    line, bound = statement.lineno, []
     for alias in statement.names:
         if isinstance(statement, ast.Import):
-            meaning = Static("module", _module(line, alias.name))
+            meaning = "module", _module(line, alias.name)
         else:
             module = _module(line, "." * statement.level + (statement.module or ""))
             if alias.name == "*":
                 raise outside(line, "'import *'")
-            meaning = Static("builtin", builtin_path(line, module, alias.name))
-        yield alias.asname or alias.name, meaning
+            meaning = "builtin", builtin_path(line, module, alias.name)
+        bound.append((alias.asname or alias.name, meaning))
+    return bound
+
+
+def docstring(node: ast.Module | ast.FunctionDef | ast.ClassDef) -> str | None:
+    match node.body[:1]:
+        case [ast.Expr(ast.Constant(str(text)))]:
+            return text
+    return None
 
 
 def _module(line: int, name: str) -> str:
@@ -41,34 +41,33 @@ def _module(line: int, name: str) -> str:
 
 
 class Scope:
-    """The top level, a function or a class body. Making the top level makes them all."""
+    """The top level, a function or a class body. Making the top level makes all but those of lambdas."""
 
-    def __init__(self, node: ast.Module | Definition, parent: Scope | None = None) -> None:
+    def __init__(
+        self, node: ast.Module | ast.FunctionDef | ast.Lambda | ast.ClassDef, parent: Scope | None = None
+    ) -> None:
         self.parent = parent
         self.top: Scope = parent.top if parent else self
         self.is_class = isinstance(node, ast.ClassDef)
         self.inner: dict[ast.AST, Scope] = {}
         self.parameters: list[str] = []
-        # Of the top level: whether a class's namespace may be a mapping that sees each lookup.
-        self.prepares_namespaces = False
-        self._scopes_compiled = 0
         self._class_name: str = parent._class_name if parent else ""
-        self._declared: dict[str, str] = {}
-        # What each name is bound to, anywhere in the script; None stands for any value.
-        self._bindings: dict[str, set[Static | None]] = {}
+        self._declared: dict[str, type[ast.stmt]] = {}
+        # The one meaning that a name is ever bound to, or None for any value.
+        self._bindings: dict[str, Static | None] = {}
 
         if isinstance(node, ast.ClassDef):
             self._class_name = node.name.lstrip("_")
-            self._bindings = {name: {None} for name in _CLASS_PRELUDE}
+            self._bindings = dict.fromkeys(_CLASS_PRELUDE)
+            if docstring(node) is not None:
+                self._bindings["__doc__"] = None
         elif not isinstance(node, ast.Module):
             self.parameters = [self.mangle(each.arg) for each in node.args.posonlyargs + node.args.args]
-            self._bindings = {name: {None} for name in self.parameters}
-        definitions: list[Definition] = []
-        self._scan([node.body] if isinstance(node, ast.Lambda) else node.body, definitions)
-        for definition in definitions:
-            self.inner[definition] = Scope(definition, self)
-        self.compiled = self.top._scopes_compiled  # inner scopes come first
-        self.top._scopes_compiled += 1
+            self._bindings = dict.fromkeys(self.parameters)
+        if not isinstance(node, ast.Lambda):
+            definitions: list[ast.FunctionDef | ast.ClassDef] = []
+            self._scan(node.body, definitions)
+            self.inner = {definition: Scope(definition, self) for definition in definitions}
 
     def mangle(self, name: str) -> str:
         if self._class_name and name.startswith("__") and not name.endswith("__"):
@@ -80,10 +79,10 @@ class Scope:
         scope: Scope | None = self
         while scope:
             if scope is self or not scope.is_class:
-                if scope._declared.get(name) == "global":
-                    break
                 if name in scope._bindings:
                     return scope
+                if scope._declared.get(name) is ast.Global:
+                    break
             elif name == "__class__":
                 return scope
             scope = scope.parent
@@ -91,46 +90,63 @@ class Scope:
 
     def looks_in_namespace(self, name: str) -> bool:
         """Whether a class body tries its own namespace before this global."""
+        if not self.is_class or name in self._declared:
+            return False
         outer = self.parent
         while outer and (outer.is_class or outer is self.top or not outer.binds(name)):
             outer = outer.parent
-        return self.is_class and name not in self._declared and not outer
+        return not outer
 
     def binds(self, name: str) -> bool:
         return name in self._bindings
 
     def static(self, name: str) -> Static | None:
         """The one meaning that this scope ever gives a name. A class needs real attributes, so has none."""
-        meanings = self._bindings.get(name, set())
-        return next(iter(meanings)) if len(meanings) == 1 and not self.is_class else None
+        return None if self.is_class else self._bindings.get(name)
 
     def _bind(self, name: str, meaning: Static | None = None) -> None:
         name = self.mangle(name)
         owner = self.owner(name) if name in self._declared else self
-        owner._bindings.setdefault(name, set()).add(meaning)
+        if owner._bindings.setdefault(name, meaning) != meaning:
+            owner._bindings[name] = None
 
-    def _scan(self, nodes: Iterable[ast.AST], definitions: list[Definition]) -> None:
-        """Python wants a declaration to come before any binding, so one pass is enough."""
-        for node in nodes:
-            children: Iterable[ast.AST] = ast.iter_child_nodes(node)
-            if any(field == "__prepare__" for _, field in ast.iter_fields(node)):
-                self.top.prepares_namespaces = True
+    def _bind_targets(self, targets: list[ast.expr]) -> None:
+        for target in targets:
+            if isinstance(target, ast.Name):
+                self._bind(target.id)
+            elif isinstance(target, ast.Tuple | ast.List):
+                self._bind_targets(target.elts)
+
+    def _scan(self, statements: list[ast.stmt], definitions: list[ast.FunctionDef | ast.ClassDef]) -> None:
+        """No expression of the subset binds a name, and a declaration comes before any binding."""
+        for node in statements:
             match node:
-                case ast.Name(name, ast.Store() | ast.Del()) | ast.ExceptHandler(name=str(name)):
-                    self._bind(name)
-                case ast.Global(names) | ast.Nonlocal(names):
-                    self._declared |= dict.fromkeys(map(self.mangle, names), type(node).__name__.lower())
+                case ast.Expr() | ast.Return():
+                    pass
+                case ast.Assign() | ast.Delete():
+                    self._bind_targets(node.targets)
+                case ast.FunctionDef() | ast.ClassDef():
+                    if self is self.top and (helper := helper_defined_by(node)):
+                        self._bind(node.name, ("helper", helper))
+                    else:
+                        self._bind(node.name)
+                        definitions.append(node)
+                case ast.If() | ast.While():
+                    self._scan(node.body + node.orelse, definitions)
+                case ast.Try():
+                    self._scan(node.body + node.orelse, definitions)
+                    for handler in node.handlers:
+                        if handler.name:
+                            self._bind(handler.name)
+                        self._scan(handler.body, definitions)
+                    self._scan(node.finalbody, definitions)
+                case ast.For():
+                    self._bind_targets([node.target])
+                    self._scan(node.body + node.orelse, definitions)
+                case ast.AugAssign():
+                    self._bind_targets([node.target])
+                case ast.Global() | ast.Nonlocal():
+                    self._declared |= dict.fromkeys(map(self.mangle, node.names), type(node))
                 case ast.Import() | ast.ImportFrom():
                     for name, meaning in imported(node):
                         self._bind(name, meaning)
-                case ast.Lambda():
-                    definitions.append(node)
-                    children = [node.args]
-                case ast.FunctionDef() | ast.ClassDef():
-                    if self is self.top and (helper := helper_defined_by(node)):
-                        self._bind(node.name, Static("helper", helper))
-                        continue
-                    self._bind(node.name)
-                    definitions.append(node)
-                    children = [child for child in children if not isinstance(child, ast.stmt)]
-            self._scan(children, definitions)

@@ -1,23 +1,36 @@
-"""Which op a piece of Python stands for, derived from the spellings in ops.def."""
+"""Which op a piece of Python stands for. Calls and attributes derive from the spellings in ops.def."""
 
-import ast
-import re
+import _ast as ast
 
 from harness.lower.tree import OPS
 
 
-def _ops_spelled(pattern: str) -> dict[str, str]:
-    """From the pattern's group to the op's name."""
-    return {found[1]: name for name, op in OPS.items() if (found := re.fullmatch(pattern, op.spelling))}
+def _ops_named_between(before: str, after: str) -> dict[str, str]:
+    """From each dotted name that makes up a spelling between these two texts, to the op."""
+    names = {
+        op.spelling.removeprefix(before).partition(after)[0]: op.name
+        for op in OPS.values()
+        if op.spelling.startswith(before) and after in f"{op.spelling}\n"
+    }
+    return {name: op for name, op in names.items() if name.replace(".", "_").isidentifier()}
 
 
-def _operator_class(source: str) -> type[ast.AST]:
-    kinds = (ast.operator, ast.cmpop, ast.boolop)
-    return next(type(node) for node in ast.walk(ast.parse(source)) if isinstance(node, kinds))
-
-
-CALLS = _ops_spelled(r"([\w.]+)\(.*\)")
-ATTRIBUTES = _ops_spelled(r"\{0\}\.(\w+)")
-_INFIX = _ops_spelled(r"\{0\} ([^{]+) \{1\}")
-OPERATORS = {_operator_class(f"a {sign} b"): op for sign, op in _INFIX.items() if OPS[op].role != "STATEMENT"}
-AUGMENTED = {_operator_class(f"a {sign} b"): op for sign, op in _INFIX.items() if OPS[op].role == "STATEMENT"}
+CALLS = _ops_named_between("", "(")
+ATTRIBUTES = _ops_named_between("{0}.", "\n")
+OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "ADD",
+    ast.And: "AND",
+    ast.Eq: "EQ",
+    ast.Gt: "GT",
+    ast.GtE: "GE",
+    ast.In: "IN",
+    ast.Is: "IS",
+    ast.IsNot: "IS_NOT",
+    ast.Lt: "LT",
+    ast.LtE: "LE",
+    ast.NotEq: "NE",
+    ast.NotIn: "NOT_IN",
+    ast.Or: "OR",
+    ast.Sub: "SUBTRACT",
+}
+AUGMENTED: dict[type[ast.AST], str] = {ast.Add: "ADD_TO", ast.Sub: "SUBTRACT_FROM"}

@@ -1,100 +1,123 @@
 """Lowers statements. What only serves the lifted form gives no node, so a lifted program keeps its sites."""
 
-import ast
+import _ast as ast
 
-from harness.lower.constants import Constants, clean_docstring
-from harness.lower.expressions import Expressions
+from harness.lower.constants import clean_docstring
+from harness.lower.expressions import Expressions, Script
 from harness.lower.helpers import helper_defined_by
-from harness.lower.scopes import Scope, imported
+from harness.lower.scopes import Scope, docstring, imported
 from harness.lower.spellings import AUGMENTED, CALLS
 from harness.lower.subset import outside
-from harness.lower.tree import OPS, Node, check_depth
+from harness.lower.tree import OPS, Node, too_deep
 
 
 def lower_module(module: ast.Module) -> Node:
-    check_depth(module)
-    constants = Constants()
-    body = Statements(Scope(module), constants).block(1, module.body)
-    constants.finish(module)
+    script = Script(module)
+    body = Statements(Scope(module), script).body(1, module.body)
+    script.constants.finish(module)
     return body
 
 
 class Statements(Expressions):
+    def body(self, line: int, statements: list[ast.stmt]) -> Node:
+        """All of the scope."""
+        block = self.block(line, statements)
+        self.finish()
+        return block
+
     def block(self, line: int, statements: list[ast.stmt]) -> Node:
-        return Node("BLOCK", line, *[node for statement in statements for node in self._nodes(statement)])
+        nodes: list[Node] = []
+        for statement in statements:
+            try:
+                nodes += self._nodes(statement)
+            except RecursionError:
+                raise too_deep(statement.lineno) from None
+        return Node("BLOCK", line, *nodes)
 
     def _nodes(self, node: ast.stmt) -> list[Node]:
+        """The commonest come first."""
         line = node.lineno
         match node:
+            case ast.Expr():
+                return self._expression_statement(line, node.value)
+            case ast.Assign():
+                value = self.expression(node.value)
+                return [Node("ASSIGN", line, value, *[self.target(each) for each in node.targets])]
+            case ast.FunctionDef() | ast.ClassDef() if node not in self.scope.inner:
+                if not self.scope.static(node.name):
+                    raise outside(line, f"rebinding the helper '{helper_defined_by(node)}'")
+                return []
+            case ast.Delete():
+                return self._deletions(line, node.targets)
             case ast.Global() | ast.Nonlocal():
-                return []
-            case ast.Expr(ast.Constant(value)) if value is ...:
-                return []
-            case ast.Expr(value) if self.helper_call(value, "pause_collector") == []:
                 return []
             case ast.Import() | ast.ImportFrom():
                 return self._import(node)
-            case ast.Delete(targets):
-                return [Node("DELETE", line, self.target(target)) for target in targets]
-            case ast.FunctionDef(name) | ast.ClassDef(name) if node not in self.scope.inner:
-                if not self.scope.static(name):
-                    raise outside(line, f"rebinding the helper '{helper_defined_by(node)}'")
-                return []
         return [self._statement(node)]
 
     def _statement(self, node: ast.stmt) -> Node:
         line = node.lineno
         match node:
-            case ast.Pass() | ast.Break() | ast.Continue():
-                return Node(type(node).__name__.upper(), line)
-            case ast.Expr(value):
-                return self._helper_statement(value) or self.build("EXPRESSION", line, value)
-            case ast.Assign(targets, value):
-                return Node("ASSIGN", line, self.expression(value), *[self.target(each) for each in targets])
-            case ast.AugAssign(target, sign, value):
-                if type(sign) not in AUGMENTED:
-                    raise outside(line, sign)
-                return Node(AUGMENTED[type(sign)], line, self.target(target), self.expression(value))
-            case ast.Return(value):
-                return Node("RETURN", line, self.optional(line, value, "NONE"))
-            case ast.Raise(exception, cause):
-                return self.build("RAISE", line, exception, cause)
-            case ast.Assert(test, message):
-                return self.build("ASSERT", line, test, message)
-            case ast.If(test, body, []) if arguments := self.helper_call(test, "turn"):
-                return self._turn(line, arguments, body)
-            case ast.If(test, body, orelse) | ast.While(test, body, orelse):
-                op = type(node).__name__.upper()
-                return Node(op, line, self.expression(test), self.block(line, body), self.block(line, orelse))
-            case ast.For(target, iterable, body, orelse):
-                head = self.iterable(iterable), self.target(target)
-                return Node("FOR", line, *head, self.block(line, body), self.block(line, orelse))
-            case ast.Try():
-                return self._guard(node) or self._try(node)
             case ast.FunctionDef():
                 return self._function(node)
+            case ast.Return():
+                return Node("RETURN", line, self.optional(line, node.value, "NONE"))
+            case ast.Try():
+                return self._guard(node) or self._try(node)
             case ast.ClassDef():
                 return self._class(node)
+            case ast.Pass() | ast.Break() | ast.Continue():
+                return Node(type(node).__name__.upper(), line)
+            case ast.If() if not node.orelse and (arguments := self.helper_call(node.test, "turn")):
+                return self._turn(line, arguments, node.body)
+            case ast.If() | ast.While():
+                op, test = type(node).__name__.upper(), self.expression(node.test)
+                return Node(op, line, test, self.block(line, node.body), self.block(line, node.orelse))
+            case ast.For():
+                head = self.iterable(node.iter), self.target(node.target)
+                return Node("FOR", line, *head, self.block(line, node.body), self.block(line, node.orelse))
+            case ast.AugAssign():
+                if type(node.op) not in AUGMENTED:
+                    raise outside(line, node.op)
+                op = AUGMENTED[type(node.op)]
+                return Node(op, line, self.target(node.target), self.expression(node.value))
+            case ast.Raise():
+                return self.build("RAISE", line, node.exc, node.cause)
+            case ast.Assert():
+                return self.build("ASSERT", line, node.test, node.msg)
         raise outside(line, node)
+
+    def _expression_statement(self, line: int, value: ast.expr) -> list[Node]:
+        if isinstance(value, ast.Constant) and value.value is ...:
+            return []
+        if isinstance(value, ast.Call) and not value.keywords and (callee := self.static(value.func)):
+            if callee == ("helper", "pause_collector") and not value.args:
+                return []
+            op = CALLS.get(callee[1])
+            if op and OPS[op].role == "STATEMENT" and (node := self.dedicated(value.lineno, op, value.args)):
+                return [node]
+        return [Node("EXPRESSION", line, self.expression(value))]
+
+    def _deletions(self, line: int, targets: list[ast.expr]) -> list[Node]:
+        nodes = []
+        for target in targets:
+            if isinstance(target, ast.Tuple | ast.List):
+                nodes += self._deletions(line, target.elts)
+            else:
+                nodes.append(Node("DELETE", line, self.target(target)))
+        return nodes
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> list[Node]:
         line = node.lineno
         assignments = []
-        for name, meaning in imported(node):
+        for name, (kind, path) in imported(node):
             if self.scope.owner(self.scope.mangle(name)).static(self.scope.mangle(name)):
                 continue
-            if meaning.kind == "module":
-                raise outside(line, f"the module '{meaning.name}' as a value (its name is a variable too)")
-            value = Node("BUILTIN", line, payload=meaning.name)
+            if kind == "module":
+                raise outside(line, f"the module '{path}' as a value (its name is a variable too)")
+            value = Node("BUILTIN", line, payload=path)
             assignments.append(Node("ASSIGN", line, value, self.variable(line, name)))
         return assignments
-
-    def _helper_statement(self, node: ast.expr) -> Node | None:
-        if not isinstance(node, ast.Call) or node.keywords:
-            return None
-        callee = self.static(node.func)
-        op = CALLS.get(callee.name) if callee else None
-        return self.dedicated(node.lineno, op, node.args) if op and OPS[op].role == "STATEMENT" else None
 
     def _turn(self, line: int, arguments: list[ast.expr], body: list[ast.stmt]) -> Node:
         place, mask = self.number(arguments[:1]), self.number(arguments[1:])
@@ -104,8 +127,8 @@ class Statements(Expressions):
 
     def _guard(self, node: ast.Try) -> Node | None:
         """`try: STATEMENT` with nothing but `except: show(caught())`."""
-        match node:
-            case ast.Try([statement], [ast.ExceptHandler(None, None, [ast.Expr(report)])], [], []):
+        match node.body, node.handlers, node.orelse, node.finalbody:
+            case [statement], [ast.ExceptHandler(type=None, name=None, body=[ast.Expr(report)])], [], []:
                 match self.helper_call(report, "show"):
                     case [shown] if self.helper_call(shown, "caught") == []:
                         match self._nodes(statement):
@@ -152,7 +175,7 @@ class Statements(Expressions):
             case [ast.Constant(str(given)), ast.Constant(str())] if given.isidentifier():
                 name, decorators = given, decorators[:-1]
         head = self.build("GROUP", line, *decorators), *head
-        body = Statements(self.scope.inner[node], self.constants).block(line, node.body)
+        body = Statements(self.scope.inner[node], self.script).body(line, node.body)
         self._settle_docstring(node, body)
         return Node(op, line, *head, body, self.variable(line, node.name), payload=name)
 
@@ -161,7 +184,7 @@ class Statements(Expressions):
         first = body.children[0] if body.children else None
         if not first or first.op != "EXPRESSION" or (text := first.children[0]).op != "STR":
             return
-        if (docstring := ast.get_docstring(node, clean=False)) is None:
+        if (written := docstring(node)) is None:
             first.children = (self.constants.shared(text.payload, text),)
         else:
-            text.payload = clean_docstring(docstring)
+            text.payload = clean_docstring(written)

@@ -1,11 +1,17 @@
 """The built-ins that a script may name, and how the rest of Python is refused."""
 
-import ast
+import _ast as ast
 import builtins
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-_BUILTINS = frozenset((ROOT / "oracle/prelude/builtins.txt").read_text().split())
+from harness import TREE
+
+
+def project_file(relative: str) -> bytes:
+    with open(f"{TREE}/{relative}", "rb") as file:
+        return file.read()
+
+
+_BUILTINS = frozenset(project_file("oracle/prelude/builtins.txt").decode().split())
 MODULES = {"builtins"} | {path.partition(".")[0] for path in _BUILTINS if "." in path}
 
 # What CPython finds under a name that a script never binds. `site` may not have run in this process.
@@ -39,7 +45,7 @@ _CONSTRUCTS = {
     "TryStar": "'except*'",
     "TypeAlias": "a 'type' statement",
     "UAdd": "unary '+' on anything but a number literal",
-    "USub": "unary '-' on anything but a number literal",
+    "USub": "unary '-' in a script that names `__neg__`",
     "With": "'with'",
     "Yield": "'yield' (a generator)",
     "YieldFrom": "'yield from' (a generator)",

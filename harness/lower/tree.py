@@ -1,34 +1,27 @@
 """The op table, read from ops.def, and trees of ops with their encoding (docs/format.md)."""
 
-import ast
-import re
-import struct
-from typing import NamedTuple
-
-from harness.lower.subset import ROOT, Refusal
+from harness.lower.subset import Refusal, project_file
 
 MAX_DEPTH = 990  # the decoder reads only leaves below 1,000 levels
 NUMBERS = range(-(1 << 63), 1 << 63)
 
 _HEADER = b"\x89OBJFUZZ\x01"
 _FROM_SCRIPT = 1
-_ROW = re.compile(r'^OP\((\d+), +(\w+), +(\w+), +\w+, +(\w+), +"(.*?)", +"(.*)"\)$', re.MULTILINE)
 
 type Payload = int | float | str | bytes | None
 
 
-class Op(NamedTuple):
-    number: int
-    role: str
-    payload: str
-    operands: str
-    spelling: str
+class Op:
+    def __init__(self, row: str) -> None:
+        columns, self.operands, _, self.spelling, _ = row.removeprefix("OP(").split('"')
+        number, self.name, self.role, self.family, self.payload = columns.replace(",", " ").split()
+        self.number = int(number)
+        # How many children come before those that repeat, if some do.
+        self.repeats_from = len(self.operands) - 2 if self.operands.endswith("*") else None
 
 
-OPS = {
-    name: Op(int(number), *columns)
-    for number, name, *columns in _ROW.findall((ROOT / "fuzzers/program/ops.def").read_text())
-}
+_ROWS = project_file("fuzzers/program/ops.def").decode().splitlines()
+OPS = {op.name: op for op in [Op(row) for row in _ROWS if row.startswith("OP(")]}
 
 
 class Node:
@@ -45,57 +38,65 @@ def too_deep(line: int) -> Refusal:
     return Refusal(line, f"the script is nested more than {MAX_DEPTH} levels deep")
 
 
-def check_depth(module: ast.Module) -> None:
-    """Bounds the recursion of every later pass."""
-    level: list[ast.AST] = [module]
-    for _ in range(MAX_DEPTH):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise too_deep(max(getattr(node, "lineno", 1) for node in level))
-
-
 def encode(body: Node) -> bytes:
-    out = bytearray(_HEADER)
-    _varint(out, _FROM_SCRIPT)
-    _varint(out, 0)  # no failing allocation
-    _symbol(out, b"")  # one thread
-    for statement in body.children:
-        _node(out, statement, 1)
-    return bytes(out)
+    varints, payloads = _Varints(), _Payloads()
+    out, used = bytearray(), set()
+
+    def write(nodes: tuple[Node, ...], depth: int) -> None:
+        nonlocal out
+        if depth > MAX_DEPTH:
+            raise too_deep(nodes[0].line)
+        for node in nodes:
+            op, payload, children = OPS[node.op], node.payload, node.children
+            used.add(node.op)
+            out += varints[op.number]
+            out += varints[node.line]
+            if payload is not None:
+                out += _real(payload) if isinstance(payload, float) else payloads[payload]
+            if (fixed := op.repeats_from) is not None:
+                if fixed:
+                    write(children[:fixed], depth + 1)
+                    children = children[fixed:]
+                out += varints[len(children)]
+            if children:
+                write(children, depth + 1)
+
+    write(body.children, 1)
+    no_failing_allocation = varints[0]
+    return _HEADER + varints[_FROM_SCRIPT] + no_failing_allocation + payloads[_schedule(used)] + out
 
 
-def _varint(out: bytearray, value: int) -> None:
+def _schedule(ops: set[str]) -> str:
+    if "PREEMPT" in ops:
+        return "scheduled"
+    if "AT_ONCE" in ops:
+        return "free"
+    return "cross-checked" if any(OPS[op].spelling.startswith("threads.") for op in ops) else ""
+
+
+def _varint(value: int) -> bytes:
+    out = bytearray()
     while value > 0x7F:
         out.append(value & 0x7F | 0x80)
         value >>= 7
     out.append(value)
+    return bytes(out)
 
 
-def _symbol(out: bytearray, text: bytes) -> None:
-    _varint(out, len(text) * 2 + 1)
-    out += text
+def _real(value: float) -> bytes:
+    from _struct import pack  # a shared library, which most scripts can do without
+
+    return pack("<d", value)
 
 
-def _node(out: bytearray, node: Node, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise too_deep(node.line)
-    op = OPS[node.op]
-    _varint(out, op.number)
-    _varint(out, node.line)
-    match node.payload:
-        case int(number):
-            _varint(out, number << 1 ^ number >> 63)
-        case float(real):
-            out += struct.pack("<d", real)
-        case str(text):
-            _symbol(out, text.encode(errors="surrogatepass"))
-        case bytes(data):
-            _symbol(out, data)
-    repeats = op.operands.endswith("*")
-    fixed = len(op.operands) - 2 * repeats
-    for child in node.children[:fixed]:
-        _node(out, child, depth + 1)
-    if repeats:
-        _varint(out, len(node.children) - fixed)
-        for child in node.children[fixed:]:
-            _node(out, child, depth + 1)
+class _Varints(dict[int, bytes]):
+    def __missing__(self, value: int) -> bytes:
+        return self.setdefault(value, _varint(value))
+
+
+class _Payloads(dict[int | str | bytes, bytes]):
+    def __missing__(self, payload: int | str | bytes) -> bytes:
+        if isinstance(payload, int):
+            return self.setdefault(payload, _varint(payload << 1 ^ payload >> 63))
+        text = payload.encode(errors="surrogatepass") if isinstance(payload, str) else payload
+        return self.setdefault(payload, _varint(len(text) * 2 + 1) + text)

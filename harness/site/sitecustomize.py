@@ -19,7 +19,7 @@ def report(kind: type[BaseException], error: BaseException, traceback: Traceback
     except BaseException:
         message = "<exception str() failed>"
     name = type.__dict__["__name__"].__get__(kind)
-    print(f"{sys.argv[0]}:{line}: {name}", *([message] if message else []), sep=": ", file=sys.stderr)
+    print(f"objfuzz-script:{line}: {name}", *([message] if message else []), sep=": ", file=sys.stderr)
 
 
 sys.excepthook = report
