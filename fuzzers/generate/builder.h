@@ -8,7 +8,7 @@
 #include "fuzzers/generate/random.h"
 
 enum {
-    MAX_SHARED_HOLES = 8, /* more than the sorts that the tables share */
+    MAX_SHARED_HOLES = 12, /* more than the sorts that the tables share */
     SWARM_SIZE = 6
 };
 
@@ -29,15 +29,17 @@ typedef struct Caller {
     int subject; /* or NO_VARIABLE */
     Variables operands;
     const Node *statement; /* or NULL */
+    Hooks hooks;           /* that it may enter, as far as is known */
 } Caller;
 
 /* Where the code being built will run. */
 typedef struct Context {
     Caller caller;
     bool in_function;
-    unsigned nesting; /* of actions within actions */
-    int carrier;      /* or NO_CLASS: the class whose instances go wherever they fit */
-    int shunned;      /* or NO_CLASS: the class whose instances go nowhere, lest a hook recurse */
+    const HookInfo *hook; /* or NULL: what the function is */
+    unsigned nesting;     /* of actions within actions */
+    int carrier;          /* or NO_CLASS: the class whose instances go wherever they fit */
+    int shunned;          /* or NO_CLASS: the class whose instances go nowhere, lest a hook recurse */
 } Context;
 
 typedef struct Builder {
@@ -102,11 +104,16 @@ Node *compute_alike(Builder *builder, int variable);
 /* The rule's statements, with the subject given or NO_VARIABLE. What they work on goes in `caller`. */
 Node *action_expand(Builder *builder, const Rule *rule, int subject, Caller *caller);
 Node *action_from(Builder *builder, const TopicInfo *topic);
-/* Statements that use the variable, or that disturb it. */
-Node *action_using(Builder *builder, int variable);
-Node *action_disturbing(Builder *builder, int variable);
+/* Statements with the variable as their subject. NULL if it has no such actions; every value has uses and
+ * disturbances. */
+Node *action_on(Builder *builder, int variable, Purpose purpose);
+/* A statement that enters one of the hooks, on an instance of the class in the variable. */
+Node *action_provoking(Builder *builder, int class, Hooks hooks);
+
+/* effect.c */
+
 /* Guarded statements that disturb what the context's caller works on. */
-Node *action_effects(Builder *builder);
+Node *effects_on_caller(Builder *builder);
 
 /* respell.c */
 
@@ -124,14 +131,17 @@ Context function_enter(Builder *builder, const Node *parameters, int class, Call
 void function_leave(Builder *builder, Context outer);
 /* A TURN over the statements, which runs them on a few early arrivals. */
 Node *function_turn(Builder *builder, Node *statements);
-/* A TURN that has effects on the caller, and sometimes fails. */
+/* TURNs that have effects on the caller, and then sometimes refuse or fail. */
 Node *function_interference(Builder *builder);
 /* Emits a function that interferes with the current action, and returns its variable. */
 int function_define(Builder *builder);
 /* Adds the hook to the class's body. With a caller, it interferes. */
-void hook_define(Builder *builder, int class, Hook hook, const Caller *caller);
-/* Gives the class a hook that interferes with the caller, which is to follow the cursor. */
-void hook_install(Builder *builder, int class, Hook hook, const Caller *caller);
+void hook_define(Builder *builder, int class, Hook hook, Caller *caller);
+/* Whether the hook can be given to a class that exists. A property such as `__class__` cannot. */
+bool hook_can_be_armed(const Builder *builder, Hook hook);
+/* Gives the class a hook that interferes with the caller, which is to follow the cursor. The registers in
+ * which the hook leaves things join the caller's operands. */
+void hook_install(Builder *builder, int class, Hook hook, Caller *caller);
 
 /* class.c */
 

@@ -59,11 +59,11 @@ static void add_hooks(Builder *builder, int class) {
     Kind base = builder->model.classes[class].base;
     if (base != KIND_CLASS && builder_chance(builder, base == KIND_OBJECT ? 90 : 60))
         hook_define(builder, class, HOOK___hash__, NULL);
-    const Caller unknown = {.subject = NO_VARIABLE};
+    Caller unknown = {.subject = NO_VARIABLE};
     for (unsigned count = random_below(&builder->random, 4); count; count--) {
         Hooks likely = builder_topic(builder)->hooks;
-        Hook hook = random_member(&builder->random,
-                                  likely && builder_chance(builder, 85) ? likely : BIT(HOOK_COUNT) - 1);
+        Hook hook =
+            random_member(&builder->random, likely && builder_chance(builder, 85) ? likely : ALL_HOOKS);
         if (builder->grammar->hooks[hook].bases & BIT(base))
             hook_define(builder, class, hook, builder_chance(builder, 25) ? &unknown : NULL);
     }

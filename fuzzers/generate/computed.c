@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Values of unknown kind stay out of the registers that hooks expect to keep theirs. */
-static const Variables scratch_registers = BIT(REGISTER_COUNT - 1) | BIT(REGISTER_COUNT - 2);
-
 static Value subject_value(const Builder *builder) {
     int subject = builder->action.subject;
     return subject == NO_VARIABLE ? (Value){0} : builder->model.values[subject];
@@ -20,7 +17,7 @@ static bool is_class_bound(const Builder *builder, int class) {
 }
 
 static Node *compute_target(Builder *builder) {
-    int variable = builder_spare(builder, scratch_registers);
+    int variable = builder_spare(builder, SCRATCH_REGISTERS);
     builder->action.operands |= BIT(variable);
     return node_variable(builder->program, variable);
 }
@@ -95,6 +92,26 @@ static Node *compute_relative(Builder *builder) {
     return node_variable(builder->program, (int)random_member(&builder->random, busy));
 }
 
+static Node *compute_kin(Builder *builder) {
+    if (!(builder->model.bound & BIT(VARIABLE_SELF)))
+        return expand_sort(builder, SORT_instance);
+    return compute_alike(builder, VARIABLE_SELF);
+}
+
+static Node *compute_specimen(Builder *builder) {
+    const Model *model = &builder->model;
+    int class = subject_value(builder).defines;
+    if (!is_class_bound(builder, class))
+        return node_over(builder->program, OP_CALL, node_variable(builder->program, builder->action.subject));
+    Variables instances = 0;
+    for (Variables rest = model->bound; rest; rest &= rest - 1)
+        if (model->classes[model->values[__builtin_ctzll(rest)].class].lineage & BIT(class))
+            instances |= rest & -rest;
+    if (instances && builder_chance(builder, 60))
+        return node_variable(builder->program, (int)random_member(&builder->random, instances));
+    return expand_instance(builder, choose_kin(builder, class));
+}
+
 static Node *compute_own_class(Builder *builder) {
     int class = subject_value(builder).class;
     if (!is_class_bound(builder, class))
@@ -122,8 +139,11 @@ static Node *compute_twin_class(Builder *builder) {
 static Node *compute_hook_name(Builder *builder) {
     Value subject = subject_value(builder);
     Hooks hooks = builder->model.classes[subject.defines ? subject.defines : subject.class].hooks;
-    if (!hooks || builder_chance(builder, 20))
-        hooks = BIT(HOOK_COUNT) - 1;
+    Hooks awaited = builder->context.caller.hooks; /* the interrupted op may have looked these up already */
+    if (awaited && builder_chance(builder, 70))
+        hooks = hooks & awaited ? hooks & awaited : awaited;
+    else if (!hooks || builder_chance(builder, 20))
+        hooks = ALL_HOOKS;
     return string_of(builder, builder->grammar->hooks[random_member(&builder->random, hooks)].name);
 }
 
@@ -147,7 +167,7 @@ static Node *compute_action(Builder *builder) {
     Variables candidates = builder->model.bound & REGISTERS;
     if (!candidates || builder->context.nesting > 2)
         return node_new(builder->program, OP_PASS);
-    return action_using(builder, (int)random_member(&builder->random, candidates));
+    return action_on(builder, (int)random_member(&builder->random, candidates), PURPOSE_USE);
 }
 
 static Node *compute_effects(Builder *builder) {
@@ -156,7 +176,7 @@ static Node *compute_effects(Builder *builder) {
     Caller outer = builder->context.caller;
     builder->context.caller =
         (Caller){.subject = builder->action.subject, .operands = builder->action.operands};
-    Node *effects = action_effects(builder);
+    Node *effects = effects_on_caller(builder);
     builder->context.caller = outer;
     return effects;
 }
@@ -185,6 +205,10 @@ Node *compute_sort(Builder *builder, Sort sort) {
         return compute_alike(builder, builder->action.subject);
     case SORT_relative:
         return compute_relative(builder);
+    case SORT_kin:
+        return compute_kin(builder);
+    case SORT_specimen:
+        return compute_specimen(builder);
     case SORT_own_class:
         return compute_own_class(builder);
     case SORT_twin_class:

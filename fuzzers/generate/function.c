@@ -2,6 +2,14 @@
  * cannot recurse for ever and the class stays usable. */
 #include "fuzzers/generate/builder.h"
 
+enum {
+    REFUSAL_PERCENT = 30,
+    FAILURE_PERCENT = 12,
+    LATER_TURN_PERCENT = 22,
+    GETTER_PERCENT = 4,
+    SOLE_OWNER_PERCENT = 15 /* of the class, so that to remove the hook frees it */
+};
+
 static const Variables parameter_variables = BIT(VARIABLE_COUNT) - BIT(GLOBAL_COUNT);
 
 Context function_enter(Builder *builder, const Node *parameters, int class, Caller caller) {
@@ -30,11 +38,31 @@ Node *function_turn(Builder *builder, Node *statements) {
     return turn;
 }
 
-Node *function_interference(Builder *builder) {
-    Node *statements = builder_chance(builder, 93) ? action_effects(builder) : NULL;
-    if (!statements || builder_chance(builder, 10))
-        list_insert(list_end(&statements), expand_sort(builder, SORT_failure));
+/* How a turn ends, or NULL if it goes on to the function's usual ending. */
+static Node *choose_outcome(Builder *builder) {
+    const HookInfo *hook = builder->context.hook;
+    if (hook && hook->refusals.count && builder_chance(builder, REFUSAL_PERCENT))
+        return expand_statements(builder, builder_draw(builder, &hook->refusals)->pattern.first);
+    return builder_chance(builder, FAILURE_PERCENT) ? expand_sort(builder, SORT_failure) : NULL;
+}
+
+static Node *interfering_turn(Builder *builder) {
+    Node *statements =
+        builder_chance(builder, 95) ? effects_on_caller(builder) : expand_sort(builder, SORT_failure);
+    if (statements->op != OP_RETURN && statements->op != OP_RAISE)
+        *list_end(&statements) = choose_outcome(builder);
     return function_turn(builder, statements);
+}
+
+/* A turn for later calls stands first, where it also counts the calls that the earlier one ends or causes. */
+Node *function_interference(Builder *builder) {
+    Node *turns = interfering_turn(builder);
+    for (unsigned delay = 1; delay < 3 && builder_chance(builder, LATER_TURN_PERCENT); delay++) {
+        Node *later = interfering_turn(builder);
+        later->number <<= delay;
+        list_insert(&turns, later);
+    }
+    return turns;
 }
 
 static Node *definition_of(Builder *builder, Node *variable, Node *parameters, Node *body) {
@@ -61,7 +89,7 @@ int function_define(Builder *builder) {
     Caller caller = {.subject = builder->action.subject, .operands = builder->action.operands};
     Context outer = function_enter(builder, parameters, NO_CLASS, caller);
     Node *body = function_interference(builder);
-    body->next = node_over(builder->program, OP_RETURN, lambda->child);
+    *list_end(&body) = node_over(builder->program, OP_RETURN, lambda->child);
     function_leave(builder, outer);
     return emit_function(builder, parameters, body);
 }
@@ -108,16 +136,19 @@ static Node *hook_ending(Builder *builder, int class, Hook hook, bool in_class) 
     return ending;
 }
 
-static Node *hook_body(Builder *builder, int class, Hook hook, const Node *parameters, const Caller *caller,
+static Node *hook_body(Builder *builder, int class, Hook hook, const Node *parameters, Caller *caller,
                        bool in_class) {
     Action action = builder->action;
     builder->action = (Action){.subject = NO_VARIABLE, .depth = 1};
     Context outer =
         function_enter(builder, parameters, class, caller ? *caller : (Caller){.subject = NO_VARIABLE});
-    const Symbol *decorator = builder->grammar->hooks[hook].decorator;
+    builder->context.hook = &builder->grammar->hooks[hook];
+    const Symbol *decorator = builder->context.hook->decorator;
     if (decorator && decorator->id != WORD_property)
         model_bind(&builder->model, VARIABLE_SELF, builder->model.values[class]);
     Node *body = caller ? function_interference(builder) : NULL;
+    if (caller)
+        caller->operands = builder->context.caller.operands;
     list_insert(list_end(&body), hook_ending(builder, class, hook, in_class));
     function_leave(builder, outer);
     builder->action = action;
@@ -131,7 +162,7 @@ static void remove_method(Node **members, const Symbol *name) {
         list_remove(members);
 }
 
-void hook_define(Builder *builder, int class, Hook hook, const Caller *caller) {
+void hook_define(Builder *builder, int class, Hook hook, Caller *caller) {
     const HookInfo *info = &builder->grammar->hooks[hook];
     Node *parameters = expand_pattern(builder, info->parameters);
     Node *body = hook_body(builder, class, hook, parameters, caller, true);
@@ -148,26 +179,54 @@ void hook_define(Builder *builder, int class, Hook hook, const Caller *caller) {
         hook_define(builder, class, HOOK___hash__, NULL);
 }
 
-/* Emits the hook as a function and assigns it to the class, so that its turns count from here. */
-static void hook_arm(Builder *builder, int class, Hook hook, const Caller *caller) {
-    Program *program = builder->program;
-    const HookInfo *info = &builder->grammar->hooks[hook];
-    Node *parameters = expand_pattern(builder, info->parameters);
-    int function =
-        emit_function(builder, parameters, hook_body(builder, class, hook, parameters, caller, false));
-    Node *method = node_variable(program, function);
-    if (info->decorator)
-        method = node_call(program, info->decorator->id, method);
-    Node *place = node_named(program, OP_ATTR, info->name, node_variable(program, class));
-    builder_emit(builder, node_pair(program, OP_ASSIGN, method, place));
-    builder->action.operands &= ~BIT(function);
+static int emit_hook(Builder *builder, int class, Hook hook, Caller *caller) {
+    Node *parameters = expand_pattern(builder, builder->grammar->hooks[hook].parameters);
+    return emit_function(builder, parameters, hook_body(builder, class, hook, parameters, caller, false));
 }
 
-/* A property such as `__class__` cannot be assigned later. */
-void hook_install(Builder *builder, int class, Hook hook, const Caller *caller) {
+/* A getter that interferes and then gives the method, so that it is the hook's lookup that runs code:
+ * `def f1(self, held=f0): ...; return held.__get__(self)`. */
+static int emit_hook_getter(Builder *builder, int class, Hook hook, Caller *caller) {
+    Program *program = builder->program;
+    const Symbol *held = &vocabulary[WORD_held];
+    Node *method = node_variable(program, emit_hook(builder, class, hook, NULL));
+    Node *parameters = expand_pattern(builder, builder->grammar->hooks[HOOK___class__].parameters);
+    parameters->child->next = node_named(program, OP_PARAMETER, held, method);
+
+    Context outer = function_enter(builder, parameters, class, *caller);
+    builder->context.hook = &builder->grammar->hooks[HOOK___get__];
+    Node *body = function_interference(builder);
+    function_leave(builder, outer);
+
+    Node *binding = node_pair(program, OP_CALL_METHOD, node_named(program, OP_LOCAL, held, NULL),
+                              node_variable(program, VARIABLE_SELF));
+    binding->symbol = &vocabulary[WORD___get__];
+    *list_end(&body) = node_over(program, OP_RETURN, binding);
+    return emit_function(builder, parameters, body);
+}
+
+/* Emits the hook as a function and assigns it to the class, so that its turns count from here. */
+static void hook_arm(Builder *builder, int class, Hook hook, Caller *caller) {
+    Program *program = builder->program;
+    const HookInfo *info = &builder->grammar->hooks[hook];
+    Variables operands = builder->action.operands;
+    bool by_getter = !info->decorator && builder_chance(builder, GETTER_PERCENT);
+    int function = (by_getter ? emit_hook_getter : emit_hook)(builder, class, hook, caller);
+    Node *method = node_variable(program, function);
+    if (by_getter || info->decorator)
+        method = node_call(program, by_getter ? WORD_property : info->decorator->id, method);
+    Node *place = node_named(program, OP_ATTR, info->name, node_variable(program, class));
+    builder_emit(builder, node_pair(program, OP_ASSIGN, method, place));
+    if (builder_chance(builder, SOLE_OWNER_PERCENT))
+        builder_emit(builder, node_over(program, OP_DELETE, node_variable(program, function)));
+    builder->action.operands = operands;
+}
+
+bool hook_can_be_armed(const Builder *builder, Hook hook) {
     const Symbol *decorator = builder->grammar->hooks[hook].decorator;
-    if ((decorator && decorator->id == WORD_property) || builder_chance(builder, 20))
-        hook_define(builder, class, hook, caller);
-    else
-        hook_arm(builder, class, hook, caller);
+    return !decorator || decorator->id != WORD_property;
+}
+
+void hook_install(Builder *builder, int class, Hook hook, Caller *caller) {
+    (hook_can_be_armed(builder, hook) ? hook_arm : hook_define)(builder, class, hook, caller);
 }

@@ -7,12 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum Purpose {
-    PURPOSE_USE,
-    PURPOSE_DISTURB,
-    PURPOSE_OBSERVE
-} Purpose;
-
 typedef struct Loader {
     Grammar *grammar;
     uint32_t focus;
@@ -161,12 +155,27 @@ static void load_hook_behaviour(Grammar *grammar, Hook hook, const char *bases, 
     fill_urn(grammar, &info->endings, endings);
 }
 
+static Hook hook_named(Token token) {
+    Hook hook = find_hook(token);
+    if (hook == HOOK_COUNT)
+        fail_on(token);
+    return hook;
+}
+
+static void load_refusals(Grammar *grammar, const char *labels, const char *alternatives) {
+    for (Token token; next_token(&labels, &token);)
+        fill_urn(grammar, &grammar->hooks[hook_named(token)].refusals, alternatives);
+}
+
+static void load_provocations(Grammar *grammar, const char *labels, const char *alternatives) {
+    for (Token token; next_token(&labels, &token);)
+        fill_urn(grammar, &grammar->hooks[hook_named(token)].provocations, alternatives);
+}
+
 static unsigned parse_entries(const char *list, Entry *entries) {
     unsigned count = 0;
     for (Token token; next_token(&list, &token); count++) {
-        entries[count] = (Entry){.hook = find_hook(token), .base = KIND_ANY};
-        if (entries[count].hook == HOOK_COUNT)
-            fail_on(token);
+        entries[count] = (Entry){.hook = hook_named(token), .base = KIND_ANY};
         if (*list == ':' && next_token(&list, &token))
             entries[count].base = kind_named(token);
     }
@@ -183,26 +192,21 @@ static uint32_t families_of(const Pattern *pattern) {
 
 static void add_to_topic(Loader *loader, const Rule *rule) {
     uint32_t families = families_of(rule->pattern.first);
-    Hooks hooks = 0;
-    for (unsigned i = 0; i < rule->entry_count; i++) {
-        hooks |= BIT(rule->entries[i].hook);
+    for (unsigned i = 0; i < rule->entry_count; i++)
         families |= 1u << hook_rows[rule->entries[i].hook].family;
-    }
     if (loader->focus && !(loader->focus & families))
         return;
-    loader->topic->hooks |= hooks;
+    loader->topic->hooks |= rule->hooks;
     urn_add(loader->grammar, &loader->topic->actions, rule);
-    if (hooks)
+    if (rule->hooks)
         urn_add(loader->grammar, &loader->topic->reentrant, rule);
 }
 
 static void add_to_kinds(Grammar *grammar, const Rule *rule, Purpose purpose) {
-    for (Kinds kinds = grammar->sorts[rule->pattern.subject].kinds; kinds; kinds &= kinds - 1) {
-        KindInfo *info = &grammar->kinds[__builtin_ctzll(kinds)];
-        urn_add(grammar, &info->uses, rule);
-        if (purpose == PURPOSE_DISTURB)
-            urn_add(grammar, &info->disturbances, rule);
-    }
+    Kinds kinds = rule->pattern.has_subject ? grammar->sorts[rule->pattern.subject].kinds : 0;
+    grammar->served[purpose] |= kinds;
+    for (; kinds; kinds &= kinds - 1)
+        urn_add(grammar, &grammar->kinds[__builtin_ctzll(kinds)].actions[purpose], rule);
 }
 
 static void load_actions(Loader *loader, Purpose purpose, const char *enters, const char *alternatives) {
@@ -213,10 +217,22 @@ static void load_actions(Loader *loader, Purpose purpose, const char *enters, co
         Rule *rule = parse_rule(grammar, &alternatives);
         rule->entries = entries;
         rule->entry_count = entry_count;
+        for (unsigned i = 0; i < entry_count; i++)
+            rule->hooks |= BIT(entries[i].hook);
         add_to_topic(loader, rule);
-        if (rule->pattern.has_subject && purpose != PURPOSE_OBSERVE)
-            add_to_kinds(grammar, rule, purpose);
+        for (Purpose implied = PURPOSE_USE; implied <= purpose; implied++)
+            add_to_kinds(grammar, rule, implied);
     }
+}
+
+static void load_preparations(Grammar *grammar, const char *alternatives) {
+    while (*alternatives)
+        add_to_kinds(grammar, parse_rule(grammar, &alternatives), PURPOSE_PREPARE);
+}
+
+static void load_observations(Loader *loader, const char *alternatives) {
+    while (*alternatives)
+        add_to_topic(loader, parse_rule(loader->grammar, &alternatives));
 }
 
 static void load_operands(Grammar *grammar) {
@@ -233,6 +249,8 @@ static void load_operands(Grammar *grammar) {
 #define HOOK(label, name, family, decorator, parameters, bases, inherited, endings)                          \
     load_hook_signature(grammar, HOOK_##label, name, decorator, parameters);                                 \
     load_hook_behaviour(grammar, HOOK_##label, bases, inherited, endings);
+#define REFUSES(labels, alternatives) load_refusals(grammar, labels, alternatives);
+#define PROVOKES(labels, alternatives) load_provocations(grammar, labels, alternatives);
 #include "fuzzers/generate/grammar/hooks.def"
 }
 
@@ -242,7 +260,9 @@ static void load_topics(Loader *loader) {
     loader->topic->weight = topic_weight;
 #define USES(enters, alternatives) load_actions(loader, PURPOSE_USE, enters, alternatives);
 #define DISTURBS(enters, alternatives) load_actions(loader, PURPOSE_DISTURB, enters, alternatives);
-#define OBSERVES(alternatives) load_actions(loader, PURPOSE_OBSERVE, "", alternatives);
+#define RELEASES(enters, alternatives) load_actions(loader, PURPOSE_RELEASE, enters, alternatives);
+#define PREPARES(alternatives) load_preparations(loader->grammar, alternatives);
+#define OBSERVES(alternatives) load_observations(loader, alternatives);
 #include "fuzzers/generate/grammar/actions.def"
 }
 

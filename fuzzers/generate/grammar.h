@@ -23,18 +23,32 @@ typedef enum Topic {
 #define TOPIC(name, weight) TOPIC_##name,
 #define USES(enters, alternatives)
 #define DISTURBS(enters, alternatives)
+#define RELEASES(enters, alternatives)
+#define PREPARES(alternatives)
 #define OBSERVES(alternatives)
 #include "fuzzers/generate/grammar/actions.def"
 #undef TOPIC
 #undef USES
 #undef DISTURBS
+#undef RELEASES
+#undef PREPARES
 #undef OBSERVES
     TOPIC_COUNT
 } Topic;
 
+/* What an action does to its subject. A release is also a disturbance, and a disturbance a use. */
+typedef enum Purpose {
+    PURPOSE_USE,
+    PURPOSE_DISTURB,
+    PURPOSE_RELEASE,
+    PURPOSE_PREPARE,
+    PURPOSE_COUNT
+} Purpose;
+
 /* Sets, with a bit for each member. */
 typedef uint64_t Kinds, Hooks;
 #define BIT(member) ((uint64_t)1 << (member))
+#define ALL_HOOKS (BIT(HOOK_COUNT) - 1)
 #define TYPE_KINDS (BIT(KIND_COUNT) - BIT(FIRST_TYPE_KIND))
 _Static_assert(KIND_COUNT < 64 && HOOK_COUNT < 64, "a set fits a word");
 
@@ -48,6 +62,7 @@ typedef struct Rule {
     Alternative pattern;
     const Entry *entries;
     unsigned entry_count;
+    Hooks hooks; /* of the entries */
 } Rule;
 
 /* Holds each rule as many times as its weight. */
@@ -68,7 +83,7 @@ typedef struct KindInfo {
     uint16_t homes;
     const Pattern *base; /* NULL unless it can be subclassed */
     Urn constructors;
-    Urn uses, disturbances; /* the actions whose subject may be of this kind */
+    Urn actions[PURPOSE_COUNT]; /* those whose subject may be of this kind */
 } KindInfo;
 
 typedef struct HookInfo {
@@ -76,7 +91,7 @@ typedef struct HookInfo {
     const Symbol *decorator; /* or NULL */
     const Pattern *parameters;
     Kinds bases, inherited;
-    Urn endings;
+    Urn endings, refusals, provocations;
 } HookInfo;
 
 typedef struct TopicInfo {
@@ -92,6 +107,7 @@ typedef struct Grammar {
     KindInfo kinds[KIND_COUNT];
     HookInfo hooks[HOOK_COUNT];
     TopicInfo topics[TOPIC_COUNT];
+    Kinds served[PURPOSE_COUNT];   /* the kinds that have such actions */
     Kinds yields[WORD_COUNT];      /* by the name of a built-in, method or attribute */
     Sort fields[WORD_COUNT];       /* by the name of an exception */
     Hooks hooks_named[WORD_COUNT]; /* by the name of a method */

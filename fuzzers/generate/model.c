@@ -13,7 +13,7 @@ static Kinds yield_of(const Model *model, const Symbol *name) {
     return name->id < WORD_COUNT ? model->grammar->yields[name->id] : 0;
 }
 
-static Hooks hooks_named(const Model *model, const Symbol *name) {
+Hooks model_hooks_named(const Model *model, const Symbol *name) {
     return name->id < WORD_COUNT ? model->grammar->hooks_named[name->id] : 0;
 }
 
@@ -121,10 +121,14 @@ static Value infer_call(const Model *model, const Node *callee) {
         value.length = (uint8_t)argument->number;
     else if (value.kinds & (sequences | BIT(KIND_DICT) | BIT(KIND_SET) | BIT(KIND_FROZENSET)))
         value = with_contents(value, model_infer(model, argument));
+    if (value.builtin == WORD_tuple && value.class == NO_CLASS && value.kinds & BIT(KIND_KEYS))
+        value.kinds |= BIT(KIND_KEY);
     return value;
 }
 
 static Value infer_member(const Model *model, const Node *node) {
+    if (node->symbol->id == WORD___new__ && node->op == OP_CALL_METHOD && node->child->next)
+        return infer_call(model, node->child->next);
     Kinds kinds = yield_of(model, node->symbol);
     if (!kinds)
         return (Value){0};
@@ -198,7 +202,7 @@ Value model_infer(const Model *model, const Node *expression) {
 
 void model_add_method(Model *model, int class, const Symbol *name) {
     Class *info = &model->classes[class];
-    info->own_hooks |= hooks_named(model, name);
+    info->own_hooks |= model_hooks_named(model, name);
     info->hooks |= info->own_hooks;
     if (info->own_hooks & BIT(HOOK___eq__) && !(info->own_hooks & BIT(HOOK___hash__)))
         info->hooks &= ~BIT(HOOK___hash__);
@@ -261,7 +265,7 @@ static void observe_attribute(Model *model, Value *owner, const Symbol *name, bo
     *attributes = present ? *attributes | attribute_bit(name) : *attributes & ~attribute_bit(name);
     if (owner->defines) {
         Hooks *hooks = &model->classes[owner->defines].hooks;
-        *hooks = present ? *hooks | hooks_named(model, name) : *hooks & ~hooks_named(model, name);
+        *hooks = present ? *hooks | model_hooks_named(model, name) : *hooks & ~model_hooks_named(model, name);
     }
 }
 
@@ -319,6 +323,13 @@ static void observe_assignment(Model *model, const Node *source) {
     value.related |= variables_in(source);
     for (const Node *target = source->next; target; target = target->next)
         observe_store(model, target, value);
+}
+
+/* The expression may mention parameters, which are gone afterwards. */
+void model_observe_hook_store(Model *model, const Node *expression, int variable) {
+    Value value = {.kinds = model_infer(model, expression).kinds};
+    value.related = variables_in(expression) & (BIT(GLOBAL_COUNT) - 1);
+    model_bind(model, variable, value);
 }
 
 static void observe_definition(Model *model, Node *statement) {

@@ -9,6 +9,8 @@
 /* A bit for each variable. */
 typedef uint64_t Variables;
 #define REGISTERS (BIT(REGISTER_COUNT) - 1)
+/* Values of unknown kind stay out of the registers that hooks expect to keep theirs. */
+#define SCRATCH_REGISTERS (BIT(REGISTER_COUNT - 1) | BIT(REGISTER_COUNT - 2))
 #define CLASSES (BIT(FIRST_FUNCTION) - BIT(FIRST_CLASS))
 #define FUNCTIONS (BIT(GLOBAL_COUNT) - BIT(FIRST_FUNCTION))
 
@@ -52,6 +54,8 @@ extern const Word attribute_words[3];
 
 void model_reset(Model *model, const Grammar *grammar);
 void model_observe(Model *model, Node *statement);
+/* Takes it that a hook will assign the expression to the variable. */
+void model_observe_hook_store(Model *model, const Node *expression, int variable);
 void model_bind(Model *model, int variable, Value value);
 /* Notes a method in the class's body. */
 void model_add_method(Model *model, int class, const Symbol *name);
@@ -63,6 +67,9 @@ Value model_instance(const Model *model, int class);
 Variables model_neighbours(const Model *model, Variables variables);
 /* The classes that their variables still hold, and that have one of those bases. */
 Variables model_classes(const Model *model, Kinds bases);
+
+/* The hooks of that name. */
+Hooks model_hooks_named(const Model *model, const Symbol *name);
 
 /* The variables that appear in a tree. */
 Variables variables_in(const Node *root);

@@ -4,6 +4,7 @@
 typedef struct Method {
     Node *definition; /* or NULL */
     int class;        /* or NO_CLASS */
+    Hooks hooks;      /* what it may be */
 } Method;
 
 /* Goes to a random statement, and describes it as the caller of a hook. */
@@ -35,7 +36,7 @@ bool mutate_add_hook(Builder *builder) {
     const Class *info = &builder->model.classes[class];
     Hooks likely = builder_chance(builder, 30) ? BIT(HOOK___del__) | BIT(HOOK___eq__) | info->hooks
                                                : builder_topic(builder)->hooks;
-    Hook hook = random_member(&builder->random, likely ? likely : BIT(HOOK_COUNT) - 1);
+    Hook hook = random_member(&builder->random, likely ? likely : ALL_HOOKS);
     if (!(builder->grammar->hooks[hook].bases & BIT(info->base)))
         return false;
     hook_install(builder, class, hook, &caller);
@@ -46,17 +47,32 @@ static bool is_method(Site site) {
     return (*site.link)->op == OP_DEF;
 }
 
+static Hooks hooks_assigned_by(const Builder *builder, Node *statement) {
+    statement = unguarded(statement);
+    const Node *place = statement->op == OP_ASSIGN ? statement->child->next : NULL;
+    return place && place->op == OP_ATTR ? model_hooks_named(&builder->model, place->symbol) : 0;
+}
+
 /* The nearest function before the cursor, which is often the hook armed for it, or a method of a class. */
 static Method choose_method(Builder *builder, const Caller *caller) {
     int class = choose_involved_class(builder, caller);
     if (class != NO_CLASS && builder_chance(builder, 40)) {
         Site site = builder_pick_site(builder, builder->model.classes[class].statement, is_method);
-        return (Method){.definition = site.link ? *site.link : NULL, .class = class};
+        if (!site.link)
+            return (Method){0};
+        return (Method){.definition = *site.link,
+                        .class = class,
+                        .hooks = model_hooks_named(&builder->model, (*site.link)->symbol)};
     }
-    Method method = {.class = class};
+    Method method = {0};
+    Node *definition = NULL;
     for (Node *node = builder->program->body->child; node != *builder->cursor; node = node->next)
         if (unguarded(node)->op == OP_DEF)
-            method.definition = unguarded(node);
+            definition = node;
+    if (definition)
+        method = (Method){.definition = unguarded(definition),
+                          .class = class,
+                          .hooks = hooks_assigned_by(builder, definition->next)};
     return method;
 }
 
@@ -67,14 +83,18 @@ bool mutate_change_hook(Builder *builder) {
         return false;
     Node *parameters = node_child(method.definition, 1), **body = &parameters->next->child;
     Context outer = function_enter(builder, parameters, method.class, caller);
+    if (method.hooks)
+        builder->context.hook = &builder->grammar->hooks[__builtin_ctzll(method.hooks)];
     Node *turn = *body && (*body)->op == OP_TURN ? *body : NULL;
-    if (turn && builder_chance(builder, 70)) {
+    if (turn && builder_chance(builder, 30)) {
+        list_replace(body, function_interference(builder));
+    } else if (turn && builder_chance(builder, 70)) {
         Node **effects = &turn->child->child;
         while (*effects && (*effects)->next && builder_chance(builder, 50))
             effects = &(*effects)->next;
         if (*effects && builder_chance(builder, 50))
             list_remove(effects);
-        list_insert(effects, action_effects(builder));
+        list_insert(effects, effects_on_caller(builder));
     } else {
         list_insert(body, function_interference(builder));
     }

@@ -53,7 +53,7 @@ bool mutate_change_op(Builder *builder) {
     if (subject != NO_VARIABLE && builder->model.bound & BIT(subject) && builder_chance(builder, 50)) {
         list_remove(builder->cursor);
         builder->length--;
-        builder_emit(builder, action_using(builder, subject));
+        builder_emit(builder, action_on(builder, subject, PURPOSE_USE));
         return true;
     }
     Op similar[OP_COUNT];

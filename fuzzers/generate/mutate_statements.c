@@ -28,8 +28,8 @@ bool mutate_insert_scenario(Builder *builder) {
 bool mutate_insert_use(Builder *builder) {
     int variable = seek_register(builder);
     if (variable != NO_VARIABLE)
-        builder_emit(builder, builder_chance(builder, 50) ? action_using(builder, variable)
-                                                          : action_disturbing(builder, variable));
+        builder_emit(builder, action_on(builder, variable,
+                                        builder_chance(builder, 50) ? PURPOSE_USE : PURPOSE_DISTURB));
     return variable != NO_VARIABLE;
 }
 

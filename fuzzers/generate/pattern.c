@@ -111,7 +111,7 @@ static Pattern *parse_expression(Parser *parser);
 static Pattern *parse_block(Parser *parser);
 
 static bool at_hole(Parser *parser) {
-    return peek(parser) && strchr("$@%", *parser->at);
+    return peek(parser) && strchr("$@&%", *parser->at);
 }
 
 static Pattern *parse_hole(Parser *parser) {

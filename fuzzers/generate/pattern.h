@@ -3,6 +3,7 @@
  *   a | 3* b       alternatives, and a weight
  *   $sort          a hole for a value of that sort, often a variable. After a dot, it gives the name.
  *   @sort          always a variable, assigned beforehand if need be. The first is the action's subject.
+ *   &sort          the same, but never the subject
  *   $0             the subject again
  *   %sort          filled once, then the same throughout the action
  *   item...        from one to several of the item

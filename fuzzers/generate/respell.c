@@ -75,14 +75,56 @@ static void respell_op(Builder *builder, Node *node) {
 }
 
 /* `a[b] = c` and `del a[b]` become calls. */
-static void respell_store(Node *statement) {
+static void respell_store(Node *statement, Node *place) {
     bool assigns = statement->op == OP_ASSIGN;
-    Node *place = assigns ? statement->child->next : statement->child;
-    if (place->op != OP_ITEM || place->next)
-        return;
     if (assigns)
         place->child->next->next = list_remove(&statement->child);
     become_method_call(place, assigns ? WORD___setitem__ : WORD___delitem__);
+    statement->op = OP_SHOW;
+}
+
+/* Not so a program's own attributes, whose names are one letter, nor methods. */
+static bool is_usually_described(const Builder *builder, const Symbol *name) {
+    Hooks hooks = model_hooks_named(&builder->model, name);
+    return name->size > 1 && !(hooks && hook_can_be_armed(builder, (Hook)__builtin_ctzll(hooks)));
+}
+
+/* `type(a).name`, unless the lookup would run the descriptor, as it does those of `object` and `type`. */
+static Node *descriptor_of(Builder *builder, const Node *place) {
+    Program *program = builder->program;
+    bool is_class = model_infer(&builder->model, place->child).kinds & BIT(KIND_CLASS);
+    Node *type = node_over(program, OP_TYPE_OF, node_copy(program, place->child));
+    if (place->symbol->id == WORD___class__ || is_class)
+        type = node_named(program, OP_BUILTIN,
+                          &vocabulary[place->symbol->id == WORD___class__ ? WORD_object : WORD_type], NULL);
+    else if (place->symbol->id != WORD___dict__)
+        return node_named(program, OP_ATTR, place->symbol, type);
+    return node_pair(program, OP_ITEM, node_named(program, OP_ATTR, &vocabulary[WORD___dict__], type),
+                     node_named(program, OP_STR, place->symbol, NULL));
+}
+
+/* Reading, assigning or deleting `a.name` becomes a call of its descriptor or of the slot's wrapper. Neither
+ * holds the references that the usual way does. */
+static void respell_attribute(Builder *builder, Node *statement, Node *place) {
+    static const struct {
+        Word of_descriptor, of_owner;
+    } methods[OP_COUNT] = {
+        [OP_SHOW] = {.of_descriptor = WORD___get__, .of_owner = WORD___getattribute__},
+        [OP_ASSIGN] = {.of_descriptor = WORD___set__, .of_owner = WORD___setattr__},
+        [OP_DELETE] = {.of_descriptor = WORD___delete__, .of_owner = WORD___delattr__},
+    };
+    Node *value = statement->op == OP_ASSIGN ? list_remove(&statement->child) : NULL;
+    bool is_described = is_usually_described(builder, place->symbol);
+    if (builder_chance(builder, is_described ? 75 : 15)) {
+        Node *descriptor = descriptor_of(builder, place);
+        place->child->next = value;
+        list_insert(&place->child, descriptor);
+        become_method_call(place, methods[statement->op].of_descriptor);
+    } else {
+        place->child->next = node_named(builder->program, OP_STR, place->symbol, NULL);
+        place->child->next->next = value;
+        become_method_call(place, methods[statement->op].of_owner);
+    }
     statement->op = OP_SHOW;
 }
 
@@ -113,12 +155,17 @@ static void spoil_arguments(Builder *builder, Node *call) {
 }
 
 void respell_statement(Builder *builder, Node *statement) {
-    if (statement->op == OP_ASSIGN || statement->op == OP_DELETE)
-        respell_store(statement);
-    if (statement->op != OP_SHOW && statement->op != OP_ASSIGN)
+    if (statement->op != OP_SHOW && statement->op != OP_ASSIGN && statement->op != OP_DELETE)
+        return;
+    Node *place = statement->op == OP_ASSIGN ? statement->child->next : statement->child;
+    bool was_method_call = statement->child->op == OP_CALL_METHOD;
+    if (place->op == OP_ATTR && !place->next)
+        respell_attribute(builder, statement, place);
+    else if (place->op == OP_ITEM && !place->next && statement->op != OP_SHOW)
+        respell_store(statement, place);
+    if (statement->op == OP_DELETE)
         return;
     Node *node = statement->child;
-    bool was_method_call = node->op == OP_CALL_METHOD;
     respell_op(builder, node);
     if (node->op == OP_CALL_METHOD && builder_chance(builder, was_method_call ? 80 : 40))
         detach_method(builder, node);

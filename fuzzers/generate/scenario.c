@@ -5,8 +5,22 @@
 enum {
     /* Classes are dear on CPython, so past this many a scenario makes do with one that exists if it can. */
     ENOUGH_CLASSES = 3,
-    ECHO_PERCENT = 15
+    ECHO_PERCENT = 15,
+    PREPARE_PERCENT = 30,
+    ACCOMPLICE_PERCENT = 15,
+    ROUND_PERCENT = 40
 };
+
+/* It is played for some rounds, each with the same set-up and action but a hook that does something else. */
+typedef struct Scenario {
+    const Rule *rule;
+    Hook hook;
+    int carrier;
+    Caller caller;
+    const Node *set_up; /* in the program */
+    unsigned set_up_length;
+    Node *action; /* not in the program */
+} Scenario;
 
 /* What a class also needs before the hook can be reached. */
 static const Hooks prerequisites[HOOK_COUNT] = {
@@ -34,8 +48,10 @@ static Kind choose_carrier_base(Builder *builder, const Rule *rule, Entry entry)
     return class_choose_base(builder, bases);
 }
 
-static int choose_carrier(Builder *builder, const Rule *rule, Entry entry) {
-    Kind base = choose_carrier_base(builder, rule, entry);
+/* NO_CLASS if a new one is called for. */
+static int choose_old_carrier(Builder *builder, Entry entry, Kind base) {
+    if (!hook_can_be_armed(builder, entry.hook))
+        return NO_CLASS;
     Variables existing = model_classes(&builder->model, BIT(base));
     bool crowded = __builtin_popcountll(builder->model.bound & CLASSES) >= ENOUGH_CLASSES;
     if (!existing && crowded && entry.base == KIND_ANY &&
@@ -43,7 +59,7 @@ static int choose_carrier(Builder *builder, const Rule *rule, Entry entry) {
         existing = model_classes(&builder->model, BIT(KIND_OBJECT));
     if (existing && (crowded || builder_chance(builder, 75)))
         return (int)random_member(&builder->random, existing);
-    return class_define(builder, base);
+    return NO_CLASS;
 }
 
 /* The action's other hooks may be the way to this one, as `__eq__` is to the `__bool__` of its result. */
@@ -66,8 +82,74 @@ static void use_victims(Builder *builder, const Caller *caller) {
         if (victims & REGISTERS)
             victims &= REGISTERS;
         if (victims)
-            builder_emit(builder, action_using(builder, (int)random_member(&builder->random, victims)));
+            builder_emit(builder,
+                         action_on(builder, (int)random_member(&builder->random, victims), PURPOSE_USE));
     }
+}
+
+/* Gives operands things to hold, and makes other ways to reach them, which become operands too. */
+static void prepare_operands(Builder *builder, Caller *caller) {
+    while (builder_chance(builder, PREPARE_PERCENT)) {
+        Variables candidates = caller->operands & builder->model.bound & ~FUNCTIONS;
+        if (!candidates)
+            return;
+        bool takes_subject = caller->subject != NO_VARIABLE && builder_chance(builder, 60);
+        int operand = takes_subject ? caller->subject : (int)random_member(&builder->random, candidates);
+        builder->context.caller = *caller;
+        Node *statements = action_on(builder, operand, PURPOSE_PREPARE);
+        builder->context.caller = (Caller){.subject = NO_VARIABLE};
+        for (const Node *statement = statements; statement; statement = statement->next)
+            caller->operands |= variables_in(statement) & REGISTERS;
+        builder_emit(builder, statements);
+    }
+}
+
+/* Emits all that comes before the hook is armed, which may be the first steps of the action itself. */
+static void set_up(Builder *builder, Scenario *scenario) {
+    Node **start = builder->cursor;
+    builder->context.carrier = scenario->carrier;
+    builder->carriers_placed = 0;
+    scenario->action = action_expand(builder, scenario->rule, NO_VARIABLE, &scenario->caller);
+    prepare_operands(builder, &scenario->caller);
+    builder->context.carrier = NO_CLASS;
+    while (scenario->action->next && builder_chance(builder, 60))
+        builder_emit(builder, list_remove(&scenario->action));
+    scenario->set_up = *start;
+    for (; start != builder->cursor; start = &(*start)->next)
+        scenario->set_up_length++;
+}
+
+/* Returns whether the operands are all there again. Classes are dear, and the first ones still serve. */
+static bool set_up_again(Builder *builder, const Scenario *scenario) {
+    const Node *statement = scenario->set_up;
+    for (unsigned i = 0; i < scenario->set_up_length; i++, statement = statement->next) {
+        int variable = variable_bound_by(statement);
+        if (variable == NO_VARIABLE || !(BIT(variable) & CLASSES))
+            builder_emit(builder, node_copy(builder->program, statement));
+    }
+    return !(scenario->caller.operands & ~SCRATCH_REGISTERS & ~builder->model.bound);
+}
+
+/* Another hook that the action may enter on the carrier, or the finalizer, which effects may enter. */
+static Hook choose_accomplice(Builder *builder, const Scenario *scenario) {
+    const Rule *rule = scenario->rule;
+    Hook hook = rule->entries[random_below(&builder->random, rule->entry_count)].hook;
+    bool suits = builder->grammar->hooks[hook].bases & BIT(builder->model.classes[scenario->carrier].base);
+    return suits && hook != scenario->hook && hook_can_be_armed(builder, hook) ? hook : HOOK___del__;
+}
+
+static void play_round(Builder *builder, const Scenario *scenario, bool in_class_body) {
+    Caller caller = scenario->caller;
+    builder->action.operands = caller.operands;
+    (in_class_body ? hook_define : hook_install)(builder, scenario->carrier, scenario->hook, &caller);
+    Hook accomplice =
+        builder_chance(builder, ACCOMPLICE_PERCENT) ? choose_accomplice(builder, scenario) : scenario->hook;
+    if (accomplice != scenario->hook)
+        hook_install(builder, scenario->carrier, accomplice, &caller);
+    builder->action.operands = 0;
+    for (const Node *statement = scenario->action; statement; statement = statement->next)
+        builder_emit(builder, node_copy(builder->program, statement));
+    use_victims(builder, &caller);
 }
 
 void scenario_emit(Builder *builder) {
@@ -76,22 +158,18 @@ void scenario_emit(Builder *builder) {
         builder_emit(builder, action_from(builder, builder_topic(builder)));
         return;
     }
-    const Rule *rule = builder_draw(builder, rules);
-    Entry entry = choose_entry(builder, rule);
-    int carrier = choose_carrier(builder, rule, entry);
-    prepare_carrier(builder, carrier, rule, entry.hook);
-
-    Caller caller;
-    builder->context.carrier = carrier;
-    builder->carriers_placed = 0;
-    Node *statements = action_expand(builder, rule, NO_VARIABLE, &caller);
-    builder->context.carrier = NO_CLASS;
-
-    builder->action.operands = caller.operands;
-    hook_install(builder, carrier, entry.hook, &caller);
-    builder->action.operands = 0;
-    builder_emit(builder, statements);
-    use_victims(builder, &caller);
+    Scenario scenario = {.rule = builder_draw(builder, rules)};
+    Entry entry = choose_entry(builder, scenario.rule);
+    Kind base = choose_carrier_base(builder, scenario.rule, entry);
+    int old = choose_old_carrier(builder, entry, base);
+    scenario.hook = entry.hook;
+    scenario.carrier = old == NO_CLASS ? class_define(builder, base) : old;
+    prepare_carrier(builder, scenario.carrier, scenario.rule, entry.hook);
+    set_up(builder, &scenario);
+    play_round(builder, &scenario, old == NO_CLASS && builder_chance(builder, 25));
+    bool repeats = builder->carriers_placed && hook_can_be_armed(builder, entry.hook);
+    while (repeats && builder_chance(builder, ROUND_PERCENT) && set_up_again(builder, &scenario))
+        play_round(builder, &scenario, false);
 }
 
 /* An action, a change to what it worked on, and its last statement again: whatever it cached is now stale. */
@@ -102,7 +180,7 @@ static void emit_echo(Builder *builder) {
     if (!caller.operands)
         return;
     builder->context.caller = (Caller){.subject = NO_VARIABLE, .operands = caller.operands};
-    Node *effects = action_effects(builder);
+    Node *effects = effects_on_caller(builder);
     builder->context.caller.operands = 0;
     builder_emit(builder, effects);
     builder_emit(builder, node_copy(builder->program, caller.statement));
