@@ -65,7 +65,7 @@ Node *action_from(Builder *builder, const TopicInfo *topic) {
 Node *action_on(Builder *builder, int variable, Purpose purpose) {
     const Value *value = &builder->model.values[variable];
     if (purpose == PURPOSE_USE && value->defines && builder_chance(builder, PROVOKE_PERCENT))
-        return action_provoking(builder, variable, builder->model.classes[value->defines].hooks);
+        return action_provoking(builder, variable, builder->model.classes[value->defines].hooks, NULL);
     Kinds kinds = value->kinds & builder->grammar->served[purpose];
     if (!kinds)
         return NULL;
@@ -76,10 +76,11 @@ Node *action_on(Builder *builder, int variable, Purpose purpose) {
     return action_expand(builder, builder_draw(builder, urn), variable, NULL);
 }
 
-Node *action_provoking(Builder *builder, int class, Hooks hooks) {
+Node *action_provoking(Builder *builder, int class, Hooks hooks, const Node *specimen) {
     Hook hook = random_member(&builder->random, hooks ? hooks : ALL_HOOKS);
     Action outer = builder->action;
-    builder->action = (Action){.subject = class, .operands = BIT(class)};
+    builder->action =
+        (Action){.subject = class, .operands = outer.operands | BIT(class), .specimen = specimen};
     const Rule *rule = builder_draw(builder, &builder->grammar->hooks[hook].provocations);
     Node *statements = expand_statements(builder, rule->pattern.first);
     builder->action = outer;

@@ -16,7 +16,8 @@ enum {
 typedef struct Action {
     int subject; /* or NO_VARIABLE */
     Variables operands;
-    unsigned depth; /* of holes within holes */
+    unsigned depth;       /* of holes within holes */
+    const Node *specimen; /* or NULL: what `$specimen` stands for */
     unsigned shared_count;
     struct {
         Sort sort;
@@ -39,6 +40,7 @@ typedef struct Context {
     const HookInfo *hook; /* or NULL: what the function is */
     unsigned nesting;     /* of actions within actions */
     int carrier;          /* or NO_CLASS: the class whose instances go wherever they fit */
+    Hook awaited;         /* on the carrier, if there is one */
     int shunned;          /* or NO_CLASS: the class whose instances go nowhere, lest a hook recurse */
 } Context;
 
@@ -54,6 +56,7 @@ typedef struct Builder {
     Context context;
     int constructing;         /* the class that `$this` stands for */
     unsigned carriers_placed; /* in this scenario */
+    unsigned carriers_bound;  /* those of them that went into variables */
     Sites sites;              /* scratch */
 } Builder;
 
@@ -90,6 +93,8 @@ Node *expand_statements(Builder *builder, const Pattern *first);
 Node *expand_sort(Builder *builder, Sort sort);
 /* A variable that holds a value of the sort; it emits an assignment if need be. */
 int expand_variable(Builder *builder, Sort sort);
+/* What `%sort` stands for in the current action, or NULL if it has not come up. */
+const Node *expand_find_shared(const Builder *builder, Sort sort);
 /* A new instance of the class. */
 Node *expand_instance(Builder *builder, int class);
 
@@ -107,8 +112,9 @@ Node *action_from(Builder *builder, const TopicInfo *topic);
 /* Statements with the variable as their subject. NULL if it has no such actions; every value has uses and
  * disturbances. */
 Node *action_on(Builder *builder, int variable, Purpose purpose);
-/* A statement that enters one of the hooks, on an instance of the class in the variable. */
-Node *action_provoking(Builder *builder, int class, Hooks hooks);
+/* A statement that enters one of the hooks, on the specimen or, if NULL, an instance of the class in the
+ * variable. */
+Node *action_provoking(Builder *builder, int class, Hooks hooks, const Node *specimen);
 
 /* effect.c */
 

@@ -29,7 +29,7 @@ static Node *compute_member(Builder *builder) {
         unsigned count = (unsigned)node_list_length(subject.display->child);
         member = node_child(subject.display, random_below(&builder->random, count));
     }
-    if (!member || builder_chance(builder, builder->context.carrier == NO_CLASS ? 10 : 50))
+    if (!member || builder_chance(builder, builder->context.carrier == NO_CLASS ? 10 : 40))
         return expand_sort(builder, SORT_key);
     return node_copy(builder->program, member->op == OP_ENTRY ? member->child : member);
 }
@@ -74,6 +74,9 @@ static int choose_kin(Builder *builder, int class) {
 Node *compute_alike(Builder *builder, int variable) {
     const Value *value = &builder->model.values[variable];
     Kinds kinds = value->kinds & TYPE_KINDS;
+    /* A twin is equal all the way down, so that a comparison with it goes deep. */
+    if (value->source && value->display && builder_chance(builder, 50))
+        return node_copy(builder->program, value->source);
     if (is_class_bound(builder, value->class) && builder_chance(builder, 85))
         return expand_instance(builder, choose_kin(builder, value->class));
     Sort sort = kinds ? builder->grammar->kinds[__builtin_ctzll(kinds)].sort : SORT_value;
@@ -99,6 +102,8 @@ static Node *compute_kin(Builder *builder) {
 }
 
 static Node *compute_specimen(Builder *builder) {
+    if (builder->action.specimen)
+        return node_copy(builder->program, builder->action.specimen);
     const Model *model = &builder->model;
     int class = subject_value(builder).defines;
     if (!is_class_bound(builder, class))
@@ -110,6 +115,26 @@ static Node *compute_specimen(Builder *builder) {
     if (instances && builder_chance(builder, 60))
         return node_variable(builder->program, (int)random_member(&builder->random, instances));
     return expand_instance(builder, choose_kin(builder, class));
+}
+
+static Node *compute_provocation(Builder *builder) {
+    const Node *target = expand_find_shared(builder, SORT_target);
+    const Node *specimen = target ? target : node_variable(builder->program, builder->action.subject);
+    if (builder->context.carrier != NO_CLASS)
+        return action_provoking(builder, builder->context.carrier, BIT(builder->context.awaited), specimen);
+    int class = subject_value(builder).class;
+    if (!is_class_bound(builder, class))
+        return node_new(builder->program, OP_PASS);
+    return action_provoking(builder, class, builder->model.classes[class].hooks, specimen);
+}
+
+static Node *compute_carrier(Builder *builder) {
+    int carrier = builder->context.carrier;
+    if (carrier == NO_CLASS)
+        return expand_sort(builder, SORT_class);
+    builder->carriers_placed++;
+    builder->action.operands |= BIT(carrier);
+    return node_variable(builder->program, carrier);
 }
 
 static Node *compute_own_class(Builder *builder) {
@@ -209,6 +234,10 @@ Node *compute_sort(Builder *builder, Sort sort) {
         return compute_kin(builder);
     case SORT_specimen:
         return compute_specimen(builder);
+    case SORT_provocation:
+        return compute_provocation(builder);
+    case SORT_carrier:
+        return compute_carrier(builder);
     case SORT_own_class:
         return compute_own_class(builder);
     case SORT_twin_class:

@@ -61,7 +61,7 @@ static Node *use_changing_method(Builder *builder, const Node *interrupted) {
         return NULL;
     Hooks hooks = model_hooks_named(&builder->model, place->symbol);
     int class = variable_of(place->child);
-    return hooks && class != NO_VARIABLE ? action_provoking(builder, class, hooks) : NULL;
+    return hooks && class != NO_VARIABLE ? action_provoking(builder, class, hooks, NULL) : NULL;
 }
 
 static Node *choose_effect(Builder *builder) {

@@ -5,7 +5,7 @@
 
 enum {
     MAX_HOLE_DEPTH = 4,
-    FIRST_CARRIER_PERCENT = 92,
+    NEEDED_CARRIER_PERCENT = 92,
     CARRIER_PERCENT = 70,
     VARIABLE_REUSE_PERCENT = 85, /* for a hole that must be a variable, since a new one costs a statement */
     WRONG_TYPE_PERCENT = 1
@@ -103,8 +103,10 @@ static bool takes_carrier(Builder *builder, const SortInfo *sort) {
     if (builder->context.carrier == NO_CLASS || builder->action.depth > MAX_HOLE_DEPTH)
         return false;
     Value instance = model_instance(&builder->model, builder->context.carrier);
+    /* It takes two keys to collide. */
+    bool is_needed = builder->carriers_placed < (builder->context.awaited == HOOK___eq__ ? 4 : 1);
     return fits(builder, sort, &instance) &&
-           builder_chance(builder, builder->carriers_placed ? CARRIER_PERCENT : FIRST_CARRIER_PERCENT);
+           builder_chance(builder, is_needed ? NEEDED_CARRIER_PERCENT : CARRIER_PERCENT);
 }
 
 static Node *expand_new_value(Builder *builder, Sort sort) {
@@ -125,7 +127,7 @@ static Node *expand_operand(Builder *builder, Sort sort, unsigned reuse) {
         return carriers ? choose_variable(builder, carriers)
                         : expand_instance(builder, builder->context.carrier);
     }
-    if (builder->context.carrier != NO_CLASS && reuse < 100)
+    if (builder->context.carrier != NO_CLASS && sort != SORT_class)
         reuse /= 4;
     Variables fitting = reuse && builder_chance(builder, reuse) ? fitting_variables(builder, info) : 0;
     return fitting ? choose_variable(builder, fitting) : expand_new_value(builder, sort);
@@ -141,10 +143,12 @@ int expand_variable(Builder *builder, Sort sort) {
     unsigned reuse = builder->grammar->sorts[sort].reuse;
     if (reuse >= 10 && reuse < VARIABLE_REUSE_PERCENT)
         reuse = VARIABLE_REUSE_PERCENT;
+    unsigned loose = builder->carriers_placed - builder->carriers_bound;
     Node *value = expand_operand(builder, sort, reuse);
     for (unsigned tries = 0; builder->context.carrier != NO_CLASS && !builder->carriers_placed && tries < 2;
          tries++)
         value = expand_operand(builder, sort, reuse);
+    builder->carriers_bound = builder->carriers_placed - loose;
     int variable = variable_of(value);
     if (variable == NO_VARIABLE) {
         variable = builder_home(builder, value);
@@ -155,11 +159,18 @@ int expand_variable(Builder *builder, Sort sort) {
     return variable;
 }
 
+const Node *expand_find_shared(const Builder *builder, Sort sort) {
+    for (unsigned i = 0; i < builder->action.shared_count; i++)
+        if (builder->action.shared[i].sort == sort)
+            return builder->action.shared[i].value;
+    return NULL;
+}
+
 static Node *expand_shared(Builder *builder, Sort sort) {
     Action *action = &builder->action;
-    for (unsigned i = 0; i < action->shared_count; i++)
-        if (action->shared[i].sort == sort)
-            return node_copy(builder->program, action->shared[i].value);
+    const Node *known = expand_find_shared(builder, sort);
+    if (known)
+        return node_copy(builder->program, known);
     Node *value = expand_sort(builder, sort);
     assert(action->shared_count < MAX_SHARED_HOLES);
     action->shared[action->shared_count].sort = sort;

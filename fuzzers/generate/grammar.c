@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    OWN_FAMILY_EMPHASIS = 4 /* over an action that is in focus only by its hooks */
+};
+
 typedef struct Loader {
     Grammar *grammar;
     uint32_t focus;
@@ -36,8 +40,8 @@ typedef struct Token {
 } Token;
 
 static bool next_token(const char **list, Token *token) {
-    token->text = *list + strspn(*list, " :");
-    token->size = strcspn(token->text, " :");
+    token->text = *list + strspn(*list, " :+");
+    token->size = strcspn(token->text, " :+");
     *list = token->text + token->size;
     return token->size > 0;
 }
@@ -80,8 +84,8 @@ static const Symbol *word_named(Grammar *grammar, Token token) {
 }
 
 /* An urn's capacity is the power of two at or above its count. */
-static void urn_add(Grammar *grammar, Urn *urn, const Rule *rule) {
-    for (unsigned i = 0; i < rule->pattern.weight; i++) {
+static void urn_add_copies(Grammar *grammar, Urn *urn, const Rule *rule, unsigned copies) {
+    for (unsigned i = 0; i < copies; i++) {
         if ((urn->count & (urn->count - 1)) == 0) {
             const Rule **larger = program_alloc(grammar->store, (2 * urn->count + 1) * sizeof(const Rule *));
             for (unsigned j = 0; j < urn->count; j++)
@@ -90,6 +94,10 @@ static void urn_add(Grammar *grammar, Urn *urn, const Rule *rule) {
         }
         urn->rules[urn->count++] = rule;
     }
+}
+
+static void urn_add(Grammar *grammar, Urn *urn, const Rule *rule) {
+    urn_add_copies(grammar, urn, rule, rule->pattern.weight);
 }
 
 static Rule *parse_rule(Grammar *grammar, const char **text) {
@@ -178,6 +186,8 @@ static unsigned parse_entries(const char *list, Entry *entries) {
         entries[count] = (Entry){.hook = hook_named(token), .base = KIND_ANY};
         if (*list == ':' && next_token(&list, &token))
             entries[count].base = kind_named(token);
+        while (*list == '+' && next_token(&list, &token))
+            entries[count].needs |= BIT(hook_named(token));
     }
     return count;
 }
@@ -192,14 +202,17 @@ static uint32_t families_of(const Pattern *pattern) {
 
 static void add_to_topic(Loader *loader, const Rule *rule) {
     uint32_t families = families_of(rule->pattern.first);
+    unsigned emphasis = loader->focus & families ? OWN_FAMILY_EMPHASIS : 1;
     for (unsigned i = 0; i < rule->entry_count; i++)
         families |= 1u << hook_rows[rule->entries[i].hook].family;
     if (loader->focus && !(loader->focus & families))
         return;
     loader->topic->hooks |= rule->hooks;
-    urn_add(loader->grammar, &loader->topic->actions, rule);
-    if (rule->hooks)
-        urn_add(loader->grammar, &loader->topic->reentrant, rule);
+    urn_add_copies(loader->grammar, &loader->topic->actions, rule, emphasis * rule->pattern.weight);
+    /* Each pair of an action and a hook is a place of its own to go wrong, however common the action is. */
+    unsigned pairs = (unsigned)__builtin_popcountll(rule->hooks);
+    urn_add_copies(loader->grammar, &loader->topic->reentrant, rule,
+                   rule->pattern.weight > 2 ? 2 * pairs : pairs);
 }
 
 static void add_to_kinds(Grammar *grammar, const Rule *rule, Purpose purpose) {

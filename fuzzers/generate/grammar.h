@@ -56,6 +56,7 @@ _Static_assert(KIND_COUNT < 64 && HOOK_COUNT < 64, "a set fits a word");
 typedef struct Entry {
     Hook hook;
     Kind base;
+    Hooks needs; /* others, without which the action does not get that far */
 } Entry;
 
 typedef struct Rule {

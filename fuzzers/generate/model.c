@@ -321,6 +321,8 @@ static void observe_method_call(Model *model, const Node *call) {
 static void observe_assignment(Model *model, const Node *source) {
     Value value = model_infer(model, source);
     value.related |= variables_in(source);
+    if (!is_variable(source))
+        value.source = source;
     for (const Node *target = source->next; target; target = target->next)
         observe_store(model, target, value);
 }

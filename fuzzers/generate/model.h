@@ -22,6 +22,7 @@ enum {
 typedef struct Value {
     Kinds kinds;
     Variables related;   /* what it was made from or given, and so may hold */
+    const Node *source;  /* or NULL: the expression that made it */
     const Node *display; /* or NULL: its first contents */
     const Node *added;   /* or NULL: the key or item last put in */
     uint16_t builtin;    /* the Word of the type that made it or is its base, if known */

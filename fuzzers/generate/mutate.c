@@ -41,11 +41,16 @@ static const struct {
     {.apply = mutate_change_hook, .weight = 10},     {.apply = mutate_move_into_hook, .weight = 4},
 };
 
+static void generate_usual(Builder *builder, const void *context);
+static void mutate_usual(Builder *builder, const Program *donor, const void *context);
+static const Breeder usual_breeder = {.generate = generate_usual, .mutate = mutate_usual};
+
 /* The grammar's memory holds the mutator too. */
 Mutator *mutator_new(MutatorOptions options) {
     Grammar *grammar = grammar_new(options.focus);
     Mutator *mutator = program_alloc(grammar->store, sizeof *mutator);
     mutator->options = options;
+    mutator->options.breeder = options.breeder ? options.breeder : &usual_breeder;
     mutator->grammar = grammar;
     mutator->program = program_new();
     mutator->donor = program_new();
@@ -60,7 +65,7 @@ void mutator_free(Mutator *mutator) {
     grammar_free(mutator->grammar);
 }
 
-static bool try_mutation(Builder *builder) {
+bool mutate_anyhow(Builder *builder) {
     unsigned total = 0;
     for (size_t i = 0; i < COUNT_OF(mutations); i++)
         total += mutations[i].weight;
@@ -86,6 +91,19 @@ static void keep_length(Builder *builder) {
         builder_seek(builder, builder->length);
         scenario_fill(builder, MIN_STATEMENTS);
     }
+}
+
+static void generate_usual(Builder *builder, const void *context) {
+    scenario_fill(builder,
+                  random_between(&builder->random, MIN_STATEMENTS, (MIN_STATEMENTS + MAX_STATEMENTS) / 2));
+}
+
+static void mutate_usual(Builder *builder, const Program *donor, const void *context) {
+    if (donor)
+        mutate_splice(builder, donor);
+    for (unsigned count = random_between(&builder->random, 1, MAX_STACKED); count;)
+        count -= mutate_anyhow(builder);
+    keep_length(builder);
 }
 
 /* What does not fit is cut from the end, on which nothing depends. */
@@ -119,8 +137,7 @@ size_t mutator_generate(Mutator *mutator, uint8_t *out, size_t max_size, uint64_
     Builder *builder = &mutator->builder;
     program_reset(mutator->program);
     builder_start(builder, mutator->grammar, mutator->program, seed);
-    scenario_fill(builder,
-                  random_between(&builder->random, MIN_STATEMENTS, (MIN_STATEMENTS + MAX_STATEMENTS) / 2));
+    mutator->options.breeder->generate(builder, mutator->options.breeder->context);
     return finish(mutator, out, max_size);
 }
 
@@ -132,11 +149,9 @@ static size_t breed(Mutator *mutator, Bytes parent, Bytes donor, uint8_t *out, s
     if (random_percent(&random, FRESH_PERCENT) || !load(mutator->program, parent))
         return mutator_generate(mutator, out, max_size, random.state);
     builder_start(builder, mutator->grammar, mutator->program, random.state);
-    if (donor.data && load(mutator->donor, donor))
-        mutate_splice(builder, mutator->donor);
-    for (unsigned count = random_between(&builder->random, 1, MAX_STACKED); count;)
-        count -= try_mutation(builder);
-    keep_length(builder);
+    const Breeder *breeder = mutator->options.breeder;
+    breeder->mutate(builder, donor.data && load(mutator->donor, donor) ? mutator->donor : NULL,
+                    breeder->context);
     return finish(mutator, out, max_size);
 }
 

@@ -8,9 +8,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct Builder;
+struct Program;
+
+/* A way to make programs. Each function gets a builder that is started on the program: empty, or the parent.
+ */
+typedef struct Breeder {
+    void (*generate)(struct Builder *builder, const void *context);
+    void (*mutate)(struct Builder *builder, const struct Program *donor /* or NULL */, const void *context);
+    const void *context;
+} Breeder;
+
 typedef struct MutatorOptions {
-    uint32_t focus; /* a bit per Family; 0 for all */
-    bool faults;    /* also set failing_allocation and collect_always */
+    uint32_t focus;         /* a bit per Family; 0 for all */
+    bool faults;            /* also set failing_allocation and collect_always */
+    const Breeder *breeder; /* NULL for the usual programs */
 } MutatorOptions;
 
 typedef struct Mutator Mutator;

@@ -59,7 +59,7 @@ bool mutate_change_op(Builder *builder) {
     Op similar[OP_COUNT];
     unsigned count = 0;
     Family family = op_table[node->op].family;
-    for (Op op = 0; op < OP_COUNT && family != FAMILY_NONE && family != FAMILY_CREATE; op++)
+    for (Op op = 0; op < OP_UNTHREADED_COUNT && family != FAMILY_NONE && family != FAMILY_CREATE; op++)
         if (are_interchangeable(node->op, op))
             similar[count++] = op;
     if (count && builder_chance(builder, 60))

@@ -11,6 +11,9 @@ enum {
     MAX_STATEMENTS = 80
 };
 
+/* One of those below, drawn by weight. */
+bool mutate_anyhow(Builder *builder);
+
 /* mutate_statements.c */
 bool mutate_insert_action(Builder *builder);
 bool mutate_insert_scenario(Builder *builder);

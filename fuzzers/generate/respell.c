@@ -86,7 +86,8 @@ static void respell_store(Node *statement, Node *place) {
 /* Not so a program's own attributes, whose names are one letter, nor methods. */
 static bool is_usually_described(const Builder *builder, const Symbol *name) {
     Hooks hooks = model_hooks_named(&builder->model, name);
-    return name->size > 1 && !(hooks && hook_can_be_armed(builder, (Hook)__builtin_ctzll(hooks)));
+    return name->size > 1 && name->id != WORD___doc__ &&
+           !(hooks && hook_can_be_armed(builder, (Hook)__builtin_ctzll(hooks)));
 }
 
 /* `type(a).name`, unless the lookup would run the descriptor, as it does those of `object` and `type`. */
@@ -115,7 +116,7 @@ static void respell_attribute(Builder *builder, Node *statement, Node *place) {
     };
     Node *value = statement->op == OP_ASSIGN ? list_remove(&statement->child) : NULL;
     bool is_described = is_usually_described(builder, place->symbol);
-    if (builder_chance(builder, is_described ? 75 : 15)) {
+    if (builder_chance(builder, is_described ? 75 : place->symbol->size == 1 ? 15 : 0)) {
         Node *descriptor = descriptor_of(builder, place);
         place->child->next = value;
         list_insert(&place->child, descriptor);

@@ -7,6 +7,7 @@ enum {
     ENOUGH_CLASSES = 3,
     ECHO_PERCENT = 15,
     PREPARE_PERCENT = 30,
+    REHEARSAL_PERCENT = 70,
     ACCOMPLICE_PERCENT = 15,
     ROUND_PERCENT = 40
 };
@@ -33,7 +34,7 @@ static const Hooks prerequisites[HOOK_COUNT] = {
 static Entry choose_entry(Builder *builder, const Rule *rule) {
     Hooks direct = builder->grammar->hooks_named[respell_method(rule->pattern.first->node.op)];
     for (unsigned i = 0; i < rule->entry_count; i++)
-        if (direct & BIT(rule->entries[i].hook) && builder_chance(builder, 60))
+        if (direct & BIT(rule->entries[i].hook) && builder_chance(builder, 50))
             return rule->entries[i];
     return rule->entries[random_below(&builder->random, rule->entry_count)];
 }
@@ -63,9 +64,10 @@ static int choose_old_carrier(Builder *builder, Entry entry, Kind base) {
 }
 
 /* The action's other hooks may be the way to this one, as `__eq__` is to the `__bool__` of its result. */
-static void prepare_carrier(Builder *builder, int carrier, const Rule *rule, Hook hook) {
+static void prepare_carrier(Builder *builder, int carrier, const Rule *rule, Entry entry) {
+    Hook hook = entry.hook;
     Class *class = &builder->model.classes[carrier];
-    Hooks wanted = prerequisites[hook];
+    Hooks wanted = prerequisites[hook] | entry.needs;
     Hook companion = rule->entries[random_below(&builder->random, rule->entry_count)].hook;
     if (builder->grammar->hooks[companion].bases & BIT(class->base) && builder_chance(builder, 35))
         wanted |= BIT(companion);
@@ -88,8 +90,8 @@ static void use_victims(Builder *builder, const Caller *caller) {
 }
 
 /* Gives operands things to hold, and makes other ways to reach them, which become operands too. */
-static void prepare_operands(Builder *builder, Caller *caller) {
-    while (builder_chance(builder, PREPARE_PERCENT)) {
+static void prepare_operands(Builder *builder, Caller *caller, unsigned percent) {
+    for (; builder_chance(builder, percent); percent = PREPARE_PERCENT) {
         Variables candidates = caller->operands & builder->model.bound & ~FUNCTIONS;
         if (!candidates)
             return;
@@ -108,9 +110,16 @@ static void prepare_operands(Builder *builder, Caller *caller) {
 static void set_up(Builder *builder, Scenario *scenario) {
     Node **start = builder->cursor;
     builder->context.carrier = scenario->carrier;
-    builder->carriers_placed = 0;
+    builder->context.awaited = scenario->hook;
+    builder->carriers_placed = builder->carriers_bound = 0;
     scenario->action = action_expand(builder, scenario->rule, NO_VARIABLE, &scenario->caller);
-    prepare_operands(builder, &scenario->caller);
+    /* A finalizer runs when a carrier is displaced, and an action that stores one displaces its own last. */
+    bool awaits_death = scenario->hook == HOOK___del__;
+    if (awaits_death && builder->carriers_placed > builder->carriers_bound && !scenario->action->next &&
+        builder_chance(builder, REHEARSAL_PERCENT))
+        builder_emit(builder, node_copy(builder->program, scenario->action));
+    prepare_operands(builder, &scenario->caller,
+                     awaits_death || !builder->carriers_placed ? 2 * PREPARE_PERCENT : PREPARE_PERCENT);
     builder->context.carrier = NO_CLASS;
     while (scenario->action->next && builder_chance(builder, 60))
         builder_emit(builder, list_remove(&scenario->action));
@@ -164,7 +173,7 @@ void scenario_emit(Builder *builder) {
     int old = choose_old_carrier(builder, entry, base);
     scenario.hook = entry.hook;
     scenario.carrier = old == NO_CLASS ? class_define(builder, base) : old;
-    prepare_carrier(builder, scenario.carrier, scenario.rule, entry.hook);
+    prepare_carrier(builder, scenario.carrier, scenario.rule, entry);
     set_up(builder, &scenario);
     play_round(builder, &scenario, old == NO_CLASS && builder_chance(builder, 25));
     bool repeats = builder->carriers_placed && hook_can_be_armed(builder, entry.hook);
