@@ -1,7 +1,7 @@
 """A stored finding: a folder, named by its id, that appears whole. docs/campaigns.md lists its files."""
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness import programs
@@ -11,6 +11,8 @@ from harness.files import PARTIAL_SUFFIX, read_record, write_record, write_whole
 from harness.verdict import KINDS, Symptom
 
 RECORD = "finding.json"
+# Of another implementation: broken rules come before these.
+_LATE_CATEGORIES = ("unclassified", "unsupported", "cpython")
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,12 @@ class Origin:
     flags: list[str]
     oracle_path: str | None = None  # none for the pinned one
     no_known: bool = False
+    against: str | None = None  # the command of the interpreter that was compared with CPython
 
     @property
     def replay_flags(self) -> list[str]:
+        if self.against:
+            return ["--against", self.against]
         oracle = ["--oracle", self.oracle_path] if self.oracle_path else []
         return [*oracle, "--no-known"] if self.no_known else oracle
 
@@ -43,6 +48,7 @@ class Record:
     checked_with: str  # the fingerprint of the build that last replayed it
     fixed: bool = False
     reduced: bool = True
+    keys: list[str] = field(default_factory=list)  # the quick keys of the mismatches that led to it
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ class Finding:
     def rewrite(self, record: Record, example: Example) -> None:
         """Stores another example of the same cause."""
         write_whole(self.script, example.script)
-        write_whole(self.folder / f"original{programs.SUFFIX}", example.original)
+        write_whole(self.original, example.original)
         write_whole(self.program, example.reduced)
         write_whole(self.folder / "log.txt", _log(record.symptom).encode())
         self.update(replace(record, symptom=replace(record.symptom, log=None)))
@@ -95,6 +101,10 @@ class Finding:
         return self.folder / f"reduced{programs.SUFFIX}"
 
     @property
+    def original(self) -> Path:
+        return self.folder / f"original{programs.SUFFIX}"
+
+    @property
     def script(self) -> Path:
         return self.folder / "repro.py"
 
@@ -111,9 +121,11 @@ class Finding:
         return sum(self.record.hits.values())
 
     @property
-    def rank(self) -> tuple[bool, int, int, str]:
+    def rank(self) -> tuple[bool, int, int, int, str]:
         """Sorts open findings before fixed ones, then the worst kind first, then the most frequent."""
-        return self.record.fixed, KINDS.index(self.record.symptom.kind), -self.hits, self.id
+        symptom = self.record.symptom
+        lateness = _LATE_CATEGORIES.index(symptom.category) if symptom.category in _LATE_CATEGORIES else -1
+        return self.record.fixed, KINDS.index(symptom.kind), lateness, -self.hits, self.id
 
 
 def is_finding(path: Path) -> bool:

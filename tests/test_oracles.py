@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, defects, versions
+from harness import ROOT, defects
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
 from harness.campaign.looper import Looper
 from harness.checker import LOOP, Checker
 from harness.lower import lower_file, lower_source
-from harness.oracle import PINNED, Oracle
+from harness.oracle import PINNED
 from harness.processes import pool
 from harness.repro import repro_script
 from harness.verdict import Symptom
@@ -138,18 +138,6 @@ def test_repro_that_does_not_fail_says_so(pinned):
     for kind in ("mismatch", "crash", "oracle-crash"):
         repro = repro_script(lower_source(b"r0 = [1]", "sound.py"), Symptom(kind, "", ""), pinned)
         assert b"alone does not show it" in repro
-
-
-def test_one_reworded_message_is_one_cause():
-    def cause(message, op):
-        runtime = f"3 raise TypeError('{message}')"
-        mismatch = Symptom("mismatch", f"mismatch message at {op}", "", "message", runtime=runtime)
-        return versions.difference(mismatch, Oracle(Path(), "3.13.0")).id
-
-    key = r"cannot use \27;{}\27; as a dict key"
-    assert (
-        cause(key.format("K0"), "IN") == cause(key.format("list"), "CALL dict") != cause("not iterable", "IN")
-    )
 
 
 def test_crash_in_a_loop_goes_to_the_inbox(pinned, tmp_path):

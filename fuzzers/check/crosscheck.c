@@ -13,8 +13,6 @@ enum {
     SETTINGS_WITH_ADDRESSES = 48
 };
 
-#define NO_DIFFERENCE SIZE_MAX
-
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_INVARIANT] = "invariant", [FINDING_LEAK] = "leak",
     [FINDING_CRASH] = "crash",         [FINDING_TIMEOUT] = "timeout",
@@ -41,17 +39,6 @@ RunOptions default_run_options(bool with_oracle) {
                         .known_defects = with_oracle ? getenv("OBJFUZZ_KNOWN") : NULL};
 }
 
-/* The start of the first line that differs. */
-static size_t first_difference(const Buffer *left, const Buffer *right) {
-    if (left->size == right->size && (!left->size || memcmp(left->data, right->data, left->size) == 0))
-        return NO_DIFFERENCE;
-    size_t line = 0;
-    for (size_t i = 0; i < left->size && i < right->size && left->data[i] == right->data[i]; i++)
-        if (left->data[i] == '\n')
-            line = i + 1;
-    return line;
-}
-
 size_t stable_trace_size(const Program *program, const Resolution *resolution, const RunOptions *options,
                          const Run *run, size_t needed) {
     static Run varied;
@@ -61,7 +48,7 @@ size_t stable_trace_size(const Program *program, const Resolution *resolution, c
     uint32_t settings = run->saw_address ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
     for (changed.setting = 1; changed.setting < settings && stable >= needed; changed.setting++) {
         execute_on_runtime(program, resolution, &changed, &varied);
-        size_t same = first_difference(&run->trace, &varied.trace);
+        size_t same = first_differing_line(&run->trace, &varied.trace);
         stable = same < stable ? same : stable;
         if (varied.damage)
             abort(); /* this setting found a fault of its own, which must not pass unseen */
@@ -77,12 +64,19 @@ static OpCounts ops_before(const Run *run, size_t trace_size) {
     return ops;
 }
 
+static Difference compare(const Program *program, const Resolution *resolution, const Sides *sides,
+                          const Run *ours, const Run *theirs) {
+    return sides->other_version ? weightiest_difference(program, resolution, ours, theirs)
+                                : first_difference(ours, theirs);
+}
+
 static bool oracle_repeats(const Program *program, const Resolution *resolution, const Sides *sides,
                            RunOptions options, const Verdict *verdict) {
     static Run again;
     for (options.setting = 1; options.setting <= sides->confirmations; options.setting++) {
         sides->oracle(program, resolution, &options, &again);
-        if (!again.damage && first_difference(&verdict->runtime.trace, &again.trace) != verdict->difference)
+        if (!again.damage &&
+            compare(program, resolution, sides, &verdict->runtime, &again).at != verdict->difference.at)
             return false;
     }
     return true;
@@ -108,14 +102,17 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         verdict->kind = FINDING_ORACLE_CRASH;
         return;
     }
-    size_t difference = verdict->difference = first_difference(&ours->trace, &verdict->oracle.trace);
-    bool whole = difference == NO_DIFFERENCE && !ours->cut.reason;
-    verdict->compared = whole ? ours->ops : ops_before(ours, difference);
+    verdict->difference = compare(program, resolution, sides, ours, &verdict->oracle);
+    size_t difference = verdict->difference.at, compared = verdict->difference.compared;
+    verdict->compared =
+        compared == NO_DIFFERENCE && !ours->cut.reason ? ours->ops : ops_before(ours, compared);
     if (difference == NO_DIFFERENCE)
         return;
     if (sides->stable_size(program, resolution, options, ours, difference + 1) > difference &&
-        oracle_repeats(program, resolution, sides, limited, verdict))
+        oracle_repeats(program, resolution, sides, limited, verdict)) {
         verdict->kind = FINDING_MISMATCH;
-    else
+    } else {
         verdict->cut = (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
+        verdict->compared = ops_before(ours, difference);
+    }
 }

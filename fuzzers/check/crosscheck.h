@@ -2,7 +2,7 @@
 #ifndef OBJFUZZ_CROSSCHECK_H
 #define OBJFUZZ_CROSSCHECK_H
 
-#include "fuzzers/execute/execute.h"
+#include "fuzzers/check/difference.h"
 
 typedef enum FindingKind {
     FINDING_NONE,
@@ -23,7 +23,7 @@ typedef struct Verdict {
     FindingKind kind;
     Cut cut;
     OpCounts compared;
-    size_t difference; /* of a mismatch: where the first line that differs starts in both traces */
+    Difference difference; /* of a mismatch */
     Run runtime, oracle;
 } Verdict;
 
@@ -37,6 +37,7 @@ typedef struct Sides {
     Executor *runtime, *oracle;
     StabilityProbe *stable_size;
     unsigned confirmations; /* further runs of the oracle that must repeat a mismatch */
+    bool other_version;     /* the oracle is not the CPython that the runtime must match */
 } Sides;
 
 void crosscheck(Program *program, const Sides *sides, const RunOptions *options, Verdict *verdict);

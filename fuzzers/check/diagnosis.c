@@ -106,11 +106,24 @@ static void put_event_gist(Buffer *out, Event event, bool with_message) {
     }
 }
 
-static const Node *find_site(const Node *node, uint32_t site) {
-    const Node *found = node->site == site ? node : NULL;
-    for (const Node *child = node->child; child && !found; child = child->next)
-        found = find_site(child, site);
-    return found;
+static void put_event_name(Buffer *out, Event event) {
+    if (starts_with(event.name, "enter"))
+        buffer_text(out, starts_with(hook_name(event), "__del__") ? "finalizer" : "callback");
+    else
+        buffer_bytes(out, event.name, strcspn(event.name, " "));
+}
+
+/* No statement is to blame, so the events themselves must tell causes apart. */
+static void put_teardown_gist(Buffer *out, Event ours, Event theirs) {
+    buffer_text(out, " in teardown, ");
+    put_event_name(out, ours);
+    if (same_prefix(ours, theirs, 0) && !starts_with(ours.name, "enter")) {
+        bool more = strtol(theirs.detail, NULL, 10) > strtol(ours.detail, NULL, 10);
+        buffer_text(out, more ? ": more on CPython" : ": fewer on CPython");
+    } else {
+        buffer_text(out, " against ");
+        put_event_name(out, theirs);
+    }
 }
 
 /* The op that a statement is about: its target if it stores in an object, else its outermost value. */
@@ -133,7 +146,7 @@ static void put_main_op(Buffer *out, const Node *node) {
 static uint32_t running_site(const Program *program, const Verdict *verdict) {
     const Node *statement = program->body->child;
     for (uint32_t i = 0; statement && i < run_checkpoint_count(&verdict->runtime) &&
-                         run_checkpoint(&verdict->runtime, i)->trace_size <= verdict->difference;
+                         run_checkpoint(&verdict->runtime, i)->trace_size <= verdict->difference.at;
          i++)
         statement = statement->next;
     return statement ? statement->site : 0;
@@ -144,17 +157,25 @@ static uint32_t blamed_site(Event event, uint32_t running) {
 }
 
 static void diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis *diagnosis) {
-    Event ours = read_event(&verdict->runtime.trace, verdict->difference, &diagnosis->runtime_line);
-    Event theirs = read_event(&verdict->oracle.trace, verdict->difference, &diagnosis->oracle_line);
+    Event ours =
+        read_event(&verdict->runtime.trace, verdict->difference.runtime_line, &diagnosis->runtime_line);
+    Event theirs =
+        read_event(&verdict->oracle.trace, verdict->difference.oracle_line, &diagnosis->oracle_line);
     diagnosis->category = categorize(ours, theirs);
     uint32_t running = running_site(program, verdict);
     uint32_t our_site = blamed_site(ours, running), their_site = blamed_site(theirs, running);
     diagnosis->site = our_site < their_site ? our_site : their_site;
     if (diagnosis->site == UINT32_MAX)
         diagnosis->site = 0;
+    if (*verdict->difference.cause) {
+        buffer_printf(&diagnosis->symptom, ": %s", verdict->difference.cause);
+        return;
+    }
     buffer_printf(&diagnosis->symptom, " %s", diagnosis->category);
     bool about_message = strcmp(diagnosis->category, "message") == 0;
-    if (is_exception(ours) || is_exception(theirs) || strcmp(diagnosis->category, "order") == 0) {
+    if (!diagnosis->site && strcmp(diagnosis->category, "lifetime") == 0) {
+        put_teardown_gist(&diagnosis->symptom, ours, theirs);
+    } else if (is_exception(ours) || is_exception(theirs) || strcmp(diagnosis->category, "order") == 0) {
         put_event_gist(&diagnosis->symptom, ours, false);
         put_event_gist(&diagnosis->symptom, theirs, about_message);
     }
@@ -163,7 +184,18 @@ static void diagnose_mismatch(const Program *program, const Verdict *verdict, Di
 static void put_place(Buffer *out, const Program *program, uint32_t site) {
     if (site) {
         buffer_text(out, " at ");
-        put_main_op(out, find_site(program->body, site));
+        put_main_op(out, node_at_site(program->body, site));
+    }
+}
+
+/* A reduced program needs its last statement, which is as near to the cause as a teardown can point. */
+static void put_last_op(Buffer *out, const Program *program) {
+    const Node *last = program->body->child;
+    while (last && last->next)
+        last = last->next;
+    if (last) {
+        buffer_text(out, ", after ");
+        put_main_op(out, last);
     }
 }
 
@@ -203,7 +235,10 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
         diagnose_mismatch(program, verdict, diagnosis);
     buffer_text(signature, buffer_string(symptom));
     if (verdict->kind == FINDING_MISMATCH) {
-        put_place(signature, program, diagnosis->site);
+        if (!*verdict->difference.cause && diagnosis->site)
+            put_place(signature, program, diagnosis->site);
+        else if (!*verdict->difference.cause)
+            put_last_op(signature, program);
     } else if (verdict->kind == FINDING_INVARIANT || verdict->kind == FINDING_LEAK) {
         buffer_byte(signature, ' ');
         put_gist(signature, verdict->runtime.damage_report, "'");

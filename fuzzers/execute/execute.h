@@ -49,7 +49,12 @@ typedef struct OpCounts {
 typedef struct Checkpoint {
     size_t trace_size;
     OpCounts ops;
+    uint64_t bound_classes; /* the global_bit of each global that it bound to a class */
 } Checkpoint;
+
+static inline uint64_t global_bit(uint32_t slot) {
+    return UINT64_C(1) << slot % 64;
+}
 
 #define WHOLE_PROGRAM UINT32_MAX
 

@@ -51,9 +51,10 @@ static struct Machine {
     ObjRef *globals;
     uint64_t *bound_at; /* when each global was last bound: the order of a module's dict */
     uint64_t bind_count;
-    uint8_t *global_kinds; /* in a traced run: the Kind of each bound global, which cannot change */
-    uint64_t *last_counts; /* the last `count` event of each global */
-    Obj *module;           /* what functions keep alive, if anything */
+    uint8_t *global_kinds;  /* in a traced run: the Kind of each bound global, which cannot change */
+    uint64_t bound_classes; /* since the last Checkpoint */
+    uint64_t *last_counts;  /* the last `count` event of each global */
+    Obj *module;            /* what functions keep alive, if anything */
     ObjRef *constants;
     uint8_t *arrivals; /* at each TURN */
     ObjCode *codes;

@@ -107,7 +107,10 @@ static bool run_top_level_statement(Activation *activation, const Node *statemen
         return false;
     record_counts();
     Checkpoint *checkpoint = (void *)buffer_reserve(&machine.run->checkpoints, sizeof(Checkpoint));
-    *checkpoint = (Checkpoint){.trace_size = machine.run->trace.size, .ops = machine.run->ops};
+    *checkpoint = (Checkpoint){.trace_size = machine.run->trace.size,
+                               .ops = machine.run->ops,
+                               .bound_classes = machine.bound_classes};
+    machine.bound_classes = 0;
     machine.run->checkpoints.size += sizeof(Checkpoint);
     return goes_on;
 }

@@ -60,6 +60,8 @@ static inline void store_global(uint32_t slot, ObjRef value) {
         machine.global_kinds[slot] = backend_kind(value);
     else if (!old)
         machine.bound_at[slot] = SHARED_ADD(machine.bind_count, 1);
+    if (TRACED && machine.global_kinds[slot] == KIND_TYPE)
+        __atomic_fetch_or(&machine.bound_classes, global_bit(slot), __ATOMIC_RELAXED);
     crew_unlock(global);
     obj_xdecref(old);
 }

@@ -460,3 +460,10 @@ const Resolution *program_resolve(Program *program) {
         *--end = entry->name;
     return resolution;
 }
+
+const Node *node_at_site(const Node *node, uint32_t site) {
+    const Node *found = node->site == site ? node : NULL;
+    for (const Node *child = node->child; child && !found; child = child->next)
+        found = node_at_site(child, site);
+    return found;
+}

@@ -48,4 +48,7 @@ typedef struct Resolution {
 /* The result lives in the program's memory. Resolving again, after a change or not, is fine. */
 const Resolution *program_resolve(Program *program);
 
+/* The statement or lambda with this number, at or below a node of a resolved program; or NULL. */
+const Node *node_at_site(const Node *node, uint32_t site);
+
 #endif

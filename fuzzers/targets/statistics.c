@@ -25,10 +25,8 @@ static json_int_t integer_in(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
-static uint64_t tally(json_t *counts, const char *key) {
-    json_int_t count = integer_in(counts, key) + 1;
-    json_object_set_new(counts, key, json_integer(count));
-    return (uint64_t)count;
+static void tally(json_t *counts, const char *key) {
+    json_object_set_new(counts, key, json_integer(integer_in(counts, key) + 1));
 }
 
 void statistics_start(void) {
@@ -54,12 +52,8 @@ void statistics_resume(void) {
     json_decref(saved);
 }
 
-uint64_t statistics_hits(const char *signature) {
-    return (uint64_t)integer_in(totals.hits, signature);
-}
-
-uint64_t statistics_hit(const char *signature) {
-    return tally(totals.hits, signature);
+void statistics_hit(const char *key) {
+    tally(totals.hits, key);
 }
 
 bool statistics_add(const Verdict *verdict) {

@@ -9,9 +9,8 @@ void statistics_start(void);
 void statistics_resume(void);
 /* Also saves them now and then, and says whether it did. */
 bool statistics_add(const Verdict *verdict);
-uint64_t statistics_hits(const char *signature);
-/* Returns how often the signature has been hit now. */
-uint64_t statistics_hit(const char *signature);
+/* Counts a mismatch by its quick key. */
+void statistics_hit(const char *key);
 void statistics_save(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "fuzzers/targets/worker.h"
 
 #include "fuzzers/check/diagnosis.h"
+#include "fuzzers/check/familiar.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/text.h"
@@ -17,7 +18,7 @@
 #include <unistd.h>
 
 enum {
-    KEPT_PER_SIGNATURE = 3,
+    WAITING_PER_KEY = 3,
     RESTART_AT_MB = 1536 /* CPython leaks a little; libFuzzer would call 2,048 a finding */
 };
 
@@ -26,7 +27,6 @@ static RunOptions options;
 static Sides sides;
 static Verdict verdict;
 static Diagnosis diagnosis;
-static bool against_other_version;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): ASan calls this before it reports. */
 void __asan_on_error(void);
@@ -36,6 +36,15 @@ void __asan_on_error(void) {
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+/* Another version shows one change at dozens of ops, and with no site the op is a guess. */
+static const char *quick_key(void) {
+    return buffer_string(diagnosis.site && !sides.other_version ? &diagnosis.signature : &diagnosis.symptom);
+}
+
+static bool is_familiar(void) {
+    return familiar_has(quick_key(), program, sides.other_version ? 1 : WAITING_PER_KEY);
+}
+
 /* Another version differs on most programs. A difference that would only be counted is not worth more runs.
  */
 static size_t stable_size_unless_familiar(const Program *checked, const Resolution *resolution,
@@ -43,7 +52,7 @@ static size_t stable_size_unless_familiar(const Program *checked, const Resoluti
     Verdict presumed = verdict;
     presumed.kind = FINDING_MISMATCH;
     diagnose(checked, &presumed, NULL, &diagnosis);
-    if (statistics_hits(diagnosis.signature.data) >= KEPT_PER_SIGNATURE)
+    if (is_familiar())
         return SIZE_MAX;
     /* The program keeps its coverage, which these runs are no part of. */
     static Buffer counters;
@@ -57,8 +66,8 @@ static size_t stable_size_unless_familiar(const Program *checked, const Resoluti
 void worker_start(uint8_t *features) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sides = fuzz_target.sides;
-    against_other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
-    if (against_other_version) {
+    sides.other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
+    if (sides.other_version) {
         sides.stable_size = stable_size_unless_familiar;
         sides.confirmations = 0;
     }
@@ -69,6 +78,7 @@ void worker_start(uint8_t *features) {
     start_runtime();
     fuzz_target.start();
     statistics_start();
+    familiar_read_explanations(getenv("OBJFUZZ_EXPLAINED"));
 }
 
 static void keep_mismatch(const char *inbox, const uint8_t *data, size_t size) {
@@ -76,13 +86,14 @@ static void keep_mismatch(const char *inbox, const uint8_t *data, size_t size) {
     buffer_printf(&path, "%s/mismatch-%016llx", inbox, (unsigned long long)hash_bytes(data, size));
     size_t stem = path.size;
     buffer_text(&path, ".signature");
-    file_write_whole(buffer_string(&path), diagnosis.signature.data, diagnosis.signature.size);
+    file_write_whole(buffer_string(&path), quick_key(), strlen(quick_key()));
     path.size = stem;
     if (!file_write_whole(buffer_string(&path), data, size)) {
         perror(path.data);
         abort();
     }
     buffer_free(&path);
+    familiar_await(quick_key());
 }
 
 /* A mismatch leaves the process sound, so it goes on if there is somewhere to put the program. */
@@ -90,7 +101,8 @@ static void report(const uint8_t *data, size_t size) {
     diagnose(program, &verdict, NULL, &diagnosis);
     const char *inbox = getenv("OBJFUZZ_INBOX");
     if (verdict.kind == FINDING_MISMATCH && inbox) {
-        if (statistics_hit(diagnosis.signature.data) <= KEPT_PER_SIGNATURE)
+        statistics_hit(quick_key());
+        if (!is_familiar())
             keep_mismatch(inbox, data, size);
         return;
     }
@@ -125,8 +137,10 @@ bool worker_run(const uint8_t *data, size_t size) {
     bool saved = statistics_add(&verdict);
     if (verdict.kind)
         report(data, size);
+    if (saved)
+        familiar_read_explanations(getenv("OBJFUZZ_EXPLAINED"));
     if (saved && is_bloated())
         worker_exit();
     /* The offspring of a program whose comparison stopped would all stop at the same place. */
-    return (!verdict.kind || against_other_version) && !(verdict.cut.reason && sides.oracle);
+    return (!verdict.kind || sides.other_version) && !(verdict.cut.reason && sides.oracle);
 }

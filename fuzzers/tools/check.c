@@ -7,6 +7,7 @@
 #include "fuzzers/reduce/reduce.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -150,6 +151,7 @@ static bool take(char ***words, const char *wanted) {
 int main(int argc, char **argv) {
     char **words = argv + 1;
     program = program_new();
+    sides.other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
     if (take(&words, "self-test"))
         return self_test();
     bool reducing = take(&words, "reduce"), tracing = !reducing && take(&words, "trace");

@@ -46,6 +46,7 @@ class Campaign:
         self.findings_folder = path / "findings"
         self.flaky = path / "flaky"
         self.work = path / "work"
+        self.explained = self.work / "explained"
 
     @classmethod
     def open(cls, path: Path) -> Campaign:

@@ -86,6 +86,7 @@ def run(
 
 def _finish_triage(triage: Triage, pool: Executor, plan: Plan, interruption: Interruption) -> None:
     triage.admit()
+    triage.drop_follow_ups()
     if triage.backlog and not interruption.requested:
         say(f"triaging {counted(triage.backlog, 'candidate')}, for at most {plan.triage_seconds:g} s")
     for _ in _ticks(plan.triage_seconds, interruption):

@@ -1,11 +1,15 @@
 """Turns the candidates in the inbox into findings: confirm, reduce, group by the reduced signature.
 
 A candidate leaves the inbox only once its outcome is stored. Candidates with the same quick key likely have
-one cause, so a few of them are examined and the rest are counted.
+one cause, so a few of them are examined at once. Workers are told what each mismatch was reduced to, and send
+a follow-up if a later one does not fit that. Follow-ups get only spare time.
 """
 
 import os
+import shutil
+import time
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +23,8 @@ from harness.repro import repro_script
 from harness.verdict import Symptom
 
 _EXAMINED_PER_KEY = 3
+_FRUITLESS_FOLLOW_UPS = 8
+_SHARE_FOR_FOLLOW_UPS = 0.1
 _ATTEMPTS = 5
 _SECONDS_TO_REDUCE = 25
 _KEY_SUFFIX = ".signature"
@@ -29,15 +35,16 @@ class Candidate:
     path: Path
     key: str
     turn: int  # how many of its key came before it
+    is_follow_up: bool
 
     @property
     def target(self) -> str:
         return self.path.parent.name
 
     @property
-    def priority(self) -> tuple[bool, int, bool]:
+    def priority(self) -> tuple[bool, bool, int, bool]:
         """However many mismatches there are, what ended a worker goes first."""
-        return self.path.name.startswith("mismatch"), self.turn, self.path.name.startswith("timeout")
+        return self.is_follow_up, _is_mismatch(self.key), self.turn, self.path.name.startswith("timeout")
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,26 @@ def recheck(findings: list[Finding], checker: Checker, jobs: int) -> None:
         list(pool.map(recheck_one, [one for one in findings if one.record.checked_with != current]))
 
 
+class Explanations:
+    """What workers know of triage's results. fuzzers/check/familiar.c reads it."""
+
+    def __init__(self, folder: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        self._folder = folder
+        self._count = 0
+
+    def add(self, key: str, original: bytes, reduced: bytes | None) -> None:
+        """A program that was not reduced explains little but itself."""
+        if reduced is None:
+            reduced = original
+        elif versions.names_its_cause(key):
+            reduced = programs.EMPTY
+        for suffix, contents in {"original": original, "reduced": reduced, "key": key.encode()}.items():
+            write_whole(self._folder / f"{self._count}.{suffix}", contents)
+        self._count += 1
+
+
 class Triage:
     """Only `_examine` runs in other threads, and it writes nothing to the campaign."""
 
@@ -74,10 +101,15 @@ class Triage:
         self._checker = checker
         self._origin = origin
         self._run = os.urandom(6).hex()
+        # Another version has many differences, and one example of each says all.
+        self._first_turns = _EXAMINED_PER_KEY if checker.oracle.is_pinned else 1
+        self._explanations = Explanations(campaign.explained)
         self._admitted: dict[Path, Candidate] = {}
         self._waiting: list[Candidate] = []
-        self._examining: dict[Future[Confirmed | Flake], Candidate] = {}
+        self._examining: dict[Future[Confirmed | Flake], tuple[Candidate, float]] = {}
+        self._follow_up_due = 0.0
         self._turns: Counter[str] = Counter()
+        self._fruitless: Counter[str] = Counter()
         self._confirmed: Counter[str] = Counter()
         self._finding_of_key: dict[str, str] = {}
         self.found: set[str] = set()
@@ -86,15 +118,29 @@ class Triage:
     def backlog(self) -> int:
         return len(self._admitted)
 
+    def recall(self, findings: list[Finding]) -> None:
+        """Takes over what earlier runs have learnt, so that their mismatches are only counted."""
+        for finding in findings:
+            for key in [] if finding.record.fixed else finding.record.keys:
+                self._explanations.add(key, finding.original.read_bytes(), finding.program.read_bytes())
+                self._finding_of_key.setdefault(key, finding.id)
+                self._turns[key] = self._first_turns
+
     def advance(self, pool: Executor, jobs: int) -> None:
         """Stores what has been examined and starts on more, without waiting."""
+        now = time.monotonic()
         for future in [future for future in self._examining if future.done()]:
-            self._store(self._examining.pop(future), future.result())
+            candidate, started = self._examining.pop(future)
+            self._store(candidate, future.result())
+            if candidate.is_follow_up:
+                self._follow_up_due = started + (now - started) / _SHARE_FOR_FOLLOW_UPS
         self.admit()
         self._waiting.sort(key=lambda candidate: candidate.priority)
         while self._waiting and len(self._examining) < jobs:
+            if self._waiting[0].is_follow_up and (self._examining or now < self._follow_up_due):
+                break
             candidate = self._waiting.pop(0)
-            self._examining[pool.submit(self._examine, candidate)] = candidate
+            self._examining[pool.submit(self._examine, candidate)] = candidate, now
 
     def admit(self) -> None:
         for path in self._campaign.candidates():
@@ -102,29 +148,33 @@ class Triage:
                 continue
             key_file = path.with_suffix(_KEY_SUFFIX)
             key = key_file.read_text(errors="replace").strip() if key_file.exists() else path.name
-            key = self._grouped(key)
-            if self._turns[key] >= self._quota(key):
+            is_follow_up = self._turns[key] >= (self._first_turns if _is_mismatch(key) else _EXAMINED_PER_KEY)
+            if is_follow_up and not self._takes_follow_up(key):
                 _discard(path)
                 continue
-            self._admitted[path] = Candidate(path, key, self._turns[key])
+            self._admitted[path] = Candidate(path, key, self._turns[key], is_follow_up)
             self._waiting.append(self._admitted[path])
             self._turns[key] += 1
 
+    def drop_follow_ups(self) -> None:
+        """Their keys are reported already, so they count as hits, and the next run meets them again."""
+        for candidate in [one for one in self._waiting if one.is_follow_up]:
+            self._waiting.remove(candidate)
+            del self._admitted[candidate.path]
+            _discard(candidate.path)
+
     def count_hits(self, hits: dict[str, int]) -> None:
         """Credits the hits that were not examined to the finding that their key led to."""
-        grouped: Counter[str] = Counter()
-        for key, count in hits.items():
-            grouped[self._grouped(key)] += count
+        by_finding: Counter[str] = Counter()
         for key, id in self._finding_of_key.items():
-            self._add_hits(id, max(0, grouped[key] - self._confirmed[key]))
+            by_finding[id] += max(0, hits.get(key, 0) - self._confirmed[key])
+        for id, count in (+by_finding).items():
+            self._add_hits(id, count)
+            self.found.add(id)
 
-    def _grouped(self, key: str) -> str:
-        return key if self._checker.oracle.is_pinned else versions.coarse_key(key)
-
-    def _quota(self, key: str) -> int:
-        """Another version rewords many messages, and one example of each says all."""
-        is_rewording = not self._checker.oracle.is_pinned and key.startswith("mismatch message")
-        return 1 if is_rewording else _EXAMINED_PER_KEY
+    def _takes_follow_up(self, key: str) -> bool:
+        waits = any(candidate.key == key for candidate in self._admitted.values())
+        return _is_mismatch(key) and not waits and self._fruitless[key] < _FRUITLESS_FOLLOW_UPS
 
     def _examine(self, candidate: Candidate) -> Confirmed | Flake:
         outcome = self._confirm(candidate)
@@ -154,6 +204,15 @@ class Triage:
 
     def _store(self, candidate: Candidate, outcome: Confirmed | Flake) -> None:
         original = candidate.path.read_bytes()
+        is_new = (
+            isinstance(outcome, Confirmed)
+            and not (self._campaign.findings_folder / outcome.symptom.id).exists()
+        )
+        self._fruitless[candidate.key] += candidate.is_follow_up and not is_new
+        if _is_mismatch(candidate.key):
+            self._explanations.add(
+                candidate.key, original, outcome.program if isinstance(outcome, Confirmed) else None
+            )
         if isinstance(outcome, Flake):
             path = self._campaign.flaky / candidate.path.name
             write_whole(path, original)
@@ -174,18 +233,23 @@ class Triage:
             example = Example(original, confirmed.program, confirmed.script)
             if folder.exists():
                 stored = Finding.load(folder)
-                stored.rewrite(replace(record, hits=stored.record.hits), example)
+                stored.rewrite(replace(record, hits=stored.record.hits, keys=stored.record.keys), example)
             else:
                 Finding.create(folder, record, example)
-        self._add_hits(id, 1)
+        self._add_hits(id, 1, [candidate.key] if _is_mismatch(candidate.key) else [])
         self._confirmed[candidate.key] += 1
         self._finding_of_key.setdefault(candidate.key, id)
         self.found.add(id)
 
-    def _add_hits(self, id: str, count: int) -> None:
+    def _add_hits(self, id: str, count: int, keys: Sequence[str] = ()) -> None:
         finding = Finding.load(self._campaign.findings_folder / id)
-        hits = finding.record.hits
-        finding.update(replace(finding.record, hits=hits | {self._run: hits.get(self._run, 0) + count}))
+        record = finding.record
+        hits = record.hits | {self._run: record.hits.get(self._run, 0) + count}
+        finding.update(replace(record, hits=hits, keys=sorted({*record.keys, *keys})))
+
+
+def _is_mismatch(key: str) -> bool:
+    return key.startswith("mismatch")
 
 
 def _discard(candidate: Path) -> None:

@@ -118,6 +118,7 @@ class Workers:
         settings = {
             **launch.environment,
             "OBJFUZZ_STATS": str(folder.absolute() / _STATS),
+            "OBJFUZZ_EXPLAINED": str(self._campaign.explained.absolute()),
             "OBJFUZZ_INBOX": str(self._campaign.inbox(engine.setup.target).absolute()),
         }
         with (folder / LOG).open("wb") as log:
@@ -146,7 +147,7 @@ class Workers:
 
     def _salvage(self) -> None:
         """Takes over what the workers of a killed campaign left."""
-        for folder in list(self._campaign.work.glob("*/")):
+        for folder in set(self._campaign.work.glob("*/")) - {self._campaign.explained}:
             target = folder.name.rpartition("-")[0]
             if target in TARGETS:
                 export_queue(folder, self._corpus, done=set())

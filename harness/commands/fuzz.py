@@ -52,6 +52,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     arguments.add_oracle(parser)
     parser.add_argument(
+        "--against", metavar="INTERPRETER", help="compare this command, which runs a script, with CPython"
+    )
+    parser.add_argument(
         "--seed", type=arguments.between(0, 2**32 - 1), metavar="N", help="default: a random one"
     )
     parser.add_argument("--no-seeds", action="store_true", help="leave corpus/seeds out")
@@ -67,6 +70,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
+    if options.against is not None:
+        from harness.against.command import fuzz
+
+        return fuzz(options)
     baseline = Baseline.load(options.baseline)
     if options.oracle and runs_alone(options.target):
         raise UserError(f"--target {options.target} runs the runtime alone, so it takes no --oracle")
@@ -95,6 +102,7 @@ def main(options: Namespace) -> int:
         start = f"{counted(options.jobs, 'job')}, seed {plan.seed}, {counted(corpus.size(), 'program')}"
         say(f"fuzzing {options.target} for {options.time:g} s into {options.out}: {start}")
         triage = Triage(campaign, checker, origin)
+        triage.recall(findings)
         looper = None if runs_alone(options.target) else Looper(campaign, checker, options.jobs)
         outcome = session.run(campaign, engines, triage, looper, plan)
         summary = Summary(origin, options.jobs, outcome, Listing.of(campaign, baseline), stale, drifts)

@@ -7,7 +7,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness import ROOT, arguments, programs
+from harness import IS_CHECKOUT, ROOT, arguments, programs
 from harness.campaign.folder import find_finding
 from harness.console import command_line, write_line
 from harness.errors import UserError
@@ -21,7 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_finding_id(parser)
     parser.add_argument("--name", required=True, help="the script's name")
     parser.add_argument(
-        "--out", type=arguments.path, metavar="DIR", help="its folder (default: corpus/regressions)"
+        "--out",
+        type=arguments.path,
+        metavar="DIR",
+        help="its folder (default: corpus/regressions in a checkout, else ./regressions)",
     )
 
 
@@ -30,7 +33,7 @@ def main(options: Namespace) -> int:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise UserError(f"the name {options.name!r} must be letters, digits, `_` and `-`")
     finding = find_finding(options.id, options.campaign)
-    folder: Path = options.out or ROOT / "corpus/regressions"
+    folder: Path = options.out or (ROOT / "corpus/regressions" if IS_CHECKOUT else Path("regressions"))
     files = {
         folder / f"{name}.py": finding.script.read_bytes(),
         folder / f"{name}{programs.SUFFIX}": programs.load(finding.program),

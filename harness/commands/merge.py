@@ -38,7 +38,8 @@ def main(options: Namespace) -> int:
                 _add_files(merged, source)
         corpus.tidy()
         before = corpus.size()
-        _minimise(merged, corpus)
+        if before:
+            _minimise(merged, corpus)
         counts = {"corpus_before": before, "corpus": corpus.size(), "findings": len(merged.findings())}
     if options.json:
         write_json(counts)
