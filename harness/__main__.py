@@ -15,6 +15,8 @@ STATUS_BAD_INPUT = 2
 STATUS_BISECT_SKIP = 125
 STATUS_INTERRUPTED, STATUS_BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
+_thread_errors: list[BaseException] = []
+
 
 def main(words: list[str]) -> int:
     try:
@@ -34,12 +36,20 @@ def main(words: list[str]) -> int:
 
 def _run_command(words: list[str]) -> int:
     gc.disable()  # Imports leave no garbage.
-    import site
+    if len(words) == 2 and words[0] == "run" and words[1][:1] not in ("", "-"):
+        from harness.commands.run import execute
 
-    from harness.command_line import parse
+        execute(words[1])
+    return _parse_and_run(words)
+
+
+def _parse_and_run(words: list[str]) -> int:
+    import site
 
     if sys.flags.no_site:
         site.main()
+    from harness.command_line import parse
+
     _prepare_process()
     try:
         options = parse(words)
@@ -48,6 +58,8 @@ def _run_command(words: list[str]) -> int:
     gc.freeze()
     gc.enable()
     status: int = options.main(options)
+    if _thread_errors:  # Some of the work was not done.
+        raise UserError
     return status
 
 
@@ -64,7 +76,12 @@ def _prepare_process() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
-    threading.excepthook = lambda failure: _report(failure.exc_value or failure.exc_type())
+    threading.excepthook = lambda failure: _fail_in_thread(failure.exc_value or failure.exc_type())
+
+
+def _fail_in_thread(error: BaseException) -> None:
+    _report(error)
+    _thread_errors.append(error)
 
 
 def _report(error: BaseException) -> None:

@@ -84,7 +84,6 @@ def _wait_for(lock: int) -> None:
 
 def _configure_pinned() -> None:
     variables = build_variables()
-    _write_ninja(BUILD / "config.ninja", variables)
     _write_compile_flags(BUILD, variables)
     folder = variables["python_libdir"]
     library = f"{folder}/lib{variables['python_library']}.so"
