@@ -1,21 +1,25 @@
-"""Reads ninja's compilation database, writes the part that clang-tidy should see, and prints its sources.
+"""Reads ninja's compilation database, and prints the one command for clang-tidy of each source that is named.
 
-Each variant compiles most sources again. One command a source is enough: the sanitized one, if there is one,
-since it has the debug checks in.
+Each variant compiles most sources again. A sanitized one is chosen if there is one, since it has the debug
+checks in.
 """
 
 import json
 import sys
-from pathlib import Path
 
 
-def main() -> None:
-    commands = [command for command in json.load(sys.stdin) if command["file"].endswith(".c")]
-    commands.sort(key=lambda command: command["output"].startswith("build/asan/"))
-    chosen = {command["file"]: command for command in commands if not command["file"].startswith("build/")}
-    Path(sys.argv[1]).write_text(json.dumps(list(chosen.values())))
-    print(*chosen, sep="\n")
+def main(sources: list[str]) -> None:
+    commands = json.load(sys.stdin)
+    commands.sort(key=lambda command: _merit(command["output"]))
+    chosen = {command["file"]: command for command in commands if command["output"].endswith(".o")}
+    if unbuilt := [source for source in sources if source not in chosen]:
+        sys.exit(f"no variant in build.ninja compiles {', '.join(unbuilt)}")
+    print(json.dumps([chosen[source] for source in sources]))
+
+
+def _merit(output: str) -> tuple[bool, bool]:
+    return output.startswith("build/asan/"), "san/" in output
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
