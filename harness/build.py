@@ -128,7 +128,7 @@ def _remember(targets: list[str]) -> None:
     with contextlib.suppress(subprocess.CalledProcessError, OSError):
         inputs = shlex.split(_ask_ninja("-t", "inputs", *targets))
         headers = re.findall(r"^ {4}(.+)", _ask_ninja("-t", "deps", *inputs, *targets), re.MULTILINE)
-        rules = ["build.ninja", "harness/build.py", *glob.glob("ninja/*", root_dir=ROOT)]
+        rules = ["build.ninja", "harness/build.py", *glob.glob("ninja/**", root_dir=ROOT, recursive=True)]
         times = freshness.times_of(sorted({*targets, *inputs, *headers, *rules}))
         if _up_to_date(targets):
             freshness.record(targets, times)
