@@ -1,6 +1,11 @@
 """The committed corpus: conformance scripts print what CPython prints, and everything replays clean."""
 
+import ast
+import builtins
+import io
 import json
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,14 +13,103 @@ import pytest
 from bench import mutants, seeds
 from harness import ROOT
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
+from harness.report import sections, suite
 
 CONFORMANCE = sorted((ROOT / "corpus/conformance").glob("*.py"))
+LONGEST_SCRIPT, LONGEST_RULE = 30, 120
+# What tells of lifetimes, counts and addresses.
+CPYTHON_ONLY = {"__del__", "gc", "getweakrefcount", "getweakrefs", "refcount"}
+
+
+def faults_of_form(script):
+    rule, lines = script.rule, script.source.splitlines()
+    checks = {
+        "the rule is one sentence": rule.title.endswith(".") and not re.search(r";|\w\. ", rule.title),
+        "the rule fits a line": len(lines[0]) <= LONGEST_RULE,
+        "it is short": len(lines) - 2 <= LONGEST_SCRIPT,
+        "its name starts with an area": script.area != suite.OTHER_AREA,
+        "its section is listed": not rule.section or sections.address(rule.section),
+        "only a language script has remarks": rule.section or suite.REMARK not in script.source,
+    }
+    return [name for name, holds in checks.items() if not holds]
+
+
+def run_with_other_wording(source, wording):
+    """What it prints if each exception that the interpreter makes has this message instead."""
+    tree, output = ast.parse(source), io.StringIO()
+    own = {
+        node.value
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+
+    def reword(code, offset, error):
+        if (
+            code.co_filename == "<script>"
+            and error.args
+            and type(error.args[0]) is str
+            and error.args[0] not in own
+        ):
+            error.args = (wording,)
+
+    def to_output(*values):
+        builtins.print(*values, file=output)
+
+    monitoring, tool = sys.monitoring, sys.monitoring.PROFILER_ID
+    monitoring.use_tool_id(tool, "rewording")
+    try:
+        monitoring.register_callback(tool, monitoring.events.RAISE, reword)
+        monitoring.set_events(tool, monitoring.events.RAISE)
+        exec(compile(tree, "<script>", "exec"), {"__name__": "__main__", "print": to_output})
+    finally:
+        monitoring.free_tool_id(tool)
+    return output.getvalue()
+
+
+def unpromised(source):
+    """The ways in which a script's verdict would depend on CPython's details."""
+    first, second = (suite.promised(run_with_other_wording(source, wording)) for wording in ("one", "other"))
+    checks = {
+        "wording": first != second,
+        "a default repr": re.search(r"<class | at 0x", first),
+        "lifetimes or counts": CPYTHON_ONLY & set(re.findall(r"\w+", source.split("\n", 2)[2])),
+        "it prints nothing": not first,
+    }
+    return [name for name, found in checks.items() if found]
+
+
+def test_suite_has_short_scripts_of_one_rule_each_in_every_area():
+    scripts = suite.load([suite.FOLDER])
+    assert len(scripts) >= 300
+    assert {script.name: faults for script in scripts if (faults := faults_of_form(script))} == {}
+    assert len({script.rule.title for script in scripts}) == len(scripts)
+    assert {script.area for script in scripts} == set(suite.AREAS)
+
+
+def test_language_scripts_do_not_depend_on_cpython_details():
+    cited = [script for script in suite.load([suite.FOLDER]) if script.rule.section]
+    assert len(cited) >= 100
+    assert {script.name: found for script in cited if (found := unpromised(script.source))} == {}
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("try:\n    len(1)\nexcept TypeError as error:\n    print(error)", ["wording"]),
+        ("try:\n    len(1)\nexcept TypeError as error:\n    print('refused', '##', error)", []),
+        ("print(int)", ["a default repr"]),
+        ("import gc\nprint(gc.isenabled())", ["lifetimes or counts"]),
+        ("print('##', 1)", ["it prints nothing"]),
+    ],
+)
+def test_dependence_on_cpython_details_is_seen(body, found):
+    assert unpromised(f"# A rule.\n# language: A section\n{body}\n") == found
 
 
 @pytest.mark.parametrize("script", CONFORMANCE, ids=lambda path: path.stem)
 def test_conformance_script_prints_what_cpython_prints(script, objfuzz, cpython):
     ours, theirs = objfuzz("run", script, text=False), cpython(script)
-    assert ours.returncode == theirs.returncode, ours.stderr.decode()
+    assert ours.returncode == theirs.returncode == 0, ours.stderr.decode()
     assert ours.stdout.splitlines(keepends=True) == theirs.stdout.splitlines(keepends=True)
 
 

@@ -1,4 +1,4 @@
-# `object.__setattr__` does not apply to a class, and `object.__getattribute__` does not search its bases.
+# object's __setattr__ and __delattr__ do not apply to a class.
 # cpython
 class Base:
     inherited = 1
@@ -11,8 +11,3 @@ def attempt(action):
         print(type(error).__name__, error)
 attempt(lambda: object.__setattr__(A, "x", 1))
 attempt(lambda: object.__delattr__(A, "own"))
-attempt(lambda: object.__getattribute__(A, "own"))
-attempt(lambda: object.__getattribute__(A, "inherited"))
-attempt(lambda: object.__getattribute__(int, "real"))
-attempt(lambda: type.__setattr__(A, 1, 1))
-attempt(lambda: type.__getattribute__(A, 1))

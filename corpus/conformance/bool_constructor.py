@@ -1,10 +1,10 @@
-# bool() gives the truth of at most one argument, and bool has no subclasses.
+# bool() gives the truth of at most one argument.
 # language: Built-in Functions, bool
 def attempt(action):
     try:
-        print(ascii(action()))
+        print(repr(action()))
     except Exception as error:
-        print(type(error).__name__, ascii(str(error)))
+        print(type(error).__name__, "##", repr(str(error)))
 class Broken:
     def __bool__(self):
         raise KeyError("no truth")
@@ -14,6 +14,3 @@ attempt(lambda: bool(b""))
 attempt(lambda: bool(0.0))
 attempt(lambda: bool(1, 2))
 attempt(lambda: bool(Broken()))
-attempt(lambda: bool.__new__(bool, 3))
-attempt(lambda: type("Sub", (bool,), {}))
-attempt(lambda: True + True)

@@ -1,5 +1,5 @@
 # `__prepare__`, the body, `__new__`, `mro`, `__set_name__`, `__init_subclass__` and `__init__` run in that order.
-# language: 3.3.3 Customizing class creation
+# language: Data model, Creating the class object
 class Meta(type):
     @classmethod
     def __prepare__(meta, name, bases):
@@ -9,7 +9,7 @@ class Meta(type):
         print("new", name)
         return super().__new__(meta, name, bases, names)
     def mro(cls):
-        print("mro", cls.__mro__)
+        print("mro", "##", cls.__mro__)
         return super().mro()
     def __init__(cls, name, bases, names):
         print("init", name)

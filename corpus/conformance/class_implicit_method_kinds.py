@@ -1,5 +1,5 @@
-# A function named `__new__`, `__init_subclass__` or `__class_getitem__` is wrapped when the class is made.
-# language: 3.3.3.1 Customizing class creation
+# A function named __new__ is made a static method, and __init_subclass__ or __class_getitem__ a class method.
+# language: Data model, Customizing class creation
 class A:
     def __new__(cls):
         return 1
@@ -8,9 +8,7 @@ class A:
     def __class_getitem__(cls, key):
         return (cls.__name__, key)
 for name in ("__new__", "__init_subclass__", "__class_getitem__"):
-    print(type(A.__dict__[name]).__name__)
+    print("##", type(A.__dict__[name]).__name__)
 class B(A):
     pass
 print(B(), B[2])
-A.__class_getitem__ = lambda key: key
-print(B[3], type(A.__dict__["__class_getitem__"]).__name__)

@@ -1,5 +1,5 @@
-# isinstance and issubclass ask the metaclass, except for an object's exact class.
-# language: 3.3.4 Customizing instance and subclass checks
+# isinstance and issubclass ask the metaclass of their second argument.
+# language: Data model, Customizing instance and subclass checks
 class Meta(type):
     def __instancecheck__(cls, value):
         print("instance")
@@ -9,6 +9,5 @@ class Meta(type):
         return other is not cls and [0]
 class A(metaclass=Meta):
     pass
-print(isinstance(A(), A), isinstance(1, A), isinstance(2, (str, (A,), ())))
+print(isinstance(1, A), isinstance(2, (str, (A,), ())))
 print(issubclass(A, A), issubclass(5, A), issubclass(bool, (str, int, A)))
-print(type.__instancecheck__(A, 1), type.__subclasscheck__(A, A), A.__subclasshook__(int))

@@ -1,5 +1,5 @@
 # The most derived metaclass makes the class, and unrelated ones conflict.
-# language: 3.3.3.3 Determining the appropriate metaclass
+# language: Data model, Determining the appropriate metaclass
 class Low(type):
     pass
 class High(Low):
@@ -10,7 +10,8 @@ class Other(type):
     pass
 a = Low("A", (), {})
 b = High("B", (), {})
-print(type(type("C", (a, b), {})), type(type.__new__(Low, "D", (b,), {})), type(type("E", (a,), {})))
+print(type(type("C", (a, b), {})) is High, type(type.__new__(Low, "D", (b,), {})) is High)
+print(type(type("E", (a,), {})) is Low)
 try:
     type("F", (a, Other("G", (), {})), {})
 except TypeError:

@@ -1,8 +1,8 @@
-# A class body reads names through the prepared mapping; KeyError means absent, and another error is raised.
-# language: 3.3.3.4 Preparing the class namespace
+# A class body reads names through the prepared mapping, in which only a KeyError means absent.
+# language: Data model, Preparing the class namespace
 class Names(dict):
     def __getitem__(self, name):
-        print("get", name)
+        print("get" if name in ("outer", "broken") else "##", name)
         if name == "broken":
             raise ValueError(name)
         return dict.__getitem__(self, name)
@@ -19,4 +19,4 @@ try:
     class B(metaclass=Meta):
         broken
 except ValueError as error:
-    print(repr(error))
+    print(type(error).__name__, error.args)

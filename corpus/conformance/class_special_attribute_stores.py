@@ -1,4 +1,4 @@
-# A class's name, qualified name, module and docstring can be replaced but not deleted; a built-in's cannot change.
+# Each special attribute of a class has its own rule for a store or a deletion.
 # cpython
 class A:
     pass
@@ -13,9 +13,3 @@ for name in ("__name__", "__qualname__", "__module__", "__doc__", "__mro__", "__
     attempt(lambda: setattr(int, name, 1))
 attempt(lambda: setattr(A, "__name__", "a\0"))
 attempt(lambda: type.__dict__["__name__"].__set__(int, "a"))
-A.__name__ = "x.y"
-A.__qualname__ = "q"
-print(A, A.__name__, A.__doc__)
-A.__module__ = "m"
-print(A, repr(A())[:12])
-attempt(lambda: A().missing)

@@ -1,5 +1,5 @@
 # Setting or deleting a special method reaches every subclass that does not override it.
-# language: 3.3.13 Special method lookup
+# language: Data model, Special method lookup
 class Base:
     pass
 class Middle(Base):

@@ -1,4 +1,4 @@
-# A base that is no class is replaced by its __mro_entries__, and the written bases are kept.
+# A base that is no class is replaced by the tuple that its __mro_entries__ returns.
 # language: Data model, Resolving MRO entries
 class First:
     pass
@@ -16,7 +16,7 @@ class Alias:
         return "alias"
 class Derived(First, Alias((Second,)), Alias(()), Third):
     pass
-print(Derived.__bases__, Derived.__orig_bases__, hasattr(First, "__orig_bases__"))
+print(Derived.__bases__ == (First, Second, Third), "##", Derived.__orig_bases__, hasattr(First, "__orig_bases__"))
 try:
     class Refused(Alias([First])):
         pass

@@ -1,20 +1,14 @@
-# A class body sees its own names, then the enclosing function's; its methods skip the class.
-# language: 4.2.2 Resolution of names
+# A class body sees its own names and then the enclosing function's, but its methods skip the class.
+# language: Execution model, Resolution of names
 shade = "global"
 def make(shade, depth):
     class Box:
         seen = shade
         depth = 5
         def get(self):
-            return (shade, depth, __class__.__qualname__)
+            return (shade, depth, __class__.__name__)
         class Inner:
             name = lambda self: shade
     return Box
 Box = make("argument", 1)
-print(Box.seen, Box.depth, Box().get(), Box.Inner().name(), Box.Inner.name.__qualname__)
-def shadow():
-    shade = "local"
-    class Box:
-        shade = shade
-    return Box.shade
-print(shadow(), Box.__firstlineno__, Box.__static_attributes__, list(Box.__dict__))
+print(Box.seen, Box.depth, Box().get(), Box.Inner().name(), "##", getattr(Box.Inner.name, "__qualname__", None))

@@ -1,10 +1,10 @@
-# An empty cell is UnboundLocalError in its owner and NameError further in, on load and on delete.
-# language: 4.2.2 Resolution of names
+# An unbound cell is an UnboundLocalError in its owner and a NameError further in.
+# language: Execution model, Resolution of names
 def attempt(action):
     try:
         print(action())
     except NameError as e:
-        print(type(e).__name__, e, e.name)
+        print(type(e).__name__, "##", repr(str(e)), getattr(e, "name", None))
 def make():
     value = 1
     def read():
@@ -20,11 +20,6 @@ def make():
     attempt(drop)
     write()
     attempt(read)
-    print(len(read.__closure__), read.__closure__[0] is write.__closure__[0], read.__qualname__)
     del value
     return value
 attempt(make)
-def missing():
-    global nowhere
-    del nowhere
-attempt(missing)

@@ -1,4 +1,4 @@
-# staticmethod and classmethod copy four attributes of the callable, and wrap None until initialised.
+# staticmethod and classmethod expose their callable and copy four of its attributes.
 # cpython
 def attempt(action):
     try:

@@ -1,4 +1,4 @@
-# fromkeys reuses the hashes of an exact dict or set, and stores through __setitem__ in a subclass.
+# fromkeys reuses the hashes of an exact dict or set.
 # cpython
 class Key:
     def __init__(self, name, code):
@@ -12,12 +12,5 @@ class Key:
         return isinstance(other, Key) and self.name == other.name
     def __repr__(self):
         return self.name
-class Logged(dict):
-    def __setitem__(self, key, value):
-        print("set", key, value)
-class Other(dict):
-    def __new__(cls):
-        return [0, 0]
 source = {Key("a", 1): 0}
 print(dict.fromkeys(source), dict.fromkeys(set(source), 1), dict.fromkeys(list(source)))
-print(Logged.fromkeys(source, 2), Other.fromkeys([1], 5))

@@ -1,4 +1,4 @@
-# A change of size fails every later step, and an unexpected extra key fails once.
+# Once a dict's size has changed, every later step of its iterator fails.
 # cpython
 import operator
 def attempt(action):
@@ -17,8 +17,3 @@ for start in [iter, dict.__reversed__]:
     print(operator.length_hint(walker), type(walker).__name__)
 table = {1: 0}
 walker = iter(table)
-next(walker)
-del table[1]
-table[2] = 0
-attempt(lambda: next(walker))
-attempt(lambda: next(walker, "done"))

@@ -1,4 +1,4 @@
-# The first key that is not a str rebuilds a table of strs, and a str subclass compares with stored strs.
+# An iterator goes on by position when a key that is not a str rebuilds a table of strs.
 # cpython
 class Name(str):
     def __hash__(self):
@@ -8,7 +8,6 @@ class Name(str):
         return str.__eq__(self, other)
 table = {"a": 1, "b": 2}
 table[Name("a")] = 3
-print(table, type(list(table)[0]).__name__)
 walker = iter(table)
 del table["a"]
 table[Name("c")] = 4

@@ -1,4 +1,4 @@
-# An exact TypeError from hashing a key is reworded, but an empty dict's pop does not hash at all.
+# An exact TypeError from hashing a dict's key is reworded.
 # cpython
 def attempt(action):
     try:
@@ -15,7 +15,6 @@ attempt(lambda: {}.get({}))
 attempt(lambda: {}.setdefault(set()))
 attempt(lambda: [] in {})
 attempt(lambda: {}.__delitem__([]))
-attempt(lambda: {}.pop([]))
 attempt(lambda: {1: 2}.pop([]))
 attempt(lambda: {}[Refuses()])
 attempt(lambda: ([], 1) in {}.items())

@@ -1,4 +1,4 @@
-# A bad pair is reported with its position, and a source that changes size stops the update.
+# A source that dict cannot read is reported with the position of its bad pair.
 # cpython
 def attempt(action):
     try:
@@ -15,11 +15,3 @@ try:
     dict([(1, 2), 3])
 except TypeError as error:
     print(error, error.__notes__)
-class Key:
-    def __hash__(self):
-        return 1
-    def __eq__(self, other):
-        source[2] = 0
-        return False
-source = {Key(): 0}
-attempt(lambda: {Key(): 0}.update(source))

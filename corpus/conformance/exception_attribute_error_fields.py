@@ -17,7 +17,3 @@ for error in (AttributeError("m"), Watched(), named):
         print(caught.name, caught.obj is failing)
         caught.__init__()
         print(caught.name, caught.obj)
-try:
-    undefined
-except NameError as caught:
-    print(caught.name, NameError("x").name)

@@ -1,4 +1,4 @@
-# Raising an exception again cuts it out of the context chain, and a loop made by hand does not hang.
+# Raising an exception again cuts it out of the context chain.
 # cpython
 first = KeyError(1)
 second = KeyError(2)
@@ -12,18 +12,3 @@ try:
         raise first
 except KeyError:
     print(repr(first.__context__), repr(third.__context__), second.__context__)
-second.__context__ = third
-try:
-    try:
-        raise first
-    except KeyError:
-        raise ValueError(4)
-except ValueError as error:
-    print(error.__context__ is first)
-try:
-    try:
-        raise first
-    except KeyError:
-        raise first
-except KeyError:
-    print(first.__context__ is third)

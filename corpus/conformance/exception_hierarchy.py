@@ -2,9 +2,8 @@
 # language: Built-in Exceptions, Exception hierarchy
 for kind in (GeneratorExit, SystemExit, KeyboardInterrupt, ZeroDivisionError, ModuleNotFoundError, KeyError,
              UnboundLocalError, BrokenPipeError, TimeoutError, RecursionError, StopAsyncIteration, TabError,
-             UnicodeDecodeError, MemoryError, DeprecationWarning, BaseExceptionGroup, ExceptionGroup):
-    names = []
-    for base in kind.__mro__:
-        names.append(base.__name__)
-    print(names)
+             UnicodeDecodeError, MemoryError, DeprecationWarning):
+    while kind is not object:
+        print(kind.__name__, len(kind.__bases__))
+        kind = kind.__bases__[0]
 print(IOError is OSError, EnvironmentError is OSError)

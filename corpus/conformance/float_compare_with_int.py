@@ -1,6 +1,6 @@
-# A float compares with an int by exact value, and a NaN is unequal to everything.
-# language: 6.10.1 Value comparisons
+# A float compares with an int of any size by exact value.
+# language: Expressions, Value comparisons
 for x in [0.5, -0.5, -0.0, 9223372036854775808.0, -9223372036854775808.0, 1e30, float("-inf"), float("nan")]:
     for n in [0, -1, 0x7FFFFFFFFFFFFFFF, 0x8000000000000000, -0x8000000000000000, -0x8000000000000001, 0.5]:
         print(x < n, x <= n, x == n, x != n, n < x)
-print((1.0).__lt__("a"), (1).__lt__(2.0))
+print(1.0 == "a", 1 < 2.0)

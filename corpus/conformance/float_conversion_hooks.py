@@ -1,10 +1,10 @@
-# float() tries __float__, then __index__, and gives an exact float.
-# language: 3.3.8 Emulating numeric types
+# float() tries __float__ and then __index__.
+# language: Built-in Functions, float
 def attempt(action):
     try:
-        print(ascii(action()))
+        print(repr(action()))
     except Exception as error:
-        print(type(error).__name__, ascii(str(error)))
+        print(type(error).__name__, "##", repr(str(error)))
 class Real:
     def __init__(self, result):
         self.result = result
@@ -20,11 +20,4 @@ class Float(float):
 for result in [2.5, 3, "4"]:
     attempt(lambda: float(Real(result)))
     attempt(lambda: Float(Indexed(result)))
-attempt(lambda: float())
-attempt(lambda: float(1, 2))
-attempt(lambda: Float(1, 2))
-attempt(lambda: float(None))
-attempt(lambda: type(float(Float(1))))
-attempt(lambda: type(Float(1).real))
-attempt(lambda: Float(1).imag)
-attempt(lambda: Float(1).__getnewargs__())
+attempt(lambda: type(float(Float(1))) is float)

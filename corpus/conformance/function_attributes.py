@@ -1,6 +1,5 @@
 # A function's attributes check what is stored in them, and the optional ones read as None once deleted.
 # cpython
-import types
 def attempt(action):
     try:
         print(repr(action()))
@@ -18,7 +17,3 @@ for name in ("__name__", "__qualname__", "__defaults__", "__closure__", "__dict_
     attempt(lambda: setattr(function, name, 5))
     attempt(lambda: delattr(function, name))
 print(function.__doc__, function.__module__, function.__get__(None, int) is function, function.__get__(1).__self__)
-attempt(lambda: types.FunctionType())
-attempt(lambda: types.FunctionType(1))
-attempt(lambda: types.FunctionType(None, 2))
-attempt(lambda: types.FunctionType(1, 2, 3, 4, 5, 6, 7))

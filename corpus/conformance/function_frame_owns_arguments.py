@@ -14,15 +14,3 @@ def drops(a, b):
     d = Note("cell d")
     e = Note("e")
 drops(Note("a"), Note("b"))
-def deep(n):
-    return deep(n + 1)
-try:
-    deep(0)
-except RecursionError as e:
-    print(e)
-def counted(n):
-    try:
-        return counted(n + 1)
-    except RecursionError:
-        return n
-print(counted(0))

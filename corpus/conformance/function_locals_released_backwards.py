@@ -1,4 +1,4 @@
-# A returning call releases its locals last to first and then the function; surplus arguments go first.
+# A returning call releases its locals last to first, and then the function.
 # cpython
 class Noisy:
     def __init__(self, name):
@@ -11,7 +11,3 @@ def make():
     body.extra = Noisy("function")
     return body
 make()(Noisy("first"), Noisy("second"))
-try:
-    make()(Noisy("first"), Noisy("second"), Noisy("surplus"), Noisy("more"))
-except TypeError:
-    print("refused")

@@ -1,4 +1,4 @@
-# disable and enable switch only automatic collection; collect works either way.
+# disable and enable switch only automatic collection, so collect works either way.
 # cpython
 import gc
 gc.disable()

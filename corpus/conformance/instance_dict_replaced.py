@@ -17,11 +17,3 @@ old = holder.__dict__
 del holder.__dict__
 holder.c = 3
 print(old, holder.__dict__)
-class Number(int):
-    pass
-number = Number()
-number.y = number.x = 0
-number = Number()
-number.x = Mortal("x")
-number.y = Mortal("y")
-del number

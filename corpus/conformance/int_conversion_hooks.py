@@ -1,10 +1,10 @@
-# int() prefers __int__ to __index__ and to text, and makes the result exact.
-# language: 3.3.8 Emulating numeric types
+# int() prefers __int__ to __index__ and to text.
+# language: Built-in Functions, int
 def attempt(action):
     try:
-        print(ascii(action()))
+        print(repr(action()))
     except Exception as error:
-        print(type(error).__name__, ascii(str(error)))
+        print(type(error).__name__, "##", repr(str(error)))
 class Both:
     def __init__(self, result):
         self.result = result

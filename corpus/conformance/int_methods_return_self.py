@@ -1,4 +1,4 @@
-# An exact int is its own value; an instance of a subclass gives an exact copy.
+# An operation that leaves an int unchanged returns an exact int itself, and an exact copy of any other.
 # cpython
 class Int(int):
     pass

@@ -1,5 +1,5 @@
 # The arithmetic methods of int take one int and decline anything else.
-# language: 3.3.8 Emulating numeric types
+# cpython
 def attempt(action):
     try:
         print(ascii(action()))

@@ -1,5 +1,5 @@
 # Setting __contains__ to None forbids `in`, with no fallback to iteration.
-# language: 3.3 Special method names
+# language: Data model, Special method names
 class Closed:
     __contains__ = None
     def __iter__(self):
@@ -8,4 +8,4 @@ class Closed:
 try:
     print(1 in Closed())
 except TypeError as error:
-    print(error)
+    print(type(error).__name__, "##", repr(str(error)))

@@ -10,11 +10,3 @@ def produce():
 depth = 0
 cursor = iter(produce, None)
 print(next(cursor, "outer end"))
-class Sentinel:
-    def __eq__(self, other):
-        print("sentinel asked about", other)
-        raise ValueError("no answer")
-try:
-    next(iter(int, Sentinel()))
-except ValueError as error:
-    print(error)

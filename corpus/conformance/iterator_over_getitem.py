@@ -1,5 +1,5 @@
 # Without __iter__, items are asked for from 0 until IndexError or StopIteration.
-# language: Data model, Emulating container types
+# language: Built-in Functions, iter
 class Counting:
     def __init__(self, ending):
         self.ending = ending

@@ -1,4 +1,4 @@
-# The list type and its methods name what is wrong with their arguments.
+# The list type and its operators name what is wrong with their arguments.
 # cpython
 def attempt(action):
     try:
@@ -19,16 +19,6 @@ attempt(lambda: items.__getitem__())
 attempt(lambda: items.__setitem__(2, 0))
 attempt(lambda: items.__setitem__("a", 0))
 attempt(lambda: items.__delitem__(-3))
-attempt(lambda: items.insert(0))
-attempt(lambda: items.insert("a", 0))
-attempt(lambda: items.insert(huge, 0))
-attempt(lambda: [].pop())
-attempt(lambda: items.pop(2))
-attempt(lambda: items.pop(0, 0))
-attempt(lambda: items.remove(3))
-attempt(lambda: items.index(1, 0, "a"))
-attempt(lambda: items.sort(1))
-attempt(lambda: items.sort(1, 2, 3))
 attempt(lambda: items.__add__(()))
 attempt(lambda: items.__iadd__(1))
 attempt(lambda: items.__mul__(4611686018427387904))

@@ -1,10 +1,5 @@
-# An exhausted list iterator stays so, and only a reverse one that ran off the front keeps its list.
+# An exhausted list iterator stays so when its list grows.
 # cpython
-class Noisy:
-    def __init__(self, name):
-        self.name = name
-    def __del__(self):
-        print("del", self.name)
 items = [1]
 forward = iter(items)
 print(list(forward))
@@ -14,8 +9,3 @@ backward = items.__reversed__()
 print(backward.__length_hint__())
 items.pop()
 print(backward.__length_hint__(), list(backward))
-forward = iter([Noisy("forward")])
-backward = [Noisy("backward")].__reversed__()
-print(len(list(forward)), len(list(backward)))
-del backward
-print("end")

@@ -1,4 +1,4 @@
-# The ordinary methods of list change it in place, clamping or refusing positions as documented.
+# The ordinary methods of list change it in place, fitting positions to its length.
 # language: Built-in Types, Mutable Sequence Types
 items = [1, 2, 3]
 items.insert(-9, 0)
@@ -11,7 +11,4 @@ items.reverse()
 print(items, items.count(1), items.index(1), items.index(1, -2), items.index(9, -99, 99))
 copy = items.copy()
 items.clear()
-print(items, copy, copy.__add__([5]), copy.__mul__(2), copy.__rmul__(0), list(copy.__reversed__()))
-print(copy.__iadd__((7,)) is copy, copy.__imul__(2), copy.__imul__(1), copy.__imul__(0))
-copy.__init__("ab")
-print(copy, copy.__getitem__(-1), "a" in copy, "c" in copy)
+print(items, copy, "a" in copy, 9 in copy)

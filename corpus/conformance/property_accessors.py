@@ -1,4 +1,4 @@
-# getter, setter and deleter return copies, and the docstring comes from the getter unless one is given.
+# getter, setter and deleter each return a copy of the property with that one accessor replaced.
 # language: Built-in Functions, property
 def read(self):
     "reads"
@@ -13,5 +13,5 @@ class Holder:
 holder = Holder()
 holder.size = holder.size
 del holder.size
-print(plain.fset, full.fget is read, full.__doc__, full.getter(reread).__doc__)
+print(plain.fset, full.fget is read, full.__doc__, "##", full.getter(reread).__doc__)
 print(property(read, None, None, "given").getter(reread).__doc__)

@@ -4,8 +4,8 @@ values = {frozenset([1]), frozenset([2]), frozenset()}
 print({1} in values, {3} in values, {2} in frozenset(values))
 values.remove({1})
 values.discard(set())
-print(values)
+print(values == {frozenset([2])})
 try:
     values.remove({1})
 except KeyError as error:
-    print(error.args)
+    print(type(error).__name__, "##", error.args)

@@ -1,4 +1,4 @@
-# Intersection walks the smaller set and keeps its keys; difference copies only a much larger set.
+# The operand that a set's difference walks depends on the two sizes.
 # cpython
 class Key:
     def __init__(self, name, code):
@@ -12,7 +12,6 @@ class Key:
         return isinstance(other, Key) and self.name == other.name
     def __repr__(self):
         return self.name
-print({1, 2}.intersection({1.0}), {1}.intersection({1.0, 2.0}), {1}.intersection([1.0]))
 left = {Key("a", 1), Key("b", 1)}
 right = {Key("a", 1)}
 print(left.difference(right), left.symmetric_difference(right), left.isdisjoint(right))

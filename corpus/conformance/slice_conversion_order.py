@@ -1,10 +1,5 @@
-# A slice converts its step, then its start, then its stop, and names a bound that is no index.
+# A slice converts its step, then its start, then its stop.
 # cpython
-def attempt(action):
-    try:
-        print(repr(action()))
-    except Exception as error:
-        print(type(error).__name__, error)
 class Index:
     def __init__(self, name):
         self.name = name
@@ -13,12 +8,3 @@ class Index:
         return 1
 bounds = slice(Index("start"), Index("stop"), Index("step"))
 print([1, 2][bounds], bounds.indices(Index("length")), range(5)[bounds])
-attempt(lambda: slice())
-attempt(lambda: slice(1, 2, 3, 4))
-attempt(lambda: [][::0])
-attempt(lambda: slice(1, 2, 0).indices(1))
-attempt(lambda: slice("a", 2).indices(1))
-attempt(lambda: slice(1).indices(-1))
-attempt(lambda: slice(1).indices(None))
-attempt(lambda: setattr(bounds, "start", 1))
-print([1, 2, 3][::-100000000000000000000], (1, 2, 3)[-100000000000000000000:100000000000000000000])

@@ -6,10 +6,8 @@ def attempt(action):
     except Exception as error:
         print(type(error).__name__, error)
 class Noisy:
-    def __init__(self, name):
-        self.name = name
     def __del__(self):
-        print("del", self.name)
+        print("released")
 class Meddler:
     def __lt__(self, other):
         print(len(items))
@@ -19,7 +17,7 @@ def add_and_remove():
     items.append(1)
     items.pop()
 for change in (
-    lambda: items.append(Noisy("added")),
+    lambda: items.append(Noisy()),
     add_and_remove,
     lambda: items.clear(),
     lambda: items.extend([]),

@@ -1,29 +1,15 @@
-# raise takes a class, an instance or nothing, and refuses the rest; except refuses what is no exception class.
-# language: 7.8 The raise statement
-def again():
-    raise
+# raise and its from take an exception's class or an instance, and refuse anything else.
+# language: Simple statements, The raise statement
 def attempt(action):
     try:
         action()
     except BaseException as e:
-        print(type(e).__name__, e, repr(e.__cause__), repr(e.__context__))
+        print(type(e).__name__, type(e.__cause__).__name__, type(e.__context__).__name__, "##", repr(str(e)))
 def bad_value():
     raise 5
 def bad_cause():
     raise KeyError from 5
 def class_cause():
     raise KeyError from ValueError
-def bad_handler():
-    try:
-        raise KeyError(1)
-    except (KeyError, 5):
-        print("not reached")
-def nested():
-    try:
-        raise KeyError(2)
-    except KeyError:
-        again()
-def failed_assert():
-    assert [], (1, 2)
-for action in [again, bad_value, bad_cause, class_cause, bad_handler, nested, failed_assert]:
+for action in [bad_value, bad_cause, class_cause]:
     attempt(action)

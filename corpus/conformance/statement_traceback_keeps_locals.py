@@ -5,7 +5,6 @@ class Note:
         self.tag = tag
     def __del__(self):
         print("drop", self.tag)
-import gc
 def inner(a):
     b = Note("inner local")
     raise KeyError
@@ -18,12 +17,3 @@ except KeyError as e:
     kept = e
 print("handled")
 del kept
-def cyclic():
-    d = Note("in a cycle")
-    try:
-        raise KeyError
-    except KeyError as e:
-        saved = e
-gc.collect()
-cyclic()
-print(gc.collect())

@@ -1,5 +1,5 @@
-# Concatenation takes the same kind of text, and repetition any index.
-# language: Built-in Types, Common Sequence Operations
+# The __add__ of text takes the same kind of text, and its __rmul__ any index.
+# cpython
 def attempt(action):
     try:
         print(ascii(action()))

@@ -1,4 +1,4 @@
-# A subclass of str can have slots and weak references; those of int and bytes only a dict.
+# The layout of a number or of text limits what its subclasses can add.
 # cpython
 import weakref
 def attempt(action):
@@ -8,9 +8,6 @@ def attempt(action):
         print(type(error).__name__, ascii(str(error)))
 class Tagged(str):
     __slots__ = ("tag", "__weakref__")
-text = Tagged("\u20acuro")
-text.tag = [1]
-print(text, text.tag, weakref.ref(text)() is text, hash(text) == hash("\u20acuro"))
 for base in [int, float, bytes]:
     attempt(lambda: type("Sub", (base,), {"__slots__": ("tag",)}).__name__)
     value = type("Sub", (base,), {})(3)

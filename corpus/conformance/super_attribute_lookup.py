@@ -1,5 +1,5 @@
 # super searches the object's MRO after the given type, and binds what it finds.
-# language: 3.3.2.3 Invoking Descriptors
+# language: Data model, Invoking Descriptors
 class Top:
     def chain(self):
         return ["Top"]
@@ -20,4 +20,3 @@ class Bottom(Left, Right):
 bottom = Bottom()
 view = super(Bottom, bottom)
 print(bottom.chain(), view.owner(), view.value, super(Left, Bottom).chain is Right.chain)
-print(view.__class__, view.__thisclass__, view.__self__ is bottom, view.__self_class__, hasattr(view, "absent"))

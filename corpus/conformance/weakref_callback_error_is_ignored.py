@@ -1,5 +1,5 @@
 # An exception in a callback stops neither the other callbacks nor the exception in flight.
-# language: weakref, class weakref.ref
+# cpython
 import weakref
 class Plain:
     pass

@@ -1,0 +1,23 @@
+# isinstance reads __class__ through __getattribute__ only after the real type has failed to match.
+# cpython
+class Absent(AttributeError):
+    pass
+class Watched:
+    def __getattribute__(self, name):
+        print("getattribute", name)
+        return object.__getattribute__(self, name)
+    def __getattr__(self, name):
+        print("getattr", name)
+        if name == "gone":
+            raise Absent("really gone")
+        return "fallback"
+    def __len__(self):
+        return 2
+    @property
+    def faulty(self):
+        raise AttributeError("inside the property")
+    @property
+    def fatal(self):
+        raise KeyError("not an AttributeError")
+w = Watched()
+print(isinstance(w, Watched), isinstance(w, int))

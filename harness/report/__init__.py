@@ -1,0 +1,1 @@
+"""Conformance reports: measuring implementations, telling what changed, and writing it up."""
