@@ -1,0 +1,109 @@
+"""What the steps of a run have seen, gathered on the way to its results."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.against.causes import CRASH, UNCLASSIFIED, UNSUPPORTED, VERSION
+from harness.console import say
+from harness.errors import UserError, describe
+from harness.report.results import WORST_FIRST, CampaignState, Coverage, Difference, Mark, Share
+from harness.verdict import Symptom
+
+_LINES_KEPT, _LINES_BEFORE, _COLUMNS_KEPT, _COLUMNS_BEFORE = 120, 20, 600, 200
+_CLASS_OF_KIND = {"mismatch": UNCLASSIFIED, "oracle-crash": UNCLASSIFIED, "version-difference": VERSION}
+
+
+@dataclass
+class Evidence:
+    differences: list[Difference] = field(default_factory=list)
+    cleared: set[tuple[str, str]] = field(default_factory=set)  # implementation and case
+    cleared_origins: set[tuple[str, str]] = field(default_factory=set)  # all of whose cases were looked for
+    not_compared: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+    campaigns: list[CampaignState] = field(default_factory=list)
+    replayed: Share | None = None
+    coverage: Coverage | None = None
+    notes: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    def gone(self, marks: Sequence[Mark]) -> list[Mark]:
+        """Those that were looked for and not seen. Of the others, nothing is known."""
+        seen = {difference.key for difference in self.differences}
+        return [
+            mark
+            for mark in marks
+            if mark.key in self.cleared
+            or (mark.key not in seen and (mark.implementation, mark.origin) in self.cleared_origins)
+        ]
+
+    @contextlib.contextmanager
+    def step(self, what: str) -> Iterator[None]:
+        """A step that fails costs one line, and the report goes on without it."""
+        try:
+            yield
+        except (UserError, OSError) as error:
+            self.fail(f"{what}: {describe(error) or 'the set-up failed'}")
+
+    def fail(self, message: str) -> None:
+        say(message)
+        self.errors.append(message)
+
+
+def class_of(symptom: Symptom) -> str:
+    """A finding on another interpreter has its class already."""
+    if symptom.category in WORST_FIRST:
+        return symptom.category
+    return _CLASS_OF_KIND.get(symptom.kind, CRASH)
+
+
+def titled(category: str, title: str) -> str:
+    """A probe's title only names its feature."""
+    return f"Lacks {title}" if category == UNSUPPORTED else title
+
+
+def sides_of(symptom: Symptom) -> tuple[str, str]:
+    """What was expected, and what happened."""
+    actual = "\n".join(filter(None, [symptom.runtime, symptom.log])) or symptom.summary
+    return clipped(symptom.oracle or "", actual)
+
+
+def clipped(expected: str, actual: str) -> tuple[str, str]:
+    """Both texts, cut down alike to the part around their first difference."""
+    sides = [text.split("\n") for text in (expected, actual)]
+    skipped = 0
+    if max(map(len, sides)) > _LINES_KEPT:
+        skipped = max(0, _shared_length(*sides) - _LINES_BEFORE)
+    ours, theirs = (_clipped_lines(lines, skipped) for lines in sides)
+    return _clipped_columns(ours, theirs), _clipped_columns(theirs, ours)
+
+
+def shortest(path: Path) -> Path:
+    """From the current folder if it is under that, so that a replay command works in another checkout."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _shared_length[T: (str, list[str])](one: T, other: T) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, pair in pairs if pair[0] != pair[1]), min(len(one), len(other)))
+
+
+def _clipped_lines(lines: list[str], skipped: int) -> list[str]:
+    """The ending, which is on the last line, is kept."""
+    kept = [f"[{skipped:,} lines left out]"] * bool(skipped) + lines[skipped:]
+    if len(kept) > _LINES_KEPT + 3:
+        kept[_LINES_KEPT:-2] = [f"[{len(kept) - _LINES_KEPT - 2:,} lines left out]"]
+    return kept
+
+
+def _clipped_columns(lines: list[str], others: list[str]) -> str:
+    kept = []
+    for index, line in enumerate(lines):
+        other = "".join(others[index : index + 1])
+        start = 0
+        if line != other and max(len(line), len(other)) > _COLUMNS_KEPT:
+            start = max(0, _shared_length(line, other) - _COLUMNS_BEFORE)
+        end = start + _COLUMNS_KEPT
+        kept.append("[...]" * bool(start) + line[start:end] + "[...]" * (len(line) > end))
+    return "\n".join(kept)
