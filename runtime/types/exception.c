@@ -113,7 +113,9 @@ static Obj *args_or_empty(Obj *self) {
 
 /* What is shown is the only argument, or else the tuple. A hook may assign to `args` meanwhile. */
 static Obj *pin_shown(ObjPin *pin, Obj *args) {
-    return obj_pin(pin, obj_tuple_size(args) == 1 ? obj_tuple_item(args, 0) : args, NULL);
+    Obj *shown = obj_tuple_size(args) == 1 ? obj_tuple_item(args, 0) : args;
+    return obj_pin(pin, shown,
+                   obj_has_flag(shown, OBJ_TYPE_HEAP) ? "exception_args_freed_while_shown" : NULL);
 }
 
 static ObjRef show_args(Obj *self, ObjRef (*show_only_argument)(Obj *)) {
