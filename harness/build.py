@@ -47,7 +47,7 @@ def ensure_targets(targets: list[str]) -> None:
 def ensure_modules(folder: Path, variables: Mapping[str, str], names: Iterable[str]) -> None:
     """Builds programs as extension modules of another CPython, from the objects of the sanitized variant."""
     relative = folder.relative_to(ROOT)
-    ensure_targets(["build/asan/objects"])
+    ensure_targets([f"{variables['asan']}/objects"])
     with _locked():
         folder.mkdir(parents=True, exist_ok=True)
         places = {"dir": str(relative), "builddir": str(relative)}

@@ -1,4 +1,7 @@
-"""Drives objfuzz-check, which runs each side of a program in a fresh, sanitized process."""
+"""Drives objfuzz-check, which runs each side of a program in a fresh, sanitized process.
+
+A threaded program names its own mode, and goes to that mode's build whichever checker it is given to.
+"""
 
 import json
 from collections.abc import Sequence
@@ -9,10 +12,13 @@ from harness import build, defects, loops, processes, programs, versions
 from harness.errors import UserError
 from harness.files import from_json
 from harness.oracle import PINNED, Oracle
+from harness.threads import FREE, SCHEDULED, Rig
 from harness.verdict import Symptom, Verdict
 
 # How a program is checked: as by one of the fuzz targets, or lifted into a loop.
 DIFF, INVARIANTS, LOOP = "diff", "invariants", "loop"
+
+_built: set[Path] = set()
 
 
 def runs_alone(target: str) -> bool:
@@ -24,40 +30,64 @@ def runs_alone(target: str) -> bool:
 class Checker:
     known: Sequence[str] = ()  # CPython's defects, at which comparison stops
     oracle: Oracle = PINNED
+    mode: str = ""  # of the threads target
 
     @classmethod
-    def against(cls, oracle: Oracle, *, no_known: bool = False) -> Checker:
+    def against(cls, oracle: Oracle, *, no_known: bool = False, mode: str = "") -> Checker:
         """One that knows the defects listed for the oracle's version."""
-        return cls([] if no_known else [defect.name for defect in defects.of_oracle(oracle)], oracle)
+        known = [] if no_known else [defect.name for defect in defects.of_oracle(oracle)]
+        return cls(known, oracle, mode)
+
+    @property
+    def rig(self) -> Rig | None:
+        return Rig.of(self.mode, self.oracle) if self.mode else None
 
     @property
     def program(self) -> Path:
-        return self.oracle.program(build.CHECKER)
+        return rig.program(build.CHECKER.name) if (rig := self.rig) else self.oracle.program(build.CHECKER)
+
+    def oracle_for(self, program: bytes) -> Oracle:
+        rig = replace(self, mode=programs.schedule(program)).rig
+        return rig.oracle if rig and rig.oracle else self.oracle
 
     def ensure(self) -> None:
+        if rig := self.rig:
+            build.ensure(build.LIFTER)
+            rig.ensure(self.program)
+            return
         build.ensure(build.CHECKER, build.LIFTER, build.SANITIZED_RUNNER)
         if not self.oracle.is_pinned:
             self.oracle.ensure(build.CHECKER)
 
     @property
     def environment(self) -> dict[str, str]:
-        other = {} if self.oracle.is_pinned else {"OBJFUZZ_OTHER_VERSION": "1"}
-        return {"OBJFUZZ_KNOWN": ",".join(self.known), **other}
+        rig = self.rig
+        oracle = rig.oracle if rig else self.oracle
+        other = {"OBJFUZZ_OTHER_VERSION": "1"} if oracle and not oracle.is_pinned else {}
+        known = self.known
+        if known and oracle and oracle != self.oracle:
+            known = [defect.name for defect in defects.of_oracle(oracle)]
+        return {"OBJFUZZ_KNOWN": ",".join(known), **other, **(rig.environment if rig else {})}
 
     def check(self, batch: Sequence[bytes], target: str = DIFF) -> list[Verdict]:
-        if not batch:
-            return []
-        if target == LOOP:
-            return loops.check(batch, self.oracle, self.known)
-        with programs.as_files(*batch) as paths:
-            verdicts = _verdicts(self._run("check", runs_alone(target), *paths), len(batch))
-        return self._with_version_differences(batch, verdicts)
+        modes = [programs.schedule(program) for program in batch]
+        verdicts = {}
+        for mode in set(modes):
+            alike = [program for program, its_mode in zip(batch, modes, strict=True) if its_mode == mode]
+            verdicts[mode] = iter(self._in_mode(mode)._check(alike, target))
+        return [next(verdicts[mode]) for mode in modes]
+
+    def check_in(self, mode: str, program: bytes) -> Verdict:
+        """In that mode of the threads target, whichever the program names."""
+        return self._in_mode(mode)._check([program], DIFF)[0]
 
     def reduce(
         self, program: bytes, target: str, timeout: float | None = None
     ) -> tuple[bytes, Symptom] | None:
         """The smallest program with the same kind of finding, unless it does not repeat or time runs out."""
-        if target == LOOP:
+        if (mode := programs.schedule(program)) != self.mode:
+            return self._in_mode(mode).reduce(program, target, timeout)
+        if target == LOOP and not mode:
             return loops.reduce(program, self.oracle, self.known, timeout)
         with programs.as_files(program) as (path,):
             reduced = path.with_name("reduced")
@@ -65,13 +95,17 @@ class Checker:
             if ended.timed_out or not reduced.exists():
                 return None
             smallest = reduced.read_bytes()
-        symptom = self._with_version_differences([smallest], _verdicts(ended, 1))[0].finding
+        if self.mode == FREE:
+            symptom = self._check([smallest], target)[0].finding
+        else:
+            symptom = self._with_version_differences([smallest], _verdicts(ended, 1))[0].finding
         return (smallest, symptom) if symptom else None
 
     def trace(self, program: bytes) -> processes.Ended:
         """Its standard error says why the trace is not whole, if it is not."""
         with programs.as_files(program) as (path,):
-            ended = self._run("trace", False, path)
+            mode = programs.schedule(program) and SCHEDULED  # whose traces repeat
+            ended = self._in_mode(mode)._run("trace", False, path)
         return replace(ended, stderr=ended.stderr.replace(f"{path}: ", "objfuzz: "))
 
     def self_test(self) -> None:
@@ -80,9 +114,24 @@ class Checker:
             seen = processes.last_line(ended.stdout.decode(errors="backslashreplace"))
             raise UserError(f"the self-test failed, so a finding could go unseen: {seen or ended.complaint}")
 
+    def _in_mode(self, mode: str) -> Checker:
+        """Ready to run."""
+        other = replace(self, mode=mode)
+        if mode != self.mode and other.program not in _built:
+            other.ensure()
+            _built.add(other.program)
+        return other
+
+    def _check(self, batch: Sequence[bytes], target: str) -> list[Verdict]:
+        if target == LOOP and not self.mode:
+            return loops.check(batch, self.oracle, self.known)
+        with programs.as_files(*batch) as paths:
+            verdicts = _verdicts(self._run("check", runs_alone(target), *paths), len(batch))
+        return self._with_version_differences(batch, verdicts)
+
     def _with_version_differences(self, batch: Sequence[bytes], verdicts: list[Verdict]) -> list[Verdict]:
         """Asks the pinned CPython about each mismatch with another."""
-        if self.oracle.is_pinned:
+        if "OBJFUZZ_OTHER_VERSION" not in self.environment:
             return verdicts
         mismatches = {
             index: verdict.finding
@@ -96,8 +145,10 @@ class Checker:
         return verdicts
 
     def _run(self, action: str, alone: bool, *paths: Path, timeout: float | None = None) -> processes.Ended:
-        flags = ["--alone"] if alone else []
-        return processes.run([self.program, action, *flags, *paths], self.environment, timeout)
+        flags = ["--alone"] if alone or ((rig := self.rig) and not rig.oracle) else []
+        # ThreadSanitizer looks its symbols up before anything can cut a report short.
+        quiet = {"TSAN_OPTIONS": "symbolize=0"} if action in ("reduce", "self-test") else {}
+        return processes.run([self.program, action, *flags, *paths], self.environment | quiet, timeout)
 
 
 def _verdicts(ended: processes.Ended, expected: int) -> list[Verdict]:

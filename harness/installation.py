@@ -13,7 +13,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
-PYTHON_VERSION = sys.version.split()[0]
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+PYTHON_VERSION = sys.version.split()[0] + ("t" if IS_FREE_THREADED else "")
 
 
 def build_variables() -> dict[str, str]:
@@ -34,14 +35,16 @@ def module_variables() -> dict[str, str]:
         "python_platinclude": sysconfig.get_path("platinclude"),
         "python_executable": sys.executable,
         "python_has_asan": "yes" if re.search(r"-fsanitize=\S*address", flags) else "",
+        # Importing a module would otherwise turn the GIL on.
+        "python_options": "-X gil=0" if IS_FREE_THREADED else "",
     }
 
 
 def shortcoming_as_oracle() -> str | None:
     if sys.implementation.name != "cpython" or not (3, 13) <= sys.version_info[:2] <= (3, 15):
         return f"it is {sys.implementation.name} {PYTHON_VERSION}, not CPython 3.13 to 3.15"
-    if sysconfig.get_config_var("Py_GIL_DISABLED"):
-        return "it is a free-threaded build"
+    if IS_FREE_THREADED and sys.version_info[:2] < (3, 14):
+        return "a free-threaded one must be 3.14 or 3.15"
     header = Path(sysconfig.get_path("include"), "Python.h")
     return None if header.exists() else f"it lacks {header}"
 

@@ -1,20 +1,24 @@
 """The CPython that the runtime is compared with.
 
 The pinned one, which also runs the harness, is linked into the C programs. Any other loads them as extension
-modules, so it needs no shared library.
+modules, so it needs no shared library. So does the pinned free-threaded one.
 """
 
+import functools
 import hashlib
 import json
 import shutil
+import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness import build, installation, processes
+from harness import ROOT, build, installation, processes
 from harness.errors import UserError
 from harness.files import from_json
 
+FREE_THREADED_VERSION = "3.14.7t"
+FREE_THREADED_VARIANT = "ft-asan"
 _SECONDS_TO_ANSWER = 60
 
 
@@ -31,7 +35,8 @@ class Description:
 class Oracle:
     executable: Path
     version: str
-    module_variables: dict[str, str] = field(default_factory=dict)  # none for the pinned one
+    module_variables: dict[str, str] = field(default_factory=dict)  # none for the one that is linked in
+    is_pinned: bool = False  # the runtime must match it
 
     @classmethod
     def named(cls, python: Path | None) -> Oracle:
@@ -52,19 +57,22 @@ class Oracle:
         return f"CPython {self.version}"
 
     @property
-    def is_pinned(self) -> bool:
-        return not self.module_variables
+    def is_free_threaded(self) -> bool:
+        """Then it is compared with the free-threaded runtime."""
+        return self.version.endswith("t")
 
     def program(self, pinned: Path) -> Path:
         """This oracle's counterpart of a program that has the pinned one linked in."""
-        return pinned if self.is_pinned else self._folder / pinned.name
+        return self._folder / pinned.name if self.module_variables else pinned
 
     def ensure(self, *pinned: Path) -> None:
         """Builds those counterparts."""
-        if self.is_pinned:
+        if not self.module_variables:
             build.ensure(*pinned)
-        else:
-            build.ensure_modules(self._folder, self.module_variables, [program.name for program in pinned])
+            return
+        variant = FREE_THREADED_VARIANT if self.is_free_threaded else "asan"
+        variables = {**self.module_variables, "asan": f"build/{variant}"}
+        build.ensure_modules(self._folder, variables, [program.name for program in pinned])
 
     @property
     def _folder(self) -> Path:
@@ -72,7 +80,17 @@ class Oracle:
         return build.BUILD / "oracles" / f"{self.version}-{digest[:8]}"
 
 
-PINNED = Oracle(Path(sys.executable), installation.PYTHON_VERSION)
+PINNED = Oracle(Path(sys.executable), installation.PYTHON_VERSION, is_pinned=True)
+
+
+@functools.cache
+def pinned_free_threaded() -> Oracle:
+    """Installs it on first need."""
+    command = [str(ROOT / "harness/setup.sh"), "cpython", FREE_THREADED_VERSION]
+    ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+    if ended.returncode != 0:
+        raise UserError
+    return replace(Oracle.named(Path(ended.stdout.strip())), is_pinned=True)
 
 
 def _describe(executable: Path) -> Description:

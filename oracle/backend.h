@@ -101,6 +101,7 @@ typedef visitproc ObjVisitor;
 #define obj_set_item_string PyMapping_SetItemString
 #define obj_set_new PySet_New
 #define obj_set_size PySet_GET_SIZE
+#define obj_set_stack_budget set_stack_budget
 #define obj_slice_new PySlice_New
 #define obj_static_name PyUnicode_InternFromString
 #define obj_str PyObject_Str
@@ -198,6 +199,37 @@ static inline void obj_gc_enable(bool enabled) {
 
 /* CPython's interpreter has safe points of its own. */
 static inline void obj_gc_run_if_due(void) {}
+
+#ifdef Py_GIL_DISABLED
+/* Nothing can stop CPython inside an operation. */
+#define BACKEND_AT_ONCE_PACE PACE_FREE
+
+static inline void backend_prepare_threads(void) {}
+
+static inline void obj_thread_enter(void) {
+    PyEval_RestoreThread(PyThreadState_New(PyInterpreterState_Main()));
+    close_free_lists();
+}
+
+static inline void obj_thread_exit(void) {
+    PyThreadState_Clear(PyThreadState_Get());
+    PyThreadState_DeleteCurrent();
+}
+
+static inline void obj_thread_detach(void) {
+    PyEval_SaveThread();
+}
+
+static inline void obj_thread_attach(void) {
+    PyEval_RestoreThread(PyGILState_GetThisThreadState());
+}
+
+static inline void obj_thread_safepoint(void) {
+    PyThreadState *state = PyThreadState_Get();
+    if (_Py_eval_breaker_bit_is_set(state, _PY_EVAL_PLEASE_STOP_BIT | _PY_EVAL_EXPLICIT_MERGE_BIT))
+        _Py_HandlePending(state);
+}
+#endif
 
 static inline ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
     return PyObject_Vectorcall(callable, args, (size_t)count, NULL);

@@ -32,7 +32,7 @@ static const ObjCode *program_codes;
 
 /* The references that the running call of oracle_call_consuming gives up once its callee's frame has its own.
  */
-static struct Donation {
+static _Thread_local struct Donation {
     ObjRef function;
     ObjRef *args;
     ObjSize count;
@@ -109,9 +109,9 @@ static ObjRef make_shape(const ObjCode *code, size_t index) {
         PyTuple_SET_ITEM(names, i,
                          i < code->parameter_count ? Py_NewRef(code->parameter_names[i])
                                                    : oracle_require(PyUnicode_FromFormat(".%zd", i)));
-    ObjRef changes =
-        oracle_require(Py_BuildValue("{sNsnsnsn}", "co_varnames", names, "co_nlocals", count, "co_argcount",
-                                     code->parameter_count, "co_firstlineno", (ObjSize)index + 1));
+    ObjRef changes = oracle_require(Py_BuildValue(
+        "{sNsnsnsnsi}", "co_varnames", names, "co_nlocals", count, "co_argcount", code->parameter_count,
+        "co_firstlineno", (ObjSize)index + 1, "co_flags", ((PyCodeObject *)forwarder)->co_flags | CO_NESTED));
     ObjRef replace = oracle_require(PyObject_GetAttrString(forwarder, "replace"));
     ObjRef shape = oracle_require(PyObject_VectorcallDict(replace, NULL, 0, changes));
     Py_DECREF(replace);
@@ -156,6 +156,11 @@ ObjRef oracle_function_new(const ObjFunctionParts *parts) {
     Py_SETREF(function->func_doc, Py_NewRef(parts->doc ? parts->doc : Py_None));
     function->func_defaults = Py_XNewRef(parts->defaults);
     function->func_closure = Py_XNewRef(parts->closure);
+#ifdef Py_GIL_DISABLED
+    /* CPython does this unless the code is marked as nested, as every shape is. */
+    if (parts->top_level)
+        PyUnstable_Object_EnableDeferredRefcount((Obj *)function);
+#endif
     return (ObjRef)function;
 }
 

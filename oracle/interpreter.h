@@ -29,6 +29,7 @@ struct ObjFrame {
 typedef struct ObjFunctionParts {
     const ObjCode *code;
     Obj *name, *qualname, *doc, *globals, *defaults, *closure;
+    bool top_level;
 } ObjFunctionParts;
 
 /* ---- interpreter.c ---- */

@@ -6,8 +6,12 @@
 #define Py_BUILD_CORE_MODULE 1
 #include <Python.h>
 
-#if PY_VERSION_HEX < 0x030D0000 || PY_VERSION_HEX >= 0x03100000 || defined(Py_GIL_DISABLED)
-#error "the oracle must be CPython 3.13, 3.14 or 3.15, with the GIL"
+#if PY_VERSION_HEX < 0x030D0000 || PY_VERSION_HEX >= 0x03100000
+#error "the oracle must be CPython 3.13, 3.14 or 3.15"
+#endif
+
+#if defined(Py_GIL_DISABLED) && PY_MINOR_VERSION < 14
+#error "a free-threaded oracle must be CPython 3.14 or 3.15"
 #endif
 
 #include <internal/pycore_dict.h>
@@ -16,6 +20,28 @@
 #include <internal/pycore_object.h>
 #include <internal/pycore_setobject.h>
 #include <internal/pycore_tuple.h>
+
+#ifdef Py_GIL_DISABLED
+#include <internal/pycore_ceval.h>
+#include <internal/pycore_tstate.h>
+
+#define FREE_LISTS (((_PyThreadStateImpl *)PyThreadState_Get())->freelists)
+
+static inline void set_mortal(PyObject *object, uint32_t refcount) {
+    object->ob_flags = 0;
+    object->ob_ref_local = 0;
+    object->ob_ref_shared = _Py_REF_SHARED((Py_ssize_t)refcount, _Py_REF_MERGED);
+}
+#else
+#define FREE_LISTS (PyInterpreterState_Get()->object_state.freelists)
+
+static inline void set_mortal(PyObject *object, uint32_t refcount) {
+#if PY_MINOR_VERSION >= 14
+    object->ob_flags = 0;
+#endif
+    object->ob_refcnt = refcount;
+}
+#endif
 
 #if PY_MINOR_VERSION >= 14
 #include <internal/pycore_interpframe.h>
@@ -40,14 +66,9 @@ static inline void set_immortal(PyObject *object) {
     _Py_SetImmortal(object);
 }
 
-static inline void set_mortal(PyObject *object, uint32_t refcount) {
-    object->ob_flags = 0;
-    object->ob_refcnt = refcount;
-}
-
 /* A size of -1 makes an empty free list refuse objects. */
 static inline void close_free_lists(void) {
-    struct _Py_freelists *lists = &PyInterpreterState_Get()->object_state.freelists;
+    struct _Py_freelists *lists = &FREE_LISTS;
     for (size_t i = 0; i < sizeof *lists / sizeof(struct _Py_freelist); i++)
         ((struct _Py_freelist *)lists)[i].size = -1;
 }
@@ -79,12 +100,8 @@ static inline void set_immortal(PyObject *object) {
     object->ob_refcnt = _Py_IMMORTAL_REFCNT;
 }
 
-static inline void set_mortal(PyObject *object, uint32_t refcount) {
-    object->ob_refcnt = refcount;
-}
-
 static inline void close_free_lists(void) {
-    struct _Py_object_freelists *lists = &PyInterpreterState_Get()->object_state.freelists;
+    struct _Py_object_freelists *lists = &FREE_LISTS;
     lists->floats.numfree = lists->lists.numfree = lists->dicts.numfree = lists->dictkeys.numfree = -1;
     for (size_t i = 0; i < PyTuple_NFREELISTS; i++)
         lists->tuples.numfree[i] = -1;

@@ -17,13 +17,12 @@ const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_INVARIANT] = "invariant", [FINDING_LEAK] = "leak",
     [FINDING_CRASH] = "crash",         [FINDING_TIMEOUT] = "timeout",
     [FINDING_MISMATCH] = "mismatch",   [FINDING_ORACLE_CRASH] = "oracle-crash",
+    [FINDING_RACE] = "race",
 };
 
 const char *const cut_reason_names[CUT_REASON_COUNT] = {
-    [CUT_LIMIT] = "limit",
-    [CUT_UNSUPPORTED] = "unsupported",
-    [CUT_KNOWN_DEFECT] = "known-defect",
-    [CUT_ADDRESS] = "address",
+    [CUT_LIMIT] = "limit",     [CUT_UNSUPPORTED] = "unsupported", [CUT_KNOWN_DEFECT] = "known-defect",
+    [CUT_ADDRESS] = "address", [CUT_UNSPECIFIED] = "unspecified",
 };
 
 uint64_t total_ops(const OpCounts *counts) {
@@ -45,7 +44,8 @@ size_t stable_trace_size(const Program *program, const Resolution *resolution, c
     size_t stable = NO_DIFFERENCE;
     RunOptions changed = *options;
     changed.features = NULL;
-    uint32_t settings = run->saw_address ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
+    uint32_t settings =
+        run->saw_address || run->unordered ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
     for (changed.setting = 1; changed.setting < settings && stable >= needed; changed.setting++) {
         execute_on_runtime(program, resolution, &changed, &varied);
         size_t same = first_differing_line(&run->trace, &varied.trace);
@@ -86,6 +86,7 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
     static const FindingKind kind_of_damage[] = {[DAMAGE_INVARIANT] = FINDING_INVARIANT,
                                                  [DAMAGE_LEAK] = FINDING_LEAK,
                                                  [DAMAGE_CRASH] = FINDING_CRASH,
+                                                 [DAMAGE_RACE] = FINDING_RACE,
                                                  [DAMAGE_TIMEOUT] = FINDING_TIMEOUT};
     const Resolution *resolution = program_resolve(program);
     const Run *ours = &verdict->runtime;
@@ -102,6 +103,8 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         verdict->kind = FINDING_ORACLE_CRASH;
         return;
     }
+    if (ours->raced)
+        return;
     verdict->difference = compare(program, resolution, sides, ours, &verdict->oracle);
     size_t difference = verdict->difference.at, compared = verdict->difference.compared;
     verdict->compared =
@@ -112,7 +115,9 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         oracle_repeats(program, resolution, sides, limited, verdict)) {
         verdict->kind = FINDING_MISMATCH;
     } else {
-        verdict->cut = (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
+        verdict->cut = ours->unordered ? (Cut){.reason = CUT_UNSPECIFIED,
+                                               .detail = "order within a collection, or address"}
+                                       : (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
         verdict->compared = ops_before(ours, difference);
     }
 }

@@ -199,10 +199,40 @@ static void put_last_op(Buffer *out, const Program *program) {
     }
 }
 
-/* From a sanitizer's report: what happened, and the innermost function that is no mere accessor. */
+typedef struct Frame {
+    char function[128], file[256];
+} Frame;
+
+/* In a sanitizer's report: the innermost frame from there on that is no mere accessor. */
+static bool find_frame(const char *log, Frame *frame) {
+    for (const char *line = strstr(log, "    #"); line; line = strstr(line + 1, "    #")) {
+        bool parsed = sscanf(line, " #%*u 0x%*x in %127s %255s", frame->function, frame->file) == 2 ||
+                      sscanf(line, " #%*u %127[A-Za-z0-9_.] %255s", frame->function, frame->file) == 2;
+        const char *file = frame->file;
+        if (parsed && !strstr(file, ".h:") &&
+            (strstr(file, "runtime/") || strstr(file, "python") || strstr(file, "fuzzers/"))) {
+            frame->function[strcspn(frame->function, ".")] = '\0'; /* ".cold" and the like */
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Either access may come first, so they go in the order of their names. */
+static void put_race(Buffer *out, const char *log) {
+    const char *previous = strstr(log, "\n  Previous ");
+    Frame one, other;
+    if (!previous || !find_frame(log, &one) || !find_frame(previous, &other))
+        return;
+    bool in_order = strcmp(one.function, other.function) < 0;
+    buffer_printf(out, " between %s and %s", (in_order ? one : other).function,
+                  (in_order ? other : one).function);
+}
+
+/* What happened, and where. */
 static void put_crash(Buffer *out, const Program *program, uint32_t site, const char *log) {
-    static const char *const headlines[] = {"Assertion `",
-                                            "runtime error: ", "Fatal Python error: ", "AddressSanitizer: "};
+    static const char *const headlines[] = {
+        "Assertion `", "runtime error: ", "Fatal Python error: ", "AddressSanitizer: ", "ThreadSanitizer: "};
     const char *headline = NULL;
     for (size_t i = 0; !headline && i < sizeof headlines / sizeof headlines[0]; i++) {
         headline = strstr(log, headlines[i]);
@@ -210,18 +240,13 @@ static void put_crash(Buffer *out, const Program *program, uint32_t site, const 
     }
     if (headline)
         buffer_printf(out, " %.*s", (int)strcspn(headline, " \n"), headline);
-    for (const char *frame = strstr(log, "    #"); frame; frame = strstr(frame + 1, "    #")) {
-        char function[128], file[256];
-        if (sscanf(frame, " #%*u %*s in %127s %255s", function, file) == 2 && !strstr(file, ".h:") &&
-            (strstr(file, "runtime/") || strstr(file, "python") || strstr(file, "fuzzers/"))) {
-            if (strstr(file, "fuzzers/"))
-                put_place(out, program, site); /* the executor only tripped over what was freed */
-            else
-                buffer_printf(out, " in %.*s", (int)strcspn(function, "."),
-                              function); /* without ".cold" and the like */
-            return;
-        }
-    }
+    Frame frame;
+    if (!find_frame(log, &frame))
+        return;
+    if (strstr(frame.file, "fuzzers/"))
+        put_place(out, program, site); /* the executor only tripped over what was freed */
+    else
+        buffer_printf(out, " in %s", frame.function);
 }
 
 void diagnose(const Program *program, const Verdict *verdict, const char *log, Diagnosis *diagnosis) {
@@ -239,6 +264,11 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
             put_place(signature, program, diagnosis->site);
         else if (!*verdict->difference.cause)
             put_last_op(signature, program);
+    } else if (verdict->kind == FINDING_RACE) {
+        put_race(signature, log);
+    } else if (verdict->kind == FINDING_INVARIANT && !*verdict->runtime.damage_report) {
+        buffer_text(signature, " deadlock");
+        put_place(signature, program, diagnosis->site);
     } else if (verdict->kind == FINDING_INVARIANT || verdict->kind == FINDING_LEAK) {
         buffer_byte(signature, ' ');
         put_gist(signature, verdict->runtime.damage_report, "'");

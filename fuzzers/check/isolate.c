@@ -1,19 +1,34 @@
 #define _GNU_SOURCE
 #include "fuzzers/check/isolate.h"
 
+#include "fuzzers/threads/crew.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Of CPU time, so that a busy machine causes no false alarm. A bounded program takes milliseconds. */
 enum {
     PATIENT_SECONDS = 10,
     HURRIED_SECONDS = 1
+};
+
+enum {
+    /* Threads that run freely use no CPU time when they deadlock, so they also get this much real time for
+     * each second of it. */
+    REAL_SECONDS_PER_SECOND = 10,
+    /* Such a program is run again and again. ThreadSanitizer needs the accesses only to be unordered, while
+     * CPython must lose the race. */
+    FREE_RUNS_ON_RUNTIME = 16,
+    FREE_RUNS_ON_ORACLE = 4096,
+    FREE_RUNS_PERCENT_OF_TIME = 40
 };
 
 static bool in_a_hurry;
@@ -54,6 +69,10 @@ static void require(bool ok, const char *what) {
     }
 }
 
+static unsigned seconds_allowed(void) {
+    return in_a_hurry ? HURRIED_SECONDS : PATIENT_SECONDS;
+}
+
 static Child start_child(void) {
     Child child = {.reply = memfd_create("reply", 0), .log = memfd_create("log", 0)};
     require(child.reply >= 0 && child.log >= 0, "objfuzz: memfd_create");
@@ -63,7 +82,7 @@ static Child start_child(void) {
     if (child.pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(child.log, STDERR_FILENO);
-        struct itimerval limit = {.it_value.tv_sec = in_a_hurry ? HURRIED_SECONDS : PATIENT_SECONDS};
+        struct itimerval limit = {.it_value.tv_sec = seconds_allowed()};
         setitimer(ITIMER_PROF, &limit, NULL);
     }
     return child;
@@ -79,6 +98,14 @@ static void receive(int file, Buffer *buffer, size_t size) {
     buffer->size = size;
 }
 
+static Damage cause_of_death(int status) {
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
+        return DAMAGE_TIMEOUT;
+    return strstr(isolated_log(), "ThreadSanitizer: data race") ? DAMAGE_RACE
+           : strstr(isolated_log(), CREW_DEADLOCK)              ? DAMAGE_INVARIANT
+                                                                : DAMAGE_CRASH;
+}
+
 /* Leaves the reply ready to be read. */
 static Damage wait_for(Child child) {
     int status;
@@ -90,13 +117,15 @@ static Damage wait_for(Child child) {
         receive(child.log, &last_log, size);
     }
     close(child.log);
-    return status == 0                                          ? DAMAGE_NONE
-           : WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? DAMAGE_TIMEOUT
-                                                                : DAMAGE_CRASH;
+    return status == 0 ? DAMAGE_NONE : cause_of_death(status);
 }
 
-static void execute_in_child(Executor *executor, const Program *program, const Resolution *resolution,
-                             const RunOptions *options, Run *run) {
+static bool has_time_for_another_run(void) {
+    return clock() < CLOCKS_PER_SEC / 100 * FREE_RUNS_PERCENT_OF_TIME * seconds_allowed();
+}
+
+static void execute_in_child(Executor *executor, unsigned free_runs, const Program *program,
+                             const Resolution *resolution, const RunOptions *options, Run *run) {
     static uint32_t *running_site;
     if (!running_site)
         running_site =
@@ -107,7 +136,10 @@ static void execute_in_child(Executor *executor, const Program *program, const R
     if (child.pid == 0) {
         RunOptions watched = *options;
         watched.running_site = running_site;
-        executor(program, resolution, &watched, run);
+        do {
+            alarm(program->schedule->size ? seconds_allowed() * REAL_SECONDS_PER_SECOND : 0);
+            executor(program, resolution, &watched, run);
+        } while (run->ran_freely && !run->damage && --free_runs && has_time_for_another_run());
         send_reply(child, run, sizeof *run);
         send_reply(child, run->trace.data, run->trace.size);
         send_reply(child, run->checkpoints.data, run->checkpoints.size);
@@ -128,7 +160,7 @@ static void execute_in_child(Executor *executor, const Program *program, const R
 void execute_on_isolated_runtime(const Program *program, const Resolution *resolution,
                                  const RunOptions *options, Run *run) {
     start_runtime();
-    execute_in_child(execute_on_runtime, program, resolution, options, run);
+    execute_in_child(execute_on_runtime, FREE_RUNS_ON_RUNTIME, program, resolution, options, run);
 }
 
 static void execute_on_shuffled_oracle(const Program *program, const Resolution *resolution,
@@ -141,7 +173,7 @@ static void execute_on_shuffled_oracle(const Program *program, const Resolution 
 void execute_on_isolated_oracle(const Program *program, const Resolution *resolution,
                                 const RunOptions *options, Run *run) {
     start_oracle();
-    execute_in_child(execute_on_shuffled_oracle, program, resolution, options, run);
+    execute_in_child(execute_on_shuffled_oracle, FREE_RUNS_ON_ORACLE, program, resolution, options, run);
 }
 
 /* If another setting kills the runtime, nothing is excused. */

@@ -1,4 +1,4 @@
-/* Defaults for every sanitized program. The environment's ASAN_OPTIONS and UBSAN_OPTIONS override them. */
+/* Defaults for every sanitized program. The environment's ASAN_OPTIONS and the like override them. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names. */
 const char *__asan_default_options(void);
 const char *__ubsan_default_options(void);
+const char *__tsan_default_options(void);
 
 const char *__asan_default_options(void) {
     return LLVMFuzzerTestOneInput ? ALWAYS WHILE_FUZZING : ALWAYS;
@@ -21,5 +22,9 @@ const char *__asan_default_options(void) {
 
 const char *__ubsan_default_options(void) {
     return "print_stacktrace=1:abort_on_error=1";
+}
+
+const char *__tsan_default_options(void) {
+    return "halt_on_error=1:abort_on_error=1:handle_abort=1:allocator_may_return_null=1";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,7 +1,10 @@
-/* The program is `print(None)`, and each fault takes the place of the runtime's output function. */
+/* The program is `print(None)`, or `print()` on two threads, and each fault takes the place of the runtime's
+ * output function. */
 #include "fuzzers/check/self_test.h"
 
 #include "objrt.h"
+
+#include <string.h>
 
 static void (*true_write)(const char *text, size_t size);
 
@@ -20,22 +23,62 @@ static void write_wrongly(const char *text, size_t size) {
     true_write(text, size - 1);
 }
 
+static void write_unguarded(const char *text, size_t size) {
+    static char last[8];
+    strncpy(last, text, size < sizeof last ? size : sizeof last);
+    true_write(last, 0);
+}
+
+static void write_after_waiting(const char *text, size_t size) {
+#ifdef OBJ_FREE_THREADED
+    obj_host.wait(&(uint32_t){0}, 0);
+#endif
+}
+
+static Node *print_builtin(Program *program) {
+    Node *builtin = node_new(program, OP_BUILTIN);
+    builtin->symbol = program_symbol(program, "print", sizeof "print" - 1);
+    return builtin;
+}
+
+static Node *printing(Program *program, bool on_two_threads) {
+    if (on_two_threads) {
+        Node *round = node_new(program, OP_AT_ONCE);
+        round->child = print_builtin(program);
+        round->child->next = print_builtin(program);
+        return round;
+    }
+    Node *statement = node_new(program, OP_EXPRESSION), *call = statement->child = node_new(program, OP_CALL);
+    call->child = print_builtin(program);
+    call->child->next = node_new(program, OP_NONE);
+    return statement;
+}
+
+size_t plantable_faults(const Sides *sides, FindingKind *kinds) {
+    size_t count = 0;
+    kinds[count++] = FINDING_CRASH;
+    kinds[count++] = FINDING_LEAK;
+    if (sides->oracle)
+        kinds[count++] = FINDING_MISMATCH;
+    if (runtime_finds_in_threads())
+        kinds[count++] = runtime_finds_in_threads() == DAMAGE_RACE ? FINDING_RACE : FINDING_INVARIANT;
+    return count;
+}
+
 bool planted_fault_is_seen(const Sides *sides, FindingKind kind) {
     Program *program = program_new();
-    Node *statement = program->body->child = node_new(program, OP_EXPRESSION);
-    Node *call = statement->child = node_new(program, OP_CALL);
-    call->child = node_new(program, OP_BUILTIN);
-    call->child->symbol = program_symbol(program, "print", sizeof "print" - 1);
-    call->child->next = node_new(program, OP_NONE);
+    program->body->child = printing(program, kind == FINDING_RACE || kind == FINDING_INVARIANT);
 
     static Verdict verdict;
     RunOptions options = default_run_options(true);
     crosscheck(program, sides, &options, &verdict);
     bool clean_without_it = verdict.kind == FINDING_NONE;
     true_write = obj_host.write;
-    obj_host.write = kind == FINDING_CRASH  ? write_after_free
-                     : kind == FINDING_LEAK ? write_and_leak
-                                            : write_wrongly;
+    obj_host.write = kind == FINDING_CRASH       ? write_after_free
+                     : kind == FINDING_LEAK      ? write_and_leak
+                     : kind == FINDING_RACE      ? write_unguarded
+                     : kind == FINDING_INVARIANT ? write_after_waiting
+                                                 : write_wrongly;
     crosscheck(program, sides, &options, &verdict);
     obj_host.write = true_write;
     program_free(program);

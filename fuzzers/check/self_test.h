@@ -4,7 +4,10 @@
 
 #include "fuzzers/check/crosscheck.h"
 
-/* Plants a fault of this kind (a crash, a leak or a mismatch) in a run, and says whether exactly that is
+/* Lists the kinds that can be planted in this build, in room for FINDING_KIND_COUNT, and returns how many.
+ * The invariant is a deadlock. */
+size_t plantable_faults(const Sides *sides, FindingKind *kinds);
+/* Plants a fault of this kind in a run, and says whether exactly that is
  * found. */
 bool planted_fault_is_seen(const Sides *sides, FindingKind kind);
 

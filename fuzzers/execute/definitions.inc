@@ -69,13 +69,15 @@ static ObjRef make_function(Activation *activation, const Scope *scope, const No
     ObjRef function = NULL, defaults = NULL, closure = NULL;
     if ((!parameters || evaluate_defaults(activation, parameters, &defaults)) &&
         (!activation || make_closure(activation, scope, &closure)))
-        function = obj_function_new(&(ObjFunctionParts){.code = &machine.codes[scope->index],
-                                                        .name = text_of(scope->name),
-                                                        .qualname = text_of(scope->qualname),
-                                                        .doc = scope->doc ? text_of(scope->doc) : NULL,
-                                                        .globals = machine.module,
-                                                        .defaults = defaults,
-                                                        .closure = closure});
+        function = obj_function_new(&(ObjFunctionParts) {
+            .code = &machine.codes[scope->index], .name = text_of(scope->name),
+            .qualname = text_of(scope->qualname), .doc = scope->doc ? text_of(scope->doc) : NULL,
+            .globals = machine.module, .defaults = defaults,
+#if THREADED
+            .top_level = scope->index && !scope->is_inner,
+#endif
+            .closure = closure
+        });
     obj_xdecref(closure);
     obj_xdecref(defaults);
     return function;

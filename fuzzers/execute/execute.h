@@ -23,7 +23,9 @@ typedef enum CutReason {
     CUT_LIMIT,
     CUT_UNSUPPORTED,
     CUT_KNOWN_DEFECT,
-    CUT_ADDRESS, /* set by the comparison, never by a run */
+    /* These two are set by the comparison, never by a run. */
+    CUT_ADDRESS,
+    CUT_UNSPECIFIED,
     CUT_REASON_COUNT
 } CutReason;
 
@@ -32,12 +34,13 @@ typedef struct Cut {
     char detail[96];
 } Cut;
 
-/* How a run went wrong by itself. Only one in a process of its own comes back from the last two. */
+/* How a run went wrong by itself. Only one in a process of its own comes back from the last three. */
 typedef enum Damage {
     DAMAGE_NONE,
     DAMAGE_INVARIANT,
     DAMAGE_LEAK,
     DAMAGE_CRASH,
+    DAMAGE_RACE,
     DAMAGE_TIMEOUT
 } Damage;
 
@@ -87,6 +90,7 @@ typedef struct Run {
     uint32_t unordered; /* collections whose events were recorded as a set */
     bool saw_address;
     bool raced; /* threads ran at once, so no other run owes the same trace */
+    bool ran_freely; /* and not by a schedule, so the next run may go another way */
     bool ended_by_exception;
     Damage damage; /* after any, the process is fit only to report it */
     char damage_report[256];
@@ -107,6 +111,8 @@ typedef void Executor(const Program *program, const Resolution *resolution, cons
 Executor execute_on_runtime, execute_on_oracle;
 void start_runtime(void);
 void start_oracle(void);
+/* What only threads can do that this build would see: a race, a deadlock (DAMAGE_INVARIANT), or nothing. */
+Damage runtime_finds_in_threads(void);
 /* Moves the oracle's next objects to other addresses. */
 void shuffle_oracle_heap(unsigned seed);
 

@@ -56,4 +56,8 @@ static inline Kind backend_kind(const Obj *object) {
     }
 }
 
+#ifdef OBJ_FREE_THREADED
+#include "fuzzers/threads/scheduling.h"
+#endif
+
 #endif

@@ -120,6 +120,14 @@ void start_runtime(void) {
                          .check_signals = check_signals};
 }
 
+Damage runtime_finds_in_threads(void) {
+#if THREADED
+    return BACKEND_AT_ONCE_PACE == PACE_FREE ? DAMAGE_RACE : DAMAGE_INVARIANT;
+#else
+    return DAMAGE_NONE;
+#endif
+}
+
 void execute_on_runtime(const Program *program, const Resolution *resolution, const RunOptions *run_options,
                         Run *run) {
     start_runtime();
@@ -131,6 +139,9 @@ void execute_on_runtime(const Program *program, const Resolution *resolution, co
     obj_set_stack_budget(machine.stack_budget);
     machine.features = options.features;
     machine.line_offset = options.setting;
+#if THREADED
+    obj_gc_set_order(options.setting);
+#endif
     obj_xdecref(call_top_level());
     if (!run->damage)
         tear_down();

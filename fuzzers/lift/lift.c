@@ -110,6 +110,11 @@ static void put_traced_body(Lifter *lifter) {
         else
             put_guarded(lifter, statement, "uncaught", statement->site);
     }
+    if (lifter->program->schedule->size) {
+        start_line(lifter);
+        put_named(lifter, "threads.dismiss");
+        put(lifter, "()");
+    }
     put_start(lifter, 0);
 }
 

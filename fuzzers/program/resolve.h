@@ -35,6 +35,7 @@ typedef struct Scope {
     const Symbol **static_attributes;
     uint32_t static_attribute_count;
     bool has_functions;
+    bool is_inner; /* inside a function, and no method: free-threaded CPython defers the counts of the rest */
 } Scope;
 
 typedef struct Resolution {

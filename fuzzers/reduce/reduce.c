@@ -85,6 +85,7 @@ void program_reduce(Buffer *encoded, bool (*still_fails)(const uint8_t *data, si
         cost = reducer.best_cost;
         reduce_faults(&reducer);
         reduce_by_deleting(&reducer);
+        reduce_switches(&reducer);
         reduce_by_unwrapping(&reducer);
         reduce_by_adopting(&reducer);
         reduce_by_simplifying(&reducer);

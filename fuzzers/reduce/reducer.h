@@ -30,6 +30,7 @@ void reducer_edit_sites(Reducer *reducer, Edit *edit);
 bool replace_site(Site site, Node *list);
 
 void reduce_faults(Reducer *reducer);
+void reduce_switches(Reducer *reducer);
 void reduce_by_deleting(Reducer *reducer);
 void reduce_by_unwrapping(Reducer *reducer);
 void reduce_by_simplifying(Reducer *reducer);

@@ -5,6 +5,7 @@
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/program/ops.h"
 #include "fuzzers/program/text.h"
+#include "fuzzers/threads/breed.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,8 @@ static inline Mutator *mutator_from_environment(bool faults) {
     uint32_t focus = 0;
     for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
         focus |= (uint32_t)list_has(getenv("OBJFUZZ_FOCUS"), family_names[family]) << family;
-    return mutator_new((MutatorOptions){.focus = focus, .faults = faults});
+    const Breeder *breeder = threads_breeder(getenv("OBJFUZZ_THREADS"), getenv("OBJFUZZ_HUNT") != NULL);
+    return mutator_new((MutatorOptions){.focus = focus, .faults = faults && !breeder, .breeder = breeder});
 }
 
 #endif

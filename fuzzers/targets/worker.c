@@ -27,6 +27,7 @@ static RunOptions options;
 static Sides sides;
 static Verdict verdict;
 static Diagnosis diagnosis;
+static const char *threads_mode;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): ASan calls this before it reports. */
 void __asan_on_error(void);
@@ -71,6 +72,7 @@ void worker_start(uint8_t *features) {
         sides.stable_size = stable_size_unless_familiar;
         sides.confirmations = 0;
     }
+    threads_mode = getenv("OBJFUZZ_THREADS");
     program = program_new();
     options = default_run_options(sides.oracle != NULL);
     options.check_interval = fuzz_target.check_interval;
@@ -133,6 +135,9 @@ static bool is_bloated(void) {
 
 bool worker_run(const uint8_t *data, size_t size) {
     program_decode(program, data, size);
+    /* A corpus may serve several modes, but triage checks a program in the one that it names. */
+    if (threads_mode && program->body->child && strcmp(program->schedule->text, threads_mode) != 0)
+        return false;
     crosscheck(program, &sides, &options, &verdict);
     bool saved = statistics_add(&verdict);
     if (verdict.kind)

@@ -14,7 +14,7 @@ enum {
     STACK_SIZE = 8 << 20,
     PENDING_PREEMPTIONS = 4,
     LOCK_STRIPES = 61,
-    SPINS_BETWEEN_YIELDS = 4096,
+    SPINS_BETWEEN_YIELDS = 1024,
     LONGEST_DAWDLE = 1024
 };
 
@@ -209,11 +209,15 @@ void crew_unlock(const void *address) {
 /* ---- Rounds ---- */
 
 /* A part is shorter than a wake-up, so the members would never overlap if they slept here. */
-static void meet_at_start(void) {
+void crew_meet(void (*meanwhile)(void)) {
+    if (!has_pace(PACE_FREE))
+        return;
     __atomic_sub_fetch(&crew.unstarted, 1, __ATOMIC_RELAXED);
-    for (unsigned spins = 1; __atomic_load_n(&crew.unstarted, __ATOMIC_RELAXED); spins++)
+    for (unsigned spins = 1; __atomic_load_n(&crew.unstarted, __ATOMIC_RELAXED); spins++) {
+        meanwhile();
         if (spins % SPINS_BETWEEN_YIELDS == 0)
             sched_yield();
+    }
 }
 
 /* The last member to finish rings for thread 0. */
@@ -222,8 +226,6 @@ static void do_part(Worker *self) {
     self->is_new = false;
     if (crew.deadlocked)
         report_deadlock();
-    if (is_free)
-        meet_at_start();
     if (crew.round->work(is_new))
         crew.seats[own_number] = NULL;
     if (!is_free) {

@@ -2,7 +2,7 @@
  * a switch point, and it handles what others have queued for it as soon as it is attached again. That is when
  * CPython's interpreter would, after the call that made it wait.
  *
- * The backend defines BACKEND_AT_ONCE_PACE. */
+ * The backend defines BACKEND_AT_ONCE_PACE and backend_prepare_threads. */
 #if THREADED
 
 static struct {
@@ -41,6 +41,7 @@ static bool call_on_this_thread(bool is_new) {
     } else if (number) {
         resume_thread();
     }
+    crew_meet(obj_thread_safepoint);
     if (round_state.callables[number]) {
         ObjRef result = obj_call(round_state.callables[number], NULL, 0);
         round_state.failures[number] = result ? NULL : obj_error_take();
@@ -53,8 +54,10 @@ static bool call_on_this_thread(bool is_new) {
 
 static void run_round(Pace pace, unsigned members) {
     machine.racing = pace != PACE_IN_TURN;
-    if (TRACED && machine.racing)
-        machine.run->raced = true;
+    if (TRACED) {
+        machine.run->raced |= machine.racing;
+        machine.run->ran_freely |= pace == PACE_FREE;
+    }
     crew_run(&(Round){.pace = pace, .members = members, .work = call_on_this_thread});
     machine.racing = false;
     memset(round_state.callables, 0, sizeof round_state.callables);
@@ -125,6 +128,7 @@ static ObjRef evaluate_thread_op(Activation *activation, const Node *node) {
 }
 
 static void forget_threads(void) {
+    backend_prepare_threads();
     crew_reset(machine.features, FEATURE_COUNT);
     round_state.last_recorded = 0;
 }

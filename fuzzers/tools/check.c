@@ -129,11 +129,11 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
 }
 
 static int self_test(void) {
-    static const FindingKind planted[] = {FINDING_CRASH, FINDING_LEAK, FINDING_MISMATCH};
+    FindingKind planted[FINDING_KIND_COUNT];
     json_t *results = json_object();
     bool all_seen = true;
     isolate_in_a_hurry(true);
-    for (size_t i = 0; i < sizeof planted / sizeof planted[0]; i++) {
+    for (size_t i = 0, count = plantable_faults(&sides, planted); i < count; i++) {
         bool seen = planted_fault_is_seen(&sides, planted[i]);
         json_object_set_new(results, finding_kind_names[planted[i]], json_boolean(seen));
         all_seen = all_seen && seen;
@@ -152,18 +152,19 @@ int main(int argc, char **argv) {
     char **words = argv + 1;
     program = program_new();
     sides.other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
-    if (take(&words, "self-test"))
-        return self_test();
-    bool reducing = take(&words, "reduce"), tracing = !reducing && take(&words, "trace");
+    bool testing = take(&words, "self-test"), reducing = !testing && take(&words, "reduce");
+    bool tracing = !reducing && take(&words, "trace");
     bool checking = !reducing && !tracing && take(&words, "check");
     if (take(&words, "--alone"))
         sides.oracle = NULL;
+    if (testing)
+        return self_test();
     bool of_oracle = sides.oracle && take(&words, "--oracle"), stable_part = take(&words, "--stable");
     if (reducing && argv + argc - words == 2)
         return reduce(words[0], words[1]);
     if ((!tracing && !checking) || !*words) {
         fputs("usage: objfuzz-check check [--alone] FILE... | reduce [--alone] IN OUT\n"
-              "                     | trace [--oracle] [--stable] FILE... | self-test\n",
+              "                     | trace [--oracle] [--stable] FILE... | self-test [--alone]\n",
               stderr);
         return STATUS_BAD_INPUT;
     }

@@ -2,6 +2,7 @@
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/generate/random.h"
 #include "fuzzers/program/file.h"
+#include "fuzzers/threads/breed.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,12 +45,16 @@ static bool write_program(Mutator *mutator, Random *random, const char *folder, 
 int main(int argc, char **argv) {
     Random random;
     uint64_t count;
-    if (argc != 4 || !parse_number(argv[1], &random.state) || !parse_number(argv[2], &count)) {
-        fputs("usage: objfuzz-generate SEED COUNT DIR, where SEED and COUNT are whole numbers\n", stderr);
+    const Breeder *breeder = argc == 5 ? threads_breeder(argv[4], false) : NULL;
+    if (argc != (breeder ? 5 : 4) || !parse_number(argv[1], &random.state) ||
+        !parse_number(argv[2], &count)) {
+        fputs("usage: objfuzz-generate SEED COUNT DIR [scheduled|free|cross-checked], where SEED and COUNT "
+              "are whole numbers\n",
+              stderr);
         return EXIT_BAD_INPUT;
     }
     bool done = mkdir(argv[3], 0777) == 0 || errno == EEXIST || fail_on(argv[3]);
-    Mutator *mutator = mutator_new((MutatorOptions){0});
+    Mutator *mutator = mutator_new((MutatorOptions){.breeder = breeder});
     for (uint64_t number = 0; done && number < count; number++)
         done = write_program(mutator, &random, argv[3], number);
     mutator_free(mutator);

@@ -8,7 +8,7 @@ class threads:
 
     bells = (*map(operator.call, [queue.SimpleQueue] * 4),)
     own, living, exiting, parts, stack_size = threading.local(), {}, set(), {}, 8 << 20
-    line, failures, freely, on_turn = [], {}, False, staticmethod(id)
+    line, failures, freely = [], {}, False
 
     @classmethod
     def number(cls):
@@ -87,7 +87,6 @@ class threads:
     @classmethod
     def wait(cls, following):
         steps = [] if following is None else [cls.functools.partial(cls.bells[following].put, None)]
-        steps += [cls.bells[cls.number()].get, cls.functools.partial(cls.on_turn, cls.number())]
         # One call into C, or the interpreter could run finalizers here while the turn is another's.
-        if leaving := [*cls.map(cls.operator.call, steps)][-2]:
+        if leaving := [*cls.map(cls.operator.call, [*steps, cls.bells[cls.number()].get])][-1]:
             leaving.join()

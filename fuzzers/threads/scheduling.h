@@ -1,0 +1,32 @@
+/* Puts the free-threaded runtime under the crew's schedule. ThreadSanitizer would see every hand-over as
+ * synchronization, so under it the threads run freely. */
+#ifndef OBJFUZZ_SCHEDULING_H
+#define OBJFUZZ_SCHEDULING_H
+
+#include "fuzzers/threads/crew.h"
+#include "objrt.h"
+
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define UNDER_THREAD_SANITIZER
+#endif
+#endif
+
+#ifdef UNDER_THREAD_SANITIZER
+#define BACKEND_AT_ONCE_PACE PACE_FREE
+
+static inline void backend_prepare_threads(void) {}
+#else
+#define BACKEND_AT_ONCE_PACE PACE_SCHEDULED
+
+static inline void reach_switch_point(ObjSwitchPoint kind, const void *address) {
+    crew_switch_point(__builtin_return_address(0), address);
+}
+
+static inline void backend_prepare_threads(void) {
+    obj_host.switch_point = reach_switch_point;
+    obj_host.wait = crew_wait;
+}
+#endif
+
+#endif
