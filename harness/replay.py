@@ -32,19 +32,19 @@ class Input:
         return self.origin is not None and self.origin.target == LOOP
 
 
-def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
+def gather(paths: Sequence[Path], *, lowers: bool = True) -> tuple[list[Input], int]:
     """The inputs, and how many files in folders are neither programs nor scripts."""
     inputs, skipped = [], 0
     for path in paths:
         path.stat()
         if not path.is_dir() or is_finding(path):
-            inputs.append(_load(path, named=True))
+            inputs.append(_load(path, named=True, lowers=lowers))
             continue
         found = list(_walk(path))
         wanted = [entry for entry in found if _is_input(entry)]
         if not wanted:
             raise UserError(f"{path}: there is no program, script or finding in this folder")
-        inputs += [_load(entry, named=False) for entry in wanted]
+        inputs += [_load(entry, named=False, lowers=lowers) for entry in wanted]
         skipped += len(found) - len(wanted)
     return inputs, skipped
 
@@ -83,13 +83,16 @@ def _is_input(path: Path) -> bool:
         return file.read(len(programs.MAGIC)) == programs.MAGIC
 
 
-def _load(path: Path, *, named: bool) -> Input:
+def _load(path: Path, *, named: bool, lowers: bool) -> Input:
     try:
         if is_finding(path):
             finding = Finding.load(path)
             program = programs.load(finding.program)
             alone = runs_alone(finding.target) or programs.has_faults(program)
             return Input(path, named, program, alone=alone, expected=finding.id, origin=finding.record.origin)
+        if programs.is_script(path) and not lowers:
+            programs.read(path)
+            return Input(path, named, is_script=True)
         program = programs.load(path)
         return Input(path, named, program, programs.is_script(path), programs.has_faults(program))
     except (UserError, OSError) as error:

@@ -5,7 +5,8 @@
 #include "fuzzers/program/program.h"
 
 /* Deletes each innermost statement whose Python would hold one of the words, which have spaces between them.
- * For the word `metaclass`, a class stays and loses its metaclass. */
+ * For the word `metaclass`, a class stays and loses its metaclass. The word `x.__special__` stands for
+ * reading any attribute whose name starts with two underscores. */
 void program_avoid(Program *program, const char *words);
 
 #endif

@@ -25,8 +25,9 @@ SETTINGS = {
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONNOUSERSITE": "1",
 }
+HANG = "it does not end"
 _PAST_LIMIT = {
-    "time": "it does not end",
+    "time": HANG,
     "memory": "it takes too much memory",
     "output": "it floods its output",
 }
@@ -38,6 +39,7 @@ _SPELLINGS = {
     "rustpython": "RustPython",
 }
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
+_TRACEBACK = "Traceback (most recent call last):\n"
 _ADDRESS = re.compile(r"(?<= at )(?:0x[0-9a-fA-F]+|[0-9a-f]{6,})\b")
 _INTRODUCTION = """\
 import sys
@@ -63,7 +65,11 @@ class Outcome:
     def of(cls, ended: processes.Ended) -> Outcome:
         # A shell that wraps the interpreter reports its signal so.
         status = 128 - ended.status if ended.status - 128 in _FAULTS else ended.status
-        return cls(ended.stdout.decode(errors="backslashreplace"), ended.stderr, status, ended.limit)
+        output, errors = ended.stdout.decode(errors="backslashreplace"), ended.stderr
+        if status > 0 and _TRACEBACK in output and not errors:  # MicroPython prints it with the output.
+            start = output.rindex(_TRACEBACK)
+            output, errors = output[:start], output[start:]
+        return cls(output, errors, status, ended.limit)
 
     @property
     def death(self) -> str | None:
@@ -80,7 +86,7 @@ class Outcome:
         # An uncaught exception comes after the indented frames of the last traceback.
         uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", self.errors, re.MULTILINE)
         complaint = uncaught[-1] if uncaught else processes.last_line(self.errors)
-        return ": ".join(filter(None, [processes.describe_status(self.status), complaint.strip()]))
+        return ": ".join(filter(None, [processes.describe_status(self.status), complaint.strip().removesuffix(":")]))
 
     @property
     def shown(self) -> str:
@@ -117,6 +123,11 @@ class Interpreter:
     @property
     def family(self) -> str:
         return _SPELLINGS.get(self.implementation, self.implementation)
+
+    @property
+    def lineage(self) -> str:
+        """What its findings belong to. CPython's branches live side by side."""
+        return "CPython {}.{}".format(*self.language) if self.implementation == "cpython" else self.family
 
     @property
     def name(self) -> str:

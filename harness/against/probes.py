@@ -12,7 +12,7 @@ from harness.against.session import Session
 from harness.files import from_json
 
 _FOLDER = Path(__file__).with_name("probes")
-_SECONDS_EACH = 3
+_SECONDS_EACH = 5
 _PRELUDE = """\
 def raises(kind, function, *arguments):
     try:
@@ -28,22 +28,21 @@ class Probe:
     category: str
     name: str
     title: str
-    check: str  # a script that raises unless the behaviour is there
-    words: list[str] = field(default_factory=list)  # a script that it explains holds one of these,
-    source: str = ""  # and matches this,
-    difference: str = ""  # and so does "CPython's event | the other's"
+    check: str = (
+        ""  # a script that raises unless the behaviour is there; with none, it always counts as failed
+    )
+    words: list[str] = field(default_factory=list)  # most generated programs avoid them if it fails
+    source: str = ""  # a pattern for the scripts that it explains; by default, any of the words
+    difference: str = ""  # and one for "what CPython does | what the other does"
     section: str | None = None
 
     @property
     def cause(self) -> Cause:
         return Cause(self.category, self.name, self.title, self.section)
 
-    def is_used_by(self, source: str) -> bool:
-        has_word = not self.words or re.search(rf"\b(?:{'|'.join(map(re.escape, self.words))})\b", source)
-        return bool(has_word and re.search(self.source, source, re.MULTILINE))
-
     def explains(self, source: str, difference: str) -> bool:
-        return self.is_used_by(source) and bool(re.search(self.difference, difference))
+        use = self.source or rf"\b(?:{'|'.join(self.words)})\b"
+        return bool(re.search(use, source, re.MULTILINE) and re.search(self.difference, difference))
 
 
 @functools.cache
@@ -56,6 +55,10 @@ def every_probe() -> list[Probe]:
     ]
 
 
-def failing_probes(interpreter: Interpreter) -> list[Probe]:
+def failing_among(probes: list[Probe], interpreter: Interpreter) -> list[Probe]:
     with Session(interpreter) as session:
-        return [one for one in every_probe() if not session.run(_PRELUDE + one.check, _SECONDS_EACH).is_whole]
+
+        def passes(probe: Probe) -> bool:
+            return bool(probe.check) and session.run(_PRELUDE + probe.check, _SECONDS_EACH).is_whole
+
+        return [one for one in probes if not passes(one)]

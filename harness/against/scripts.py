@@ -6,12 +6,25 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.against.causes import CPYTHON, CRASH, LANGUAGE, UNCLASSIFIED, VERSION, WORDING, Cause
+from harness.against.causes import (
+    CPYTHON,
+    CRASH,
+    LANGUAGE,
+    UNCLASSIFIED,
+    UNSUPPORTED,
+    VERSION,
+    WORDING,
+    Cause,
+)
 from harness.against.interpreter import ORACLE, Outcome
 from harness.against.probes import Probe
 from harness.against.subject import Subject
 
 _MESSAGE = re.compile(r"\b([A-Z]\w*(?:Error|Exception|Warning)|Exception|StopIteration)\b.*")
+_REMARKS = re.compile(r"^##(?: .*)?\n| ##(?: .*)?$", re.MULTILINE)
+_REMARK = Cause(
+    CPYTHON, "remark", "it keeps a rule, and differs in a detail that the script prints beside it"
+)
 _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 
 
@@ -41,6 +54,11 @@ def expected_of(script: Path) -> Outcome:
     return ORACLE.run(script)
 
 
+def promised(output: str) -> str:
+    """Without the remarks after `##`, in which a script of a rule prints what only CPython promises."""
+    return _REMARKS.sub("", output)
+
+
 def compare(subject: Subject, script: Path, expected: Outcome, rule: Rule | None = None) -> Comparison:
     if expected.death:
         return Comparison(expected, expected, not_compared=f"on {ORACLE.name}: {expected.death}")
@@ -59,7 +77,7 @@ def compare(subject: Subject, script: Path, expected: Outcome, rule: Rule | None
         is_version = subject.other_peer and _peer_outcome(subject, script, actual).shown == actual.shown
         cause = Cause(VERSION, WORDING.key, WORDING.title) if is_version else WORDING
     else:
-        cause = _cause(subject, script, actual, line, rule)
+        cause = _cause(subject, script, Comparison(expected, actual, line=line), rule)
     return Comparison(expected, actual, cause, line)
 
 
@@ -69,24 +87,28 @@ def _crash(expected: Outcome, actual: Outcome) -> str | None:
     return "SystemError" if "SystemError" in actual.shown and "SystemError" not in expected.shown else None
 
 
-def _cause(subject: Subject, script: Path, actual: Outcome, line: int, rule: Rule | None) -> Cause:
+def _cause(subject: Subject, script: Path, comparison: Comparison, rule: Rule | None) -> Cause:
+    actual = comparison.actual
     source = _COMMENT.sub("", script.read_text(encoding="utf-8", errors="replace"))
     title = rule.title if rule else f"{script.name} prints something else"
-    if features := [probe for probe in subject.lacks if probe.is_used_by(source)]:
-        return _likeliest(features, actual.shown.split("\n")[line - 1 : line]).cause
+    difference = " | ".join([*comparison.lines, actual.ending or ""])
+    fitting = [probe for probe in subject.failing if probe.check and probe.explains(source, difference)]
+    if features := [probe for probe in fitting if probe.category == UNSUPPORTED]:
+        return _likeliest(features, difference.partition(" | ")[2]).cause
     if subject.other_peer:
         parting = _first_difference(_essence(_peer_outcome(subject, script, actual)), _essence(actual))
         if parting is None:
             return Cause(VERSION, title, title)
-    if rule:
-        return Cause(LANGUAGE if rule.section else CPYTHON, title, title, rule.section)
-    details = (one for one in subject.failing if one.category == CPYTHON and one.explains(source, ""))
-    return next((probe.cause for probe in details), Cause(UNCLASSIFIED, title, title))
+    if rule and rule.section:
+        expected, got = (promised(_essence(one)) for one in (comparison.expected, actual))
+        return _REMARK if expected == got else Cause(LANGUAGE, title, title, rule.section)
+    details = (probe.cause for probe in fitting if probe.category == CPYTHON)
+    return next(details, Cause(CPYTHON if rule else UNCLASSIFIED, title, title))
 
 
-def _likeliest(features: list[Probe], complaint: list[str]) -> Probe:
+def _likeliest(features: list[Probe], complaint: str) -> Probe:
     """The one that the interpreter names, or else the first."""
-    return max(features, key=lambda probe: any(word in "".join(complaint) for word in probe.words))
+    return max(features, key=lambda probe: any(word in complaint for word in probe.words))
 
 
 def _peer_outcome(subject: Subject, script: Path, actual: Outcome) -> Outcome:

@@ -12,7 +12,6 @@ from harness.against.trace import END, Trace, read_trace
 from harness.watch import watch
 
 _DRIVER = (ROOT / "oracle/prelude/portable.py").read_text()
-_SECONDS_TO_START = 2
 _PROGRAMS_PER_PROCESS = 2000  # Interned names and immortal classes pile up.
 
 
@@ -37,8 +36,10 @@ class Session:
 
     def run(self, source: str, seconds: float = SECONDS) -> Trace:
         literal = ascii(source)
-        limits = replace(LIMITS, seconds=seconds if self._process else seconds + _SECONDS_TO_START)
-        process = self._process or self._start("serve()" if self._serves else f"run({literal})")
+        if self._serves and not self._process and seconds < SECONDS:
+            self.run("pass")  # Starting may take longer than a program is given.
+        limits = replace(LIMITS, seconds=seconds if self._serves else SECONDS)
+        process = self._process or self._start(f"{_DRIVER}serve()\n" if self._serves else standalone(source))
         request = f"{len(literal)}\n{literal}".encode() if self._serves else b""
         reading = watch(process, limits, request, END.encode())
         if reading.answered:
@@ -51,12 +52,17 @@ class Session:
             self.restart()
         return trace
 
-    def _start(self, call: str) -> subprocess.Popen[bytes]:
-        script = self._cleanup.enter_context(as_script(f"{_DRIVER}{call}\n"))
+    def _start(self, driver: str) -> subprocess.Popen[bytes]:
+        script = self._cleanup.enter_context(as_script(driver))
         stdin = subprocess.PIPE if self._serves else subprocess.DEVNULL
         arguments = self.interpreter.arguments(script)
         self._process = self._cleanup.enter_context(processes.started(arguments, SETTINGS, stdin))
         return self._process
+
+
+def standalone(source: str) -> str:
+    """A script that runs one program and prints its trace."""
+    return f"{_DRIVER}run({source!a})\n"
 
 
 @functools.cache

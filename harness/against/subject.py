@@ -7,9 +7,10 @@ from pathlib import Path
 
 from harness.against.causes import UNSUPPORTED
 from harness.against.interpreter import ORACLE, Interpreter
-from harness.against.probes import Probe, failing_probes
+from harness.against.probes import Probe, every_probe, failing_among
 from harness.against.session import Session
 from harness.errors import UserError
+from harness.processes import last_line
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Subject:
     interpreter: Interpreter
     peer: Interpreter | None  # the CPython of its language version
     failing: list[Probe]
+    newer: list[Probe]  # those of them that the peer fails too
     shortcoming: str | None  # why it cannot run traced programs, and so was not probed
 
     @classmethod
@@ -24,10 +26,13 @@ class Subject:
         interpreter = Interpreter.named(command)
         with Session(interpreter) as session:
             trace = session.run("pass")
-        if trace.is_whole:
-            return cls(interpreter, _peer_of(interpreter), failing_probes(interpreter), None)
-        cause = trace.log.strip().rpartition("\n")[2] or trace.death or trace.events[-1].detail
-        return cls(interpreter, _peer_of(interpreter), [], cause)
+        peer = _peer_of(interpreter)
+        if not trace.is_whole:
+            return cls(
+                interpreter, peer, [], [], last_line(trace.log) or trace.death or trace.events[-1].detail
+            )
+        failing = failing_among(every_probe(), interpreter)
+        return cls(interpreter, peer, failing, failing_among(failing, peer) if peer else [], None)
 
     @property
     def lacks(self) -> list[Probe]:

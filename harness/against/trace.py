@@ -15,6 +15,16 @@ class Event(NamedTuple):
     kind: str
     detail: str
 
+    @property
+    def exception(self) -> str | None:
+        """The name of the one that was raised."""
+        return self.detail[1:].partition(">")[0] if self.kind in ("raise", "failed") else None
+
+    @property
+    def function(self) -> str | None:
+        """The name of the one that was entered."""
+        return self.detail.partition("(")[0].rpartition(".")[2] if self.kind == "enter" else None
+
 
 GARBLED = Event(0, "failed", "<garbled output>")
 

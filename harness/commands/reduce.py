@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from harness import arguments, programs
+from harness.against.options import add_against, subject_of
 from harness.checker import DIFF, INVARIANTS, LOOP, Checker
 from harness.console import say
 from harness.errors import UserError
@@ -20,6 +21,7 @@ EXAMPLE = "crash-1f3a --out small.py"
 def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_input(parser)
     arguments.add_oracle(parser)
+    add_against(parser)
     parser.add_argument(
         "--out",
         type=arguments.path,
@@ -33,6 +35,15 @@ def main(options: Namespace) -> int:
     out: Path = options.out or Path(f"{options.file.resolve().stem}.reduced{programs.SUFFIX}")
     if out.is_dir() or not out.parent.is_dir():
         raise UserError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'no such folder'}")
+    reduced, script = (_on_runtime if options.against is None else _on_interpreter)(program, options)
+    write_whole(out, script if programs.is_script(out) else reduced)
+    sys.stdout.buffer.write(script)
+    say(f"reduced from {len(program):,} to {len(reduced):,} bytes; wrote {out}")
+    return 0
+
+
+def _on_runtime(program: bytes, options: Namespace) -> tuple[bytes, bytes]:
+    """The reduced program, and its repro."""
     checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known)
     checker.ensure()
     for target in (DIFF, INVARIANTS, LOOP):
@@ -44,8 +55,10 @@ def main(options: Namespace) -> int:
     if result is None:
         raise UserError(f"{options.file}: its finding does not repeat reliably enough to be reduced")
     reduced, symptom = result
-    script = repro_script(reduced, symptom, checker)
-    write_whole(out, script if programs.is_script(out) else reduced)
-    sys.stdout.buffer.write(script)
-    say(f"reduced from {len(program):,} to {len(reduced):,} bytes; wrote {out}")
-    return 0
+    return reduced, repro_script(reduced, symptom, checker)
+
+
+def _on_interpreter(program: bytes, options: Namespace) -> tuple[bytes, bytes]:
+    from harness.against.replay import reduce
+
+    return reduce(options.file, program, subject_of(options))

@@ -2,17 +2,25 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness import arguments, defects, versions
+from harness.against.options import NOT_COMPARED, add_against, subject_of
 from harness.baseline import Baseline
 from harness.checker import Checker
 from harness.console import command_line, counted, say, write_json, write_line
+from harness.errors import UserError
 from harness.oracle import Oracle
 from harness.replay import Input, gather, replay
-from harness.verdict import KNOWN_DEFECT, Verdict, write_details
+from harness.verdict import KNOWN_DEFECT, Symptom, Verdict, write_details
 
-_STATUSES = ("clean", "known", "stale", "finding", "error")
+if TYPE_CHECKING:
+    from harness.against.scripts import Rule
+
+_STATUSES = ("clean", "known", NOT_COMPARED, "stale", "finding", "error")
 
 SUMMARY = "Check inputs, sanitized and against CPython."
 EXAMPLE = "corpus/conformance my_test.py"
@@ -32,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="for `git bisect run`: exit 0 if gone, 1 for the same finding, else 125; ignores known lists",
     )
     arguments.add_oracle(parser)
+    add_against(parser)
     arguments.add_jobs(parser)
     arguments.add_baseline(parser)
     arguments.add_json(parser)
@@ -43,15 +52,14 @@ class Result:
     verdict: Verdict
     status: str
     note: str | None = None
+    side: str | None = None  # the name of the interpreter that ran it in the runtime's place
 
 
 def main(options: Namespace) -> int:
-    checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known or options.bisect)
-    inputs, skipped = gather(options.paths)
+    inputs, skipped = gather(options.paths, lowers=options.against is None)
     baseline = None if options.bisect else Baseline.load(options.baseline)
     results = []
-    for input, verdict in replay(inputs, checker, options.jobs):
-        result = _judge(input, verdict, checker, baseline)
+    for result in (_on_runtime if options.against is None else _on_interpreter)(inputs, options, baseline):
         results.append(result)
         if result.status == "error":
             say(result.note or "")
@@ -70,13 +78,50 @@ def main(options: Namespace) -> int:
     return 2 if tally["error"] else 1 if tally["finding"] or tally["stale"] else 0
 
 
+def _on_runtime(inputs: list[Input], options: Namespace, baseline: Baseline | None) -> Iterator[Result]:
+    checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known or options.bisect)
+    for input, verdict in replay(inputs, checker, options.jobs):
+        yield _judge(input, verdict, checker, baseline)
+
+
+def _on_interpreter(inputs: list[Input], options: Namespace, baseline: Baseline | None) -> Iterator[Result]:
+    from harness.against.replay import replay
+
+    subject = subject_of(options)
+    for input, verdict in replay(inputs, subject, options.jobs, _rule_of):
+        status, note = "finding" if verdict.finding else "clean", None
+        if verdict.error:
+            status, note = "error", verdict.error
+        elif verdict.cut:
+            status, note = NOT_COMPARED, verdict.cut.detail
+        elif note := _acceptance(verdict, baseline):
+            status = "known"
+        yield Result(input, verdict, status, note, subject.interpreter.family)
+
+
+def _rule_of(script: Path) -> Rule | None:
+    """The one in its header, if it is written like a script of the conformance suite."""
+    from harness.report import suite
+
+    try:
+        return suite.read(script).rule
+    except UserError:
+        return None
+
+
+def _acceptance(verdict: Verdict, baseline: Baseline | None) -> str | None:
+    if baseline and verdict.finding and (entry := baseline.accepted.get(verdict.finding.id)):
+        return f"{verdict.finding.id} is accepted: {entry.reason}"
+    return None
+
+
 def _judge(input: Input, verdict: Verdict, checker: Checker, baseline: Baseline | None) -> Result:
     if verdict.error:
         return Result(input, verdict, "error", verdict.error)
     defect = _defect_shown_by(input, checker)
     if verdict.finding:
-        if baseline and (entry := baseline.accepted.get(verdict.finding.id)):
-            return Result(input, verdict, "known", f"{verdict.finding.id} is accepted: {entry.reason}")
+        if note := _acceptance(verdict, baseline):
+            return Result(input, verdict, "known", note)
         # The runtime marks only where the pinned CPython goes wrong.
         if (
             defect
@@ -107,10 +152,17 @@ def _write(result: Result) -> None:
         write_line(name, (f"{result.status}: ", "yellow"), result.note)
     elif verdict.finding:
         write_line(name, (f"{verdict.finding.label}: ", "bold red"), verdict.finding.summary)
-        write_details(verdict.finding)
+        if result.side:
+            _write_sides(result.side, verdict.finding)
+        write_details(replace(verdict.finding, runtime=None, oracle=None) if result.side else verdict.finding)
     elif verdict.cut and result.input.named:
         share = f"{verdict.compared_ops} of {verdict.ops} ops"
         write_line(name, f"only {share} were compared ({verdict.cut.reason}: {verdict.cut.detail})")
+
+
+def _write_sides(side: str, symptom: Symptom) -> None:
+    write_line((f"{side:>11} | ", "dim"), (symptom.runtime or "(nothing)", "red"))
+    write_line((f"{'CPython':>11} | ", "dim"), (symptom.oracle or "(nothing)", "green"))
 
 
 def _write_tally(tally: Counter[str], skipped: int) -> None:

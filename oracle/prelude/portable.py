@@ -113,11 +113,11 @@ class Tracer:
     def enter(self, site, qualname, *arguments):
         self.emit(site, "enter", escape(qualname) + "(" + ", ".join(map(describe, arguments)) + ")")
 
-    def caught(self, site):
-        self.emit(site, "raise", describe_error(sys.exc_info()[1]))
+    def caught(self, site, error):
+        self.emit(site, "raise", describe_error(error))
 
-    def uncaught(self, site):
-        self.caught(site)
+    def uncaught(self, site, error):
+        self.caught(site, error)
         self.start(0)
         raise Stop
 

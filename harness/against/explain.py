@@ -1,0 +1,79 @@
+"""Gives the difference in a reduced program its cause. The cause depends on nothing that was found before."""
+
+import ast
+import functools
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from harness.against.causes import (
+    CPYTHON,
+    CRASH,
+    LANGUAGE,
+    UNCLASSIFIED,
+    UNSUPPORTED,
+    VERSION,
+    WORDING,
+    Cause,
+)
+from harness.against.difference import Difference
+from harness.against.plain import plain_source
+from harness.against.subject import Subject
+
+_ACTIONS = (ast.Call, ast.Assign, ast.AugAssign, ast.Delete)
+_NAMING = Cause(CPYTHON, "naming", "a default repr, or the name of an internal type, is different")
+_AS_ITS_VERSION = Cause(VERSION, "other", "it does as the CPython of its own language version does")
+_CALL_COUNTS = Cause(CPYTHON, "call-counts", "a hook is called more or less often, or in another order")
+
+
+def explain(difference: Difference, subject: Subject, *, is_version: bool) -> Cause:
+    source = plain_source(difference.case)
+    if difference.death:
+        return _crash(difference, source)
+    topic = _topic(source)
+    if difference.is_wording:
+        return WORDING if difference.expected.exception else _NAMING
+    fitting = [probe for probe in subject.failing if probe.explains(source, difference.brief)]
+    probes = {probe.category: probe for probe in reversed(fitting)}
+    if feature := probes.get(UNSUPPORTED):
+        return feature.cause
+    if (rule := probes.get(LANGUAGE)) in subject.newer and rule:
+        return replace(rule.cause, category=VERSION)
+    if is_version:
+        # For another implementation these are no faults, so one cause will do.
+        return Cause(VERSION, topic, topic) if subject.peer is subject.interpreter else _AS_ITS_VERSION
+    if probe := rule or probes.get(CPYTHON):
+        return probe.cause
+    return _CALL_COUNTS if _calls_same_hooks(difference) else Cause(UNCLASSIFIED, topic, topic)
+
+
+def _crash(difference: Difference, source: str) -> Cause:
+    """It is known by what the program works on, and by the hook that interferes."""
+    module, meddlers = ast.parse(source), set()
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef):
+            if any(isinstance(inner, _ACTIONS) for inner in ast.walk(node)):
+                meddlers.add(difference.case.role_of(node.name))
+            node.body = [ast.Pass()]
+    what = ": ".join(filter(None, [difference.death, difference.last_words]))
+    title = f"{what}, in {_topic(ast.unparse(module))}"
+    if meddlers & {"__hash__", "__eq__"}:
+        title += ", when `__hash__` or `__eq__` interferes"
+    elif hooks := sorted(name for name in meddlers if name.startswith("__")):
+        title += f", when `{hooks[0]}` interferes"
+    return Cause(CRASH, title, title)
+
+
+def _calls_same_hooks(difference: Difference) -> bool:
+    expected, actual = ({event.function for event in trace.events} for trace in difference.traces)
+    return difference.shape[0] == "calls" and expected == actual
+
+
+def _topic(source: str) -> str:
+    return next(topic for topic, pattern in _topics().items() if re.search(pattern, source, re.MULTILINE))
+
+
+@functools.cache
+def _topics() -> dict[str, str]:
+    return tomllib.loads((Path(__file__).parent / "probes/topics.toml").read_text())
