@@ -94,6 +94,7 @@ static int prepare_names(ClassStatement *statement) {
 
 /* `super()` in the methods would go wrong unless their `__class__` is the class just made. */
 static int check_class_cell(const ClassStatement *statement, Obj *cls) {
+    OBJ_LOCKED(statement->cell);
     if (!is_type(cls) || statement->cell->type != &obj_cell_type ||
         ((ObjCell *)statement->cell)->value == cls)
         return 0;

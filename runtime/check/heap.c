@@ -7,7 +7,6 @@
 
 #ifdef OBJ_DEBUG
 
-#include "core/error.h"
 #include "core/gc.h"
 #include "types/weakref.h"
 
@@ -80,12 +79,24 @@ static void inspect_live(Obj *object, ObjInspector *inspector) {
         obj_inspect_managed_dict(object, inspector);
     inspect_own_fields(object, builtin, inspector);
     check_weak_list(object, inspector);
+    obj_inspect_header(object, inspector);
     obj_inspect_require(inspector, !(object->marks & (OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE)),
                         "a collection leaves no marks behind");
     if (!inspector->fault && obj_is_gc(object))
         obj_inspect_traversal(inspector);
     if (!inspector->fault && obj_is_weakref_or_proxy(object))
-        inspect_weak_target(obj_weakref_target(object), inspector);
+        inspect_weak_target(((ObjWeakref *)object)->target, inspector);
+}
+
+/* ---- Threads ---- */
+
+static void inspect_thread(const ObjThread *thread, ObjInspector *inspector) {
+    obj_inspect_reference(inspector, thread->pending);
+    obj_inspect_reference(inspector, thread->handled);
+    obj_inspect_frames(thread->frame, inspector);
+    for (ObjSize i = 0; i < thread->shown.count; i++)
+        obj_inspect_reference(inspector, thread->shown.objects[i]);
+    obj_inspect_queue(thread, inspector);
 }
 
 /* ---- Totals ---- */
@@ -99,14 +110,15 @@ static Totals check_counts(ObjInspector *inspector) {
     Totals totals = {0};
     for (ObjLink *link = obj_live_table.next; link != &obj_live_table; link = link->next) {
         const Obj *object = inspector->object = link->object;
-        if (!obj_is_immortal(object) && (object->refcount != link->references_found || object->refcount == 0))
+        if (!obj_is_immortal(object) &&
+            (obj_refcount(object) != link->references_found || obj_refcount(object) == 0))
             obj_inspect_fail(inspector, "its count is %u, but %zu references to it exist",
-                             (unsigned)object->refcount, link->references_found);
+                             (unsigned)obj_refcount(object), link->references_found);
         link->references_found = 0;
         totals.objects++;
         totals.tracked += obj_gc_is_tracked(object);
         if (!(object->marks & OBJ_MARK_MADE_IMMORTAL))
-            totals.references += obj_is_immortal(object) ? OBJ_IMMORTAL_MINIMUM : object->refcount;
+            totals.references += obj_is_immortal(object) ? OBJ_IMMORTAL_MINIMUM : obj_refcount(object);
     }
     inspector->object = NULL;
     return totals;
@@ -124,7 +136,7 @@ static ObjSize count_generation(const ObjGcHead *list, ObjInspector *inspector) 
 
 static void check_totals(Totals totals, ObjInspector *inspector) {
     ObjSize listed = 0;
-    for (int generation = 0; generation < OBJ_GENERATIONS; generation++)
+    for (int generation = 0; generation < OBJ_GC_LISTS; generation++)
         listed += count_generation(&obj_generations[generation].objects, inspector);
     obj_inspect_require(inspector, listed == totals.tracked, "the generations hold just the tracked objects");
     obj_inspect_require(inspector, totals.objects == obj_live_count(), "the table holds every live object");
@@ -133,13 +145,12 @@ static void check_totals(Totals totals, ObjInspector *inspector) {
 }
 
 const char *obj_check_heap(ObjRootWalker roots) {
+    OBJ_WORLD_STOPPED;
     ObjInspector inspector = obj_inspector_start();
     if (roots)
         roots(report_reference, &inspector);
-    obj_inspect_reference(&inspector, obj_errors.pending);
-    obj_inspect_reference(&inspector, obj_errors.handled);
-    obj_frames_inspect(&inspector);
-    obj_repr_guard_inspect(&inspector);
+    OBJ_FOR_EACH_THREAD (thread)
+        inspect_thread(thread, &inspector);
     for (ObjLink *link = obj_live_table.next; link != &obj_live_table && !inspector.fault; link = link->next)
         inspect_live(link->object, &inspector);
     check_totals(check_counts(&inspector), &inspector);

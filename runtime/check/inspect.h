@@ -45,8 +45,15 @@ void obj_inspect_managed_dict(Obj *object, ObjInspector *inspector);
 void obj_inspect_shared_keys(ObjType *type, ObjInspector *inspector);
 
 /* Roots inside the runtime. */
-void obj_frames_inspect(ObjInspector *inspector);
-void obj_repr_guard_inspect(ObjInspector *inspector);
+void obj_inspect_frames(const ObjFrame *innermost, ObjInspector *inspector);
+
+#ifdef OBJ_FREE_THREADED
+void obj_inspect_queue(const ObjThread *thread, ObjInspector *inspector);
+void obj_inspect_header(const Obj *object, ObjInspector *inspector);
+#else
+static inline void obj_inspect_queue(const ObjThread *thread, ObjInspector *inspector) {}
+static inline void obj_inspect_header(const Obj *object, ObjInspector *inspector) {}
+#endif
 
 #endif
 #endif

@@ -133,8 +133,8 @@ bool obj_inspect_sequences(Obj *object, const ObjType *builtin, ObjInspector *in
     return true;
 }
 
-void obj_frames_inspect(ObjInspector *inspector) {
-    for (const ObjFrame *frame = obj_running_frame; frame; frame = frame->caller) {
+void obj_inspect_frames(const ObjFrame *innermost, ObjInspector *inspector) {
+    for (const ObjFrame *frame = innermost; frame; frame = frame->caller) {
         obj_inspect_reference(inspector, frame->function);
         obj_inspect_reference(inspector, frame->names);
         obj_inspect_reference(inspector, frame->escaped);

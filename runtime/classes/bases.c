@@ -11,7 +11,7 @@ typedef struct Assignment {
     struct Assignment *outer;
 } Assignment;
 
-static Assignment *assignments;
+static OBJ_THREAD_LOCAL Assignment *assignments;
 
 static int check_bases(ObjType *type, Obj *bases) {
     if (!obj_has_flag(bases, OBJ_TYPE_IS_TUPLE)) {
@@ -163,6 +163,7 @@ static int assign(Assignment *assignment, Obj *log) {
 }
 
 int obj_class_set_bases(Obj *self, Obj *bases) {
+    OBJ_WORLD_STOPPED;
     ObjType *type = (ObjType *)self;
     if (obj_check_special_store(type, bases, "__bases__") < 0 || check_bases(type, bases) < 0)
         return -1;

@@ -1,12 +1,32 @@
 /* Look-ups along the MRO, and the versions that make them cacheable.
  *
  * A class has a version only while every class of its MRO has one and can reach it through lists of
- * subclasses. So a change takes the version from all who can see it, and stops at a class that has none. */
+ * subclasses. So a change takes the version from all who can see it, and stops at a class that has none.
+ *
+ * Each thread has its own cache. A class loses its version under its own mutex, which a hit holds too. */
 #include "classes/class.h"
 #include "types/dict.h"
 
-ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
+OBJ_THREAD_LOCAL ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
+
+/* Held to give or take versions, and for the fields that decide whether a class may have one. */
+OBJ_STATIC_MUTEX(versions_mutex);
 static uint64_t last_version;
+
+#ifdef OBJ_FREE_THREADED
+ObjMutex *obj_class_version_mutex(ObjType *type) {
+    return &obj_as_class(type)->version_mutex;
+}
+#endif
+
+void obj_attribute_cache_clear(void) {
+    memset(obj_attribute_cache, 0, sizeof obj_attribute_cache);
+}
+
+static void drop_own_version(ObjClass *cls) {
+    OBJ_GUARDED(&cls->version_mutex);
+    cls->type.version = 0;
+}
 
 /* CPython does not reach orphans, nor their subclasses. They remember the version that it leaves them, which
  * shows when its cache would give a stale answer. */
@@ -15,7 +35,7 @@ static void drop_versions(ObjType *type, bool reached_by_cpython) {
     if (!type->version && !(reached_by_cpython && cls->missed_version))
         return;
     cls->missed_version = reached_by_cpython ? 0 : type->version;
-    type->version = 0;
+    drop_own_version(cls);
     for (ObjSize i = 0; i < type->subclass_count; i++) {
         ObjClass *subclass = (ObjClass *)type->subclasses[i];
         drop_versions(&subclass->type, reached_by_cpython && !obj_class_is_orphan(subclass));
@@ -23,22 +43,33 @@ static void drop_versions(ObjType *type, bool reached_by_cpython) {
 }
 
 void obj_type_modified(ObjType *type) {
+    OBJ_GUARDED(&versions_mutex);
     if (obj_is_class(type))
         drop_versions(type, true);
     else /* built-ins keep no lists of subclasses */
-        memset(obj_attribute_cache, 0, sizeof obj_attribute_cache);
+        obj_attribute_cache_clear();
+}
+
+static void begin_store(ObjClass *cls) {
+    OBJ_GUARDED(&versions_mutex);
+    drop_versions(&cls->type, true);
+    cls->stores_in_progress++;
+}
+
+static void end_store(ObjClass *cls) {
+    OBJ_GUARDED(&versions_mutex);
+    cls->stores_in_progress--;
 }
 
 int obj_class_store(ObjType *type, Obj *name, Obj *value) {
-    ObjClass *cls = obj_as_class(type);
-    drop_versions(type, true);
-    cls->stores_in_progress++;
+    begin_store(obj_as_class(type));
     int status = value ? obj_dict_set(type->dict, name, value) : obj_dict_delete(type->dict, name);
-    cls->stores_in_progress--;
+    end_store(obj_as_class(type));
     return status;
 }
 
 void obj_class_stop_caching(ObjType *type) {
+    OBJ_GUARDED(&versions_mutex);
     drop_versions(type, false);
     obj_as_class(type)->is_doomed = true;
 }
@@ -83,6 +114,13 @@ static bool assign_version(ObjType *type) {
     return true;
 }
 
+void obj_type_give_version(ObjType *type) {
+    if (type->version)
+        return;
+    OBJ_GUARDED(&versions_mutex);
+    assign_version(type);
+}
+
 /* A class whose `mro` hook failed gets another try whenever it is searched. */
 static int ready_if_abandoned(ObjType *type) {
     if (!obj_is_class(type) || (type->flags & OBJ_TYPE_READY) || obj_as_class(type)->is_readying)
@@ -98,12 +136,9 @@ static int search_mro(ObjType *type, Obj *name, ObjRef *value) {
     if (!type->mro)
         return 0;
     ObjRef mro = obj_retain(type->mro);
-    Obj *entry = NULL;
     int found = 0;
     for (ObjSize i = 0; i < obj_tuple_size(mro) && found == 0; i++)
-        found = obj_dict_get_hashed(obj_type_at(mro, i)->dict, name, hash, &entry);
-    if (found > 0)
-        *value = obj_retain(entry);
+        found = obj_dict_get_hashed(obj_type_at(mro, i)->dict, name, hash, value);
     obj_decref(mro);
     return found;
 }
@@ -129,13 +164,15 @@ ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
      * in CPython, the look-up that gives a type its version leaves no entry. */
     uint64_t name_id = obj_name_id(name);
     uint64_t missed_version = obj_is_class(type) ? obj_as_class(type)->missed_version : 0;
-    uint64_t version = type->version ? type->version : missed_version;
+    uint64_t version = type->version;
+    if (!version)
+        version = missed_version;
     if (name->type == &obj_str_type)
-        assign_version(type);
+        obj_type_give_version(type);
     ObjRef value;
     if (!search_mro_quietly(type, name, &value) || !name_id || !version)
         return value;
-    ObjCacheEntry *entry = obj_cache_entry(version, name_id);
+    ObjCacheEntry *entry = obj_cache_entry(type, version, name, name_id);
     bool is_stale =
         missed_version && entry->version == version && entry->name_id == name_id && entry->value != value;
     if (is_stale && obj_as_class(type)->is_doomed)

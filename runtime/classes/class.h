@@ -17,7 +17,8 @@ typedef struct ObjClass {
     ObjRef listing;
 
     /* See cache.c. */
-    uint64_t missed_version;
+    OBJ_MUTEX(version_mutex);
+    OBJ_ATOMIC(uint64_t) missed_version;
     int stores_in_progress;
     bool dict_is_exposed;
     bool is_doomed;
@@ -86,6 +87,8 @@ ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count);
 
 /* ---- cache.c ---- */
 
+/* Unless it has one, or may not. */
+void obj_type_give_version(ObjType *type);
 /* obj_type_lookup without the cache. */
 ObjRef obj_type_search_mro(ObjType *type, Obj *name);
 /* Sets or deletes an entry of a class's dict, and leaves the slots alone. Deletion may raise KeyError. */

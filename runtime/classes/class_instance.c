@@ -2,6 +2,7 @@
 #include "classes/class.h"
 #include "core/pin.h"
 #include "types/instance.h"
+#include "types/weakref.h"
 
 static ObjRef *field_at(Obj *self, ObjSize offset) {
     return (ObjRef *)((char *)self + offset);
@@ -60,7 +61,7 @@ static bool finalize(Obj *self) {
 }
 
 static inline void clear_weakrefs(Obj *self) {
-    if (obj_has_flag(self, OBJ_TYPE_MANAGED_WEAKLIST) && obj_managed(self)->weaklist)
+    if (obj_has_flag(self, OBJ_TYPE_MANAGED_WEAKLIST) && obj_weak_list_head(&obj_managed(self)->weaklist))
         obj_clear_weakrefs(self);
 }
 
@@ -124,9 +125,11 @@ static ObjRef get_first_weakref(Obj *self) {
     Obj **list = obj_weaklist(self);
     if (!list)
         return obj_raise(&obj_exc_AttributeError, "This object has no __weakref__");
-    if (*list && obj_refcount(*list) == 0)
+    OBJ_GUARDED(obj_weak_list_mutex(self));
+    ObjRef first = *list ? obj_try_retain(*list) : OBJ_NONE;
+    if (!first)
         obj_depart("dying_weakref_read_from_target");
-    return *list && obj_refcount(*list) > 0 ? obj_retain(*list) : OBJ_NONE;
+    return first ? first : OBJ_NONE;
 }
 
 const ObjGetSetDef obj_dict_getset = {.name = "__dict__", .get = get_dict, .set = set_dict};

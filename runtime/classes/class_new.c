@@ -101,6 +101,7 @@ static ObjClass *allocate(ObjType *metaclass, Obj *name, Obj *bases, Obj *namesp
         for (ObjSize i = 0; i < obj_tuple_size(bases); i++)
             cls->extends_unfinished |= is_unfinished(obj_type_at(bases, i));
         lay_out(cls, &plan);
+        obj_defer_death(&cls->type.head);
     }
     obj_xdecref(plan.slot_names);
     obj_decref(dict);
@@ -164,6 +165,7 @@ static int adopt_namespace(ObjClass *cls) {
     /* A class that is refused for a NUL in its name still has that name for its metaclass's finalizer. */
     const char *name = obj_str_utf8(cls->name, &(ObjSize){0});
     cls->was_refused = true;
+    obj_type_choose_cache_key(&cls->type, name ? name : "");
     if (name)
         cls->type.name = name;
     else if (cls->type.head.type->finalize && obj_error_matches(&obj_exc_UnicodeEncodeError))
@@ -207,6 +209,7 @@ static int call_set_name(ObjType *type, Obj *key, Obj *value) {
 
 /* Runs no hook, so it errs towards true. */
 static bool may_have_set_name(const Obj *dict) {
+    OBJ_LOCKED(dict);
     Obj *key, *value;
     for (ObjSize position = 0; obj_dict_next(dict, &position, &key, &value);)
         if (obj_is_class(value->type) || obj_type_lookup_borrowed(value->type, OBJ_NAME(__set_name__)))
@@ -237,7 +240,9 @@ static int init_subclass(ObjType *type) {
     return obj_discard(result);
 }
 
-static int complete(ObjClass *cls) {
+/* No other thread may meet the class, in its cell or among the subclasses of a base, before this ends. */
+static int publish(ObjClass *cls) {
+    OBJ_WORLD_STOPPED;
     /* A `__classcell__` shows the class to finalizers, whose look-ups must not make it ready. */
     cls->is_readying = true;
     int status = adopt_namespace(cls);
@@ -245,7 +250,11 @@ static int complete(ObjClass *cls) {
     if (status < 0 || obj_class_ready(cls) < 0)
         return -1;
     obj_class_install_hooks(&cls->type);
-    return set_names(&cls->type) < 0 ? -1 : init_subclass(&cls->type);
+    return 0;
+}
+
+static int complete(ObjClass *cls) {
+    return publish(cls) < 0 || set_names(&cls->type) < 0 ? -1 : init_subclass(&cls->type);
 }
 
 static ObjRef create_class(ObjType *metaclass, Obj *name, Obj *given_bases, Obj *namespace) {

@@ -144,11 +144,9 @@ static ObjHash hook_hash(Obj *self) {
 }
 
 static Obj *comparison_name(ObjCompareOp op) {
-    static const char *const texts[] = {[OBJ_LT] = "__lt__", [OBJ_LE] = "__le__", [OBJ_EQ] = "__eq__",
-                                        [OBJ_NE] = "__ne__", [OBJ_GT] = "__gt__", [OBJ_GE] = "__ge__"};
-    static Obj *names[OBJ_ARRAY_LENGTH(texts)];
-    if (!names[op])
-        names[op] = obj_static_name(texts[op]);
+    Obj *const names[] = {
+        [OBJ_LT] = OBJ_NAME(__lt__), [OBJ_LE] = OBJ_NAME(__le__), [OBJ_EQ] = OBJ_NAME(__eq__),
+        [OBJ_NE] = OBJ_NAME(__ne__), [OBJ_GT] = OBJ_NAME(__gt__), [OBJ_GE] = OBJ_NAME(__ge__)};
     return names[op];
 }
 

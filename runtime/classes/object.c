@@ -116,6 +116,7 @@ static int check_new_class(const Obj *self, const Obj *value) {
 }
 
 static int set_class(Obj *self, Obj *value) {
+    OBJ_WORLD_STOPPED;
     ObjType *type = (ObjType *)value;
     if (check_new_class(self, value) < 0 || obj_check_same_layout(self->type, type, "__class__") < 0 ||
         obj_instance_detach(self) < 0)

@@ -105,6 +105,9 @@ static int ready_class(ObjClass *cls) {
 }
 
 int obj_class_ready(ObjClass *cls) {
+    OBJ_WORLD_STOPPED;
+    if (cls->type.flags & OBJ_TYPE_READY) /* by another thread */
+        return 0;
     cls->is_readying = true;
     int status = ready_class(cls);
     cls->is_readying = false;
@@ -232,5 +235,7 @@ int obj_type_ready(ObjType *type) {
         return -1;
     }
     type->flags |= OBJ_TYPE_READY;
+    obj_type_choose_cache_key(type, type->name);
+    obj_type_give_version(type);
     return 0;
 }

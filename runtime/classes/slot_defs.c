@@ -21,6 +21,7 @@ static Obj *stored_value(const ObjSlotCall *call) {
 static ObjRef wrap_conversion(const ObjSlotCall *call) {
     ObjRef (*convert)(Obj * self);
     memcpy(&convert, (const char *)call->owner + call->def->slot, sizeof convert);
+    OBJ_LOCKED(obj_receiver(call->self));
     return convert(call->self);
 }
 
@@ -72,6 +73,7 @@ static ObjRef wrap_descr_set(const ObjSlotCall *call) {
 }
 
 static ObjRef wrap_init(const ObjSlotCall *call) {
+    OBJ_LOCKED(obj_receiver(call->self));
     return none_or_failure(call->owner->init(call->self, call->args, call->count));
 }
 

@@ -192,7 +192,7 @@ static int update_downwards(ObjType *type, const SpecialName *special, bool reac
     int status = 0;
     for (ObjSize i = 0; status >= 0 && i < type->subclass_count; i++) {
         ObjClass *subclass = (ObjClass *)type->subclasses[i];
-        if (obj_refcount(&subclass->type.head) == 0 || !subclass->type.mro)
+        if (obj_is_dying(&subclass->type.head) || !subclass->type.mro)
             continue;
         obj_incref(&subclass->type.head);
         status = obj_dict_contains(subclass->type.dict, special->name);
@@ -202,6 +202,10 @@ static int update_downwards(ObjType *type, const SpecialName *special, bool reac
         obj_decref(&subclass->type.head);
     }
     return status < 0 ? -1 : 0;
+}
+
+bool obj_names_a_slot(Obj *name) {
+    return probe(name)->name != NULL;
 }
 
 int obj_class_update_slots(ObjType *type, Obj *name) {

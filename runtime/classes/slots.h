@@ -61,6 +61,8 @@ void obj_inherit_slots(ObjType *type, const ObjType *base);
 void obj_class_inherit_slots(ObjType *type);
 /* Points the slots of a class that has just become ready at its special methods. */
 void obj_class_install_hooks(ObjType *type);
+/* For an exact str. */
+bool obj_names_a_slot(Obj *name);
 /* Follows a change of one attribute, in the class and its subclasses. The name is an exact str. */
 int obj_class_update_slots(ObjType *type, Obj *name);
 /* Follows a change of bases. */

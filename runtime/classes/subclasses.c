@@ -6,7 +6,8 @@
  * CPython has lost sight of it. Built-ins never change and need no lists.
  *
  * `listed_bases` is the class's `bases`, or the tuple that an unfinished assignment has taken out and holds.
- */
+ *
+ * The lists change only while the world is stopped. */
 #include "classes/class.h"
 #include "types/list.h"
 #include "types/weakref.h"
@@ -99,14 +100,15 @@ int obj_class_list_in_bases(ObjClass *cls) {
 }
 
 bool obj_class_is_orphan(const ObjClass *cls) {
-    return !obj_weakref_target(cls->listing);
+    return !((const ObjWeakref *)cls->listing)->target || obj_is_dying(&cls->type.head);
 }
 
 ObjRef obj_class_subclasses(ObjType *type, bool with_orphans) {
+    OBJ_WORLD_STOPPED;
     ObjRef list = obj_list_new();
     for (ObjSize i = 0; list && i < type->subclass_count; i++) {
         ObjClass *subclass = (ObjClass *)type->subclasses[i];
-        bool is_in_use = obj_refcount(&subclass->type.head) > 0 && subclass->type.mro;
+        bool is_in_use = !obj_is_dying(&subclass->type.head) && subclass->type.mro;
         bool is_wanted = !obj_class_is_orphan(subclass) || (with_orphans && is_in_use);
         if (is_wanted && obj_list_append(list, &subclass->type.head) < 0)
             obj_clear(&list);

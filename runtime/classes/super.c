@@ -46,7 +46,7 @@ static int bind_to(Obj *self, Obj *type, Obj *object) {
 
 /* The embedding program turns a bare `super()` in a method into the form with two arguments. */
 static int raise_no_arguments(void) {
-    if (obj_running_frame && obj_running_frame->code->parameter_count > 0)
+    if (obj_thread.frame && obj_thread.frame->code->parameter_count > 0)
         obj_raise_unsupported("super() without arguments, other than by that name in a method");
     else
         obj_raise(&obj_exc_RuntimeError, "super(): no arguments");
@@ -102,6 +102,7 @@ static ObjRef get_inherited(Obj *type, Obj *object, Obj *object_type, Obj *name)
 }
 
 static ObjRef super_get_attr(Obj *self, Obj *name) {
+    OBJ_LOCKED(self);
     ObjSuper *super = as_super(self);
     if (super->object_type && !(obj_is_str(name) && obj_str_equal(name, OBJ_NAME(__class__)))) {
         /* A hook may initialise it anew. */
@@ -133,6 +134,7 @@ ObjRef obj_super_get_attr(ObjType *type, Obj *object, Obj *name) {
 }
 
 static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
+    OBJ_LOCKED(self);
     ObjSuper *super = as_super(self);
     if (!instance || instance == OBJ_NONE || super->object)
         return obj_retain(self);

@@ -11,13 +11,29 @@ ObjRef obj_raise_cannot_create(const ObjType *type) {
     return obj_raise(&obj_exc_TypeError, "cannot create '%s' instances", type->name);
 }
 
+/* `__new__` may have returned an object that other threads know. */
+static int init(Obj *object, Obj *const *args, ObjSize count) {
+    OBJ_LOCKED(object->type->init == obj_hooks.init ? NULL : obj_receiver(object));
+    return object->type->init ? object->type->init(object, args, count) : 0;
+}
+
+/* In CPython an exception's `args` is the very tuple of the call, which the call holds and `__init__` gets
+ * too.
+ */
+static int init_exception(Obj *exception) {
+    ObjRef args = obj_field_get(exception, &obj_as_exception(exception)->args);
+    int status = init(exception, obj_tuple_slots(args), obj_tuple_size(args));
+    obj_decref(args);
+    return status;
+}
+
 ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
     if (!type->create)
         return obj_raise_cannot_create(type);
     bool keeps_args = type->create == obj_exception_create;
     ObjRef object = type->create(type, args, count);
-    if (object && obj_type_check(object, type) && object->type->init &&
-        (keeps_args ? obj_exception_init_after_create(object) : object->type->init(object, args, count)) < 0)
+    if (object && obj_type_check(object, type) &&
+        (keeps_args ? init_exception(object) : init(object, args, count)) < 0)
         obj_clear(&object);
     return object;
 }
@@ -47,8 +63,12 @@ static ObjRef type_repr(Obj *self) {
 /* ---- Stores ---- */
 
 static int store_in_dict(ObjType *type, Obj *name, Obj *value, ObjRef *old) {
+    OBJ_WORLD_STOPPED_IF(obj_names_a_slot(name));
+    OBJ_LOCKED(type);
     if (obj_dict_get(type->dict, name, old) < 0)
         return -1;
+    if (value && value->type == &obj_function_type)
+        obj_defer_death(value);
     int status = obj_class_store(type, name, value);
     if (status == 0) {
         status = obj_class_update_slots(type, name);
@@ -116,7 +136,9 @@ static ObjRef type_subclass_check(Obj *self, Obj *const *args, ObjSize count) {
 static void type_dealloc(Obj *self) {
     ObjClass *cls = (ObjClass *)self;
     obj_gc_untrack(self);
+    obj_world_stop();
     obj_class_unlist(cls);
+    obj_world_start();
     obj_clear_weakrefs(self);
     assert(cls->type.subclass_count == 0);
     obj_decref(&cls->type.base->head);

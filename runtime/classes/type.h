@@ -3,6 +3,7 @@
 #define OBJ_TYPE_H
 
 #include "core/core.h"
+#include "types/hash.h"
 #include "types/str.h"
 
 extern ObjType *const obj_classes_types[];
@@ -34,12 +35,32 @@ typedef struct ObjCacheEntry {
 } ObjCacheEntry;
 
 enum {
-    OBJ_CACHE_SIZE = 4096
+    OBJ_CACHE_SIZE = OBJ_THREADED ? 512 : 4096
 };
-extern ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
+extern OBJ_THREAD_LOCAL ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
 
-static inline ObjCacheEntry *obj_cache_entry(uint64_t version, uint64_t name_id) {
-    return &obj_attribute_cache[(version * 97 + name_id) % OBJ_CACHE_SIZE];
+void obj_attribute_cache_clear(void);
+
+/* A hit and a miss pass different switch points. So where there are any, what collides must not depend on
+ * versions and ids, which reflect all that the process has done. */
+static inline ObjCacheEntry *obj_cache_entry(const ObjType *type, uint64_t version, Obj *name,
+                                             uint64_t name_id) {
+#ifdef OBJ_FREE_THREADED
+    uint64_t key = type->cache_key + (uint64_t)(name_id ? obj_str_hash(name) : 0);
+#else
+    uint64_t key = version * 97 + name_id;
+#endif
+    return &obj_attribute_cache[key % OBJ_CACHE_SIZE];
+}
+
+#ifdef OBJ_FREE_THREADED
+ObjMutex *obj_class_version_mutex(ObjType *type);
+#endif
+
+static inline void obj_type_choose_cache_key(ObjType *type, const char *name) {
+#ifdef OBJ_FREE_THREADED
+    type->cache_key = (uint64_t)obj_hash_bytes(name, strlen(name)) >> 8;
+#endif
 }
 
 /* A `__getattribute__` that is called directly passes on any object as the name. */
@@ -47,27 +68,29 @@ static inline uint64_t obj_name_id(const Obj *name) {
     return name->type == &obj_str_type ? obj_str_intern_id(name) : 0;
 }
 
-static inline bool obj_cache_hit(const ObjType *type, const Obj *name, Obj **value) {
+/* The value is retained before another thread can take it out of the class. */
+static inline bool obj_cache_hit(ObjType *type, Obj *name, ObjRef *value) {
     uint64_t name_id = obj_name_id(name);
-    const ObjCacheEntry *entry = obj_cache_entry(type->version, name_id);
-    *value = entry->value;
-    return OBJ_LIKELY(entry->version == type->version && entry->name_id == name_id && name_id != 0);
+    OBJ_GUARDED(type->flags & OBJ_TYPE_HEAP ? obj_class_version_mutex(type) : NULL);
+    uint64_t version = type->version;
+    const ObjCacheEntry *entry = obj_cache_entry(type, version, name, name_id);
+    if (OBJ_UNLIKELY(entry->version != version || entry->name_id != name_id || name_id == 0))
+        return false;
+    *value = obj_xretain(entry->value);
+    return true;
 }
 
 ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name);
 
 /* obj_type_lookup, inlined. */
 static inline ObjRef obj_type_find(ObjType *type, Obj *name) {
-    Obj *value;
-    return obj_cache_hit(type, name, &value) ? obj_xretain(value) : obj_type_lookup_and_cache(type, name);
+    ObjRef value;
+    return obj_cache_hit(type, name, &value) ? value : obj_type_lookup_and_cache(type, name);
 }
 
-/* The same, for a result that is used or retained before any hook runs. */
+/* The same, for a result that is only compared, or that a built-in holds. */
 static inline Obj *obj_type_lookup_borrowed(ObjType *type, Obj *name) {
-    Obj *value;
-    if (obj_cache_hit(type, name, &value))
-        return value;
-    value = obj_type_lookup_and_cache(type, name);
+    Obj *value = obj_type_find(type, name);
     /* A key's `__eq__` can detach the base that held the value. */
     bool is_held = value && obj_refcount(value) > 1;
     obj_xdecref(value);

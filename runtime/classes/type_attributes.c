@@ -111,6 +111,7 @@ static ObjRef get_name(Obj *self) {
 }
 
 static int set_name(Obj *self, Obj *name) {
+    OBJ_WORLD_STOPPED;
     ObjType *type = (ObjType *)self;
     const char *text = check_name_store(type, name, "__name__") < 0 ? NULL : obj_class_name_text(name);
     if (!text)
@@ -125,6 +126,7 @@ static ObjRef get_qualname(Obj *self) {
 }
 
 static int set_qualname(Obj *self, Obj *name) {
+    OBJ_WORLD_STOPPED;
     ObjType *type = (ObjType *)self;
     if (check_name_store(type, name, "__qualname__") < 0)
         return -1;
@@ -134,6 +136,7 @@ static int set_qualname(Obj *self, Obj *name) {
 
 /* The line number would point into the wrong module. */
 static int set_module(Obj *self, Obj *module) {
+    OBJ_LOCKED(self);
     ObjType *type = (ObjType *)self;
     if (obj_check_special_store(type, module, "__module__") < 0)
         return -1;
@@ -184,6 +187,7 @@ ObjRef obj_type_abstract_methods(Obj *self) {
 }
 
 static int set_abstract_methods(Obj *self, Obj *names) {
+    OBJ_WORLD_STOPPED;
     ObjType *type = (ObjType *)self;
     if (!obj_is_class(type)) {
         obj_raise_unsupported("changing %s.__abstractmethods__", type->name);

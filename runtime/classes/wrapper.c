@@ -28,6 +28,7 @@ static ObjRef call_slot(const ObjSlotCall *call) {
 }
 
 static ObjRef call_operator(const ObjMethodDef *def, Obj *self, Obj *const *args, ObjSize count) {
+    OBJ_LOCKED(obj_receiver(self));
     int expected = def->arity == OBJ_ANY_ARGS ? OBJ_UNCHECKED_COUNT : def->arity == OBJ_ONE_ARG;
     return check_count(count, expected) < 0 ? NULL : def->call(self, args, count);
 }

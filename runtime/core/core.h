@@ -5,6 +5,7 @@
 #include "objrt.h"
 
 #include "core/names.h"
+#include "threads/counts.h"
 
 #include <assert.h>
 #include <string.h>
@@ -61,11 +62,17 @@ static inline ObjSize obj_var_size(const Obj *object) {
     return ((const ObjVar *)object)->size;
 }
 
+/* What is locked while a method, getset, member, repr, str or init of a built-in runs: the object, but no
+ * type, since those have ways of their own. Other slots lock for themselves. Takes NULL. */
+static inline const Obj *obj_receiver(const Obj *self) {
+    return self && !obj_has_flag(self, OBJ_TYPE_IS_TYPE) ? self : NULL;
+}
+
 /* Like obj_new, with `extra` bytes after the type's basic size. */
 ObjRef obj_new_with_extra(ObjType *type, size_t extra);
 
 /* The stack grows down. Below this address, obj_check_stack fails. */
-extern uintptr_t obj_stack_limit;
+extern OBJ_THREAD_LOCAL uintptr_t obj_stack_limit;
 int obj_raise_stack_overflow(const char *where);
 
 /* Guards C recursion. `where` ends the message, as in " in comparison". */

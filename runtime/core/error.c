@@ -1,43 +1,39 @@
 /* Raising and catching. A pending exception is always a finished instance, as it is in CPython since 3.12. */
-#include "core/error.h"
-
 #include "classes/type.h"
 #include "types/exception.h"
-
-ObjErrorState obj_errors;
 
 /* ---- The pending and the handled exception ---- */
 
 bool obj_error_occurred(void) {
-    return obj_errors.pending != NULL;
+    return obj_thread.pending != NULL;
 }
 
 bool obj_error_matches(const ObjType *type) {
-    return obj_errors.pending && obj_type_check(obj_errors.pending, type);
+    return obj_thread.pending && obj_type_check(obj_thread.pending, type);
 }
 
 ObjRef obj_error_take(void) {
-    ObjRef exception = obj_errors.pending;
-    obj_errors.pending = NULL;
+    ObjRef exception = obj_thread.pending;
+    obj_thread.pending = NULL;
     return exception;
 }
 
 void obj_error_restore(ObjRef exception) {
-    obj_replace(&obj_errors.pending, exception);
+    obj_replace(&obj_thread.pending, exception);
 }
 
 void obj_error_clear(void) {
-    obj_clear(&obj_errors.pending);
+    obj_clear(&obj_thread.pending);
 }
 
 ObjRef obj_error_swap_handled(ObjRef exception) {
-    ObjRef previous = obj_errors.handled;
-    obj_errors.handled = exception;
+    ObjRef previous = obj_thread.handled;
+    obj_thread.handled = exception;
     return previous;
 }
 
 Obj *obj_error_handled(void) {
-    return obj_errors.handled;
+    return obj_thread.handled;
 }
 
 /* ---- Raising ---- */
@@ -49,6 +45,7 @@ static ObjRef *context_of(Obj *exception) {
 /* Cuts the chain of contexts from `start` where it leads to `exception`. Assignment may have made a loop of
  * the chain, which a second walker at half the speed detects. */
 static void cut_context_chain(Obj *start, Obj *exception) {
+    OBJ_WORLD_STOPPED;
     Obj *slow = start;
     bool slow_moves = false;
     for (Obj *link = start, *next; (next = *context_of(link)); link = next) {
@@ -66,10 +63,11 @@ static void cut_context_chain(Obj *start, Obj *exception) {
 
 ObjRef obj_raise_instance(ObjRef exception) {
     assert(obj_has_flag(exception, OBJ_TYPE_IS_EXCEPTION));
-    Obj *handled = obj_errors.handled;
+    Obj *handled = obj_thread.handled;
     if (handled && handled != exception) {
-        cut_context_chain(handled, exception);
-        obj_replace(context_of(exception), obj_retain(handled));
+        if (!obj_is_unique(exception))
+            cut_context_chain(handled, exception);
+        obj_field_set(exception, context_of(exception), obj_retain(handled));
     }
     obj_error_restore(exception);
     return NULL;
@@ -159,7 +157,7 @@ void obj_error_add_note(const char *format, ...) {
     obj_xdecref(note);
     if (status < 0) {
         ObjRef failure = obj_error_take();
-        obj_replace(context_of(failure), exception);
+        obj_field_set(failure, context_of(failure), exception);
         exception = failure;
     }
     obj_error_restore(exception);
@@ -206,9 +204,9 @@ static ObjRef take_normalized(void) {
 }
 
 void obj_error_write_unraisable(const char *format, ...) {
-    assert(obj_errors.pending);
-    ObjRef traceback =
-        obj_xretain(*obj_exception_traceback(obj_errors.pending)); /* in CPython it dies last */
+    assert(obj_thread.pending);
+    /* In CPython it dies last. */
+    ObjRef traceback = obj_field_get(obj_thread.pending, obj_exception_traceback(obj_thread.pending));
     ObjRef exception = take_normalized();
     va_list arguments;
     va_start(arguments, format);

@@ -3,7 +3,10 @@
  * cleared.
  *
  * A hook may free or untrack any object in a list, so a phase that runs hooks always takes the list's first
- * object anew. A collection allocates nothing. */
+ * object anew. A collection allocates nothing.
+ *
+ * In the free-threaded build every collection is a full one, and other threads run only during the callbacks
+ * and finalizers. */
 #include "core/gc.h"
 
 #include "classes/class.h"
@@ -14,15 +17,15 @@ enum {
     OLDEST = OBJ_GENERATIONS - 1
 };
 
-ObjGeneration obj_generations[OBJ_GENERATIONS] = {
+ObjGeneration obj_generations[OBJ_GC_LISTS] = {
     {.objects = OBJ_GC_EMPTY_LIST(obj_generations[0].objects), .threshold = 2000},
     {.objects = OBJ_GC_EMPTY_LIST(obj_generations[1].objects), .threshold = 10},
     {.objects = OBJ_GC_EMPTY_LIST(obj_generations[2].objects), .threshold = 10},
 };
 
 static struct {
-    bool enabled;
-    bool collecting;
+    OBJ_ATOMIC(bool) enabled;
+    ObjSize collecting; /* how many threads are collecting, or about to find that another is */
     /* A full collection waits until the oldest generation has grown by a quarter, or building a large heap
      * would take quadratic time. */
     ObjSize old_survivors;
@@ -41,7 +44,7 @@ void obj_gc_untrack(Obj *object) {
 }
 
 bool obj_gc_is_tracked(const Obj *object) {
-    return obj_is_gc(object) && obj_gc_head(object)->next;
+    return obj_is_gc(object) && obj_gc_is_listed(object);
 }
 
 bool obj_gc_is_finalized(const Obj *object) {
@@ -49,7 +52,8 @@ bool obj_gc_is_finalized(const Obj *object) {
 }
 
 int obj_gc_visit_tracked(ObjVisitor visit, void *context) {
-    for (int generation = OLDEST; generation >= 0; generation--) {
+    OBJ_WORLD_STOPPED;
+    for (int generation = OBJ_GC_LISTS - 1; generation >= 0; generation--) {
         ObjGcHead *list = &obj_generations[generation].objects;
         for (ObjGcHead *node = list->next; node != list; node = node->next)
             OBJ_VISIT(obj_gc_object(node));
@@ -58,27 +62,24 @@ int obj_gc_visit_tracked(ObjVisitor visit, void *context) {
 }
 
 void obj_gc_end_start_up(void) {
-    ObjGeneration *youngest = &obj_generations[0];
-    while (!obj_gc_list_is_empty(&youngest->objects))
-        obj_gc_remove(obj_gc_object(youngest->objects.next));
-    youngest->count = 0;
+    for (ObjGeneration *generation = obj_generations; generation < obj_generations + OBJ_GC_LISTS;
+         generation++) {
+        while (!obj_gc_list_is_empty(&generation->objects))
+            obj_gc_remove(obj_gc_object(generation->objects.next));
+        generation->count = 0;
+    }
 }
 
 /* ---- Lists ---- */
 
-static void move_node(ObjGcHead *node, ObjGcHead *list) {
-    obj_gc_list_remove(node);
-    obj_gc_list_append(list, node);
-}
-
-static void move_all(ObjGcHead *from, ObjGcHead *to) {
+void obj_gc_list_move_all(ObjGcHead *from, ObjGcHead *to) {
     if (from == to || obj_gc_list_is_empty(from))
         return;
     to->previous->next = from->next;
     from->next->previous = to->previous;
     from->previous->next = to;
     to->previous = from->previous;
-    from->next = from->previous = from;
+    obj_gc_list_init(from);
 }
 
 static ObjSize list_size(const ObjGcHead *list) {
@@ -113,19 +114,21 @@ static void kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
             obj_weakref_unlink((ObjWeakref *)object);
         for (ObjWeakref *reference; (reference = obj_weakref_first(object));) {
             obj_weakref_unlink(reference);
-            bool is_doomed = reference->head.marks & OBJ_MARK_COLLECTING || reference->head.refcount == 0;
-            if (queue && reference->callback && reference->head.refcount == 0)
+            bool is_doomed = reference->head.marks & OBJ_MARK_COLLECTING || obj_is_dying(&reference->head);
+            if (queue && reference->callback && obj_is_dying(&reference->head))
                 obj_depart("dying_weakref_queued_by_collector");
             if (queue && reference->callback && !is_doomed) {
                 obj_incref(&reference->head);
+                reference->next = *queue;
                 *queue = reference;
-                queue = &reference->next;
+                if (!OBJ_THREADED) /* which calls back in the reverse order */
+                    queue = &reference->next;
             }
         }
     }
 }
 
-/* Returns how many of the references died, which count as garbage. */
+/* Returns how many of the references died, which count as garbage unless the build is free-threaded. */
 static ObjSize run_callbacks(ObjWeakref *queue, ObjGcHead *older) {
     ObjSize freed = 0;
     while (queue) {
@@ -134,10 +137,10 @@ static ObjSize run_callbacks(ObjWeakref *queue, ObjGcHead *older) {
         queue = reference->next;
         reference->next = NULL;
         obj_weakref_notify(object, reference->callback, "on");
-        if (object->refcount == 1)
+        if (!OBJ_THREADED && obj_is_unique(object))
             freed++;
-        else if (obj_gc_is_tracked(object))
-            move_node(obj_gc_head(object), older);
+        else if (!OBJ_THREADED && obj_gc_is_tracked(object))
+            obj_gc_list_move(obj_gc_head(object), older);
         obj_decref(object);
     }
     return freed;
@@ -149,7 +152,7 @@ static bool run_finalizers(ObjGcHead *garbage) {
     ObjGcHead done = OBJ_GC_EMPTY_LIST(done);
     while (!obj_gc_list_is_empty(garbage)) {
         Obj *object = obj_gc_object(garbage->next);
-        move_node(garbage->next, &done);
+        obj_gc_list_move(garbage->next, &done);
         if (!object->type->finalize || obj_gc_is_finalized(object))
             continue;
         any_ran = true;
@@ -158,15 +161,18 @@ static bool run_finalizers(ObjGcHead *garbage) {
         object->type->finalize(object);
         obj_decref(object);
     }
-    move_all(&done, garbage);
+    obj_gc_list_move_all(&done, garbage);
     return any_ran;
 }
 
 static void spare_resurrected(ObjGcHead *garbage, ObjGcHead *older) {
     ObjGcHead still_unreachable = OBJ_GC_EMPTY_LIST(still_unreachable);
     obj_gc_find_unreachable(garbage, &still_unreachable);
-    move_all(garbage, older);
-    move_all(&still_unreachable, garbage);
+    for (ObjGcHead *node = garbage->next; OBJ_THREADED && node != garbage; node = node->next)
+        obj_gc_let_go(obj_gc_object(node));
+    obj_gc_list_move_all(garbage, older);
+    obj_gc_send_home(older);
+    obj_gc_list_move_all(&still_unreachable, garbage);
 }
 
 /* Calls each object's `clear` or `sever`, and moves those that outlive it to `survivors`. */
@@ -181,10 +187,12 @@ static void break_cycles(ObjGcHead *garbage, ObjGcHead *survivors, bool severing
             drop_references(object);
             obj_decref(object);
         }
+        if (garbage->next == node)
+            obj_gc_let_go(object);
         /* Still held by other garbage, whose turn will free it. */
         if (garbage->next == node) {
             object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE);
-            move_node(node, survivors);
+            obj_gc_list_move(node, survivors);
         }
     }
 }
@@ -207,15 +215,22 @@ static void clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
         spare_resurrected(&survivors, older);
         break_cycles(&survivors, older, true);
     }
-    move_all(&survivors, older);
+    obj_gc_list_move_all(&survivors, older);
+    obj_gc_send_home(older);
 }
 
 static ObjSize dispose(ObjGcHead *garbage, ObjGcHead *older) {
     ObjRef pending = obj_error_take();
     ObjWeakref *queue = NULL;
+    obj_gc_send_home(older);
+    obj_gc_hold_garbage(garbage);
     kill_weakrefs(garbage, &queue);
+    obj_world_start();
+    obj_merge_queue();
     ObjSize size = run_callbacks(queue, older);
-    if (run_finalizers(garbage) || queue) {
+    bool any_finalized = run_finalizers(garbage);
+    obj_world_stop();
+    if (any_finalized || queue || OBJ_THREADED) {
         spare_resurrected(garbage, older);
         kill_weakrefs(garbage, NULL);
     }
@@ -230,9 +245,10 @@ static ObjSize dispose(ObjGcHead *garbage, ObjGcHead *older) {
 /* Merges the younger generations into this one, and returns its list. */
 static ObjGcHead *gather(int generation) {
     ObjGcHead *list = &obj_generations[generation].objects;
+    obj_gc_gather_homes(list);
     for (int younger = 0; younger <= generation; younger++) {
         obj_generations[younger].count = 0;
-        move_all(&obj_generations[younger].objects, list);
+        obj_gc_list_move_all(&obj_generations[younger].objects, list);
     }
     return list;
 }
@@ -250,33 +266,38 @@ static ObjGcHead *promote(int generation) {
         collector.old_newcomers += count;
     ObjGeneration *older = &obj_generations[generation + 1];
     older->count++;
-    move_all(survivors, &older->objects);
+    obj_gc_list_move_all(survivors, &older->objects);
     return &older->objects;
+}
+
+static ObjSize collect(int generation) {
+    OBJ_WORLD_STOPPED;
+    ObjGcHead garbage = OBJ_GC_EMPTY_LIST(garbage);
+    obj_gc_find_unreachable(gather(generation), &garbage);
+    return dispose(&garbage, promote(generation));
 }
 
 ObjSize obj_gc_collect(int generation) {
     assert(generation >= 0 && generation <= OLDEST);
-    if (collector.collecting)
-        return 0;
-    collector.collecting = true;
-    ObjGcHead garbage = OBJ_GC_EMPTY_LIST(garbage);
-    obj_gc_find_unreachable(gather(generation), &garbage);
-    ObjSize size = dispose(&garbage, promote(generation));
-    collector.collecting = false;
+    bool is_first = OBJ_TALLY(collector.collecting, 1) == 1;
+    ObjSize size = is_first ? collect(OBJ_THREADED ? OLDEST : generation) : 0;
+    OBJ_TALLY(collector.collecting, -1);
     return size;
 }
 
 static bool is_due(int generation) {
     if (generation == OLDEST && collector.old_newcomers < collector.old_survivors / 4)
         return false;
-    return obj_generations[generation].count > obj_generations[generation].threshold;
+    ObjSize count = OBJ_READ_TALLY(obj_generations[generation].count);
+    return count > obj_generations[generation].threshold &&
+           (!OBJ_THREADED || count >= collector.old_survivors / 4);
 }
 
 void obj_gc_run_if_due(void) {
     if (OBJ_LIKELY(!is_due(0)) || !collector.enabled || obj_generations[0].threshold == 0)
         return;
     int generation = OLDEST;
-    while (!is_due(generation))
+    while (generation > 0 && !is_due(generation))
         generation--;
     obj_gc_collect(generation);
 }
@@ -290,6 +311,7 @@ bool obj_gc_is_enabled(void) {
 }
 
 void obj_gc_set_threshold(int generation, int threshold) {
+    OBJ_WORLD_STOPPED;
     assert(generation >= 0 && generation <= OLDEST);
     obj_generations[generation].threshold = threshold;
 }

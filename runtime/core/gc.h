@@ -11,13 +11,25 @@ typedef struct ObjGeneration {
     ObjSize count;
 } ObjGeneration;
 
-extern ObjGeneration obj_generations[OBJ_GENERATIONS];
+/* In the free-threaded build the generations are empty between collections, and a list for each home follows
+ * them. */
+#ifdef OBJ_FREE_THREADED
+#define OBJ_GC_LISTS (OBJ_GENERATIONS + OBJ_HOMES)
+#else
+#define OBJ_GC_LISTS OBJ_GENERATIONS
+#endif
+
+extern ObjGeneration obj_generations[OBJ_GC_LISTS];
 
 #define OBJ_GC_EMPTY_LIST(list)                                                                              \
     { .next = &(list), .previous = &(list) }
 
 static inline Obj *obj_gc_object(const ObjGcHead *node) {
     return (Obj *)(node + 1);
+}
+
+static inline void obj_gc_list_init(ObjGcHead *list) {
+    list->next = list->previous = list;
 }
 
 static inline bool obj_gc_list_is_empty(const ObjGcHead *list) {
@@ -36,28 +48,91 @@ static inline void obj_gc_list_remove(ObjGcHead *node) {
     node->next->previous = node->previous;
 }
 
+static inline void obj_gc_list_move(ObjGcHead *node, ObjGcHead *list) {
+    obj_gc_list_remove(node);
+    obj_gc_list_append(list, node);
+}
+
+void obj_gc_list_move_all(ObjGcHead *from, ObjGcHead *to);
+
+#ifdef OBJ_FREE_THREADED
+
+enum {
+    OBJ_TRACKING_MARK = OBJ_MARK_TRACKED
+};
+
+/* The links will not do, since the object's neighbours change them. */
+static inline bool obj_gc_is_listed(const Obj *object) {
+    return object->marks & OBJ_MARK_TRACKED;
+}
+
+static inline ObjGcHead *obj_gc_nursery(const Obj *object) {
+    return &obj_generations[OBJ_GENERATIONS + (obj_home(object) - obj_homes)].objects;
+}
+
+static inline bool obj_gc_holds(const Obj *object) {
+    return object->marks & OBJ_MARK_HELD;
+}
+
+/* These are in threads/collector.c. All but the first need the world stopped. */
+void obj_gc_open_homes(void);
+void obj_gc_gather_homes(ObjGcHead *list);
+void obj_gc_send_home(ObjGcHead *list);
+void obj_gc_hold_garbage(ObjGcHead *garbage);
+/* Releases the collector's reference, if it has one. */
+void obj_gc_let_go(Obj *object);
+
+#else
+
+enum {
+    OBJ_TRACKING_MARK = 0
+};
+
+static inline bool obj_gc_is_listed(const Obj *object) {
+    return obj_gc_head(object)->next != NULL;
+}
+
+static inline ObjGcHead *obj_gc_nursery(const Obj *object) {
+    return &obj_generations[0].objects;
+}
+
+static inline bool obj_gc_holds(const Obj *object) {
+    return false;
+}
+
+static inline void obj_gc_open_homes(void) {}
+static inline void obj_gc_gather_homes(ObjGcHead *list) {}
+static inline void obj_gc_send_home(ObjGcHead *list) {}
+static inline void obj_gc_hold_garbage(ObjGcHead *garbage) {}
+static inline void obj_gc_let_go(Obj *object) {}
+
+#endif
+
 /* obj_gc_track, for an object that is known to have a head. */
 static inline void obj_gc_add(Obj *object) {
-    assert(obj_is_gc(object) && !obj_gc_head(object)->next);
-    obj_gc_list_append(&obj_generations[0].objects, obj_gc_head(object));
+    assert(obj_is_gc(object) && !obj_gc_is_listed(object));
+    OBJ_GUARDED(&obj_home(object)->tracking);
+    obj_gc_list_append(obj_gc_nursery(object), obj_gc_head(object));
+    object->marks |= OBJ_TRACKING_MARK;
 }
 
 /* obj_gc_untrack, likewise. */
 static inline void obj_gc_remove(Obj *object) {
-    ObjGcHead *node = obj_gc_head(object);
-    if (!node->next)
+    if (!obj_gc_is_listed(object))
         return;
+    OBJ_GUARDED(&obj_home(object)->tracking);
+    ObjGcHead *node = obj_gc_head(object);
     obj_gc_list_remove(node);
     node->next = NULL;
-    object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE);
+    object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE | OBJ_TRACKING_MARK);
 }
 
 static inline void obj_gc_count_allocation(void) {
-    obj_generations[0].count++;
+    OBJ_TALLY(obj_generations[0].count, 1);
 }
 
 static inline void obj_gc_count_release(void) {
-    obj_generations[0].count -= obj_generations[0].count > 0;
+    OBJ_TALLY(obj_generations[0].count, -(OBJ_READ_TALLY(obj_generations[0].count) > 0));
 }
 
 /* Untracks every object, and starts the counts afresh. */

@@ -6,8 +6,6 @@
 #include "core/gc.h"
 #include "core/pin.h"
 
-ObjPin *obj_pins;
-
 static uintptr_t outside_count(const ObjGcHead *node) {
     return (uintptr_t)node->previous;
 }
@@ -24,9 +22,9 @@ static void copy_counts(ObjGcHead *list) {
             obj_gc_remove(object);
             continue;
         }
-        assert(object->refcount > 0);
+        assert(obj_refcount(object) > 0);
         object->marks = (object->marks | OBJ_MARK_COLLECTING) & ~(uint32_t)OBJ_MARK_SET_ASIDE;
-        set_outside_count(node, object->refcount);
+        set_outside_count(node, obj_refcount(object) - obj_gc_holds(object));
     }
 }
 
@@ -71,15 +69,8 @@ static void scan(ObjGcHead *list, ObjGcHead *last_kept, ObjGcHead *unreachable) 
     list->previous = last_kept;
 }
 
-void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
-    copy_counts(list);
-    for (ObjGcHead *node = list->next; node != list; node = node->next)
-        obj_gc_object(node)->type->traverse(obj_gc_object(node), discount, NULL);
-    for (const ObjPin *pin = obj_pins; pin; pin = pin->outer)
-        discount(pin->object, NULL);
-    scan(list, list, unreachable);
-
-    for (const ObjPin *pin = obj_pins; pin; pin = pin->outer) {
+static void rescue_pinned(const ObjPin *pin, ObjGcHead *list, ObjGcHead *unreachable) {
+    for (; pin; pin = pin->outer) {
         if (pin->object->marks & OBJ_MARK_COLLECTING) {
             ObjGcHead *last_kept = list->previous;
             obj_pin_is_last_hold(pin);
@@ -87,4 +78,16 @@ void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
             scan(list, last_kept, unreachable);
         }
     }
+}
+
+void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
+    copy_counts(list);
+    for (ObjGcHead *node = list->next; node != list; node = node->next)
+        obj_gc_object(node)->type->traverse(obj_gc_object(node), discount, NULL);
+    OBJ_FOR_EACH_THREAD (thread)
+        for (const ObjPin *pin = thread->pins; pin; pin = pin->outer)
+            discount(pin->object, NULL);
+    scan(list, list, unreachable);
+    OBJ_FOR_EACH_THREAD (thread)
+        rescue_pinned(thread->pins, list, unreachable);
 }

@@ -24,21 +24,22 @@ static void resume_tracking(Obj *object) {
 /* The first deallocation that finds the stack nearly full runs the ones nested in it from a queue, so the
  * stack stops growing, and nothing is left waiting once it returns. */
 __attribute__((noinline)) static void dealloc_without_nesting(Obj *object) {
-    static ObjGcHead queue = OBJ_GC_EMPTY_LIST(queue);
-    static bool draining;
-
+    static OBJ_THREAD_LOCAL ObjGcHead queue; /* its links are NULL unless it is being drained */
+    bool is_draining = queue.next != NULL;
+    if (!is_draining)
+        obj_gc_list_init(&queue);
     suspend_tracking(object);
     obj_gc_list_append(&queue, obj_gc_head(object));
-    if (draining)
+    if (is_draining)
         return;
-    draining = true;
     while (!obj_gc_list_is_empty(&queue)) {
         Obj *next = obj_gc_object(queue.next);
-        obj_gc_remove(next);
+        obj_gc_list_remove(queue.next);
+        obj_gc_head(next)->next = NULL;
         resume_tracking(next);
         next->type->dealloc(next);
     }
-    draining = false;
+    queue.next = NULL;
 }
 
 void obj_dealloc(Obj *object) {
@@ -60,44 +61,37 @@ void obj_call_finalizer(Obj *object) {
 }
 
 bool obj_finalizer_resurrects(Obj *object) {
-    assert(object->refcount == 0);
-    obj_incref(object);
+    assert(obj_is_dying(object));
+    obj_revive(object);
     obj_call_finalizer(object);
-    if (obj_is_immortal(object))
-        return true;
-#ifdef OBJ_DEBUG
-    obj_total_refcount--;
-#endif
-    return --object->refcount != 0;
+    return obj_is_immortal(object) || obj_end_revival(object);
 }
 
 /* ---- Immortality ---- */
 
+/* A count that overflowed stopped adding to the total when it became immortal. */
 static void leave_total(const Obj *object) {
-#ifdef OBJ_DEBUG
-    /* A count that overflowed stopped adding to the total when it became immortal. */
-    obj_total_refcount -= obj_is_immortal(object) ? OBJ_IMMORTAL_MINIMUM : object->refcount;
-#endif
+    obj_add_to_total(-(ObjSize)(obj_is_immortal(object) ? OBJ_IMMORTAL_MINIMUM : obj_refcount(object)));
 }
 
 /* A built-in is immortal already, and neither of these two changes it. */
 void obj_make_immortal(Obj *object) {
+    OBJ_WORLD_STOPPED;
     if (!obj_is_live(object) || object->marks & OBJ_MARK_MADE_IMMORTAL)
         return;
     leave_total(object);
     suspend_tracking(object);
     object->marks |= OBJ_MARK_MADE_IMMORTAL;
-    object->refcount = OBJ_IMMORTAL_COUNT;
+    obj_set_count(object, OBJ_IMMORTAL_COUNT);
 }
 
 void obj_make_mortal(Obj *object, uint32_t refcount) {
+    OBJ_WORLD_STOPPED;
     if (!(object->marks & OBJ_MARK_MADE_IMMORTAL))
         return;
     assert(refcount >= 1 && refcount < OBJ_IMMORTAL_MINIMUM);
-#ifdef OBJ_DEBUG
-    obj_total_refcount += refcount;
-#endif
+    obj_add_to_total(refcount);
     object->marks &= ~(uint32_t)OBJ_MARK_MADE_IMMORTAL;
-    object->refcount = refcount;
+    obj_set_count(object, refcount);
     resume_tracking(object);
 }

@@ -21,7 +21,7 @@
 static ObjSize live_objects, live_blocks;
 
 /* What each new object's header starts from. */
-static Obj newborn = {.refcount = OBJ_IMMORTAL_COUNT};
+static Obj newborn = OBJ_STATIC_HEAD(NULL);
 
 static size_t prefix_size(uint32_t marks) {
     return LINK_SIZE + (marks & OBJ_MARK_GC_HEAD ? sizeof(ObjGcHead) : 0) +
@@ -35,6 +35,8 @@ ObjLink obj_live_table = {.next = &obj_live_table, .previous = &obj_live_table};
 
 /* The objects of start-up. Being listed tells a leak checker that they are meant to stay. */
 static ObjLink built_in_table = {.next = &built_in_table, .previous = &built_in_table};
+
+OBJ_STATIC_MUTEX(table_mutex);
 
 ObjLink *obj_link(const Obj *object) {
     return (ObjLink *)((char *)object - prefix_size(object->marks));
@@ -61,22 +63,24 @@ bool obj_is_freed(const Obj *object) {
 
 static void enter_table(void *block, Obj *object) {
 #ifdef OBJ_DEBUG
+    OBJ_GUARDED_UNSEEN(&table_mutex);
     ObjLink *link = block, *table = obj_is_live(object) ? &obj_live_table : &built_in_table;
     *link = (ObjLink){.next = table, .previous = table->previous, .object = object};
     table->previous->next = link;
     table->previous = link;
-    obj_total_refcount += obj_is_live(object);
+    obj_add_to_total(obj_is_live(object));
 #endif
 }
 
 static void leave_table(void *block, const Obj *object) {
 #ifdef OBJ_DEBUG
+    OBJ_GUARDED_UNSEEN(&table_mutex);
     ObjLink *link = block;
     link->previous->next = link->next;
     link->next->previous = link->previous;
     /* A constructor that fails may free its object without releasing it. */
     if (!obj_is_immortal(object))
-        obj_total_refcount -= object->refcount;
+        obj_add_to_total(-(ObjSize)obj_refcount(object));
 #endif
 }
 
@@ -106,7 +110,7 @@ static inline void *allocate(size_t prefix, size_t size) {
     void *block = may_allocate(size) ? malloc(prefix + size) : NULL;
     if (OBJ_UNLIKELY(!block))
         return obj_raise_no_memory();
-    live_blocks++;
+    OBJ_TALLY(live_blocks, 1);
     return block;
 }
 
@@ -115,7 +119,7 @@ static void release(void *block) {
     memset(block, FREED_BYTE, malloc_usable_size(block));
     __asm__ volatile("" : : "r"(block) : "memory"); /* or the fill is dropped as a dead store */
 #endif
-    live_blocks--;
+    OBJ_TALLY(live_blocks, -1);
     free(block);
 }
 
@@ -152,9 +156,20 @@ void obj_memory_free(void *memory) {
 
 /* ---- Objects ---- */
 
+static inline Obj new_header(ObjType *type, uint32_t marks) {
+#ifdef OBJ_FREE_THREADED
+    return (Obj){.owner = obj_is_live(&newborn) ? obj_thread.id : 0,
+                 .local = newborn.local,
+                 .marks = newborn.marks | marks | obj_thread.home << OBJ_MARK_HOME_SHIFT,
+                 .type = type};
+#else
+    return (Obj){.refcount = newborn.refcount, .marks = newborn.marks | marks, .type = type};
+#endif
+}
+
 static inline ObjRef place(void *block, ObjType *type, uint32_t marks) {
     Obj *object = (Obj *)((char *)block + prefix_size(marks));
-    *object = (Obj){.refcount = newborn.refcount, .marks = newborn.marks | marks, .type = type};
+    *object = new_header(type, marks);
     if (marks & OBJ_MARK_GC_HEAD) {
         *obj_gc_head(object) = (ObjGcHead){0};
         obj_gc_count_allocation();
@@ -163,7 +178,7 @@ static inline ObjRef place(void *block, ObjType *type, uint32_t marks) {
         *obj_managed(object) = (ObjManaged){0};
     if (type->flags & OBJ_TYPE_HEAP)
         obj_incref(&type->head);
-    live_objects++;
+    OBJ_TALLY(live_objects, 1);
     enter_table(block, object);
     return object;
 }
@@ -174,7 +189,7 @@ static inline void *forget(Obj *object) {
         obj_gc_remove(object);
         obj_gc_count_release();
     }
-    live_objects--;
+    OBJ_TALLY(live_objects, -1);
     leave_table(block, object);
     return block;
 }
@@ -196,12 +211,13 @@ static uint32_t layout_marks(const ObjType *type) {
 static inline ObjRef new_object(ObjType *type, size_t size) {
     bool has_values = type->flags & OBJ_TYPE_INLINE_VALUES;
     uint32_t marks = layout_marks(type);
-    void *block = allocate(prefix_size(marks), has_values ? size + obj_inline_values_size(type) : size);
+    ObjSize capacity = has_values ? obj_values_capacity_for(type->shared_keys) : 0;
+    void *block = allocate(prefix_size(marks), has_values ? size + obj_values_size(capacity) : size);
     if (OBJ_UNLIKELY(!block))
         return NULL;
     ObjRef object = place(block, type, marks);
     if (has_values)
-        obj_inline_values_init(object);
+        obj_inline_values_init(object, capacity);
     return object;
 }
 
@@ -217,6 +233,16 @@ ObjRef obj_new_with_extra(ObjType *type, size_t extra) {
 ObjRef obj_new(ObjType *type) {
     return new_object(type, (size_t)type->basic_size);
 }
+
+#ifdef OBJ_FREE_THREADED
+ObjRef obj_new_unrefused(ObjType *type) {
+    void *block = malloc(prefix_size(layout_marks(type)) + (size_t)type->basic_size);
+    if (!block)
+        abort();
+    OBJ_TALLY(live_blocks, 1);
+    return place(block, type, layout_marks(type));
+}
+#endif
 
 ObjRef obj_new_var(ObjType *type, ObjSize size) {
     assert(size >= 0);
@@ -249,14 +275,19 @@ void obj_free(Obj *object) {
 }
 
 void obj_memory_end_start_up(void) {
-    newborn = (Obj){.refcount = 1, .marks = OBJ_MARK_LIVE};
+#ifdef OBJ_FREE_THREADED
+    newborn.local = 1;
+#else
+    newborn.refcount = 1;
+#endif
+    newborn.marks = OBJ_MARK_LIVE;
     live_objects = live_blocks = 0;
 }
 
 ObjSize obj_live_count(void) {
-    return live_objects;
+    return OBJ_READ_TALLY(live_objects);
 }
 
 ObjSize obj_live_blocks(void) {
-    return live_blocks;
+    return OBJ_READ_TALLY(live_blocks);
 }

@@ -18,7 +18,27 @@ enum {
     OBJ_MARK_SET_ASIDE = OBJ_MARK_FIRST_PRIVATE << 2,   /* the scan has found no way to it so far */
     OBJ_MARK_WAS_TRACKED = OBJ_MARK_FIRST_PRIVATE << 3, /* before it was deferred or made immortal */
     OBJ_MARK_MADE_IMMORTAL = OBJ_MARK_FIRST_PRIVATE << 4, /* by obj_make_immortal, not by overflow */
+    /* The rest are the free-threaded build's. */
+    OBJ_MARK_TRACKED = OBJ_MARK_FIRST_PRIVATE << 5,
+    OBJ_MARK_HELD = OBJ_MARK_FIRST_PRIVATE << 6, /* one of its references is the collector's */
+    OBJ_MARK_HOME_SHIFT = 24,
 };
+
+#ifdef OBJ_FREE_THREADED
+typedef struct ObjHome {
+    _Alignas(64) ObjMutex tracking; /* of its list of tracked objects */
+    ObjMutex weak_lists;
+} ObjHome;
+
+extern ObjHome obj_homes[OBJ_HOMES];
+
+static inline ObjHome *obj_home(const Obj *object) {
+    return &obj_homes[object->marks >> OBJ_MARK_HOME_SHIFT];
+}
+
+/* Like obj_new, but the host has no say. Aborts if there really is no memory. */
+ObjRef obj_new_unrefused(ObjType *type);
+#endif
 
 static inline bool obj_is_live(const Obj *object) {
     return (object->marks & OBJ_MARK_LIVE) != 0;

@@ -4,11 +4,18 @@
 
 #include "objrt.h"
 
-/* OBJ_NAME(__init__) is the static str of that name, found once per place of use. */
+typedef struct ObjNameUse {
+    const char *text;
+    Obj *name;
+} ObjNameUse;
+
+/* OBJ_NAME(__init__) is the static str of that name. The linker gathers the places of use in one section, and
+ * start-up fills them all in. */
 #define OBJ_NAME(identifier)                                                                                 \
     __extension__({                                                                                          \
-        static Obj *name_;                                                                                   \
-        name_ ? name_ : (name_ = obj_static_name(#identifier));                                              \
+        static ObjNameUse use_                                                                               \
+            __attribute__((section("obj_name_uses"), used, retain)) = {.text = #identifier};                 \
+        (Obj *)use_.name;                                                                                    \
     })
 
 #endif

@@ -15,11 +15,9 @@ typedef struct ObjPin {
     struct ObjPin *outer;
 } ObjPin;
 
-extern ObjPin *obj_pins;
-
 static inline Obj *obj_pin(ObjPin *pin, Obj *object, const char *defect) {
-    *pin = (ObjPin){.object = obj_retain(object), .defect = defect, .outer = obj_pins};
-    obj_pins = pin;
+    *pin = (ObjPin){.object = obj_retain(object), .defect = defect, .outer = obj_thread.pins};
+    obj_thread.pins = pin;
     return object;
 }
 
@@ -29,8 +27,8 @@ static inline void obj_pin_is_last_hold(const ObjPin *pin) {
 }
 
 static inline void obj_unpin(ObjPin *pin) {
-    assert(obj_pins == pin);
-    obj_pins = pin->outer;
+    assert(obj_thread.pins == pin);
+    obj_thread.pins = pin->outer;
     if (OBJ_UNLIKELY(obj_refcount(pin->object) == 1))
         obj_pin_is_last_hold(pin);
     obj_decref(pin->object);

@@ -34,10 +34,10 @@ static int write_text(Obj *text, FILE *stream) {
 
 int obj_print(Obj *object, FILE *stream, bool as_str) {
     /* A repr would revive a dying object, and then free it a second time. */
-    ObjRef text = !object                 ? obj_str_new("<nil>")
-                  : object->refcount == 0 ? obj_str_format("<refcnt 0 at %p>", object)
-                  : as_str                ? obj_str(object)
-                                          : obj_repr(object);
+    ObjRef text = !object                ? obj_str_new("<nil>")
+                  : obj_is_dying(object) ? obj_str_format("<refcnt 0 at %p>", object)
+                  : as_str               ? obj_str(object)
+                                         : obj_repr(object);
     if (!text)
         return -1;
     int status = write_text(text, stream);
@@ -57,7 +57,7 @@ void obj_dump(Obj *object, FILE *stream) {
     }
 #endif
     fprintf(stream, "object address  : %p\n", (void *)object);
-    fprintf(stream, "object refcount : %u\n", (unsigned)object->refcount);
+    fprintf(stream, "object refcount : %u\n", (unsigned)obj_refcount(object));
     fprintf(stream, "object type name: %s\n", object->type->name);
     fputs("object repr     : ", stream);
     fflush(stream); /* the repr of a damaged object may crash */

@@ -2,7 +2,10 @@
 #include "builtins/builtins.h"
 #include "core/gc.h"
 #include "core/stack.h"
+#include "types/bytes.h"
 #include "types/exception.h"
+#include "types/int.h"
+#include "types/str.h"
 
 ObjHost obj_host;
 
@@ -18,11 +21,26 @@ static ObjType *const *const type_lists[] = {first_types,        obj_classes_typ
                                              obj_tables_types,   obj_sequences_types, core_types,
                                              obj_exception_types};
 
+static void make_names(void) {
+    /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines these. */
+    extern ObjNameUse __start_obj_name_uses[], __stop_obj_name_uses[];
+    for (ObjNameUse *use = __start_obj_name_uses; use < __stop_obj_name_uses; use++)
+        use->name = obj_static_name(use->text);
+}
+
 int obj_runtime_init(void) {
     static bool started;
     if (started)
         return 0;
+#ifdef OBJ_FREE_THREADED
+    obj_thread_enter();
+#endif
     obj_set_default_stack_budget();
+    obj_gc_open_homes();
+    obj_make_shared_ints();
+    obj_make_shared_bytes();
+    obj_make_shared_strs();
+    make_names();
     for (ObjSize i = 0; i < OBJ_ARRAY_LENGTH(type_lists); i++)
         for (ObjType *const *type = type_lists[i]; *type; type++)
             if (obj_type_ready(*type) < 0)
@@ -36,6 +54,7 @@ int obj_runtime_init(void) {
 }
 
 int obj_check_signals(void) {
+    obj_yield_to_stop();
     obj_gc_run_if_due();
     return obj_host.check_signals ? obj_host.check_signals() : 0;
 }

@@ -7,8 +7,8 @@ enum {
     USUAL_STACK_SIZE = 8 << 20
 };
 
-uintptr_t obj_stack_limit, obj_deferral_limit;
-static uintptr_t stack_top;
+OBJ_THREAD_LOCAL uintptr_t obj_stack_limit, obj_deferral_limit;
+static OBJ_THREAD_LOCAL uintptr_t stack_top;
 
 void obj_set_stack_budget(size_t size) {
     stack_top = (uintptr_t)__builtin_frame_address(0);

@@ -5,7 +5,7 @@
 #include "core/core.h"
 
 /* Below this address, deallocation stops nesting. It is above obj_stack_limit, to leave finalizers room. */
-extern uintptr_t obj_deferral_limit;
+extern OBJ_THREAD_LOCAL uintptr_t obj_deferral_limit;
 
 /* Takes a budget from the process's limit, unless the embedding program has set one. */
 void obj_set_default_stack_budget(void);

@@ -7,7 +7,8 @@
  * stored through the last parameter), 0 (absent, NULL stored) or -1. Any call that compares, hashes, looks
  * up or releases an object can run a hook, and a hook can change or free whatever is not held.
  *
- * Calls are positional. The library is single-threaded. */
+ * Calls are positional. The library is single-threaded, unless it and its users are compiled with
+ * OBJ_FREE_THREADED. */
 #ifndef OBJRT_H
 #define OBJRT_H
 
@@ -24,25 +25,49 @@ typedef ptrdiff_t ObjSize;
 typedef int64_t ObjHash; /* -1 only on failure */
 #define OBJ_SIZE_MAX PTRDIFF_MAX
 
+/* ---- What the embedding program provides ---- */
+
+/* Each comes just before its step, but OBJ_AT_UNLOCK just after. */
+typedef enum ObjSwitchPoint {
+    OBJ_AT_LOCAL_COUNT,
+    OBJ_AT_SHARED_COUNT,
+    OBJ_AT_LOCK,
+    OBJ_AT_UNLOCK,
+    OBJ_AT_FIELD
+} ObjSwitchPoint;
+
+/* Every member may be NULL. */
+typedef struct ObjHost {
+    /* Takes what `print` writes, as UTF-8. The default is standard output. */
+    void (*write)(const char *text, size_t size);
+    /* Takes an exception that nobody can catch. `where` is a str or NULL. The default is standard error. */
+    void (*unraisable)(Obj *exception, Obj *where);
+    /* Told, before NotImplementedError is raised, that a feature of CPython is missing here. */
+    void (*unsupported)(const char *feature);
+    /* Told that the runtime is doing the right thing where CPython has the named defect. */
+    void (*departure)(const char *defect);
+    /* Replaces an object's address wherever Python code can see it: in hashes and in text. */
+    uintptr_t (*address_of)(const void *object);
+    /* Asked before each allocation; false makes it fail. */
+    bool (*allow_allocation)(size_t size);
+    /* Polled by repr, str and loops that need not end. Returns -1 with an exception to interrupt them. */
+    int (*check_signals)(void);
+
+    /* With these two, the host schedules the threads of a free-threaded build. Neither may call the runtime.
+     */
+
+    /* Told of each step at which another thread could get in between. */
+    void (*switch_point)(ObjSwitchPoint kind, const void *address);
+    /* Does all blocking: the thread cannot go on while the word has that value. It may return early. */
+    void (*wait)(const uint32_t *word, uint32_t value);
+} ObjHost;
+extern ObjHost obj_host;
+
 /* ---- Object header and counts ---- */
-
-struct Obj {
-    uint32_t refcount;
-    uint32_t marks; /* the allocator's and the collector's */
-    ObjType *type;
-};
-
-/* The start of an object whose type has an `item_size`. */
-typedef struct ObjVar {
-    Obj head;
-    ObjSize size;
-} ObjVar;
 
 /* Every count from 2^31 up is immortal, so one that overflows makes its object immortal for good. */
 #define OBJ_IMMORTAL_MINIMUM (UINT32_C(1) << 31)
 #define OBJ_IMMORTAL_COUNT (UINT32_C(3) << 30)
-#define OBJ_STATIC_HEAD(type_pointer)                                                                        \
-    { .refcount = OBJ_IMMORTAL_COUNT, .type = (type_pointer) }
 
 void obj_dealloc(Obj *object);
 #ifdef OBJ_DEBUG
@@ -50,6 +75,31 @@ void obj_dealloc(Obj *object);
 extern ObjSize obj_total_refcount;
 _Noreturn void obj_negative_refcount(Obj *object);
 #endif
+
+#ifdef OBJ_FREE_THREADED
+
+/* The type of a field that threads use without a lock. */
+#define OBJ_ATOMIC(type) _Atomic(type)
+#include "objrt_threads.h"
+
+#else
+
+#define OBJ_ATOMIC(type) type
+
+struct Obj {
+    uint32_t refcount;
+    uint32_t marks; /* the allocator's and the collector's */
+    ObjType *type;
+};
+
+#define OBJ_STATIC_HEAD(type_pointer)                                                                        \
+    { .refcount = OBJ_IMMORTAL_COUNT, .type = (type_pointer) }
+
+static inline void obj_add_to_total(ObjSize references) {
+#ifdef OBJ_DEBUG
+    obj_total_refcount += references;
+#endif
+}
 
 static inline uint32_t obj_refcount(const Obj *object) {
     return object->refcount;
@@ -61,9 +111,7 @@ static inline bool obj_is_immortal(const Obj *object) {
 
 static inline void obj_incref(Obj *object) {
     if (object->refcount < OBJ_IMMORTAL_COUNT) {
-#ifdef OBJ_DEBUG
-        obj_total_refcount += !obj_is_immortal(object);
-#endif
+        obj_add_to_total(!obj_is_immortal(object));
         object->refcount++;
     }
 }
@@ -74,11 +122,19 @@ static inline void obj_decref(ObjRef object) {
 #ifdef OBJ_DEBUG
     if (object->refcount == 0)
         obj_negative_refcount(object);
-    obj_total_refcount--;
 #endif
+    obj_add_to_total(-1);
     if (--object->refcount == 0)
         obj_dealloc(object);
 }
+
+#endif
+
+/* The start of an object whose type has an `item_size`. */
+typedef struct ObjVar {
+    Obj head;
+    ObjSize size;
+} ObjVar;
 
 static inline void obj_xincref(Obj *object) {
     if (object)
@@ -115,6 +171,47 @@ static inline void obj_clear(ObjRef *field) {
 void obj_make_immortal(Obj *object);
 /* Undoes obj_make_immortal. The caller has counted the references that exist; `refcount` is at least 1. */
 void obj_make_mortal(Obj *object, uint32_t refcount);
+
+/* ---- Sharing objects between threads. In the default build, these do no more than they must. ---- */
+
+/* A critical section holds an object's lock, which a function that lends the object's contents needs around
+ * it. A thread gives up its sections while it waits, so to begin one is like running a hook. Sections end in
+ * reverse order, and before their object dies. */
+typedef struct ObjSection {
+    uint32_t *lock; /* NULL if it had nothing to take */
+    struct ObjSection *outer;
+} ObjSection;
+
+#ifdef OBJ_FREE_THREADED
+void obj_section_begin(ObjSection *section, const Obj *object); /* takes NULL too */
+void obj_section_end(ObjSection *section);
+/* Between these two, which nest, every other thread is detached or waits. */
+void obj_world_stop(void);
+void obj_world_start(void);
+#else
+static inline void obj_section_begin(ObjSection *section, const Obj *object) {}
+static inline void obj_section_end(ObjSection *section) {}
+static inline void obj_world_stop(void) {}
+static inline void obj_world_start(void) {}
+#endif
+
+/* These two use a field under the lock of the object that has it. The value may be NULL. */
+static inline ObjRef obj_field_get(const Obj *owner, const ObjRef *field) {
+    ObjSection section;
+    obj_section_begin(&section, owner);
+    ObjRef value = obj_xretain(*field);
+    obj_section_end(&section);
+    return value;
+}
+
+static inline void obj_field_set(Obj *owner, ObjRef *field, ObjRef value) {
+    ObjSection section;
+    obj_section_begin(&section, owner);
+    ObjRef old = *field;
+    *field = value;
+    obj_section_end(&section);
+    obj_xdecref(old);
+}
 
 /* ---- Types ---- */
 
@@ -255,12 +352,15 @@ struct ObjType {
     ObjRef dict;
     ObjRef bases;
     ObjRef mro;
-    uint64_t version; /* key of the attribute cache; 0 when there is none */
+    OBJ_ATOMIC(uint64_t) version; /* key of the attribute cache; 0 when there is none */
     Obj *weaklist;
     Obj **subclasses; /* of a class, oldest first */
     ObjSize subclass_count;
     ObjSize subclass_capacity;
     struct ObjKeys *shared_keys;
+#ifdef OBJ_FREE_THREADED
+    uint64_t cache_key;
+#endif
 };
 
 extern ObjType obj_object_type, obj_type_type, obj_none_type, obj_not_implemented_type, obj_bool_type,
@@ -273,7 +373,7 @@ int obj_type_ready(ObjType *type);
 bool obj_type_is_subtype(const ObjType *type, const ObjType *base);
 /* Searches the MRO. NULL, with nothing pending, when absent. */
 ObjRef obj_type_lookup(ObjType *type, Obj *name);
-/* Call after changing a type's dict directly. */
+/* Call after changing a type's dict directly. A static type must not change once there are other threads. */
 void obj_type_modified(ObjType *type);
 
 static inline bool obj_has_flag(const Obj *object, uint32_t flags) {
@@ -284,26 +384,7 @@ static inline bool obj_type_check(const Obj *object, const ObjType *type) {
     return object->type == type || obj_type_is_subtype(object->type, type);
 }
 
-/* ---- Start-up, and what the embedding program provides ---- */
-
-/* Every member may be NULL. */
-typedef struct ObjHost {
-    /* Takes what `print` writes, as UTF-8. The default is standard output. */
-    void (*write)(const char *text, size_t size);
-    /* Takes an exception that nobody can catch. `where` is a str or NULL. The default is standard error. */
-    void (*unraisable)(Obj *exception, Obj *where);
-    /* Told, before NotImplementedError is raised, that a feature of CPython is missing here. */
-    void (*unsupported)(const char *feature);
-    /* Told that the runtime is doing the right thing where CPython has the named defect. */
-    void (*departure)(const char *defect);
-    /* Replaces an object's address wherever Python code can see it: in hashes and in text. */
-    uintptr_t (*address_of)(const void *object);
-    /* Asked before each allocation; false makes it fail. */
-    bool (*allow_allocation)(size_t size);
-    /* Polled by repr, str and loops that need not end. Returns -1 with an exception to interrupt them. */
-    int (*check_signals)(void);
-} ObjHost;
-extern ObjHost obj_host;
+/* ---- Start-up ---- */
 
 /* Readies the built-in types; later calls do nothing. String hashes are those of PYTHONHASHSEED=0. */
 int obj_runtime_init(void);
@@ -601,10 +682,12 @@ struct ObjFrame {
 };
 
 /* All but `code`, `name` and `qualname` may be NULL. `defaults` and `closure` are tuples. `globals` is
- * only kept alive. */
+ * only kept alive. A free-threaded build frees a `top_level` function, one defined directly in a module or a
+ * class, only in a collection. */
 typedef struct ObjFunctionParts {
     const ObjCode *code;
     Obj *name, *qualname, *doc, *globals, *defaults, *closure;
+    bool top_level;
 } ObjFunctionParts;
 
 ObjRef obj_function_new(const ObjFunctionParts *parts);

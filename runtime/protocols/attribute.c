@@ -118,18 +118,18 @@ int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value) {
 }
 
 /* The innermost obj_has_attr in progress. */
-static struct PresenceTest {
+static OBJ_THREAD_LOCAL struct PresenceTest {
     bool is_active;
     const ObjFrame *frame;
 } presence_test;
 
 bool obj_is_testing_presence(void) {
-    return presence_test.is_active && presence_test.frame == obj_running_frame;
+    return presence_test.is_active && presence_test.frame == obj_thread.frame;
 }
 
 int obj_has_attr(Obj *object, Obj *name) {
     struct PresenceTest outer = presence_test;
-    presence_test = (struct PresenceTest){.is_active = true, .frame = obj_running_frame};
+    presence_test = (struct PresenceTest){.is_active = true, .frame = obj_thread.frame};
     ObjRef value;
     int found = obj_get_optional_attr(object, name, &value);
     presence_test = outer;

@@ -15,6 +15,7 @@ static bool is_plain_type(const Obj *cls) {
 /* One by one, as from a mappingproxy: `names` may share its keys with the instance's class, which then keeps
  * them. */
 static int merge_plain_names(Obj *names, const ObjType *type) {
+    OBJ_LOCKED(type->dict);
     Obj *name, *value;
     int status = 0;
     for (ObjSize position = 0; status == 0 && obj_dict_next(type->dict, &position, &name, &value);)

@@ -13,6 +13,7 @@ int obj_contains_by_iteration(Obj *container, Obj *value);
 
 /* For loops that need not end, and might run no hook. */
 static inline int obj_poll_host(void) {
+    obj_yield_to_stop();
     return obj_host.check_signals ? obj_host.check_signals() : 0;
 }
 

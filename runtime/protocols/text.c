@@ -1,10 +1,11 @@
 /* repr, str, ascii and format, and the guard that containers use against cycles. */
-#include "check/inspect.h"
+#include "classes/slots.h"
 #include "types/str.h"
 
 static ObjRef text_by_slot(ObjRef (*slot)(Obj *), Obj *object, const char *hook, const char *where) {
     if (obj_check_stack(where) < 0)
         return NULL;
+    OBJ_LOCKED(slot == obj_hooks.repr || slot == obj_hooks.str ? NULL : obj_receiver(object));
     ObjRef text = slot(object);
     if (text && !obj_has_flag(text, OBJ_TYPE_IS_STR)) {
         obj_raise(&obj_exc_TypeError, "%s returned non-string (type %.200s)", hook, text->type->name);
@@ -64,52 +65,42 @@ ObjRef obj_format(Obj *object, Obj *spec) {
     return format_by_hook(object, spec ? spec : OBJ_EMPTY_STR);
 }
 
-/* The objects being shown, outermost first. The array exists only while there are any. */
-static struct {
-    ObjRef *objects;
-    ObjSize count, capacity;
-} shown;
-
 static ObjSize position_in_shown(const Obj *object) {
-    ObjSize position = shown.count - 1;
-    while (position >= 0 && shown.objects[position] != object)
+    ObjShown *shown = &obj_thread.shown;
+    ObjSize position = shown->count - 1;
+    while (position >= 0 && shown->objects[position] != object)
         position--;
     return position;
 }
 
 int obj_repr_enter(Obj *object) {
+    ObjShown *shown = &obj_thread.shown;
     if (position_in_shown(object) >= 0)
         return 1;
-    if (shown.count == shown.capacity) {
-        ObjSize capacity = 2 * shown.capacity + 8;
-        ObjRef *objects = obj_memory_realloc(shown.objects, (size_t)capacity * sizeof(ObjRef));
+    if (shown->count == shown->capacity) {
+        ObjSize capacity = 2 * shown->capacity + 8;
+        ObjRef *objects = obj_memory_realloc(shown->objects, (size_t)capacity * sizeof(ObjRef));
         if (!objects)
             return -1;
-        shown.objects = objects;
-        shown.capacity = capacity;
+        shown->objects = objects;
+        shown->capacity = capacity;
     }
-    shown.objects[shown.count++] = obj_retain(object);
+    shown->objects[shown->count++] = obj_retain(object);
     return 0;
 }
 
 void obj_repr_leave(Obj *object) {
+    ObjShown *shown = &obj_thread.shown;
     ObjSize position = position_in_shown(object);
     if (position < 0)
         return;
-    shown.count--;
-    memmove(shown.objects + position, shown.objects + position + 1,
-            (size_t)(shown.count - position) * sizeof(ObjRef));
-    if (shown.count == 0) {
-        obj_memory_free(shown.objects);
-        shown.objects = NULL;
-        shown.capacity = 0;
+    shown->count--;
+    memmove(shown->objects + position, shown->objects + position + 1,
+            (size_t)(shown->count - position) * sizeof(ObjRef));
+    if (shown->count == 0) {
+        obj_memory_free(shown->objects);
+        shown->objects = NULL;
+        shown->capacity = 0;
     }
     obj_decref(object);
 }
-
-#ifdef OBJ_DEBUG
-void obj_repr_guard_inspect(ObjInspector *inspector) {
-    for (ObjSize i = 0; i < shown.count; i++)
-        obj_inspect_reference(inspector, shown.objects[i]);
-}
-#endif

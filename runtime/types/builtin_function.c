@@ -3,6 +3,7 @@
 
 #include "classes/builtin_names.h"
 #include "classes/type.h"
+#include "types/weakref.h"
 
 static ObjBuiltinFunction *as_function(const Obj *self) {
     return (ObjBuiltinFunction *)self;
@@ -70,7 +71,7 @@ ObjRef obj_builtin_function_new(const ObjMethodDef *def, Obj *self, const char *
 static void function_dealloc(Obj *self) {
     ObjBuiltinFunction *function = as_function(self);
     obj_gc_untrack(self);
-    if (function->weaklist)
+    if (obj_weak_list_head(&function->weaklist))
         obj_clear_weakrefs(self);
     obj_xdecref(function->self);
     obj_xdecref(function->module);

@@ -33,6 +33,7 @@ static inline ObjRef obj_method_def_call(const ObjMethodDef *def, Obj *callable,
         return obj_raise_wrong_arity(callable, def->arity, count);
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
+    OBJ_LOCKED(obj_receiver(self));
     return def->call(self, args, count);
 }
 

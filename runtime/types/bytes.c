@@ -18,7 +18,7 @@ static union {
     char room[sizeof(ObjBytes) + 2];
 } shared[EMPTY_INDEX + 1];
 
-static void make_shared_bytes(void) {
+void obj_make_shared_bytes(void) {
     for (int i = 0; i <= EMPTY_INDEX; i++) {
         shared[i].bytes.head = (ObjVar){.head = OBJ_STATIC_HEAD(&obj_bytes_type), .size = i != EMPTY_INDEX};
         shared[i].bytes.hash = -1;
@@ -27,8 +27,6 @@ static void make_shared_bytes(void) {
 }
 
 static ObjRef shared_bytes(int index) {
-    if (OBJ_UNLIKELY(shared[0].bytes.head.size == 0))
-        make_shared_bytes();
     return &shared[index].bytes.head.head;
 }
 

@@ -6,8 +6,8 @@
 
 typedef struct ObjBytes {
     ObjVar head;
-    ObjHash hash; /* -1 until asked for */
-    char data[];  /* a NUL follows the last byte */
+    OBJ_ATOMIC(ObjHash) hash; /* -1 until asked for */
+    char data[];              /* a NUL follows the last byte */
 } ObjBytes;
 
 extern ObjType obj_bytes_iterator_type;
@@ -20,6 +20,8 @@ static inline char *obj_bytes_buffer(const Obj *bytes) {
     return ((ObjBytes *)bytes)->data;
 }
 
+/* For start-up. */
+void obj_make_shared_bytes(void);
 /* 1 for bytes, 0 for what has no buffer. A class's own `__buffer__` is unsupported, which gives -1. */
 int obj_is_bytes_like(const Obj *object);
 /* New, exact bytes for the caller to fill, never the shared ones. */

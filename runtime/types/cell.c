@@ -16,11 +16,11 @@ ObjRef obj_cell_new(Obj *value) {
 }
 
 ObjRef obj_cell_get(Obj *cell) {
-    return obj_xretain(*value_of(cell));
+    return obj_field_get(cell, value_of(cell));
 }
 
 void obj_cell_set(Obj *cell, Obj *value) {
-    obj_replace(value_of(cell), obj_xretain(value));
+    obj_field_set(cell, value_of(cell), obj_xretain(value));
 }
 
 static ObjRef cell_create(ObjType *type, Obj *const *args, ObjSize count) {

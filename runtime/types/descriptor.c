@@ -20,6 +20,7 @@ ObjRef obj_descriptor_new(ObjType *kind, ObjType *owner, const char *name) {
     }
     ((ObjDescriptor *)self)->type = obj_retain(&owner->head);
     ((ObjDescriptor *)self)->name = text;
+    obj_defer_death(self);
     return self;
 }
 
@@ -217,6 +218,7 @@ static ObjRef member_get(Obj *self, Obj *instance, Obj *owner) {
         return obj_retain(self);
     if (obj_descriptor_check(self, instance) < 0)
         return NULL;
+    OBJ_LOCKED(obj_receiver(instance));
     if (((ObjMemberDescriptor *)self)->computed)
         return ((ObjMemberDescriptor *)self)->computed->get(instance);
     Obj *value = *member_field(self, instance);
@@ -235,6 +237,7 @@ static int member_set(Obj *self, Obj *instance, Obj *value) {
         obj_raise(&obj_exc_AttributeError, "readonly attribute");
         return -1;
     }
+    OBJ_LOCKED(obj_receiver(instance));
     if (((ObjMemberDescriptor *)self)->computed)
         return ((ObjMemberDescriptor *)self)->computed->set(instance, value);
     if (instance->type == &obj_builtin_function_type && obj_is_immortal(instance)) {
@@ -296,10 +299,12 @@ static ObjRef getset_repr(Obj *self) {
 static ObjRef getset_get(Obj *self, Obj *instance, Obj *owner) {
     if (!instance)
         return obj_retain(self);
+    OBJ_LOCKED(obj_receiver(instance));
     return obj_descriptor_check(self, instance) < 0 ? NULL : getset_def(self)->get(instance);
 }
 
 static int getset_set(Obj *self, Obj *instance, Obj *value) {
+    OBJ_LOCKED(obj_receiver(instance));
     if (obj_descriptor_check(self, instance) < 0)
         return -1;
     if (getset_def(self)->set)

@@ -88,10 +88,10 @@ static ObjRef dict_repr(Obj *self) {
 static int has_equal_entry(Obj *dict, ObjDictEntry entry) {
     obj_incref(entry.key);
     obj_incref(entry.value);
-    Obj *value;
+    ObjRef value;
     int equal = obj_dict_get_hashed(dict, entry.key, entry.hash, &value);
     if (equal > 0)
-        equal = obj_compare_bool(entry.value, obj_retain(value), OBJ_EQ);
+        equal = obj_compare_bool(entry.value, value, OBJ_EQ);
     obj_decref(entry.key);
     obj_decref(entry.value);
     obj_xdecref(value);
@@ -100,6 +100,8 @@ static int has_equal_entry(Obj *dict, ObjDictEntry entry) {
 
 /* A split dict is walked in the order of its shared keys, not of insertion. */
 static int dicts_equal(const ObjDict *dict, Obj *other) {
+    OBJ_LOCKED(dict);
+    OBJ_LOCKED(other);
     int equal = dict->size == obj_dict_size(other);
     for (ObjSize index = 0; equal > 0 && index < dict->keys->count; index++) {
         ObjDictEntry entry = dict->keys->entries[index];

@@ -7,7 +7,7 @@
 /* A combined dict keeps its values in `keys`. A split one shares `keys` with a class (dict_table.h). */
 typedef struct ObjDict {
     Obj head;
-    ObjSize size;
+    OBJ_ATOMIC(ObjSize) size;
     struct ObjKeys *keys;
     struct ObjValues *values; /* NULL unless split */
 } ObjDict;
@@ -18,8 +18,8 @@ static inline bool obj_is_dict(const Obj *object) {
     return obj_has_flag(object, OBJ_TYPE_IS_DICT);
 }
 
-/* `*value` is borrowed from the dict. */
-int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, Obj **value);
+/* `value` may be NULL. */
+int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, ObjRef *value);
 int obj_dict_contains(Obj *dict, Obj *key);
 int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value);
 /* 1 if the key was there, 0 if it has been added. */

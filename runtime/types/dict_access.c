@@ -29,21 +29,15 @@ ObjSize obj_dict_size(const Obj *dict) {
     return obj_as_dict(dict)->size;
 }
 
-static int find(Obj *dict, Obj *key, Obj **value) {
-    *value = NULL;
+int obj_dict_get(Obj *dict, Obj *key, ObjRef *value) {
     ObjHash hash = obj_dict_hash_key(key);
+    *value = NULL;
     return hash == -1 ? -1 : obj_dict_get_hashed(dict, key, hash, value);
 }
 
-int obj_dict_get(Obj *dict, Obj *key, ObjRef *value) {
-    int found = find(dict, key, value);
-    obj_xincref(*value);
-    return found;
-}
-
 int obj_dict_contains(Obj *dict, Obj *key) {
-    Obj *value;
-    return find(dict, key, &value);
+    ObjHash hash = obj_dict_hash_key(key);
+    return hash == -1 ? -1 : obj_dict_get_hashed(dict, key, hash, NULL);
 }
 
 int obj_dict_set_hashed(ObjDict *dict, Obj *key, ObjHash hash, Obj *value) {
@@ -109,6 +103,7 @@ bool obj_dict_next(const Obj *dict, ObjSize *position, Obj **key, Obj **value) {
 }
 
 ObjRef obj_dict_keys_list(Obj *dict) {
+    OBJ_LOCKED(dict);
     ObjRef list = obj_list_new();
     Obj *key;
     for (ObjSize position = 0; list && obj_dict_next(dict, &position, &key, NULL);)

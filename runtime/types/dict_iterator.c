@@ -31,6 +31,7 @@ ObjRef obj_dict_iterator_new(Obj *dict, ObjDictPart part) {
 }
 
 ObjRef obj_dict_reverse_iterator_new(Obj *dict, ObjDictPart part) {
+    OBJ_LOCKED(dict);
     return new_iterator(&obj_dict_reverse_iterator_types[part], dict, part, obj_dict_end(obj_as_dict(dict)));
 }
 
@@ -56,7 +57,7 @@ static void iterator_sever(Obj *self) {
 }
 
 static ObjRef make_pair(Obj *spare, ObjDictEntry entry) {
-    bool reused = obj_refcount(spare) == 1;
+    bool reused = obj_is_unique(spare);
     ObjRef pair = reused ? obj_retain(spare) : obj_tuple_new(2);
     if (!pair)
         return NULL;
@@ -102,6 +103,8 @@ static ObjRef yield(ObjDictIterator *iterator, ObjDictEntry entry) {
 }
 
 static ObjRef iterator_next(Obj *self) {
+    OBJ_LOCKED(self);
+    OBJ_LOCKED_AND_HELD(as_iterator(self)->dict);
     ObjDictIterator *iterator = as_iterator(self);
     if (!can_step(iterator))
         return NULL;
@@ -112,6 +115,8 @@ static ObjRef iterator_next(Obj *self) {
 }
 
 static ObjRef reverse_iterator_next(Obj *self) {
+    OBJ_LOCKED(self);
+    OBJ_LOCKED_AND_HELD(as_iterator(self)->dict);
     ObjDictIterator *iterator = as_iterator(self);
     if (!can_step(iterator))
         return NULL;

@@ -40,6 +40,8 @@ static int merge_entry(ObjDict *dict, ObjDictEntry entry) {
 }
 
 static int merge_dict(ObjDict *dict, const ObjDict *source) {
+    OBJ_LOCKED(dict);
+    OBJ_LOCKED(source);
     ObjSize size = source->size;
     if (source == dict || size == 0)
         return 0;
@@ -117,6 +119,7 @@ typedef struct PairMerge {
 } PairMerge;
 
 static int store_pair(Obj *dict, Obj *sequence, ObjSize position) {
+    OBJ_LOCKED(sequence);
     ObjSize length;
     Obj *const *items = obj_fast_items(sequence, &length);
     if (length != 2) {
@@ -185,6 +188,7 @@ static ObjRef copy_split(const ObjDict *source) {
 }
 
 ObjRef obj_dict_copy(Obj *dict) {
+    OBJ_LOCKED(dict);
     const ObjDict *source = obj_as_dict(dict);
     if (source->size == 0)
         return obj_dict_new();
@@ -208,6 +212,8 @@ static int make_room(ObjDict *dict, ObjSize count, bool only_str) {
 }
 
 static int fill_from_dict(ObjDict *dict, const ObjDict *source, Obj *value) {
+    OBJ_LOCKED(dict);
+    OBJ_LOCKED(source);
     int status = make_room(dict, source->size, source->keys->only_str);
     ObjDictEntry entry;
     for (ObjSize position = 0; status == 0 && obj_dict_next_entry(source, &position, &entry);)
@@ -216,6 +222,8 @@ static int fill_from_dict(ObjDict *dict, const ObjDict *source, Obj *value) {
 }
 
 static int fill_from_set(ObjDict *dict, const ObjSet *source, Obj *value) {
+    OBJ_LOCKED(dict);
+    OBJ_LOCKED(source);
     int status = make_room(dict, source->size, false);
     ObjSetEntry entry;
     for (ObjSize position = 0; status == 0 && obj_set_next_entry(source, &position, &entry);)

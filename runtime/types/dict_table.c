@@ -11,7 +11,7 @@ enum {
     SEARCH_DISTURBED = -4,
 };
 
-ObjKeys obj_empty_keys = {.only_str = true, .slots = (int32_t[]){OBJ_INDEX_EMPTY}};
+ObjKeys obj_empty_keys = {.only_str = true, .slots = (OBJ_ATOMIC(int32_t)[]){OBJ_INDEX_EMPTY}};
 
 /* ---- Keys ---- */
 
@@ -41,14 +41,14 @@ static ObjKeys *allocate_keys(size_t slot_count, ObjSize capacity, bool only_str
                       .usable = capacity,
                       .only_str = only_str,
                       .place = obj_table_new_place(false)};
-    keys->slots = (int32_t *)(keys + 1);
+    keys->slots = (void *)(keys + 1);
     keys->entries = (ObjDictEntry *)(keys->slots + slot_count);
     return keys;
 }
 
 static ObjKeys *with_empty_slots(ObjKeys *keys) {
     if (keys)
-        memset(keys->slots, OBJ_INDEX_EMPTY, (keys->mask + 1) * sizeof(int32_t));
+        memset((void *)keys->slots, OBJ_INDEX_EMPTY, (keys->mask + 1) * sizeof(int32_t));
     return keys;
 }
 
@@ -67,7 +67,7 @@ ObjKeys *obj_keys_clone(const ObjKeys *keys) {
         return NULL;
     clone->usable = keys->usable;
     clone->count = keys->count;
-    memcpy(clone->slots, keys->slots, slot_count * sizeof(int32_t));
+    memcpy((void *)clone->slots, (const void *)keys->slots, slot_count * sizeof(int32_t));
     for (ObjSize index = 0; index < keys->count; index++) {
         clone->entries[index] = keys->entries[index];
         obj_xincref(clone->entries[index].key);
@@ -92,10 +92,11 @@ static ObjSize append_entry(ObjKeys *keys, ObjDictEntry entry) {
     ObjProbe probe = obj_probe_start(entry.hash, keys->mask);
     while (keys->slots[probe.slot] >= 0)
         obj_probe_advance(&probe, keys->mask);
-    keys->slots[probe.slot] = (int32_t)keys->count;
     keys->entries[keys->count] = entry;
     keys->usable--;
-    return keys->count++;
+    ObjSize index = keys->count++;
+    keys->slots[probe.slot] = (int32_t)index;
+    return index;
 }
 
 static ObjDictEntry take_entry(ObjKeys *keys, ObjSize index) {
@@ -108,12 +109,24 @@ static ObjDictEntry take_entry(ObjKeys *keys, ObjSize index) {
     return entry;
 }
 
-ObjSize obj_keys_share(ObjKeys *keys, Obj *name) {
-    ObjHash hash = obj_str_hash(name);
-    ObjSize index = obj_keys_find_str(keys, name, hash);
+static ObjSize add_shared_key(ObjKeys *keys, Obj *name, ObjHash hash) {
+    OBJ_GUARDED(&keys->mutex);
+    ObjSize index = OBJ_THREADED ? obj_keys_find_str(keys, name, hash) : OBJ_INDEX_EMPTY;
     if (index >= 0 || keys->usable == 0)
         return index;
     return append_entry(keys, (ObjDictEntry){.hash = hash, .key = obj_retain(name)});
+}
+
+ObjSize obj_keys_share(ObjKeys *keys, Obj *name) {
+    ObjHash hash = obj_str_hash(name);
+    ObjSize index = obj_keys_find_str(keys, name, hash);
+    return index >= 0 ? index : add_shared_key(keys, name, hash);
+}
+
+void obj_keys_drop_spare(ObjKeys *shared) {
+    OBJ_GUARDED(&shared->mutex);
+    if (shared->usable > 1)
+        shared->usable--;
 }
 
 /* ---- Values ---- */
@@ -150,7 +163,14 @@ int obj_values_traverse(const ObjValues *values, ObjVisitor visit, void *context
 
 /* ---- Searching ---- */
 
-static bool same_table(const ObjKeys *now, const ObjKeys *before) {
+/* What tells one table from the next. */
+typedef struct Identity {
+    size_t mask;
+    bool only_str;
+    ObjTablePlace place;
+} Identity;
+
+static bool same_table(const ObjKeys *now, const Identity *before) {
     return now->mask == before->mask && now->only_str == before->only_str &&
            !obj_table_has_moved(before->place, now->place);
 }
@@ -168,7 +188,7 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash) {
             return index;
         if (keys->entries[index].hash != hash)
             continue;
-        const ObjKeys before = *keys;
+        const Identity before = {.mask = keys->mask, .only_str = keys->only_str, .place = keys->place};
         int equal = obj_table_keys_equal(stored, key);
         if (equal < 0)
             return SEARCH_FAILED;
@@ -202,14 +222,12 @@ static inline ObjSize search(const ObjDict *dict, Obj *key, ObjHash hash) {
     return is_shared_without_value(dict, index) ? OBJ_INDEX_EMPTY : index;
 }
 
-int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, Obj **value) {
+int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, ObjRef *value) {
+    OBJ_LOCKED(dict);
     ObjSize index = search(obj_as_dict(dict), key, hash);
-    if (index < 0) {
-        *value = NULL;
-        return index == SEARCH_FAILED ? -1 : 0;
-    }
-    *value = *obj_dict_value_at(obj_as_dict(dict), index);
-    return 1;
+    if (value)
+        *value = index < 0 ? NULL : obj_retain(*obj_dict_value_at(obj_as_dict(dict), index));
+    return index == SEARCH_FAILED ? -1 : index >= 0;
 }
 
 /* ---- Growing ---- */
@@ -267,6 +285,7 @@ static int add_absent_key(ObjDict *dict, Obj *key, ObjHash hash, Obj *value) {
 }
 
 int obj_dict_exchange(ObjDict *dict, Obj *key, ObjHash hash, Obj *value, ObjRef *old_value) {
+    OBJ_LOCKED(dict);
     *old_value = NULL;
     ObjSize index = search(dict, key, hash);
     if (index < 0)
@@ -282,6 +301,7 @@ int obj_dict_get_or_add(Obj *dict, Obj *key, Obj *fallback, ObjRef *value) {
     ObjHash hash = obj_dict_hash_key(key);
     if (hash == -1)
         return -1;
+    OBJ_LOCKED(dict);
     ObjDict *table = obj_as_dict(dict);
     ObjSize index = search_keys(table, key, hash);
     bool found = index >= 0 && !is_shared_without_value(table, index);
@@ -294,6 +314,7 @@ int obj_dict_get_or_add(Obj *dict, Obj *key, Obj *fallback, ObjRef *value) {
 }
 
 int obj_dict_remove(ObjDict *dict, Obj *key, ObjHash hash, ObjDictEntry *removed) {
+    OBJ_LOCKED(dict);
     *removed = (ObjDictEntry){0};
     ObjSize index = search(dict, key, hash);
     if (index < 0)
@@ -340,6 +361,7 @@ static void clear_split(ObjDict *dict) {
 }
 
 void obj_dict_clear(Obj *self) {
+    OBJ_LOCKED(self);
     ObjDict *dict = obj_as_dict(self);
     dict->size = 0;
     if (dict->values) {

@@ -3,7 +3,10 @@
  *
  * A combined dict owns its keys, and each entry holds its value. A split dict shares the keys of a class and
  * keeps only an array of values, which may be the one inside an instance. Shared keys are exact strs and are
- * never removed. Their `count + usable` never grows, so a values array of that capacity fits for good. */
+ * never removed. Their `count + usable` never grows, so a values array of that capacity fits for good.
+ *
+ * A dict's lock covers its keys, unless they are shared. Those grow under their own mutex and are read with
+ * none, so an entry is complete before a slot or the count shows it. */
 #ifndef OBJ_DICT_TABLE_H
 #define OBJ_DICT_TABLE_H
 
@@ -26,14 +29,15 @@ typedef struct ObjDictEntry {
 } ObjDictEntry;
 
 typedef struct ObjKeys {
-    ObjSize owners;
-    size_t mask;    /* the number of slots, less one */
-    ObjSize usable; /* how many more entries may be added */
-    ObjSize count;  /* of entries, removed ones included */
-    bool only_str;  /* every key is an exact str */
+    OBJ_ATOMIC(ObjSize) owners;
+    size_t mask;                /* the number of slots, less one */
+    OBJ_ATOMIC(ObjSize) usable; /* how many more entries may be added */
+    OBJ_ATOMIC(ObjSize) count;  /* of entries, removed ones included */
+    bool only_str;              /* every key is an exact str */
     ObjTablePlace place;
     ObjDictEntry *entries;
-    int32_t *slots;
+    OBJ_ATOMIC(int32_t) * slots;
+    OBJ_MUTEX(mutex);
 } ObjKeys;
 
 typedef struct ObjValues {
@@ -63,6 +67,9 @@ ObjKeys *obj_keys_new_shared(void);
 ObjKeys *obj_keys_clone(const ObjKeys *keys);
 void obj_keys_release(ObjKeys *keys);
 
+/* Each new instance takes one spare name from its class, down to the last, so later ones waste less. */
+void obj_keys_drop_spare(ObjKeys *shared);
+
 /* For a table that is `only_str` and an exact str. Runs no hook. */
 static inline ObjSize obj_keys_find_str(const ObjKeys *keys, const Obj *key, ObjHash hash) {
     for (ObjProbe probe = obj_probe_start(hash, keys->mask);; obj_probe_advance(&probe, keys->mask)) {
@@ -87,6 +94,7 @@ static inline size_t obj_values_size(ObjSize capacity) {
 }
 
 static inline ObjSize obj_values_capacity_for(const ObjKeys *shared) {
+    OBJ_GUARDED((ObjMutex *)&shared->mutex);
     return shared->count + shared->usable;
 }
 

@@ -175,10 +175,10 @@ static int add_pair(Obj *set, ObjDictEntry entry) {
 static int match_entry(Obj *result, Obj *unmatched, ObjDictEntry entry) {
     obj_incref(entry.key);
     obj_incref(entry.value);
-    Obj *value;
+    ObjRef value;
     int status = obj_dict_get_hashed(unmatched, entry.key, entry.hash, &value);
     if (status > 0)
-        status = obj_compare_bool(obj_retain(value), entry.value, OBJ_EQ);
+        status = obj_compare_bool(value, entry.value, OBJ_EQ);
     if (status > 0)
         status = obj_dict_delete_hashed(obj_as_dict(unmatched), entry.key, entry.hash);
     else if (status == 0)
@@ -190,6 +190,7 @@ static int match_entry(Obj *result, Obj *unmatched, ObjDictEntry entry) {
 }
 
 static int add_unshared_items(Obj *result, Obj *unmatched, Obj *other) {
+    OBJ_LOCKED(other);
     ObjDictEntry entry;
     for (ObjSize position = 0; obj_dict_next_entry(obj_as_dict(other), &position, &entry);) {
         if (match_entry(result, unmatched, entry) < 0)

@@ -32,14 +32,6 @@ ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
     return is_plain ? new_exception(type, args, count) : obj_create_and_init(type, args, count);
 }
 
-/* In CPython `args` is the very tuple of the call, which the call holds and `__init__` gets too. */
-int obj_exception_init_after_create(Obj *self) {
-    ObjRef args = obj_retain(obj_as_exception(self)->args);
-    int status = self->type->init(self, obj_tuple_slots(args), obj_tuple_size(args));
-    obj_decref(args);
-    return status;
-}
-
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count) {
     Obj *present = obj_as_exception(self)->args;
     if (present && args == obj_tuple_slots(present) && count == obj_tuple_size(present))
@@ -208,6 +200,7 @@ static int set_context(Obj *self, Obj *value) {
 }
 
 void obj_exception_set_cause(Obj *exception, ObjRef cause) {
+    OBJ_LOCKED(exception);
     obj_as_exception(exception)->suppress_context = true;
     obj_replace(&obj_as_exception(exception)->cause, cause);
 }

@@ -161,7 +161,6 @@ void obj_exception_clear(Obj *self);
 void obj_exception_dealloc(Obj *self);
 ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count);
 ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count);
-int obj_exception_init_after_create(Obj *self);
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_exception_str(Obj *self);
 int obj_exception_add_note(Obj *self, Obj *note);

@@ -63,6 +63,7 @@ void obj_attribute_error_set_context(Obj *object, Obj *name) {
     if (!obj_error_matches(&obj_exc_AttributeError))
         return;
     ObjRef exception = obj_error_take();
+    OBJ_LOCKED_AND_HELD(exception);
     ObjAttributeError *error = (ObjAttributeError *)exception;
     if (error->name || error->object) {
         obj_error_restore(exception);

@@ -3,6 +3,22 @@
 #include "types/exception.h"
 #include "types/tuple.h"
 
+#ifdef OBJ_FREE_THREADED
+
+/* Threads could not share one instance while it dies. */
+static ObjRef take_reserve(void) {
+    ObjRef self = obj_new_unrefused(&obj_exc_MemoryError);
+    *obj_as_exception(self) = (ObjException){.head = *self, .args = OBJ_EMPTY_TUPLE};
+    obj_gc_track(self);
+    return self;
+}
+
+static void memory_error_dealloc(Obj *self) {
+    obj_exception_dealloc(self);
+}
+
+#else
+
 /* The memory of one instance. While it is in use it is an ordinary object, counted, tracked and mortal, so
  * whatever a program attaches to it goes with its last reference. */
 static struct {
@@ -42,8 +58,10 @@ static void memory_error_dealloc(Obj *self) {
     obj_exception_clear(&fields.head);
 }
 
+#endif
+
 ObjRef obj_raise_no_memory(void) {
-    static bool allocating;
+    static OBJ_THREAD_LOCAL bool allocating;
     if (allocating)
         return NULL;
     allocating = true;

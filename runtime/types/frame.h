@@ -23,9 +23,6 @@ typedef struct ObjTraceback {
 
 extern ObjType obj_frame_type, obj_traceback_type;
 
-/* The innermost call in progress, or NULL. */
-extern ObjFrame *obj_running_frame;
-
 /* The object of a running frame, made on first use. */
 Obj *obj_frame_object(ObjFrame *frame);
 /* Ends a frame that has an object. True if the object lives on and has taken the frame's references. */

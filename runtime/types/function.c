@@ -4,6 +4,7 @@
 #include "protocols/arguments.h"
 #include "types/instance.h"
 #include "types/str.h"
+#include "types/weakref.h"
 
 static ObjFunction *as_function(Obj *object) {
     return (ObjFunction *)object;
@@ -25,6 +26,8 @@ ObjRef obj_function_new(const ObjFunctionParts *parts) {
         .closure = obj_xretain(parts->closure),
     };
     obj_gc_track(self);
+    if (parts->top_level)
+        obj_defer_death(self);
     return self;
 }
 
@@ -67,7 +70,7 @@ static void function_clear(Obj *self) {
 
 static void function_dealloc(Obj *self) {
     obj_gc_untrack(self);
-    if (as_function(self)->weaklist)
+    if (obj_weak_list_head(&as_function(self)->weaklist))
         obj_clear_weakrefs(self);
     function_clear(self);
     obj_free(self);

@@ -8,8 +8,7 @@ enum {
     MAX_CALL_DEPTH = 1000
 };
 
-ObjFrame *obj_running_frame;
-static int call_depth;
+static OBJ_THREAD_LOCAL int call_depth;
 
 static ObjSize default_count(const ObjFunction *function) {
     return function->defaults ? obj_tuple_size(function->defaults) : 0;
@@ -48,6 +47,7 @@ static void raise_missing(const ObjFunction *function, ObjSize given, ObjSize mi
 
 /* For a call whose number of arguments is not that of the parameters. */
 static int apply_defaults(const ObjFunction *function, ObjRef *locals, ObjSize given) {
+    OBJ_LOCKED(function);
     ObjSize wanted = function->code->parameter_count, required = wanted - default_count(function);
     if (given > wanted) {
         raise_too_many(function, given);
@@ -72,11 +72,12 @@ static inline ObjRef run_body(ObjFrame *frame) {
         obj_retain_items(frame->locals + frame->code->local_count - obj_tuple_size(closure),
                          obj_tuple_slots(closure), obj_tuple_size(closure));
     call_depth++;
-    frame->caller = obj_running_frame;
-    obj_running_frame = frame;
+    frame->caller = obj_thread.frame;
+    obj_thread.frame = frame;
+    obj_thread_safepoint();
     obj_gc_run_if_due();
     ObjRef result = frame->code->run(frame);
-    obj_running_frame = frame->caller;
+    obj_thread.frame = frame->caller;
     call_depth--;
     return result;
 }

@@ -2,7 +2,9 @@
  *
  * An instance with inline values starts without a dict. One made on demand is split and shows those same
  * values; from then on the collector reaches them through the dict. They stay in use until the dict outgrows
- * the shared keys, is replaced, or outlives the instance or its class. */
+ * the shared keys, is replaced, or outlives the instance or its class.
+ *
+ * In the free-threaded build the dict takes the values at once, so that no value is under two locks. */
 #include "types/instance.h"
 
 #include "types/descriptor_doc.h"
@@ -16,17 +18,17 @@ int obj_shared_keys_create(ObjType *type) {
     if (!keys)
         return -1;
     Obj *listing = OBJ_NAME(__static_attributes__);
-    Obj *names;
+    ObjRef names;
     if (obj_dict_get_hashed(type->dict, listing, obj_str_hash(listing), &names) < 0)
         obj_error_write_unraisable("Exception ignored in PyDict_GetItem(); consider using "
                                    "PyDict_GetItemRef() or PyDict_GetItemWithError()");
-    if (!names || !obj_has_flag(names, OBJ_TYPE_IS_TUPLE))
-        return 0;
-    for (ObjSize index = 0; index < obj_tuple_size(names); index++) {
+    ObjSize count = names && obj_has_flag(names, OBJ_TYPE_IS_TUPLE) ? obj_tuple_size(names) : 0;
+    for (ObjSize index = 0; index < count; index++) {
         Obj *name = obj_tuple_item(names, index);
         if (name->type == &obj_str_type)
             obj_keys_share(keys, name);
     }
+    obj_xdecref(names);
     return 0;
 }
 
@@ -36,23 +38,14 @@ void obj_shared_keys_release(ObjType *type) {
     type->shared_keys = NULL;
 }
 
-size_t obj_inline_values_size(const ObjType *type) {
-    return obj_values_size(obj_values_capacity_for(type->shared_keys));
-}
-
-static void init_values(ObjValues *values, const ObjKeys *keys, bool embedded) {
-    ObjSize capacity = obj_values_capacity_for(keys);
+static void init_values(ObjValues *values, ObjSize capacity, bool embedded) {
     *values = (ObjValues){.capacity = (uint8_t)capacity, .embedded = embedded, .in_use = true};
     memset(values->items, 0, (size_t)capacity * sizeof(ObjRef));
 }
 
-/* Each new instance takes one spare name from its class, down to the last, so later ones waste less. */
-void obj_inline_values_init(Obj *object) {
-    ObjKeys *keys = object->type->shared_keys;
-    if (keys->usable > 1)
-        keys->usable--;
-    init_values(obj_inline_values(object), keys, true);
-    obj_managed(object)->dict = NULL;
+void obj_inline_values_init(Obj *object, ObjSize capacity) {
+    obj_keys_drop_spare(object->type->shared_keys);
+    init_values(obj_inline_values(object), capacity, true);
 }
 
 static void release_inline_values(Obj *object) {
@@ -81,10 +74,11 @@ static ObjRef *dict_field(Obj *object) {
 }
 
 static ObjRef new_dict_sharing(ObjKeys *keys) {
-    ObjValues *values = obj_memory_alloc(obj_values_size(obj_values_capacity_for(keys)));
+    ObjSize capacity = obj_values_capacity_for(keys);
+    ObjValues *values = obj_memory_alloc(obj_values_size(capacity));
     if (!values)
         return NULL;
-    init_values(values, keys, false);
+    init_values(values, capacity, false);
     ObjRef dict = obj_dict_new_split(keys, values);
     if (!dict)
         obj_memory_free(values);
@@ -92,7 +86,7 @@ static ObjRef new_dict_sharing(ObjKeys *keys) {
 }
 
 /* The dict that a store in progress has made, until something else asks for it. */
-static const Obj *unseen_dict;
+static OBJ_THREAD_LOCAL const Obj *unseen_dict;
 
 /* The object's dict, made if need be. An empty one shares `keys` unless that is NULL. */
 static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
@@ -101,18 +95,23 @@ static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
         unseen_dict = NULL;
     if (*field)
         return *field;
-    if (obj_has_inline_values(object))
-        return *field = obj_dict_new_split(object->type->shared_keys, obj_inline_values(object));
-    return *field = keys ? new_dict_sharing(keys) : obj_dict_new();
+    if (!obj_has_inline_values(object))
+        return *field = keys ? new_dict_sharing(keys) : obj_dict_new();
+    *field = obj_dict_new_split(object->type->shared_keys, obj_inline_values(object));
+    if (OBJ_THREADED && *field && move_values_to_dict(object) < 0)
+        obj_clear(field);
+    return *field;
 }
 
 ObjRef obj_instance_dict(Obj *object) {
+    OBJ_LOCKED(object);
     if (!obj_type_has_dict(object->type))
         return obj_raise(&obj_exc_AttributeError, "This object has no __dict__");
     return obj_xretain(ensure_dict(object, object->type->shared_keys));
 }
 
 int obj_instance_set_dict(Obj *object, Obj *dict) {
+    OBJ_LOCKED(object);
     ObjRef *field = dict_field(object);
     if (*field && obj_has_inline_values(object) && move_values_to_dict(object) < 0)
         return -1;
@@ -270,6 +269,7 @@ static int store_in_dict(Obj *object, Obj *name, Obj *value) {
 }
 
 int obj_instance_set(Obj *object, Obj *name, Obj *value) {
+    OBJ_LOCKED(object);
     if (obj_has_inline_values(object) && name->type == &obj_str_type) {
         ObjSize index = obj_keys_share(object->type->shared_keys, name);
         if (index >= 0)

@@ -14,10 +14,8 @@ int obj_shared_keys_create(ObjType *type);
 /* Harmless on a type that has none. */
 void obj_shared_keys_release(ObjType *type);
 
-/* The bytes to allocate after the basic size of a type with OBJ_TYPE_INLINE_VALUES. The same call of the
- * allocator then sets them up, with the object's type in place; they need not be zeroed. */
-size_t obj_inline_values_size(const ObjType *type);
-void obj_inline_values_init(Obj *object);
+/* For the allocator, which has left room for so many values after an object with OBJ_TYPE_INLINE_VALUES. */
+void obj_inline_values_init(Obj *object, ObjSize capacity);
 
 static inline ObjValues *obj_inline_values(const Obj *object) {
     return (ObjValues *)((char *)object + object->type->basic_size);
@@ -28,10 +26,12 @@ static inline bool obj_has_inline_values(const Obj *object) {
     return obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) && obj_inline_values(object)->in_use;
 }
 
+/* The object is locked. */
 int obj_instance_get_from_dict(Obj *object, Obj *name, ObjRef *value);
 
 /* Takes any object: one without a dict has no attributes. */
 static inline int obj_instance_get(Obj *object, Obj *name, ObjRef *value) {
+    OBJ_LOCKED(object);
     if (!obj_has_inline_values(object) || name->type != &obj_str_type)
         return obj_instance_get_from_dict(object, name, value);
     ObjSize index = obj_keys_find_str(object->type->shared_keys, name, obj_str_hash(name));
@@ -42,6 +42,7 @@ static inline int obj_instance_get(Obj *object, Obj *name, ObjRef *value) {
 /* After `del object.__dict__`. Reading an attribute makes a new dict then, but looking for a method does not.
  */
 static inline bool obj_instance_has_lost_dict(const Obj *object) {
+    OBJ_LOCKED(object);
     return obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) && !obj_has_inline_values(object) &&
            !obj_managed(object)->dict;
 }

@@ -34,6 +34,8 @@ static inline int64_t obj_int_clamped(const Obj *integer) {
     return ((const ObjInt *)integer)->value;
 }
 
+/* For start-up. */
+void obj_make_shared_ints(void);
 /* Raises OverflowError, in PyLong_AsSsize_t's words, if it does not fit. */
 ObjSize obj_int_as_size(const Obj *integer);
 /* Negative, zero or positive. */

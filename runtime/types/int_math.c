@@ -20,7 +20,7 @@ enum {
 
 static ObjInt shared_ints[LARGEST_SHARED - SMALLEST_SHARED + 1];
 
-static void make_shared_ints(void) {
+void obj_make_shared_ints(void) {
     for (int i = 0; i < OBJ_ARRAY_LENGTH(shared_ints); i++) {
         shared_ints[i].head.head = (Obj)OBJ_STATIC_HEAD(&obj_int_type);
         shared_ints[i].value = SMALLEST_SHARED + i;
@@ -28,12 +28,8 @@ static void make_shared_ints(void) {
 }
 
 ObjRef obj_int_new(int64_t value) {
-    if (value >= SMALLEST_SHARED && value <= LARGEST_SHARED) {
-        Obj *shared = &shared_ints[value - SMALLEST_SHARED].head.head;
-        if (OBJ_UNLIKELY(!shared->type))
-            make_shared_ints();
-        return shared;
-    }
+    if (value >= SMALLEST_SHARED && value <= LARGEST_SHARED)
+        return &shared_ints[value - SMALLEST_SHARED].head.head;
     ObjRef integer = obj_new_var(&obj_int_type, 0);
     if (integer)
         ((ObjInt *)integer)->value = value;

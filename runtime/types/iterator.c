@@ -35,6 +35,8 @@ int obj_index_iterator_traverse(Obj *self, ObjVisitor visit, void *context) {
 /* ---- Over a list or a tuple ---- */
 
 static ObjRef step_through_items(ObjIndexIterator *iterator, ObjSize step) {
+    OBJ_LOCKED(iterator);
+    OBJ_LOCKED_AND_HELD(iterator->sequence);
     if (!iterator->sequence)
         return NULL;
     ObjSize size, index = iterator->index;
@@ -56,6 +58,7 @@ static ObjRef hint_from_size(const ObjIndexIterator *iterator, ObjSize size) {
 }
 
 static ObjRef forward_length_hint(Obj *self, Obj *const *args, ObjSize count) {
+    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
     ObjIndexIterator *iterator = as_index_iterator(self);
     ObjSize size = 0;
     if (iterator->sequence)
@@ -65,6 +68,8 @@ static ObjRef forward_length_hint(Obj *self, Obj *const *args, ObjSize count) {
 
 /* As in CPython, running off the front keeps the list alive. */
 static ObjRef reverse_next(Obj *self) {
+    OBJ_LOCKED(self);
+    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
     return as_index_iterator(self)->index < 0 ? NULL : step_through_items(as_index_iterator(self), -1);
 }
 
@@ -87,6 +92,8 @@ static const ObjMethodDef reverse_methods[] = {
 /* ---- Over anything with `__getitem__`. A hook may exhaust the iterator and free the sequence. ---- */
 
 static ObjRef sequence_next(Obj *self) {
+    OBJ_LOCKED(self);
+    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
     ObjIndexIterator *iterator = as_index_iterator(self);
     if (obj_poll_host() < 0 || !iterator->sequence)
         return NULL;
@@ -103,6 +110,7 @@ static ObjRef sequence_next(Obj *self) {
 }
 
 static ObjRef sequence_length_hint(Obj *self, Obj *const *args, ObjSize count) {
+    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
     ObjIndexIterator *iterator = as_index_iterator(self);
     if (!iterator->sequence)
         return obj_int_new(0);
@@ -186,6 +194,7 @@ static int ends_iteration(ObjCallableIterator *iterator, Obj *result) {
 }
 
 static ObjRef callable_iterator_next(Obj *self) {
+    OBJ_LOCKED(self);
     ObjCallableIterator *iterator = (ObjCallableIterator *)self;
     if (obj_poll_host() < 0 || !iterator->callable)
         return NULL;

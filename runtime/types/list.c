@@ -82,10 +82,12 @@ static int append_consuming(ObjList *list, ObjRef item) {
 }
 
 int obj_list_append(Obj *list, Obj *item) {
+    OBJ_LOCKED(list);
     return append_consuming(as_list(list), obj_retain(item));
 }
 
 void obj_list_clear(Obj *self) {
+    OBJ_LOCKED(self);
     ObjList *list = as_list(self);
     ObjRef *items = list->items;
     ObjSize size = list->size;
@@ -99,6 +101,7 @@ void obj_list_clear(Obj *self) {
 
 /* The source may be the list itself, whose items move as it grows. */
 static int extend_from_sequence(ObjList *list, Obj *source) {
+    OBJ_LOCKED(source);
     ObjSize count;
     obj_fast_items(source, &count);
     if (count == 0)
@@ -113,6 +116,7 @@ static int extend_from_sequence(ObjList *list, Obj *source) {
 
 /* Unlike the pairs that the view's iterator makes, these may be born untracked. */
 static int extend_from_dict_items(ObjList *list, const Obj *dict) {
+    OBJ_LOCKED(dict);
     Obj *pair[2];
     for (ObjSize position = 0; obj_dict_next(dict, &position, &pair[0], &pair[1]);) {
         ObjRef item = obj_tuple_from_array(pair, 2);
@@ -137,6 +141,7 @@ static int extend_from_iterator(ObjList *list, Obj *iterable, Obj *iterator) {
 }
 
 int obj_list_extend(Obj *list, Obj *iterable) {
+    OBJ_LOCKED(list);
     if (iterable->type == &obj_list_type || iterable->type == &obj_tuple_type || iterable == list)
         return extend_from_sequence(as_list(list), iterable);
     if (iterable->type == &obj_dict_view_types[OBJ_DICT_ITEMS])
@@ -180,6 +185,8 @@ static void list_dealloc(Obj *self) {
 static ObjRef list_compare(Obj *self, Obj *other, ObjCompareOp op) {
     if (!obj_has_flag(other, OBJ_TYPE_IS_LIST))
         return OBJ_NOT_IMPLEMENTED;
+    OBJ_LOCKED(self);
+    OBJ_LOCKED(other);
     if ((op == OBJ_EQ || op == OBJ_NE) && obj_list_size(self) != obj_list_size(other))
         return obj_bool(op == OBJ_NE);
     return obj_sequence_compare(self, other, op);
@@ -194,12 +201,14 @@ static bool has_index(const Obj *list, ObjSize index) {
 }
 
 static ObjRef list_item(Obj *self, ObjSize index) {
+    OBJ_LOCKED(self);
     if (!has_index(self, index))
         return obj_raise(&obj_exc_IndexError, "list index out of range");
     return obj_retain(obj_list_item(self, index));
 }
 
 static int list_assign_item(Obj *self, ObjSize index, Obj *value) {
+    OBJ_LOCKED(self);
     if (!has_index(self, index)) {
         obj_raise(&obj_exc_IndexError, "list assignment index out of range");
         return -1;
@@ -223,6 +232,7 @@ static ObjRef list_slice(Obj *self, Obj *slice) {
 }
 
 static ObjRef list_subscript(Obj *self, Obj *key) {
+    OBJ_LOCKED(self);
     if (key->type == &obj_slice_type)
         return list_slice(self, key);
     ObjSize position;
@@ -230,6 +240,7 @@ static ObjRef list_subscript(Obj *self, Obj *key) {
 }
 
 static int list_assign_subscript(Obj *self, Obj *key, Obj *value) {
+    OBJ_LOCKED(self);
     if (key->type == &obj_slice_type)
         return obj_list_assign_slice(self, key, value);
     ObjSize position;
@@ -251,6 +262,7 @@ static ObjRef list_add(Obj *self, Obj *const *args, ObjSize count) {
     if (!obj_has_flag(other, OBJ_TYPE_IS_LIST))
         return obj_raise(&obj_exc_TypeError, "can only concatenate list (not \"%.200s\") to list",
                          other->type->name);
+    OBJ_LOCKED(other);
     ObjRef sum = obj_list_from_array(as_list(self)->items, obj_list_size(self));
     if (sum && extend_from_sequence(as_list(sum), other) < 0)
         obj_clear(&sum);

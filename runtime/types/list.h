@@ -6,7 +6,7 @@
 
 typedef struct ObjList {
     Obj head;
-    ObjSize size;
+    OBJ_ATOMIC(ObjSize) size;
     ObjRef *items;
     ObjSize capacity; /* -1 while a sort has taken the items away */
 } ObjList;

@@ -86,6 +86,7 @@ int obj_list_assign_slice(Obj *self, Obj *slice, Obj *iterable) {
                                      : obj_sequence_fast(iterable, "must assign iterable to extended slice");
     if (!source)
         return -1;
+    OBJ_LOCKED_AND_HELD(source);
     obj_slice_adjust(&range, list->size);
     ObjSize count;
     Obj *const *items = obj_fast_items(source, &count);

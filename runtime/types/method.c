@@ -1,6 +1,7 @@
 /* method: a callable bound to its first argument. Attributes that it lacks are the callable's. */
 #include "types/function.h"
 #include "types/hash.h"
+#include "types/weakref.h"
 
 static ObjMethod *as_method(Obj *object) {
     return (ObjMethod *)object;
@@ -37,7 +38,7 @@ static ObjRef method_create(ObjType *type, Obj *const *args, ObjSize count) {
 
 static void method_dealloc(Obj *self) {
     obj_gc_untrack(self);
-    if (as_method(self)->weaklist)
+    if (obj_weak_list_head(&as_method(self)->weaklist))
         obj_clear_weakrefs(self);
     obj_decref(as_method(self)->function);
     obj_decref(as_method(self)->self);

@@ -32,7 +32,10 @@ ObjRef obj_classmethod_new(Obj *callable) {
 }
 
 static ObjRef decorator_create(ObjType *type, Obj *const *args, ObjSize count) {
-    return new_decorator(type, OBJ_NONE);
+    ObjRef self = new_decorator(type, OBJ_NONE);
+    if (self)
+        obj_defer_death(self);
+    return self;
 }
 
 static int copy_attribute(Obj *self, Obj *callable, Obj *name) {
@@ -92,20 +95,21 @@ static ObjRef decorator_repr(Obj *self) {
 }
 
 static ObjRef staticmethod_get(Obj *self, Obj *instance, Obj *owner) {
-    return obj_retain(as_decorator(self)->callable);
+    return obj_field_get(self, &as_decorator(self)->callable);
 }
 
 static ObjRef staticmethod_call(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
+    OBJ_BORROW(callable, self, &as_decorator(self)->callable);
     ObjPin pin;
-    Obj *callable = obj_pin_wrapped(&pin, as_decorator(self)->callable);
-    ObjRef result = obj_call(callable, args, count);
+    ObjRef result = obj_call(obj_pin_wrapped(&pin, callable), args, count);
     obj_unpin(&pin);
     return result;
 }
 
 static ObjRef classmethod_get(Obj *self, Obj *instance, Obj *owner) {
+    OBJ_LOCKED(self);
     return obj_method_new(as_decorator(self)->callable, owner ? owner : &instance->type->head);
 }
 
@@ -123,6 +127,7 @@ static ObjRef decorator_is_abstract(Obj *self) {
 
 static ObjRef decorator_dict(Obj *self) {
     const Obj *dict = as_decorator(self)->dict;
+    OBJ_LOCKED_AND_HELD(dict);
     Obj *value;
     for (ObjSize position = 0; dict && obj_dict_next(dict, &position, NULL, &value);) {
         if (obj_is_doc_placeholder(value))

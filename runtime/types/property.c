@@ -91,6 +91,7 @@ static void property_sever(Obj *self) {
 /* ---- The name ---- */
 
 static int find_name(Obj *self, ObjRef *name) {
+    OBJ_LOCKED(self);
     const ObjProperty *property = as_property(self);
     *name = obj_xretain(property->name);
     if (*name || !property->getter)
@@ -111,7 +112,7 @@ static ObjRef property_get_name(Obj *self) {
 }
 
 static int property_set_name(Obj *self, Obj *name) {
-    obj_replace(&as_property(self)->name, obj_xretain(name));
+    obj_field_set(self, &as_property(self)->name, obj_xretain(name));
     return 0;
 }
 
@@ -149,12 +150,12 @@ static ObjRef call_held(Obj *accessor, Obj *const *args, ObjSize count) {
 static ObjRef property_get(Obj *self, Obj *instance, Obj *owner) {
     if (!instance || instance == OBJ_NONE)
         return obj_retain(self);
-    Obj *getter = as_property(self)->getter;
+    OBJ_BORROW(getter, self, &as_property(self)->getter);
     return getter ? call_held(getter, &instance, 1) : raise_no_accessor(self, instance, "getter");
 }
 
 static int property_set(Obj *self, Obj *instance, Obj *value) {
-    Obj *accessor = value ? as_property(self)->setter : as_property(self)->deleter;
+    OBJ_BORROW(accessor, self, value ? &as_property(self)->setter : &as_property(self)->deleter);
     ObjRef result = accessor ? call_held(accessor, (Obj *[]){instance, value}, value ? 2 : 1)
                              : raise_no_accessor(self, instance, value ? "setter" : "deleter");
     if (!result)

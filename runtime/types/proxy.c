@@ -12,10 +12,8 @@ ObjRef obj_proxy_new(Obj *target, Obj *callback) {
 
 /* The target of a proxy, or any other object itself. */
 static ObjRef unwrap(Obj *object) {
-    Obj *target = obj_is_proxy(object) ? obj_weakref_target(object) : object;
-    if (!target)
-        return obj_raise(&obj_exc_ReferenceError, "weakly-referenced object no longer exists");
-    return obj_retain(target);
+    ObjRef target = obj_is_proxy(object) ? obj_weakref_target(object) : obj_retain(object);
+    return target ? target : obj_raise(&obj_exc_ReferenceError, "weakly-referenced object no longer exists");
 }
 
 static int unwrap_both(Obj *self, Obj *other, ObjRef *left, ObjRef *right) {
@@ -56,7 +54,7 @@ static ObjRef forward_method(Obj *self, Obj *name) {
 /* ---- Slots ---- */
 
 static ObjRef proxy_repr(Obj *self) {
-    ObjRef target = obj_xretain(obj_weakref_target(self));
+    ObjRef target = obj_weakref_target(self);
     if (!target)
         return obj_str_format("<weakproxy at %p; dead>", self);
     ObjRef text = obj_str_format("<weakproxy at %p; to '%T' at %p>", self, target, target);

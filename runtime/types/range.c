@@ -207,6 +207,7 @@ static ObjRef range_reversed(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static ObjRef iterator_next(Obj *self) {
+    OBJ_LOCKED(self);
     RangeIterator *iterator = (RangeIterator *)self;
     if (obj_poll_host() < 0 || iterator->remaining == 0)
         return NULL;

@@ -141,6 +141,7 @@ int obj_sequence_find(Obj *sequence, Obj *value, ObjSize start, ObjSize stop, Ob
 }
 
 int obj_sequence_contains(Obj *self, Obj *value) {
+    OBJ_LOCKED(self);
     ObjSize position;
     return obj_sequence_find(self, value, 0, OBJ_SIZE_MAX, &position);
 }

@@ -1,6 +1,7 @@
 /* The types set and frozenset: their slots and methods. */
 #include "types/list.h"
 #include "types/set_table.h"
+#include "types/weakref.h"
 
 /* ---- Life ---- */
 
@@ -30,7 +31,7 @@ static ObjRef set_construct(ObjType *type, Obj *const *args, ObjSize count) {
 
 static void set_dealloc(Obj *self) {
     obj_gc_untrack(self);
-    if (obj_as_set(self)->weaklist)
+    if (obj_weak_list_head(&obj_as_set(self)->weaklist))
         obj_clear_weakrefs(self);
     obj_set_clear(self);
     obj_free(self);
@@ -80,6 +81,7 @@ static ObjRef set_repr(Obj *self) {
 }
 
 static ObjHash frozenset_hash(Obj *self) {
+    OBJ_LOCKED(self);
     ObjSet *set = obj_as_set(self);
     if (set->hash == -1)
         set->hash = obj_set_hash_contents(set);
@@ -93,6 +95,8 @@ static bool known_hashes_differ(const ObjSet *left, const ObjSet *right) {
 static ObjRef set_compare(Obj *self, Obj *other, ObjCompareOp op) {
     if (!obj_is_any_set(other))
         return OBJ_NOT_IMPLEMENTED;
+    OBJ_LOCKED(self);
+    OBJ_LOCKED(other);
     int holds = obj_set_sizes_allow(obj_set_size(self), obj_set_size(other), op);
     if ((op == OBJ_EQ || op == OBJ_NE) && known_hashes_differ(obj_as_set(self), obj_as_set(other)))
         holds = false;

@@ -16,7 +16,7 @@ typedef struct ObjSetEntry {
 
 typedef struct ObjSet {
     Obj head;
-    ObjSize size;
+    OBJ_ATOMIC(ObjSize) size;
     ObjSize filled; /* keys and removed keys */
     size_t mask;
     ObjSetEntry *table;

@@ -28,6 +28,7 @@ static bool next_key(const Obj *table, ObjSize *position, ObjSetEntry *key) {
 
 /* Visits the keys of a set or a dict, holding each, until a visitor's result is not zero. */
 static int for_each_key(const Obj *table, KeyVisitor visit, void *context) {
+    OBJ_LOCKED(table);
     int result = 0;
     ObjSetEntry entry;
     for (ObjSize position = 0; result == 0 && next_key(table, &position, &entry);) {
@@ -39,9 +40,8 @@ static int for_each_key(const Obj *table, KeyVisitor visit, void *context) {
 }
 
 static int key_is_inside(Obj *key, ObjHash hash, void *table) {
-    Obj *value;
     return obj_is_any_set(table) ? obj_set_contains_hashed(table, key, hash)
-                                 : obj_dict_get_hashed(table, key, hash, &value);
+                                 : obj_dict_get_hashed(table, key, hash, NULL);
 }
 
 static int key_is_outside(Obj *key, ObjHash hash, void *table) {

@@ -29,6 +29,8 @@ static int iterator_traverse(Obj *self, ObjVisitor visit, void *context) {
 }
 
 static ObjRef iterator_next(Obj *self) {
+    OBJ_LOCKED(self);
+    OBJ_LOCKED_AND_HELD(as_iterator(self)->set);
     ObjSetIterator *iterator = as_iterator(self);
     const ObjSet *set = obj_as_set(iterator->set);
     if (!set)

@@ -111,6 +111,7 @@ static int search(const ObjSet *set, Obj *key, ObjHash hash, Place *place) {
 }
 
 int obj_set_contains_hashed(ObjSet *set, Obj *key, ObjHash hash) {
+    OBJ_LOCKED(set);
     Place place;
     return search(set, key, hash, &place);
 }
@@ -129,11 +130,18 @@ static void place_entry(ObjSet *set, ObjSetEntry entry) {
     }
 }
 
+static void adopt_table(ObjSet *set, const ObjSet *from) {
+    memcpy(set->small_table, from->small_table, sizeof set->small_table);
+    set->table = from->table == from->small_table ? set->small_table : from->table;
+    set->mask = from->mask;
+    set->size = from->size;
+    set->filled = from->filled;
+}
+
 /* Moves a set's table, with its references, to a struct that is not an object. */
 static void take_table(ObjSet *set, ObjSet *taken) {
-    *taken = *set;
-    if (set->table == set->small_table)
-        taken->table = taken->small_table;
+    adopt_table(taken, set);
+    taken->place = set->place;
     reset(set);
 }
 
@@ -179,10 +187,12 @@ static bool is_crowded(const ObjSet *set, ObjSize extra) {
 }
 
 int obj_set_reserve(ObjSet *set, ObjSize count) {
+    OBJ_LOCKED(set);
     return is_crowded(set, count) ? resize(set, (set->size + count) * 2) : 0;
 }
 
 int obj_set_compact(ObjSet *set) {
+    OBJ_LOCKED(set);
     return (size_t)(set->filled - set->size) > set->mask / 4 ? resize_for_growth(set) : 0;
 }
 
@@ -206,6 +216,7 @@ static int occupy(ObjSet *set, Place place, Obj *key, ObjHash hash) {
 }
 
 static int add_held_key(ObjSet *set, Obj *key, ObjHash hash) {
+    OBJ_LOCKED(set);
     for (;;) {
         Place place;
         Outcome outcome = search_once(set, key, hash, &place);
@@ -239,6 +250,7 @@ static ObjRef take_key(ObjSet *set, size_t slot) {
 }
 
 int obj_set_discard_hashed(ObjSet *set, Obj *key, ObjHash hash) {
+    OBJ_LOCKED(set);
     Place place;
     int found = search(set, key, hash, &place);
     if (found > 0)
@@ -255,6 +267,7 @@ ObjRef obj_set_pop(ObjSet *set) {
 }
 
 void obj_set_clear(Obj *set) {
+    OBJ_LOCKED(set);
     ObjSet old;
     take_table(obj_as_set(set), &old);
     ObjSetEntry entry;
@@ -278,6 +291,8 @@ static void copy_into_unused(ObjSet *set, const ObjSet *other) {
 }
 
 int obj_set_merge(ObjSet *set, const ObjSet *other) {
+    OBJ_LOCKED(set);
+    OBJ_LOCKED(other);
     if (other == set || other->size == 0)
         return 0;
     if (obj_set_reserve(set, other->size) < 0)
@@ -291,14 +306,6 @@ int obj_set_merge(ObjSet *set, const ObjSet *other) {
     for (ObjSize position = 0; status == 0 && obj_set_next_entry(other, &position, &entry);)
         status = obj_set_add_hashed(set, entry.key, entry.hash);
     return status;
-}
-
-static void adopt_table(ObjSet *set, const ObjSet *taken) {
-    memcpy(set->small_table, taken->small_table, sizeof set->small_table);
-    set->table = taken->table == taken->small_table ? set->small_table : taken->table;
-    set->mask = taken->mask;
-    set->size = taken->size;
-    set->filled = taken->filled;
 }
 
 void obj_set_swap_contents(ObjSet *left, ObjSet *right) {
@@ -318,6 +325,7 @@ static uint64_t scatter(uint64_t hash) {
 }
 
 ObjHash obj_set_hash_contents(const ObjSet *set) {
+    OBJ_LOCKED(set);
     uint64_t hash = ((uint64_t)set->size + 1) * 1927868237;
     ObjSetEntry entry;
     for (ObjSize position = 0; obj_set_next_entry(set, &position, &entry);)

@@ -365,15 +365,22 @@ static int sort_items(ObjRef *items, ObjSize count) {
     return merge_all_pending(&sort);
 }
 
+static void copy_contents(ObjList *to, const ObjList *from) {
+    to->size = from->size;
+    to->items = from->items;
+    to->capacity = from->capacity;
+}
+
 static void swap_contents(ObjList *list, ObjList *other) {
-    ObjList before = *list;
-    *list = (ObjList){
-        .head = before.head, .size = other->size, .items = other->items, .capacity = other->capacity};
-    *other = before;
+    ObjList before;
+    copy_contents(&before, list);
+    copy_contents(list, other);
+    copy_contents(other, &before);
 }
 
 /* Hooks find the list empty, and whatever they put in it is dropped. */
 int obj_list_sort(Obj *self) {
+    OBJ_LOCKED(self);
     ObjList *list = (ObjList *)self, aside = {.capacity = -1};
     swap_contents(list, &aside);
     int status = aside.size < 2 ? 0 : sort_items(aside.items, aside.size);

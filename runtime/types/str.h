@@ -19,14 +19,18 @@ enum {
 typedef struct ObjStr {
     Obj head;
     ObjSize length;
-    ObjHash hash;                 /* -1 until asked for */
+    OBJ_ATOMIC(ObjHash) hash;     /* -1 until asked for */
     void *data;                   /* ends with a zero code point */
-    char *utf8;                   /* of text that is not ASCII; NULL until asked for */
+    OBJ_ATOMIC(char *) utf8;      /* of text that is not ASCII; NULL until asked for */
     struct ObjStr *next_interned; /* in the same bucket of the intern table */
     uint64_t width : 3;
     uint64_t is_ascii : 1;
     uint64_t is_static : 1; /* not from the runtime's allocator */
+#ifdef OBJ_FREE_THREADED
+    _Atomic uint64_t intern_id;
+#else
     uint64_t intern_id : 59;
+#endif
 } ObjStr;
 
 extern ObjStr obj_empty_str_object;
@@ -96,6 +100,8 @@ static inline uint64_t obj_str_intern_id(const Obj *text) {
 int obj_str_order(const Obj *left, const Obj *right);
 int obj_str_is_identifier(const Obj *text);
 
+/* For start-up. */
+void obj_make_shared_strs(void);
 /* An exact str for the caller to fill with code points whose obj_chars_bits is `bits`. */
 ObjRef obj_str_alloc(ObjSize length, uint32_t bits);
 /* These give the shared strs for no text and for one Latin-1 character. */

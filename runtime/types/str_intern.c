@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static ObjStr *first_buckets[1024];
+OBJ_STATIC_MUTEX(mutex);
 
 static struct {
     ObjStr **buckets;
@@ -43,6 +44,7 @@ static void try_to_grow(void) {
 static void add(ObjStr *str) {
     if (++table.count > table.bucket_count)
         try_to_grow();
+    obj_allow_try_retain(&str->head);
     str->intern_id = ++table.last_id;
     push(table.buckets, table.bucket_count, str);
 }
@@ -63,22 +65,39 @@ Obj *obj_str_find_interned(Obj *text) {
     return (Obj *)*find_link(text);
 }
 
-void obj_str_unintern(Obj *text) {
+/* Once the id is gone, a dying str may be freed. */
+static void remove_from_table(Obj *text) {
     ObjStr **link = find_link(text);
     assert(*link == obj_as_str(text));
     *link = obj_as_str(text)->next_interned;
-    obj_as_str(text)->intern_id = 0;
     table.count--;
+    obj_as_str(text)->intern_id = 0;
+}
+
+void obj_str_unintern(Obj *text) {
+    OBJ_GUARDED_UNSEEN(&mutex);
+    if (obj_str_intern_id(text) != 0)
+        remove_from_table(text);
+}
+
+/* NULL if the text itself is now the interned one. It takes the place of one that is dying. */
+static ObjRef find_or_add(Obj *text) {
+    OBJ_GUARDED_UNSEEN(&mutex);
+    Obj *found = obj_str_find_interned(text);
+    ObjRef interned = found ? obj_try_retain_unseen(found) : NULL;
+    if (found && !interned)
+        remove_from_table(found);
+    if (!interned)
+        add(obj_as_str(text));
+    return interned;
 }
 
 void obj_str_intern(ObjRef *text) {
     if ((*text)->type != &obj_str_type || obj_str_intern_id(*text) != 0)
         return;
-    Obj *interned = obj_str_find_interned(*text);
+    ObjRef interned = find_or_add(*text);
     if (interned)
-        obj_replace(text, obj_retain(interned));
-    else
-        add(obj_as_str(*text));
+        obj_replace(text, interned);
 }
 
 Obj *obj_static_name(const char *text) {
@@ -86,12 +105,13 @@ Obj *obj_static_name(const char *text) {
     wanted.data = (char *)text;
     wanted.length = (ObjSize)strlen(text);
     wanted.hash = -1;
+    OBJ_GUARDED_UNSEEN(&mutex);
     Obj *interned = obj_str_find_interned(&wanted.head);
     if (interned && obj_as_str(interned)->is_static)
         return interned;
     /* A mortal one gives way: making it immortal instead would turn it into a leak. */
     if (interned)
-        obj_str_unintern(interned);
+        remove_from_table(interned);
     ObjStr *name = malloc(sizeof *name);
     if (!name)
         abort();

@@ -52,7 +52,7 @@ typedef struct Latin1Str {
 
 static Latin1Str latin1_strs[256];
 
-static void make_latin1_strs(void) {
+void obj_make_shared_strs(void) {
     for (uint32_t code_point = 0; code_point < OBJ_ARRAY_LENGTH(latin1_strs); code_point++) {
         Latin1Str *shared = &latin1_strs[code_point];
         shared->str = obj_empty_str_object;
@@ -68,8 +68,6 @@ static void make_latin1_strs(void) {
 }
 
 static ObjRef latin1_str(uint32_t code_point) {
-    if (OBJ_UNLIKELY(!latin1_strs[0].str.data))
-        make_latin1_strs();
     return &latin1_strs[code_point].str.head;
 }
 
@@ -188,7 +186,9 @@ const void *obj_str_data(const Obj *text, int *width) {
 
 ObjHash obj_str_compute_hash(Obj *text) {
     ObjStr *str = obj_as_str(text);
-    return str->hash = obj_hash_bytes(str->data, (size_t)str->length * str->width);
+    ObjHash hash = obj_hash_bytes(str->data, (size_t)str->length * str->width);
+    str->hash = hash;
+    return hash;
 }
 
 int obj_str_order(const Obj *left, const Obj *right) {

@@ -33,5 +33,5 @@ int obj_table_for_each(Obj *iterable, ObjVisitor visit, void *context, ObjUnwind
 
 ObjTablePlace obj_table_new_place(bool alternate) {
     static uint32_t tables_made;
-    return (ObjTablePlace){.serial = ++tables_made * 2 + 1, .alternate = alternate};
+    return (ObjTablePlace){.serial = OBJ_TALLY(tables_made, 1) * 2 + 1, .alternate = alternate};
 }

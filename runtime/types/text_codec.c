@@ -173,15 +173,26 @@ ObjRef obj_encode(Obj *text, const ObjCodecNames *names) {
     return bytes;
 }
 
+/* Of two threads that both make the text, the first to finish wins. */
+static int cache_utf8(ObjStr *str, ObjSize size) {
+    OBJ_STATIC_MUTEX(mutex);
+    char *text = check_encodable(&utf8, &str->head, "strict") < 0 ? NULL : obj_memory_alloc((size_t)size + 1);
+    if (!text)
+        return -1;
+    write_utf8(text, &str->head);
+    OBJ_GUARDED(&mutex);
+    if (OBJ_THREADED && str->utf8)
+        obj_memory_free(text);
+    else
+        str->utf8 = text;
+    return 0;
+}
+
 const char *obj_str_utf8(Obj *text, ObjSize *size) {
     ObjStr *str = obj_as_str(text);
     ObjSize encoded_size = str->is_ascii ? str->length : utf8_size(text);
-    if (!str->is_ascii && !str->utf8) {
-        if (check_encodable(&utf8, text, "strict") < 0 ||
-            !(str->utf8 = obj_memory_alloc((size_t)encoded_size + 1)))
-            return NULL;
-        write_utf8(str->utf8, text);
-    }
+    if (!str->is_ascii && !str->utf8 && cache_utf8(str, encoded_size) < 0)
+        return NULL;
     if (size)
         *size = encoded_size;
     return str->is_ascii ? str->data : str->utf8;

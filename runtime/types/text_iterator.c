@@ -10,6 +10,7 @@ static ObjSize items_left(const ObjIndexIterator *iterator) {
 }
 
 static ObjRef text_iterator_next(Obj *self) {
+    OBJ_LOCKED(self);
     ObjIndexIterator *iterator = (ObjIndexIterator *)self;
     if (items_left(iterator) == 0) {
         obj_clear(&iterator->sequence);

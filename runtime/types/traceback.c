@@ -1,4 +1,5 @@
-/* traceback: the chain of frames that an exception has passed through, outermost first. It has no loops. */
+/* traceback: the chain of frames that an exception has passed through, outermost first. It has no loops,
+ * and changes only while the world is stopped. */
 #include "types/exception.h"
 #include "types/frame.h"
 
@@ -6,26 +7,32 @@ static ObjTraceback *as_traceback(Obj *object) {
     return (ObjTraceback *)object;
 }
 
+static void prepend(Obj *exception, ObjRef entry) {
+    OBJ_LOCKED(exception);
+    ObjRef *chain = obj_exception_traceback(exception);
+    as_traceback(entry)->next = *chain;
+    obj_gc_track(entry);
+    *chain = entry;
+}
+
 /* Without memory, the MemoryError takes the exception's place. */
 void obj_traceback_here(int line) {
-    assert(obj_running_frame && obj_error_occurred());
+    assert(obj_thread.frame && obj_error_occurred());
     ObjRef exception = obj_error_take();
-    Obj *frame = obj_frame_object(obj_running_frame);
+    Obj *frame = obj_frame_object(obj_thread.frame);
     ObjRef entry = frame ? obj_new(&obj_traceback_type) : NULL;
     if (!entry) {
         obj_decref(exception);
         return;
     }
-    ObjRef *chain = obj_exception_traceback(exception);
-    as_traceback(entry)->next = *chain;
     as_traceback(entry)->frame = obj_retain(frame);
     as_traceback(entry)->line = line;
-    obj_gc_track(entry);
-    *chain = entry;
+    prepend(exception, entry);
     obj_error_restore(exception);
 }
 
 int obj_traceback_line(Obj *exception) {
+    OBJ_LOCKED(exception);
     int line = 0;
     for (Obj *entry = *obj_exception_traceback(exception); entry; entry = as_traceback(entry)->next)
         line = as_traceback(entry)->line;
@@ -64,6 +71,7 @@ static bool leads_to(Obj *entry, const Obj *goal) {
 }
 
 static int set_next(Obj *self, Obj *value) {
+    OBJ_WORLD_STOPPED;
     Obj *next = value == OBJ_NONE ? NULL : value;
     if (!value) {
         obj_raise(&obj_exc_TypeError, "can't delete tb_next attribute");

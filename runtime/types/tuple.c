@@ -85,8 +85,10 @@ static ObjRef tuple_from_iterator(ObjRef iterator) {
 ObjRef obj_tuple_from_iterable(Obj *iterable) {
     if (iterable->type == &obj_tuple_type)
         return obj_retain(iterable);
-    if (iterable->type == &obj_list_type)
+    if (iterable->type == &obj_list_type) {
+        OBJ_LOCKED(iterable);
         return obj_tuple_from_array(((ObjList *)iterable)->items, obj_list_size(iterable));
+    }
     ObjRef iterator = obj_iter(iterable);
     return iterator ? tuple_from_iterator(iterator) : NULL;
 }

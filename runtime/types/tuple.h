@@ -6,7 +6,7 @@
 
 typedef struct ObjTuple {
     ObjVar head;
-    ObjHash hash; /* -1 until computed. A tuple that is refilled must reset it. */
+    OBJ_ATOMIC(ObjHash) hash; /* -1 until computed. A tuple that is refilled must reset it. */
     ObjRef items[];
 } ObjTuple;
 

@@ -25,12 +25,12 @@ static ObjRef weakref_construct(ObjType *type, Obj *const *args, ObjSize count) 
 static ObjRef weakref_call(Obj *self, Obj *const *args, ObjSize count) {
     if (OBJ_UNLIKELY(count != 0) && obj_check_arity("weakref", count, 0, 0) < 0)
         return NULL;
-    Obj *target = obj_weakref_target(self);
-    return target ? obj_retain(target) : OBJ_NONE;
+    ObjRef target = obj_weakref_target(self);
+    return target ? target : OBJ_NONE;
 }
 
 static ObjRef weakref_repr(Obj *self) {
-    ObjRef target = obj_xretain(obj_weakref_target(self)), name, text = NULL;
+    ObjRef target = obj_weakref_target(self), name, text = NULL;
     if (!target)
         return obj_str_format("<weakref at %p; dead>", self);
     if (obj_lookup_special(target, OBJ_NAME(__name__), &name) < 0)
@@ -49,7 +49,7 @@ static ObjHash weakref_hash(Obj *self) {
     ObjWeakref *reference = (ObjWeakref *)self;
     if (reference->hash != -1)
         return reference->hash;
-    ObjRef target = obj_xretain(obj_weakref_target(self));
+    ObjRef target = obj_weakref_target(self);
     if (!target) {
         obj_raise(&obj_exc_TypeError, "weak object has gone away");
         return -1;
@@ -66,19 +66,22 @@ static ObjHash weakref_hash(Obj *self) {
 static ObjRef weakref_compare(Obj *self, Obj *other, ObjCompareOp op) {
     if ((op != OBJ_EQ && op != OBJ_NE) || !obj_is_weakref_or_proxy(other))
         return OBJ_NOT_IMPLEMENTED;
-    Obj *left = obj_weakref_target(self), *right = obj_weakref_target(other);
-    if (!left || !right)
-        return obj_bool((self == other) == (op == OBJ_EQ));
-    obj_incref(left);
-    obj_incref(right);
-    ObjRef result = obj_compare(left, right, op);
-    obj_decref(left);
-    obj_decref(right);
+    ObjRef left = obj_weakref_target(self), right = obj_weakref_target(other);
+    ObjRef result =
+        left && right ? obj_compare(left, right, op) : obj_bool((self == other) == (op == OBJ_EQ));
+    obj_xdecref(left);
+    obj_xdecref(right);
     return result;
 }
 
-static const ObjMemberDef members[] = {
-    {.name = "__callback__", .offset = offsetof(ObjWeakref, callback), .read_only = true},
+static ObjRef get_callback(Obj *self) {
+    const ObjWeakref *reference = (ObjWeakref *)self;
+    OBJ_GUARDED(reference->mutex);
+    return reference->callback ? obj_retain(reference->callback) : OBJ_NONE;
+}
+
+static const ObjGetSetDef getsets[] = {
+    {.name = "__callback__", .get = get_callback},
     {0},
 };
 
@@ -97,5 +100,5 @@ ObjType obj_weakref_type = {
     .repr = weakref_repr,
     .hash = weakref_hash,
     .compare = weakref_compare,
-    .members = members,
+    .getsets = getsets,
 };

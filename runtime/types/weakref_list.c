@@ -5,6 +5,10 @@
 
 /* ---- Links ---- */
 
+static void set_head(Obj *target, ObjWeakref *first) {
+    __atomic_store_n(obj_weaklist(target), (Obj *)first, OBJ_THREADED ? __ATOMIC_RELEASE : __ATOMIC_RELAXED);
+}
+
 /* At the front if `previous` is NULL. */
 static void link_after(ObjWeakref *reference, ObjWeakref *previous) {
     reference->previous = previous;
@@ -14,7 +18,7 @@ static void link_after(ObjWeakref *reference, ObjWeakref *previous) {
     if (previous)
         previous->next = reference;
     else
-        *obj_weaklist(reference->target) = &reference->head;
+        set_head(reference->target, reference);
 }
 
 void obj_weakref_unlink(ObjWeakref *reference) {
@@ -23,7 +27,7 @@ void obj_weakref_unlink(ObjWeakref *reference) {
     if (reference->previous)
         reference->previous->next = reference->next;
     else
-        *obj_weaklist(reference->target) = (Obj *)reference->next;
+        set_head(reference->target, reference->next);
     if (reference->next)
         reference->next->previous = reference->previous;
     reference->target = NULL;
@@ -38,7 +42,7 @@ typedef struct SharedPair {
 
 /* One whose deallocation has been deferred cannot be handed out again, so it gives up its place. */
 static ObjWeakref *unless_dying(ObjWeakref *shared) {
-    if (shared->head.refcount != 0)
+    if (!obj_is_dying(&shared->head))
         return shared;
     obj_weakref_unlink(shared);
     return NULL;
@@ -64,10 +68,16 @@ ObjRef obj_weakref_of_type(ObjType *type, Obj *target, Obj *callback) {
         callback = NULL;
     bool is_shared_ref = !callback && type == &obj_weakref_type;
     bool is_shared_proxy = !callback && !(type->flags & OBJ_TYPE_IS_WEAKREF);
-    SharedPair shared = find_shared(target);
-    ObjWeakref *existing = is_shared_ref ? shared.ref : is_shared_proxy ? shared.proxy : NULL;
-    if (existing)
-        return obj_retain(&existing->head);
+    OBJ_GUARDED(obj_weak_list_mutex(target));
+    SharedPair shared;
+    for (;;) { /* it may begin to die at any time */
+        shared = find_shared(target);
+        ObjWeakref *existing = is_shared_ref ? shared.ref : is_shared_proxy ? shared.proxy : NULL;
+        if (!existing)
+            break;
+        if (obj_try_retain(&existing->head))
+            return &existing->head;
+    }
 
     ObjWeakref *reference = (ObjWeakref *)obj_generic_alloc(type, 0);
     if (!reference)
@@ -75,6 +85,11 @@ ObjRef obj_weakref_of_type(ObjType *type, Obj *target, Obj *callback) {
     reference->target = target;
     reference->callback = obj_xretain(callback);
     reference->hash = -1;
+#ifdef OBJ_FREE_THREADED
+    reference->mutex = obj_weak_list_mutex(target);
+#endif
+    obj_allow_try_retain(target);
+    obj_allow_try_retain(&reference->head);
     link_after(reference, is_shared_ref ? NULL : shared.proxy ? shared.proxy : shared.ref);
     return &reference->head;
 }
@@ -86,28 +101,37 @@ int obj_weakref_get(Obj *reference, ObjRef *target) {
         *target = obj_raise(&obj_exc_TypeError, "expected a weakref, got %T", reference);
         return -1;
     }
-    *target = obj_xretain(obj_weakref_target(reference));
+    *target = obj_weakref_target(reference);
     return *target != NULL;
 }
 
 ObjSize obj_weakref_count(Obj *object) {
+    OBJ_GUARDED(obj_weak_list_mutex(object));
     ObjSize count = 0;
     for (ObjWeakref *reference = obj_weakref_first(object); reference; reference = reference->next)
         count++;
     return count;
 }
 
+/* Returns how many of the slots it has filled. */
+static ObjSize retain_living(Obj *object, ObjRef *slots, ObjSize room) {
+    OBJ_GUARDED(obj_weak_list_mutex(object));
+    ObjSize filled = 0;
+    for (ObjWeakref *reference = obj_weakref_first(object); reference && filled < room;
+         reference = reference->next)
+        if (obj_try_retain(&reference->head))
+            slots[filled++] = &reference->head;
+    return filled;
+}
+
 ObjRef obj_weakref_list(Obj *object) {
-    ObjRef list = obj_list_new();
-    if (!list)
-        return NULL;
-    for (ObjWeakref *reference = obj_weakref_first(object); reference; reference = reference->next) {
-        if (reference->head.refcount != 0 && obj_list_append(list, &reference->head) < 0) {
-            obj_decref(list);
-            return NULL;
-        }
-    }
-    return list;
+    ObjRef result = obj_list_new();
+    ObjList *list = (ObjList *)result;
+    if (list && obj_list_resize(list, obj_weakref_count(object)) < 0)
+        obj_clear(&result);
+    if (result)
+        list->size = retain_living(object, list->items, list->size);
+    return result;
 }
 
 /* ---- The death of a reference ---- */
@@ -117,9 +141,20 @@ int obj_weakref_traverse(Obj *self, ObjVisitor visit, void *context) {
     return 0;
 }
 
+static ObjRef unlink_and_take_callback(ObjWeakref *reference) {
+    obj_weakref_unlink(reference);
+    ObjRef callback = reference->callback;
+    reference->callback = NULL;
+    return callback;
+}
+
+static ObjRef kill(ObjWeakref *reference) {
+    OBJ_GUARDED(reference->mutex);
+    return unlink_and_take_callback(reference);
+}
+
 void obj_weakref_clear(Obj *self) {
-    obj_weakref_unlink((ObjWeakref *)self);
-    obj_clear(&((ObjWeakref *)self)->callback);
+    obj_xdecref(kill((ObjWeakref *)self));
 }
 
 void obj_weakref_dealloc(Obj *self) {
@@ -139,22 +174,32 @@ void obj_weakref_notify(Obj *reference, Obj *callback, const char *preposition) 
 }
 
 void obj_clear_weakrefs_no_callbacks(Obj *object) {
+    OBJ_GUARDED(obj_weak_list_mutex(object));
     for (ObjWeakref *reference; (reference = obj_weakref_first(object));)
         obj_weakref_unlink(reference);
+}
+
+/* False if the list is empty. Gives no reference for one that is dying. */
+static bool detach_first(Obj *object, ObjRef *reference, ObjRef *callback) {
+    OBJ_GUARDED(obj_weak_list_mutex(object));
+    ObjWeakref *first = obj_weakref_first(object);
+    if (!first)
+        return false;
+    *reference = obj_try_retain(&first->head);
+    *callback = unlink_and_take_callback(first);
+    return true;
 }
 
 /* Kills every reference, and moves it and its callback to the next two slots. Returns the number filled. */
 static ObjSize detach_all(Obj *object, ObjRef *slots) {
     ObjSize filled = 0;
-    for (ObjWeakref *reference; (reference = obj_weakref_first(object));) {
-        if (reference->head.refcount == 0) {
-            obj_weakref_clear(&reference->head);
+    for (ObjRef reference, callback; detach_first(object, &reference, &callback);) {
+        if (!reference) {
+            obj_xdecref(callback);
             continue;
         }
-        obj_weakref_unlink(reference);
-        slots[filled++] = obj_retain(&reference->head);
-        slots[filled++] = reference->callback;
-        reference->callback = NULL;
+        slots[filled++] = reference;
+        slots[filled++] = callback;
     }
     return filled;
 }
@@ -176,13 +221,19 @@ static void kill_and_notify(Obj *object) {
     obj_decref(held);
 }
 
-void obj_clear_weakrefs(Obj *object) {
-    assert(object->refcount == 0);
+/* Returns whether any others remain. */
+static bool kill_shared(Obj *object) {
+    OBJ_GUARDED(obj_weak_list_mutex(object));
     ObjWeakref *first;
     while ((first = obj_weakref_first(object)) &&
            (obj_weakref_is_shared_ref(first) || obj_weakref_is_shared_proxy(first)))
         obj_weakref_unlink(first);
-    if (!first)
+    return first != NULL;
+}
+
+void obj_clear_weakrefs(Obj *object) {
+    assert(obj_is_dying(object));
+    if (!kill_shared(object))
         return;
     ObjRef pending = obj_error_take();
     kill_and_notify(object);

@@ -1,0 +1,65 @@
+/* What the collector does only in the free-threaded build.
+ *
+ * Between collections a tracked object is in the list of its home. A collection stops the world and gathers
+ * those lists into one. It takes a reference to each object of the garbage before other threads run again, so
+ * none of them can free one and so change a list that has no lock. */
+#include "core/gc.h"
+
+#ifdef OBJ_FREE_THREADED
+
+ObjHome obj_homes[OBJ_HOMES];
+static uint64_t order_seed;
+
+void obj_gc_set_order(uint64_t seed) {
+    order_seed = seed;
+}
+
+void obj_gc_open_homes(void) {
+    for (int home = 0; home < OBJ_HOMES; home++)
+        obj_gc_list_init(&obj_generations[OBJ_GENERATIONS + home].objects);
+}
+
+void obj_gc_gather_homes(ObjGcHead *list) {
+    obj_merge_all_queues();
+    for (int home = 0; home < OBJ_HOMES; home++)
+        obj_gc_list_move_all(&obj_generations[OBJ_GENERATIONS + home].objects, list);
+}
+
+void obj_gc_send_home(ObjGcHead *list) {
+    while (!obj_gc_list_is_empty(list))
+        obj_gc_list_move(list->next, obj_gc_nursery(obj_gc_object(list->next)));
+}
+
+/* Each pass deals the objects to either end of a new list. */
+static void shuffle(ObjGcHead *list, uint64_t state) {
+    enum {
+        PASSES = 4
+    };
+    for (int pass = 0; pass < PASSES; pass++) {
+        ObjGcHead dealt = OBJ_GC_EMPTY_LIST(dealt);
+        while (!obj_gc_list_is_empty(list)) {
+            state = (state + UINT64_C(0x9E3779B97F4A7C15)) * UINT64_C(0xD1342543DE82EF95);
+            obj_gc_list_move(list->next, state >> 63 ? &dealt : dealt.next);
+        }
+        obj_gc_list_move_all(&dealt, list);
+    }
+}
+
+void obj_gc_hold_garbage(ObjGcHead *garbage) {
+    if (order_seed)
+        shuffle(garbage, order_seed);
+    for (ObjGcHead *node = garbage->next; node != garbage; node = node->next) {
+        Obj *object = obj_gc_object(node);
+        obj_merge_count(object, !(object->marks & OBJ_MARK_HELD));
+        object->marks |= OBJ_MARK_HELD;
+    }
+}
+
+void obj_gc_let_go(Obj *object) {
+    if (object->marks & OBJ_MARK_HELD) {
+        object->marks &= ~(uint32_t)OBJ_MARK_HELD;
+        obj_decref(object);
+    }
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* What the runtime keeps for each thread. The default build has one. */
+#ifndef OBJ_THREADS_THREAD_H
+#define OBJ_THREADS_THREAD_H
+
+#include "threads/sync.h"
+
+/* References whose release has been left to the owner of their objects. The memory is libc's. */
+typedef struct ObjQueue {
+    ObjRef *objects;
+    OBJ_ATOMIC(size_t) count;
+    size_t capacity;
+} ObjQueue;
+
+/* The objects whose reprs are being made, outermost first. The array exists only while there are any. */
+typedef struct ObjShown {
+    ObjRef *objects;
+    ObjSize count, capacity;
+} ObjShown;
+
+/* All that the collector or the heap checker must see of a thread. */
+typedef struct ObjThread {
+    ObjRef pending; /* the exception being raised */
+    ObjRef handled;
+    ObjFrame *frame; /* the innermost call in progress */
+    struct ObjPin *pins;
+    ObjShown shown;
+#ifdef OBJ_FREE_THREADED
+    uint32_t id;
+    uint32_t home;        /* of the objects that it makes */
+    int stops;            /* how many of its stops of the world have not ended */
+    ObjSection *sections; /* innermost first */
+    ObjQueue queue;
+    struct ObjThread *next;
+#endif
+} ObjThread;
+
+extern OBJ_THREAD_LOCAL ObjThread obj_thread;
+
+#ifdef OBJ_FREE_THREADED
+
+/* Each object belongs for life to one of a few homes, which has the lists and mutexes that it needs. Threads
+ * that share no object then share no lock. */
+enum {
+    OBJ_HOMES = 8
+};
+
+/* Guards the list of threads and their queues, unless the world is stopped. */
+extern ObjMutex obj_threads_mutex;
+extern ObjThread *obj_threads;
+
+#define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = obj_threads; thread; thread = thread->next)
+
+/* ---- locks.c. A lock is a word: 0, or its holder's id and whether anyone waits for it. ---- */
+
+/* Blocks while the word has that value, or less long. */
+void obj_wait(uint32_t *word, uint32_t value);
+void obj_wake_all(uint32_t *word);
+
+void obj_sections_suspend(void);
+/* Takes the locks of all the thread's sections, or else none, and returns one that is busy. */
+uint32_t *obj_sections_resume(void);
+void obj_wait_until_unlocked(uint32_t *lock);
+
+#else
+
+#define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = &obj_thread; thread; thread = NULL)
+
+#endif
+#endif
