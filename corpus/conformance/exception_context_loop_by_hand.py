@@ -3,7 +3,7 @@
 first = KeyError(1)
 second = KeyError(2)
 third = KeyError(3)
-second.__context__ = first
+first.__context__ = third
 third.__context__ = second
 second.__context__ = third
 try:

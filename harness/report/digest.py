@@ -115,7 +115,7 @@ class Digest:
 
     @property
     def to_mend(self) -> dict[str, list[Group]]:
-        """By implementation: first those in which something has just broken, then those with the most to do."""
+        """By implementation: first those where something has just broken, then the longest lists."""
         lists = [(one.id, groups) for one in self.results.implementations if (groups := self._mends_of(one))]
         return dict(sorted(lists, key=lambda pair: (not any(one.is_new for one in pair[1]), -len(pair[1]))))
 
