@@ -131,6 +131,12 @@ Damage runtime_finds_in_threads(void) {
 void execute_on_runtime(const Program *program, const Resolution *resolution, const RunOptions *run_options,
                         Run *run) {
     start_runtime();
+#if THREADED
+    /* What earlier programs left in this thread's cache would move the switch points. */
+    obj_thread_exit();
+    obj_thread_enter();
+    obj_gc_set_order(run_options->setting);
+#endif
     memset(&meter, 0, sizeof meter);
     HeapSize before = heap_size();
     begin_run(program, resolution, run_options, run);
@@ -139,9 +145,6 @@ void execute_on_runtime(const Program *program, const Resolution *resolution, co
     obj_set_stack_budget(machine.stack_budget);
     machine.features = options.features;
     machine.line_offset = options.setting;
-#if THREADED
-    obj_gc_set_order(options.setting);
-#endif
     obj_xdecref(call_top_level());
     if (!run->damage)
         tear_down();

@@ -2,7 +2,7 @@
  *
  * None of this may order the threads more than it must, or ThreadSanitizer would miss the runtime's races: so
  * counters are relaxed, and readers of a slot do not synchronize with each other. */
-#if defined(OBJ_FREE_THREADED) || defined(Py_GIL_DISABLED)
+#ifdef BACKEND_AT_ONCE_PACE /* which only a backend with threads defines */
 #include "fuzzers/threads/crew.h"
 
 #define THREADED 1

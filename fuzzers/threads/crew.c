@@ -324,3 +324,7 @@ unsigned crew_living(void) {
 unsigned crew_starts(void) {
     return crew.starts;
 }
+
+uint64_t crew_points(unsigned number) {
+    return crew.members[number].points;
+}

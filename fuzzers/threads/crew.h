@@ -46,6 +46,8 @@ unsigned crew_number(void);
 /* A bit for each thread besides 0 that has started and not exited. */
 unsigned crew_living(void);
 unsigned crew_starts(void);
+/* How many switch points that thread passed in the last round. */
+uint64_t crew_points(unsigned number);
 
 /* Sends the caller to the end of the line. */
 void crew_pass_turn(void);

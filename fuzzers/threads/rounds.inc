@@ -21,6 +21,14 @@ static void record_thread(void) {
     buffer_byte(&machine.run->trace, '\n');
 }
 
+static void record_points(void) {
+    trace_event(&machine.run->trace, machine.top_site, "points");
+    for (unsigned number = 0; number < CREW_SIZE; number++) {
+        buffer_number(&machine.run->trace, (int64_t)crew_points(number));
+        buffer_byte(&machine.run->trace, number + 1 < CREW_SIZE ? ' ' : '\n');
+    }
+}
+
 static void catch_up(void) {
     record_thread();
     obj_thread_safepoint();
@@ -60,6 +68,8 @@ static void run_round(Pace pace, unsigned members) {
     }
     crew_run(&(Round){.pace = pace, .members = members, .work = call_on_this_thread});
     machine.racing = false;
+    if (pace == PACE_SCHEDULED && tracing())
+        record_points();
     memset(round_state.callables, 0, sizeof round_state.callables);
     round_state.dismissing = false;
 }
@@ -127,7 +137,18 @@ static ObjRef evaluate_thread_op(Activation *activation, const Node *node) {
     }
 }
 
+/* Once such a str exists, equal ones are immortal and have no switch points. So no program may be the first.
+ */
+static void make_lasting_words(void) {
+    static bool made;
+    for (Word which = 0; !made && which < WORD_COUNT; which++)
+        if (is_plain_ascii(&vocabulary[which]))
+            word(which);
+    made = true;
+}
+
 static void forget_threads(void) {
+    make_lasting_words();
     backend_prepare_threads();
     crew_reset(machine.features, FEATURE_COUNT);
     round_state.last_recorded = 0;

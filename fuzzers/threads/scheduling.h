@@ -1,5 +1,5 @@
 /* Puts the free-threaded runtime under the crew's schedule. ThreadSanitizer would see every hand-over as
- * synchronization, so under it the threads run freely. */
+ * synchronization, so under it the threads run freely, as they do in a build that has no switch points. */
 #ifndef OBJFUZZ_SCHEDULING_H
 #define OBJFUZZ_SCHEDULING_H
 
@@ -12,7 +12,7 @@
 #endif
 #endif
 
-#ifdef UNDER_THREAD_SANITIZER
+#if defined(UNDER_THREAD_SANITIZER) || defined(OBJ_NO_SWITCH_POINTS)
 #define BACKEND_AT_ONCE_PACE PACE_FREE
 
 static inline void backend_prepare_threads(void) {}
