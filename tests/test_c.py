@@ -6,9 +6,20 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize("name", [path.stem for path in sorted(Path(__file__).parent.glob("c/test_*.c"))])
-def test_cmocka_program(name, tool):
-    ended = subprocess.run([tool(name)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=600)
+def variants_for(name):
+    return ["ft-asan", "ft-tsan"] if name == "test_free_threading" else ["asan"]
+
+
+PROGRAMS = [path.stem for path in sorted(Path(__file__).parent.glob("c/test_*.c"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"), [(name, one) for name in PROGRAMS for one in variants_for(name)]
+)
+def test_cmocka_program(name, variant, tool):
+    ended = subprocess.run(
+        [tool(name, variant)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=600
+    )
     output = ended.stdout.decode(errors="backslashreplace")
     assert ended.returncode == 0, output
     assert "[       OK ]" in output
