@@ -2,9 +2,11 @@
 
 import ast
 import random
+import re
 import struct
 import subprocess
 import warnings
+from collections import Counter
 
 import pytest
 
@@ -26,7 +28,7 @@ def outline(node):
 
 def lowered(source):
     with warnings.catch_warnings(action="ignore"):
-        return " ".join(map(outline, lower_module(ast.parse(source)).children))
+        return " ".join(map(outline, lower_module(ast.parse(source), source.encode()).children))
 
 
 def refusal(source):
@@ -89,6 +91,42 @@ def test_limits():
     assert "nested" in refusal("x" + " + x" * 100000)
     assert "nested" in refusal("if x: pass\n" + "elif x: pass\n" * 600)
     assert lower_source(b"x" + b".x" * 980, "demo.py").count(b"x") == 981
+
+
+def random_block(rng, depth):
+    """Statements that parse, but may well not compile."""
+    name = lambda: rng.choice(["a", "b", "__p", "_C__p", "__class__"] * 9 + ["__debug__"])  # noqa: E731
+    lines = []
+    for _ in range(rng.choice([1, 1, 2, 3])):
+        simple = ["global N", "nonlocal N", "N = 1", "N = 1", "N", "x.N = 1", "super", "lambda N, N: 0"]
+        heads = ["def f(N):", "def f(N, N):", "def N():", "class C:", "for N in x:", "if x:"]
+        heads += ["while x:|else:", "try:|except:", "try:|except E as N:|finally:"]
+        if rng.random() < 0.1:
+            simple, heads = ["return", "break", "continue"], ["try:|except:|except E:"]
+        compound = rng.random() < depth / 3
+        for part in rng.choice(heads if compound else simple).split("|"):
+            lines.append(re.sub("N", lambda _: name(), part))
+            lines += [f" {line}" for line in random_block(rng, depth - 1)] if compound else []
+    return lines
+
+
+def test_nothing_lowers_that_cpython_cannot_compile():
+    rng = random.Random(1)
+    sources = ["\n".join(random_block(rng, rng.choice([2, 3]))) for _ in range(3000)]
+    for head in ("while x:", "try: x\n_except E as e:"):
+        levels = [f"_{head}\n".replace("_", " " * depth) for depth in range(25)]
+        sources += ["".join(levels[:depth]) + " " * depth + "x" for depth in range(25)]
+    sources.append("class C(metaclass=a, metaclass=b): pass")
+    outcomes = Counter()
+    for source in sources:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(source, "demo.py", "exec")
+            outcomes["valid"] += 1
+        except SyntaxError:
+            outcomes["invalid"] += 1
+            assert refusal(source), source
+    assert min(outcomes["valid"], outcomes["invalid"]) > 500
 
 
 def test_encoding():

@@ -29,13 +29,13 @@ def lower_source(source: bytes, name: str) -> bytes:
     gc.disable()  # It would walk the growing trees again and again.
     try:
         with warnings.catch_warnings(action="ignore"):
-            return encode(lower_module(_parse(source)))
+            return encode(lower_module(_parse(source), source))
     except Refusal as refusal:
         raise UserError(f"{name}:{refusal.line}: {refusal.reason}") from None
     except SyntaxError as error:
         raise UserError(f"{name}:{max(error.lineno or 1, 1)}: {type(error).__name__}: {error.msg}") from None
     except RecursionError, MemoryError:
-        raise UserError(f"{name}:1: the script is nested too deeply for CPython's compiler") from None
+        raise UserError(f"{name}:1: the script is nested too deeply") from None
     finally:
         sys.setrecursionlimit(recursion_limit)
         if collecting:

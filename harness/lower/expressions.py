@@ -1,12 +1,11 @@
 """Lowers the expressions of one scope."""
 
 import _ast as ast
-import marshal
 
 from harness.lower.constants import Constants, clean_docstring
 from harness.lower.scopes import Scope, Static, docstring
 from harness.lower.spellings import ATTRIBUTES, CALLS, OPERATORS
-from harness.lower.subset import PREDEFINED, builtin_path, outside
+from harness.lower.subset import PREDEFINED, Refusal, builtin_path, outside
 from harness.lower.tree import NUMBERS, OPS, Node
 
 # A set display of this many constants starts as a copy of a frozenset.
@@ -17,15 +16,9 @@ _GENERATIONS = range(3)
 class Script:
     """What all scopes share."""
 
-    def __init__(self, module: ast.Module) -> None:
-        # The parser alone lets some syntax errors through.
-        code = compile(module, "<script>", "exec", dont_inherit=True, optimize=0)
-        try:
-            words = marshal.dumps(code)
-        except ValueError as error:
-            raise RecursionError from error
-        self.prepares_namespaces = b"__prepare__" in words  # A class's namespace may see each lookup.
-        self.overrides_negation = b"__neg__" in words
+    def __init__(self, module: ast.Module, source: bytes) -> None:
+        self.prepares_namespaces = b"__prepare__" in source  # A class's namespace may see each lookup.
+        self.overrides_negation = b"__neg__" in source
         text = docstring(module)
         self.variables = {"__name__": "__main__", "__doc__": text and clean_docstring(text)}
         self.constants = Constants()
@@ -107,15 +100,16 @@ class Expressions:
         return self.expression(node)
 
     def parameters(self, line: int, arguments: ast.arguments) -> Node:
-        for present, construct in (
-            (arguments.vararg, "a '*' parameter"),
-            (arguments.kwarg, "a '**' parameter"),
-            (arguments.kwonlyargs, "a keyword-only parameter"),
-            (any(each.annotation for each in arguments.posonlyargs + arguments.args), "an annotation"),
-        ):
-            if present:
-                raise outside(line, construct)
-        names = [self.scope.mangle(each.arg) for each in arguments.posonlyargs + arguments.args]
+        positional = arguments.posonlyargs + arguments.args
+        if arguments.vararg or arguments.kwarg:
+            raise outside(line, "a '*' parameter" if arguments.vararg else "a '**' parameter")
+        if arguments.kwonlyargs:
+            raise outside(line, "a keyword-only parameter")
+        if [each for each in positional if each.annotation]:
+            raise outside(line, "an annotation")
+        names = [self.scope.mangle(each.arg) for each in positional]
+        if len(set(names)) < len(names):
+            raise Refusal(line, "SyntaxError: duplicate argument in function definition")
         defaults = [None] * (len(names) - len(arguments.defaults)) + arguments.defaults
         parameters = [
             Node("PARAMETER", line, self.optional(line, default), payload=name)

@@ -49,6 +49,7 @@ class Scope:
         self.parent = parent
         self.top: Scope = parent.top if parent else self
         self.is_class = isinstance(node, ast.ClassDef)
+        self.is_function = isinstance(node, ast.FunctionDef | ast.Lambda)
         self.inner: dict[ast.AST, Scope] = {}
         self.parameters: list[str] = []
         self._class_name: str = parent._class_name if parent else ""
@@ -79,10 +80,10 @@ class Scope:
         scope: Scope | None = self
         while scope:
             if scope is self or not scope.is_class:
-                if name in scope._bindings:
-                    return scope
                 if scope._declared.get(name) is ast.Global:
                     break
+                if name in scope._bindings:
+                    return scope
             elif name == "__class__":
                 return scope
             scope = scope.parent

@@ -9,11 +9,13 @@ from harness.lower.scopes import Scope, docstring, imported
 from harness.lower.spellings import AUGMENTED, CALLS
 from harness.lower.subset import outside
 from harness.lower.tree import OPS, Node, too_deep
+from harness.lower.validity import check_validity
 
 
-def lower_module(module: ast.Module) -> Node:
-    script = Script(module)
-    body = Statements(Scope(module), script).body(1, module.body)
+def lower_module(module: ast.Module, source: bytes) -> Node:
+    top, script = Scope(module), Script(module, source)
+    check_validity(module, top, source)
+    body = Statements(top, script).body(1, module.body)
     script.constants.finish(module)
     return body
 
