@@ -12,6 +12,7 @@ import pytest
 
 from bench import mutants, seeds
 from harness import ROOT
+from harness.against.scripts import promised
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
 from harness.report import sections, suite
 
@@ -29,7 +30,7 @@ def faults_of_form(script):
         "it is short": len(lines) - 2 <= LONGEST_SCRIPT,
         "its name starts with an area": script.area != suite.OTHER_AREA,
         "its section is listed": not rule.section or sections.address(rule.section),
-        "only a language script has remarks": rule.section or suite.REMARK not in script.source,
+        "only a language script has remarks": rule.section or "##" not in script.source,
     }
     return [name for name, holds in checks.items() if not holds]
 
@@ -68,7 +69,7 @@ def run_with_other_wording(source, wording):
 
 def unpromised(source):
     """The ways in which a script's verdict would depend on CPython's details."""
-    first, second = (suite.promised(run_with_other_wording(source, wording)) for wording in ("one", "other"))
+    first, second = (promised(run_with_other_wording(source, wording)) for wording in ("one", "other"))
     checks = {
         "wording": first != second,
         "a default repr": re.search(r"<class | at 0x", first),

@@ -66,4 +66,6 @@ def _fuzz(this: run.Run, entrant: Entrant, folder: Path, seconds: float, options
         raise KeyboardInterrupt
     stored.read_campaign(folder, [entrant], this.baseline, this.evidence, from_json(Activity, summary))
     this.evidence.notes += [str(from_json(Drift, drift)) for drift in summary["baseline_changes"]]
-    this.evidence.notes += [defects.stale_message(name, PINNED.name) for name in summary["stale_defects"]]
+    this.evidence.notes += [
+        defects.stale_message(name, PINNED.name) for name in summary.get("stale_defects", [])
+    ]

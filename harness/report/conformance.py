@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from harness import processes, programs, scripts
 from harness.against.causes import CPYTHON, CRASH, LANGUAGE, UNSUPPORTED, VERSION, Cause
 from harness.against.interpreter import Outcome
-from harness.against.scripts import Comparison, compare, expected_of
+from harness.against.scripts import Comparison, compare, expected_of, promised
 from harness.against.subject import Subject
 from harness.baseline import Baseline
 from harness.checker import Checker
@@ -139,7 +139,7 @@ def _settled(cause: Cause, comparison: Comparison, script: Script) -> Cause:
 
 
 def _differs_outside_remarks(comparison: Comparison) -> bool:
-    return suite.promised(comparison.expected.shown) != suite.promised(comparison.actual.shown)
+    return promised(comparison.expected.shown) != promised(comparison.actual.shown)
 
 
 def _difference(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
-from harness.against.causes import CRASH, VERSION
+from harness.against.causes import CRASH, LANGUAGE, VERSION
 from harness.console import counted
 from harness.report.results import (
     BETTER,
@@ -38,7 +38,7 @@ class Group:
 
     @property
     def rules_broken(self) -> int:
-        return sum(one.breaks_language for one in self.differences)
+        return sum(one.breaks_language or one.category == LANGUAGE for one in self.differences)
 
     @property
     def rank(self) -> tuple[bool, bool, int, int, int]:

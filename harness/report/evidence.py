@@ -63,12 +63,6 @@ def titled(category: str, title: str) -> str:
     return f"Lacks {title}" if category == UNSUPPORTED else title
 
 
-def sides_of(symptom: Symptom) -> tuple[str, str]:
-    """What was expected, and what happened."""
-    actual = "\n".join(filter(None, [symptom.runtime, symptom.log])) or symptom.summary
-    return clipped(symptom.oracle or "", actual)
-
-
 def clipped(expected: str, actual: str) -> tuple[str, str]:
     """Both texts, cut down alike to the part around their first difference."""
     sides = [text.split("\n") for text in (expected, actual)]

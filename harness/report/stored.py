@@ -16,7 +16,7 @@ from harness.oracle import PINNED
 from harness.replay import Input, gather, replay
 from harness.report import inputs
 from harness.report.entrants import Entrant
-from harness.report.evidence import Evidence, class_of, shortest, sides_of, titled
+from harness.report.evidence import Evidence, class_of, clipped, shortest, titled
 from harness.report.results import CAMPAIGN, CORPUS, RUNTIME, Activity, CampaignState, Difference, Share
 from harness.report.suite import source_of
 from harness.verdict import Symptom
@@ -54,7 +54,7 @@ def read_campaign(
     evidence: Evidence,
     activity: Activity | None = None,
 ) -> None:
-    """A finding belongs to the entrant that it was found on, or to the only one."""
+    """One that has just been run belongs to the one entrant. Else each finding says what it was found on."""
     campaign = Campaign.open(folder)
     listing = Listing.of(campaign, baseline)
     ids = {entrant.implementation.command: entrant.id for entrant in entrants}
@@ -87,7 +87,7 @@ def _difference(
     id: str, origin: str, symptom: Symptom, script: str, command: str, baseline: Baseline
 ) -> Difference:
     entry, category = baseline.accepted.get(symptom.id), class_of(symptom)
-    expected, actual = sides_of(symptom)
+    expected, actual = clipped(symptom.oracle or "", symptom.runtime or symptom.log or symptom.summary)
     return Difference(
         implementation=id,
         case=f"{origin}/{symptom.id}",

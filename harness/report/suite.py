@@ -32,8 +32,6 @@ AREAS = {
     "Weak references": ("weakref",),
     "Re-entrancy": ("reenter",),
 }
-REMARK = "##"
-_REMARKS = re.compile(rf"^{REMARK}(?: .*)?\n| {REMARK}(?: .*)?$", re.MULTILINE)
 _HEADER = re.compile(r"# (\S.*?)\s*\n# (?:cpython|language: (\S.*?))[ \t]*$", re.MULTILINE)
 
 
@@ -78,8 +76,3 @@ def load(folders: Sequence[Path]) -> list[Script]:
             if (other := scripts.setdefault(script.name, script)) is not script:
                 raise UserError(f"{script.path}: the suite already has a script of this name, {other.path}")
     return list(scripts.values())
-
-
-def promised(output: str) -> str:
-    """What a `language` script prints, without its remarks, which hold what only CPython promises."""
-    return _REMARKS.sub("", output)
