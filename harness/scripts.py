@@ -4,6 +4,7 @@ import bisect
 import io
 import itertools
 import re
+import signal
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +55,9 @@ def run_on_cpython(
 ) -> Ended:
     settings = {} if plain else CPYTHON_SETTINGS
     command: list[str | Path] = [oracle.executable, "-BPs", script.absolute()]
-    return processes.run(command, settings, timeout, memory=_ROOMY_MB << 20, output=_OUTPUT_MB << 20)
+    ended = processes.run(command, settings, timeout, memory=_ROOMY_MB << 20, output=_OUTPUT_MB << 20)
+    # That is how CPython ends after an uncaught KeyboardInterrupt.
+    return replace(ended, status=1) if ended.status == -signal.SIGINT else ended
 
 
 def run_on_runtime(

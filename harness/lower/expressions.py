@@ -174,7 +174,10 @@ class Expressions:
             path = builtin_path(line, "builtins", name)
             is_watched = self.script.prepares_namespaces and self.scope.looks_in_namespace(name)
             return None if is_watched else ("builtin", path)
-        return self.scope.owner(name).static(name)
+        meaning = self.scope.owner(name).static(name)
+        if meaning and line < self.scope.import_lines.get(name, 0):
+            raise outside(line, f"using '{name}' before its import")
+        return meaning
 
     def _name(self, node: ast.Name) -> Node:
         line, name = node.lineno, node.id

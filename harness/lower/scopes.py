@@ -52,6 +52,7 @@ class Scope:
         self.is_function = isinstance(node, ast.FunctionDef | ast.Lambda)
         self.inner: dict[ast.AST, Scope] = {}
         self.parameters: list[str] = []
+        self.import_lines: dict[str, int] = {}
         self._class_name: str = parent._class_name if parent else ""
         self._declared: dict[str, type[ast.stmt]] = {}
         # The one meaning that a name is ever bound to, or None for any value.
@@ -97,6 +98,9 @@ class Scope:
         while outer and (outer.is_class or outer is self.top or not outer.binds(name)):
             outer = outer.parent
         return not outer
+
+    def nonlocals(self) -> list[str]:
+        return [name for name, declaration in self._declared.items() if declaration is ast.Nonlocal]
 
     def binds(self, name: str) -> bool:
         return name in self._bindings
@@ -151,3 +155,4 @@ class Scope:
                 case ast.Import() | ast.ImportFrom():
                     for name, meaning in imported(node):
                         self._bind(name, meaning)
+                        self.import_lines.setdefault(name, node.lineno)

@@ -24,6 +24,13 @@ class Statements(Expressions):
     def body(self, line: int, statements: list[ast.stmt]) -> Node:
         """All of the scope."""
         block = self.block(line, statements)
+        # A declaration alone puts a variable in the closure. A program needs a use, which need not run.
+        unused = []
+        for name in self.scope.nonlocals():
+            if name not in self._variables:
+                use = Node("BLOCK", line, Node("EXPRESSION", line, self.variable(line, name)))
+                unused.append(Node("IF", line, Node("FALSE", line), use, Node("BLOCK", line)))
+        block.children += tuple(unused)
         self.finish()
         return block
 
