@@ -10,6 +10,7 @@ from harness import build, processes, programs, scripts
 from harness.checker import DIFF, INVARIANTS, LOOP, Checker, runs_alone
 from harness.errors import UserError, describe
 from harness.findings import Finding, Origin, is_finding
+from harness.threads import scripts as threaded_scripts
 from harness.verdict import Verdict
 
 # One start of CPython serves a whole batch of programs.
@@ -108,7 +109,9 @@ def _check_batch(checker: Checker, batch: Sequence[Input]) -> list[Verdict]:
     first = batch[0]
     if first.error:
         return [Verdict(error=first.error)]
-    if first.is_script:
+    if first.is_script and programs.schedule(first.program):
+        verdicts = [threaded_scripts.check(first.path, first.program, checker)]
+    elif first.is_script:
         verdicts = [scripts.check(first.path, first.program, checker.known, checker.oracle)]
     else:
         verdicts = checker.check([one.program for one in batch], LOOP if first.looped else DIFF)

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from importlib.util import decode_source
 from pathlib import Path
 
-from harness import ROOT, build, processes, programs, versions
-from harness.oracle import PINNED, Oracle
+from harness import ROOT, build, processes, programs, threads, versions
+from harness.oracle import PINNED, Oracle, pinned_free_threaded
 from harness.processes import Ended
 from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
 
@@ -61,8 +61,14 @@ def run_on_cpython(
 
 
 def run_on_runtime(
-    name: str, program: bytes, timeout: float, *flags: str, runner: Path = build.SANITIZED_RUNNER
+    name: str,
+    program: bytes,
+    timeout: float,
+    *flags: str,
+    runner: Path = build.SANITIZED_RUNNER,
+    beside: Oracle = PINNED,
 ) -> Run:
+    runner = threads.runner(program, runner, beside)
     with programs.as_files(program, b"") as (path, lines):
         ended = processes.run([runner, "--name", name, "--lines", lines, *flags, path], timeout=timeout)
         rows = lines.read_text()
@@ -78,11 +84,11 @@ def run_on_runtime(
 def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) -> Verdict:
     """Sanitizers slow a run and swell it, so past a short one the release build judges the limits."""
     started = time.monotonic()
-    run = _run_sanitized(program, _SECONDS_TO_TRY)
+    run = _run_sanitized(program, oracle, _SECONDS_TO_TRY)
     if _passed_limit(run.ended) or run.ended.timed_out or _lacks_address_space(run.ended):
         if verdict := _past_limit(script, program, oracle):
             return verdict
-        run = _run_sanitized(program, _SECONDS_SANITIZED, "--memory", str(_ROOMY_MB))
+        run = _run_sanitized(program, oracle, _SECONDS_SANITIZED, "--memory", str(_ROOMY_MB))
     if _lacks_address_space(run.ended):
         return Verdict(
             error=f"{script}: the sanitizers cannot start under a limit on address space (ulimit -v)"
@@ -95,13 +101,17 @@ def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) ->
     verdict = _compare(script, run, run_on_cpython(script, oracle, timeout), known)
     if oracle.is_pinned or not verdict.finding or verdict.finding.kind != "mismatch":
         return verdict
-    if _compare(script, run, run_on_cpython(script, PINNED, timeout), known).finding:
+    if check(
+        script, program, known, pinned_free_threaded() if programs.schedule(program) else PINNED
+    ).finding:
         return verdict
     return Verdict(finding=versions.difference(verdict.finding, oracle))
 
 
-def _run_sanitized(program: bytes, seconds: int, *flags: str) -> Run:
-    return run_on_runtime(_NAME, program, seconds * _SECONDS_OF_WAITING, "--seconds", str(seconds), *flags)
+def _run_sanitized(program: bytes, oracle: Oracle, seconds: int, *flags: str) -> Run:
+    return run_on_runtime(
+        _NAME, program, seconds * _SECONDS_OF_WAITING, "--seconds", str(seconds), *flags, beside=oracle
+    )
 
 
 def _past_limit(script: Path, program: bytes, oracle: Oracle) -> Verdict | None:

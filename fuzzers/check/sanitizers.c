@@ -1,6 +1,5 @@
 /* Defaults for every sanitized program. The environment's ASAN_OPTIONS and the like override them. */
-#include <stddef.h>
-#include <stdint.h>
+#include "fuzzers/targets/counters.h"
 
 /* The runtime counts its own leaks, and an embedded CPython's blocks would be false alarms. */
 #define ALWAYS "detect_leaks=0:allocator_may_return_null=1:abort_on_error=1:handle_abort=1:handle_sigill=1"
@@ -28,3 +27,12 @@ const char *__tsan_default_options(void) {
     return "halt_on_error=1:abort_on_error=1:handle_abort=1:allocator_may_return_null=1";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
+
+void AnnotateBenignRaceSized(const char *file, int line, const void *start, size_t size, const char *reason)
+    __attribute__((weak));
+
+/* ThreadSanitizer watches the edge counters too, and a lost update of one does no harm. */
+__attribute__((constructor)) static void excuse_edge_counters(void) {
+    if (AnnotateBenignRaceSized)
+        AnnotateBenignRaceSized(__FILE__, __LINE__, edge_counters(), edge_count(), "edge counters");
+}

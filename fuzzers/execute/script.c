@@ -145,7 +145,7 @@ static void write_output(const char *text, size_t size) {
 }
 
 static int check_signals(void) {
-    if (++machine.steps > SCRIPT_MAX_STEPS)
+    if (SHARED_ADD(machine.steps, 1) > SCRIPT_MAX_STEPS)
         stop(CUT_LIMIT, "steps");
     return 0;
 }

@@ -44,7 +44,7 @@ static struct {
     const Round *round; /* or NULL */
     Member members[CREW_SIZE];
     unsigned line[CREW_SIZE], length;
-    unsigned unstarted, unfinished; /* of a free round */
+    unsigned unstarted; /* of a free round */
     bool deadlocked;
     uint8_t *features;
     unsigned feature_count;
@@ -220,7 +220,7 @@ void crew_meet(void (*meanwhile)(void)) {
     }
 }
 
-/* The last member to finish rings for thread 0. */
+/* Thread 0 is rung for by the last member to finish, or by each if they ran freely. */
 static void do_part(Worker *self) {
     bool is_free = has_pace(PACE_FREE), is_new = self->is_new;
     self->is_new = false;
@@ -228,12 +228,9 @@ static void do_part(Worker *self) {
         report_deadlock();
     if (crew.round->work(is_new))
         crew.seats[own_number] = NULL;
-    if (!is_free) {
+    if (!is_free)
         leave_line();
-        ring(crew.length ? first_unblocked() : 0);
-    } else if (__atomic_sub_fetch(&crew.unfinished, 1, __ATOMIC_ACQ_REL) == 0) {
-        ring(0);
-    }
+    ring(!is_free && crew.length ? first_unblocked() : 0);
 }
 
 static void *serve(void *argument) {
@@ -288,11 +285,13 @@ void crew_run(const Round *round) {
             start_thread(number);
         crew.line[crew.length++] = number;
     }
-    crew.unstarted = crew.unfinished = crew.length;
+    crew.unstarted = crew.length;
     for (unsigned i = 1; round->pace == PACE_FREE && i < crew.length; i++)
         ring(crew.line[i]);
+    unsigned rings = round->pace == PACE_FREE ? crew.length : 1;
     do_part(&main_worker);
-    sleep_until_rung(&main_worker);
+    while (rings--)
+        sleep_until_rung(&main_worker);
     crew.round = NULL;
     crew.line[0] = 0;
     crew.length = 1;

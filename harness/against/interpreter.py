@@ -86,7 +86,9 @@ class Outcome:
         # An uncaught exception comes after the indented frames of the last traceback.
         uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", self.errors, re.MULTILINE)
         complaint = uncaught[-1] if uncaught else processes.last_line(self.errors)
-        return ": ".join(filter(None, [processes.describe_status(self.status), complaint.strip().removesuffix(":")]))
+        return ": ".join(
+            filter(None, [processes.describe_status(self.status), complaint.strip().removesuffix(":")])
+        )
 
     @property
     def shown(self) -> str:

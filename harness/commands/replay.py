@@ -134,7 +134,7 @@ def _judge(input: Input, verdict: Verdict, checker: Checker, baseline: Baseline 
         return Result(input, verdict, "known", f"CPython's defect {verdict.cut.detail}")
     if defect:
         return Result(input, verdict, "stale", defects.stale_message(defect, checker.oracle.name))
-    if input.origin and input.origin.oracle != checker.oracle.name:
+    if input.origin and input.origin.oracle != checker.oracle_for(input.program).name:
         command = command_line("replay", *input.origin.replay_flags, input.path)
         return Result(input, verdict, "clean", f"but it was found with {input.origin.oracle}: {command}")
     return Result(input, verdict, "clean")

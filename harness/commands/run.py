@@ -31,7 +31,7 @@ def main(options: Namespace) -> NoReturn:
 
 def execute(file: str, seconds: float | None = None) -> NoReturn:
     program = _load(file)
-    runner = _built("build/release/objfuzz-run")
+    runner = _built(f"build/{'ft-' if programs.schedule(program) else ''}release/objfuzz-run")
     _make_standard_input(program)
     limit = ["--seconds", str(seconds)] if seconds else []
     os.execv(runner, [runner, "--name", _shown(file), "--explain-crashes", *limit, "-"])

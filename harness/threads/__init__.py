@@ -63,10 +63,10 @@ class Rig:
         return program
 
 
-def runner(program: bytes, usual: Path, *, free_threaded: bool = False) -> Path:
-    """The counterpart of a build's objfuzz-run that can run the program, brought up to date."""
+def runner(program: bytes, usual: Path, beside: Oracle) -> Path:
+    """The counterpart of a build's objfuzz-run for that program and oracle, brought up to date."""
     mode = programs.schedule(program)
-    if not mode and not free_threaded:
+    if not mode and not beside.is_free_threaded:
         return usual
     is_sanitized = usual == build.SANITIZED_RUNNER
     variant = _RACE_DETECTING_VARIANT if is_sanitized and mode == FREE else f"ft-{usual.parent.name}"
