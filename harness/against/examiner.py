@@ -79,30 +79,36 @@ class Examiner:
 
     def explain(self, original: Difference) -> Explanation | None:
         """Reduces it first. None if the difference does not come again."""
-        is_version, smallest = self._is_version(original), original
+        smallest = original
+        is_version: bool | None = None
         seconds = _SECONDS_TO_HANG_AGAIN if original.death == HANG else _SECONDS_TO_RUN
 
         def is_wanted(case: Case) -> bool:
-            nonlocal smallest
+            nonlocal smallest, is_version
             if original.death:
                 self._other.restart()  # Or the damage of one program could show in the next.
             found = self.compare(case, seconds).difference
-            if not found or found.shape != original.shape or self._is_version(found) != is_version:
+            if not found or found.shape != original.shape:
                 return False
-            smallest = found
+            answer = self._is_version(found)
+            if is_version not in (None, answer):
+                return False
+            smallest, is_version = found, answer
             return True
 
         if not is_wanted(original.case):
             return None
         is_reduced = cases.reduce(original.case, is_wanted, _SECONDS_TO_REDUCE)
-        return Explanation(smallest, explain(smallest, self._subject, is_version=is_version), is_reduced)
+        return Explanation(smallest, explain(smallest, self._subject, is_version=bool(is_version)), is_reduced)
 
-    def _is_version(self, difference: Difference) -> bool:
-        """Whether the CPython of its language version does the same, up to and including the difference."""
+    def _is_version(self, difference: Difference) -> bool | None:
+        """Whether the CPython of its language version does the same here. None if it has gone another way."""
         if difference.death or difference.is_wording or not self._peer:
             return False
         if self._subject.peer is self._subject.interpreter:
             return True
         opinion = self._peer.run(difference.case.source, _SECONDS_TO_RUN)
         parting = first_difference(difference.case, difference.traces[1], opinion)
-        return not parting or parting.is_wording or parting.index > difference.index
+        if not parting or parting.is_wording or parting.index > difference.index:
+            return True
+        return False if parting.index == difference.index else None

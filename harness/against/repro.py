@@ -35,7 +35,7 @@ def _fails_alike(outcome: Outcome, difference: Difference) -> bool:
     if not outcome.ending:
         return False
     if difference.death:
-        return difference.death in outcome.ending
+        return difference.death in (HANG if outcome.limit else outcome.ending)
     raised = [event.exception for event in difference.traces[1].events if event.exception]
     return any(name in outcome.ending for name in ("AssertionError", *raised))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Self
 
 from harness import ROOT, processes
-from harness.against.interpreter import LIMITS, SECONDS, SETTINGS, Interpreter, Outcome, as_script
+from harness.against.interpreter import HANG, LIMITS, SECONDS, SETTINGS, Interpreter, Outcome, as_script
 from harness.against.trace import END, Trace, read_trace
 from harness.watch import watch
 
@@ -46,7 +46,9 @@ class Session:
             trace = read_trace(reading.output.decode(errors="replace"))
         else:
             outcome = Outcome.of(processes.finish(process, reading))
-            trace = Trace([], outcome.death or processes.describe_status(outcome.status), outcome.errors)
+            # Which limit an endless loop meets first is chance.
+            death = HANG if outcome.limit else outcome.death or processes.describe_status(outcome.status)
+            trace = Trace([], death, outcome.errors)
         self._served += 1
         if trace.death or not self._serves or self._served >= _PROGRAMS_PER_PROCESS:
             self.restart()
