@@ -169,6 +169,9 @@ static Node *compute_hook_name(Builder *builder) {
         hooks = hooks & awaited ? hooks & awaited : awaited;
     else if (!hooks || builder_chance(builder, 20))
         hooks = ALL_HOOKS;
+    /* Without its `__hash__` an instance hashes by address, which soon ends the comparison. */
+    if (builder_chance(builder, 85))
+        hooks = hooks & ~BIT(HOOK___hash__) ? hooks & ~BIT(HOOK___hash__) : ALL_HOOKS;
     return string_of(builder, builder->grammar->hooks[random_member(&builder->random, hooks)].name);
 }
 

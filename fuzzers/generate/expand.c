@@ -13,16 +13,17 @@ enum {
 
 static bool fits(const Builder *builder, const SortInfo *sort, const Value *value) {
     const Class *class = &builder->model.classes[value->class];
-    if (builder->context.shunned != NO_CLASS && class->lineage & BIT(builder->context.shunned))
-        return false;
-    return value->kinds & sort->kinds || class->hooks & sort->hooks;
+    Variables shunned = class->lineage & BIT(builder->context.shunned); /* no lineage holds NO_CLASS */
+    return !shunned & (((value->kinds & sort->kinds) | (class->hooks & sort->hooks)) != 0);
 }
 
+/* With no branch on a value, since none could be predicted. */
 static Variables fitting_variables(const Builder *builder, const SortInfo *sort) {
     Variables fitting = 0;
-    for (Variables rest = builder->model.bound; rest; rest &= rest - 1)
-        if (fits(builder, sort, &builder->model.values[__builtin_ctzll(rest)]))
-            fitting |= rest & -rest;
+    for (Variables rest = builder->model.bound; rest; rest &= rest - 1) {
+        int variable = __builtin_ctzll(rest);
+        fitting |= (Variables)fits(builder, sort, &builder->model.values[variable]) << variable;
+    }
     return fitting;
 }
 
@@ -236,14 +237,32 @@ Node *expand_statements(Builder *builder, const Pattern *first) {
 Node *expand_pattern(Builder *builder, const Pattern *pattern) {
     if (pattern->hole != HOLE_NONE)
         return expand_hole(builder, pattern);
-    Node *node = node_new(builder->program, pattern->node.op);
+    Program *program = builder->program;
+    Node *node = node_new(program, pattern->node.op);
     take_payload(builder, node,
                  pattern->payload ? expand_pattern(builder, pattern->payload) : &pattern->node);
     node->child = node->op == OP_BLOCK ? expand_statements(builder, pattern->child)
                                        : expand_operands(builder, pattern->child);
-    if (node->op == OP_DEF || node->op == OP_CLASS)
+    switch (node->op) {
+    case OP_DEF:
+    case OP_CLASS:
         node->symbol = last_child(node)->symbol;
-    else if (node->op == OP_ADD && node->child->op == OP_STR)
-        return join_strings(builder, node->child->symbol, node->child->next->symbol);
-    return node;
+        return node;
+    case OP_ADD:
+        return node->child->op == OP_STR
+                   ? join_strings(builder, node->child->symbol, node->child->next->symbol)
+                   : node;
+    case OP_TUPLE:
+    case OP_SET:
+        return node_unfolded(program, node, NULL);
+    case OP_FOR:
+        node->child = node_unfolded(program, node->child, node);
+        return node;
+    case OP_IN:
+    case OP_NOT_IN:
+        node->child->next = node_unfolded(program, node->child->next, node);
+        return node;
+    default:
+        return node;
+    }
 }

@@ -10,6 +10,8 @@ enum {
     /* A fresh program costs no more to run than a mutant, and all of it is new. */
     FRESH_PERCENT = 50,
     MAX_STACKED = 5,
+    BATCH_SIZE = 64,
+    BATCH_PARENTS = 8,
     /* About as many as a program of ordinary length makes. */
     MAX_FAILING_ALLOCATION = 600
 };
@@ -19,12 +21,23 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+/* Programs made ahead of the requests for them. */
+typedef struct Batch {
+    Buffer programs;
+    size_t ends[BATCH_SIZE];
+    size_t max_size;
+    unsigned taken;
+    Buffer parents[BATCH_PARENTS]; /* the engine's latest choices */
+    unsigned parents_seen;
+} Batch;
+
 struct Mutator {
     MutatorOptions options;
     Grammar *grammar;
     Program *program, *donor;
     Buffer encoded;
     Builder builder;
+    Batch batch;
 };
 
 static const struct {
@@ -61,6 +74,9 @@ void mutator_free(Mutator *mutator) {
     program_free(mutator->program);
     program_free(mutator->donor);
     buffer_free(&mutator->encoded);
+    buffer_free(&mutator->batch.programs);
+    for (unsigned i = 0; i < BATCH_PARENTS; i++)
+        buffer_free(&mutator->batch.parents[i]);
     sites_free(&mutator->builder.sites);
     grammar_free(mutator->grammar);
 }
@@ -106,60 +122,111 @@ static void mutate_usual(Builder *builder, const Program *donor, const void *con
     keep_length(builder);
 }
 
-/* What does not fit is cut from the end, on which nothing depends. */
-static size_t finish(Mutator *mutator, uint8_t *out, size_t max_size) {
+/* Leaves the program in `encoded`, which is empty if nothing fits. What does not fit is cut from the end, on
+ * which nothing depends. */
+static void finish(Mutator *mutator, size_t max_size) {
     Program *program = mutator->program;
     if (mutator->options.faults)
         set_faults(&mutator->builder);
     program->from_script = false;
-    tree_prevent_folding(program, program->body);
     for (size_t length = mutator->builder.length;;) {
         program_encode(program, &mutator->encoded);
         if (mutator->encoded.size <= max_size)
-            break;
+            return;
         if (!length)
-            return 0;
+            break;
         length = length * max_size / mutator->encoded.size;
         *(length ? &node_child(program->body, (unsigned)length - 1)->next : &program->body->child) = NULL;
     }
-    memcpy(out, mutator->encoded.data, mutator->encoded.size);
-    return mutator->encoded.size;
+    mutator->encoded.size = 0;
 }
 
 static bool load(Program *program, Bytes bytes) {
-    if (program_header_fault(bytes.data, bytes.size))
+    if (!bytes.data || program_header_fault(bytes.data, bytes.size))
         return false;
     program_decode(program, bytes.data, bytes.size);
     return program->body->child != NULL;
 }
 
-size_t mutator_generate(Mutator *mutator, uint8_t *out, size_t max_size, uint64_t seed) {
-    Builder *builder = &mutator->builder;
-    program_reset(mutator->program);
-    builder_start(builder, mutator->grammar, mutator->program, seed);
-    mutator->options.breeder->generate(builder, mutator->options.breeder->context);
-    return finish(mutator, out, max_size);
-}
-
-/* The donor's bytes are NULL for a plain mutation. */
-static size_t breed(Mutator *mutator, Bytes parent, Bytes donor, uint8_t *out, size_t max_size,
-                    uint64_t seed) {
-    Builder *builder = &mutator->builder;
-    Random random = {seed};
-    if (random_percent(&random, FRESH_PERCENT) || !load(mutator->program, parent))
-        return mutator_generate(mutator, out, max_size, random.state);
-    builder_start(builder, mutator->grammar, mutator->program, random.state);
+static void generate(Mutator *mutator, size_t max_size, uint64_t seed) {
     const Breeder *breeder = mutator->options.breeder;
-    breeder->mutate(builder, donor.data && load(mutator->donor, donor) ? mutator->donor : NULL,
-                    breeder->context);
-    return finish(mutator, out, max_size);
+    program_reset(mutator->program);
+    builder_start(&mutator->builder, mutator->grammar, mutator->program, seed);
+    breeder->generate(&mutator->builder, breeder->context);
+    finish(mutator, max_size);
 }
 
-size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed) {
-    return breed(mutator, (Bytes){data, size}, (Bytes){0}, data, max_size, seed);
+static void breed(Mutator *mutator, Bytes parent, const Program *donor, size_t max_size, uint64_t seed) {
+    const Breeder *breeder = mutator->options.breeder;
+    Random random = {seed};
+    if (random_percent(&random, FRESH_PERCENT) || !load(mutator->program, parent)) {
+        generate(mutator, max_size, random.state);
+        return;
+    }
+    builder_start(&mutator->builder, mutator->grammar, mutator->program, random.state);
+    breeder->mutate(&mutator->builder, donor, breeder->context);
+    finish(mutator, max_size);
+}
+
+static Bytes bytes_of(const Buffer *buffer) {
+    return (Bytes){(const uint8_t *)buffer->data, buffer->size};
+}
+
+static size_t hand_over(Bytes program, uint8_t *out) {
+    if (program.size)
+        memcpy(out, program.data, program.size);
+    return program.size;
+}
+
+static Bytes batch_item(const Batch *batch, unsigned index) {
+    size_t start = index ? batch->ends[index - 1] : 0;
+    return (Bytes){(const uint8_t *)batch->programs.data + start, batch->ends[index] - start};
+}
+
+/* libFuzzer hands a dull result straight back to be mutated again, and a fresh program would be better. */
+static void note_parent(Batch *batch, Bytes parent) {
+    Bytes last = batch->taken ? batch_item(batch, batch->taken - 1) : (Bytes){0};
+    if (!parent.size || (parent.size == last.size && memcmp(parent.data, last.data, last.size) == 0))
+        return;
+    Buffer *oldest = &batch->parents[batch->parents_seen++ % BATCH_PARENTS];
+    oldest->size = 0;
+    buffer_bytes(oldest, parent.data, parent.size);
+}
+
+static void refill(Mutator *mutator, Bytes donor, size_t max_size, uint64_t seed) {
+    Batch *batch = &mutator->batch;
+    Random random = {seed};
+    bool has_donor = load(mutator->donor, donor);
+    batch->programs.size = batch->taken = 0;
+    batch->max_size = max_size;
+    for (unsigned i = 0; i < BATCH_SIZE; i++) {
+        Bytes parent = bytes_of(&batch->parents[i % BATCH_PARENTS]);
+        breed(mutator, parent, has_donor && random_percent(&random, 50) ? mutator->donor : NULL, max_size,
+              random_bits(&random));
+        buffer_bytes(&batch->programs, mutator->encoded.data, mutator->encoded.size);
+        batch->ends[i] = batch->programs.size;
+    }
+}
+
+size_t mutator_generate(Mutator *mutator, uint8_t *out, size_t max_size, uint64_t seed) {
+    generate(mutator, max_size, seed);
+    return hand_over(bytes_of(&mutator->encoded), out);
 }
 
 size_t mutator_cross(Mutator *mutator, const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
                      uint8_t *out, size_t max_size, uint64_t seed) {
-    return breed(mutator, (Bytes){a, a_size}, (Bytes){b, b_size}, out, max_size, seed);
+    Bytes parent = {a, a_size}, donor = {b, b_size};
+    if (!mutator->options.in_batches) {
+        breed(mutator, parent, load(mutator->donor, donor) ? mutator->donor : NULL, max_size, seed);
+        return hand_over(bytes_of(&mutator->encoded), out);
+    }
+    Batch *batch = &mutator->batch;
+    note_parent(batch, parent);
+    if (!batch->taken || batch->taken == BATCH_SIZE || batch->max_size > max_size)
+        refill(mutator, donor, max_size, seed);
+    return hand_over(batch_item(batch, batch->taken++), out);
+}
+
+size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed) {
+    return mutator_cross(mutator, data, size, NULL, 0, data, max_size, seed);
 }

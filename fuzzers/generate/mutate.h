@@ -1,5 +1,6 @@
-/* Generation and mutation of encoded programs, for every engine. A result depends only on the options, the
- * inputs and the seed. Each call returns the size written, which is 0 only if not even an empty program fits.
+/* Generation and mutation of encoded programs, for every engine. Unless it works in batches, a result depends
+ * only on the options, the inputs and the seed. Each call returns the size written, which is 0 only if not
+ * even an empty program fits.
  */
 #ifndef OBJFUZZ_MUTATE_H
 #define OBJFUZZ_MUTATE_H
@@ -20,8 +21,11 @@ typedef struct Breeder {
 } Breeder;
 
 typedef struct MutatorOptions {
-    uint32_t focus;         /* a bit per Family; 0 for all */
-    bool faults;            /* also set failing_allocation and collect_always */
+    uint32_t focus; /* a bit per Family; 0 for all */
+    bool faults;    /* also set failing_allocation and collect_always */
+    /* Make programs many at a time, which costs a third as much since the caches stay warm. A result is then
+     * bred from some recent input, and depends on all the calls so far. */
+    bool in_batches;
     const Breeder *breeder; /* NULL for the usual programs */
 } MutatorOptions;
 

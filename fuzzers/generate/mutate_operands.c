@@ -13,6 +13,11 @@ static Site seek_site(Builder *builder, bool (*is_wanted)(Site)) {
     return (Site){0};
 }
 
+static void replace_operand(Builder *builder, Site site, Node *operand) {
+    list_replace(site.link, operand);
+    tree_prevent_folding(builder->program, *builder->cursor);
+}
+
 static bool is_operand(Site site) {
     const Node *node = *site.link;
     bool is_value = node->op == OP_GLOBAL || node->op == OP_CALL || node->op == OP_INT;
@@ -33,7 +38,7 @@ bool mutate_retarget(Builder *builder) {
         sort = SORT_index;
     else if (kinds & TYPE_KINDS && builder_chance(builder, 92))
         sort = builder->grammar->kinds[__builtin_ctzll(kinds & TYPE_KINDS)].sort;
-    list_replace(site.link, expand_sort(builder, sort));
+    replace_operand(builder, site, expand_sort(builder, sort));
     return true;
 }
 
@@ -66,6 +71,7 @@ bool mutate_change_op(Builder *builder) {
         node->op = similar[random_below(&builder->random, count)];
     else
         respell_statement(builder, statement);
+    tree_prevent_folding(builder->program, statement);
     return true;
 }
 
@@ -112,7 +118,7 @@ static Node *similar_literal(Builder *builder, const Node *literal) {
 bool mutate_change_literal(Builder *builder) {
     Site site = seek_site(builder, is_changeable_literal);
     if (site.link)
-        list_replace(site.link, similar_literal(builder, *site.link));
+        replace_operand(builder, site, similar_literal(builder, *site.link));
     return site.link != NULL;
 }
 

@@ -83,8 +83,17 @@ static bool is_folded(const Node *node, const Node *parent) {
         !has_only_constants(node))
         return false;
     bool only_read =
-        parent->op == OP_FOR || ((parent->op == OP_IN || parent->op == OP_NOT_IN) && !node->next);
+        parent && (parent->op == OP_FOR || ((parent->op == OP_IN || parent->op == OP_NOT_IN) && !node->next));
     return only_read || node->op == OP_TUPLE || (node->op == OP_SET && node_list_length(node->child) >= 3);
+}
+
+Node *node_unfolded(Program *program, Node *node, const Node *parent) {
+    if (!is_folded(node, parent))
+        return node;
+    Word type = node->op == OP_TUPLE ? WORD_tuple : node->op == OP_SET ? WORD_set : WORD_list;
+    Node *call = node_call(program, type, node_over(program, OP_LIST, node->child));
+    call->next = node->next;
+    return call;
 }
 
 bool tree_prevent_folding(Program *program, Node *root) {
@@ -94,11 +103,8 @@ bool tree_prevent_folding(Program *program, Node *root) {
         if (!node->child || node->op == OP_CONSTANT)
             continue;
         changed |= tree_prevent_folding(program, node);
-        if (is_folded(node, root)) {
-            Word type = node->op == OP_TUPLE ? WORD_tuple : node->op == OP_SET ? WORD_set : WORD_list;
-            list_replace(link, node_call(program, type, node_over(program, OP_LIST, node->child)));
-            changed = true;
-        }
+        *link = node_unfolded(program, node, root);
+        changed |= *link != node;
     }
     return changed;
 }

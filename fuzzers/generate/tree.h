@@ -138,5 +138,7 @@ void sites_free(Sites *sites);
 /* Rewrites the displays that CPython's compiler would fold into constants, since a constant lives longer and
  * a constant set has another order: `(1, 2)` becomes `tuple([1, 2])`. Returns whether there were any. */
 bool tree_prevent_folding(Program *program, Node *root);
+/* The same for one node, whose parent may be NULL. Gives the node or what is to take its place. */
+Node *node_unfolded(Program *program, Node *node, const Node *parent);
 
 #endif
