@@ -15,12 +15,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.inputs import Inputs
 from bench.scratch import ChangeError, Scratch, scratch_tree
 from harness import ROOT, processes
 from harness.checker import Checker
 from harness.errors import UserError
 from harness.oracle import PINNED
+from harness.report.inputs import Inputs
 
 GOAL_PERCENT = 95
 _VARIANT = "build/asan"
