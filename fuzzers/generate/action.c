@@ -2,7 +2,7 @@
 #include "fuzzers/generate/builder.h"
 
 enum {
-    RESPELL_PERCENT = 14,
+    RESPELL_PERCENT = 22,
     PROVOKE_PERCENT = 35
 };
 

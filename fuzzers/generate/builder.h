@@ -52,6 +52,7 @@ typedef struct Builder {
     Node **cursor;
     unsigned length; /* of the program, in top-level statements */
     Topic swarm[SWARM_SIZE];
+    Kind favourite_base; /* a built-in to subclass, since there are too many for one program */
     Action action;
     Context context;
     int constructing;         /* the class that `$this` stands for */
@@ -148,6 +149,8 @@ bool hook_can_be_armed(const Builder *builder, Hook hook);
 /* Gives the class a hook that interferes with the caller, which is to follow the cursor. The registers in
  * which the hook leaves things join the caller's operands. */
 void hook_install(Builder *builder, int class, Hook hook, Caller *caller);
+/* Takes it away again, lest a class gather hooks that hide each other. */
+void hook_disarm(Builder *builder, int class, Hook hook);
 
 /* class.c */
 

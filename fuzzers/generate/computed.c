@@ -108,10 +108,7 @@ static Node *compute_specimen(Builder *builder) {
     int class = subject_value(builder).defines;
     if (!is_class_bound(builder, class))
         return node_over(builder->program, OP_CALL, node_variable(builder->program, builder->action.subject));
-    Variables instances = 0;
-    for (Variables rest = model->bound; rest; rest &= rest - 1)
-        if (model->classes[model->values[__builtin_ctzll(rest)].class].lineage & BIT(class))
-            instances |= rest & -rest;
+    Variables instances = model_instances(model, 0, BIT(class));
     if (instances && builder_chance(builder, 60))
         return node_variable(builder->program, (int)random_member(&builder->random, instances));
     return expand_instance(builder, choose_kin(builder, class));

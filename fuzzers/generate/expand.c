@@ -11,38 +11,36 @@ enum {
     WRONG_TYPE_PERCENT = 1
 };
 
-static bool fits(const Builder *builder, const SortInfo *sort, const Value *value) {
-    const Class *class = &builder->model.classes[value->class];
-    Variables shunned = class->lineage & BIT(builder->context.shunned); /* no lineage holds NO_CLASS */
-    return !shunned & (((value->kinds & sort->kinds) | (class->hooks & sort->hooks)) != 0);
+static bool is_shunned(const Builder *builder, int class) {
+    return builder->model.classes[class].lineage & BIT(builder->context.shunned); /* none holds NO_CLASS */
 }
 
-/* With no branch on a value, since none could be predicted. */
+static bool instances_fit(const Builder *builder, const SortInfo *sort, int class) {
+    const Class *info = &builder->model.classes[class];
+    return !is_shunned(builder, class) &&
+           (model_instance_kinds(info) & sort->kinds) | (info->hooks & sort->hooks);
+}
+
 static Variables fitting_variables(const Builder *builder, const SortInfo *sort) {
-    Variables fitting = 0;
-    for (Variables rest = builder->model.bound; rest; rest &= rest - 1) {
-        int variable = __builtin_ctzll(rest);
-        fitting |= (Variables)fits(builder, sort, &builder->model.values[variable]) << variable;
-    }
+    const Model *model = &builder->model;
+    Variables fitting = model_of_kinds(model, sort->kinds);
+    /* By the time that a hook runs, these may well hold something that hashes by address. */
+    if (sort->kinds & (BIT(KIND_KEY) | BIT(KIND_KEYS)))
+        fitting &= ~SCRATCH_REGISTERS;
+    if (sort->hooks)
+        fitting |= model_instances(model, sort->hooks, 0);
+    if (builder->context.shunned != NO_CLASS)
+        fitting &= ~model_instances(model, 0, BIT(builder->context.shunned));
     return fitting;
 }
 
 static Variables fitting_classes(const Builder *builder, const SortInfo *sort) {
     Variables fitting = 0;
     for (Variables rest = model_classes(&builder->model, TYPE_KINDS); rest; rest &= rest - 1) {
-        Value instance = model_instance(&builder->model, __builtin_ctzll(rest));
-        if (fits(builder, sort, &instance))
-            fitting |= rest & -rest;
+        int class = __builtin_ctzll(rest);
+        fitting |= (Variables)instances_fit(builder, sort, class) << class;
     }
     return fitting;
-}
-
-static Variables instances_of_carrier(const Builder *builder) {
-    Variables instances = 0;
-    for (Variables rest = builder->model.bound; rest; rest &= rest - 1)
-        if (builder->model.values[__builtin_ctzll(rest)].class == builder->context.carrier)
-            instances |= rest & -rest;
-    return instances;
 }
 
 /* Classes and functions are always bound, so they would crowd out the rest. */
@@ -103,10 +101,9 @@ static int choose_class(Builder *builder, Sort sort) {
 static bool takes_carrier(Builder *builder, const SortInfo *sort) {
     if (builder->context.carrier == NO_CLASS || builder->action.depth > MAX_HOLE_DEPTH)
         return false;
-    Value instance = model_instance(&builder->model, builder->context.carrier);
     /* It takes two keys to collide. */
     bool is_needed = builder->carriers_placed < (builder->context.awaited == HOOK___eq__ ? 4 : 1);
-    return fits(builder, sort, &instance) &&
+    return instances_fit(builder, sort, builder->context.carrier) &&
            builder_chance(builder, is_needed ? NEEDED_CARRIER_PERCENT : CARRIER_PERCENT);
 }
 
@@ -123,7 +120,9 @@ static Node *expand_new_value(Builder *builder, Sort sort) {
 static Node *expand_operand(Builder *builder, Sort sort, unsigned reuse) {
     const SortInfo *info = &builder->grammar->sorts[sort];
     if (takes_carrier(builder, info)) {
-        Variables carriers = builder_chance(builder, reuse / 4) ? instances_of_carrier(builder) : 0;
+        Variables carriers = builder_chance(builder, reuse / 4)
+                                 ? builder->model.of_class[builder->context.carrier] & builder->model.bound
+                                 : 0;
         builder->carriers_placed++;
         return carriers ? choose_variable(builder, carriers)
                         : expand_instance(builder, builder->context.carrier);
@@ -193,10 +192,10 @@ static Node *expand_hole(Builder *builder, const Pattern *pattern) {
 }
 
 /* A symbol of the grammar's own is no symbol of the program's. */
-static void take_payload(Builder *builder, Node *node, const Node *source) {
-    node->number = source->number;
-    if (op_table[node->op].payload >= PAYLOAD_BYTES && source->symbol && source->symbol->id >= WORD_COUNT)
-        node->symbol = program_symbol(builder->program, source->symbol->text, source->symbol->size);
+static void take_payload(Builder *builder, Node *node, const Pattern *pattern) {
+    node->number = pattern->payload ? expand_pattern(builder, pattern->payload)->number : pattern->number;
+    if (op_table[node->op].payload >= PAYLOAD_BYTES && node->symbol && node->symbol->id >= WORD_COUNT)
+        node->symbol = program_symbol(builder->program, node->symbol->text, node->symbol->size);
 }
 
 static Node *join_strings(Builder *builder, const Symbol *left, const Symbol *right) {
@@ -238,9 +237,10 @@ Node *expand_pattern(Builder *builder, const Pattern *pattern) {
     if (pattern->hole != HOLE_NONE)
         return expand_hole(builder, pattern);
     Program *program = builder->program;
-    Node *node = node_new(program, pattern->node.op);
-    take_payload(builder, node,
-                 pattern->payload ? expand_pattern(builder, pattern->payload) : &pattern->node);
+    Node *node = node_new(program, pattern->op);
+    take_payload(builder, node, pattern);
+    if (!pattern->child)
+        return node;
     node->child = node->op == OP_BLOCK ? expand_statements(builder, pattern->child)
                                        : expand_operands(builder, pattern->child);
     switch (node->op) {

@@ -102,8 +102,8 @@ static Node *delegation(Builder *builder, int class, const HookInfo *hook, bool 
     arguments->next = node_variable(program, VARIABLE_SELF);
     Node *call = node_named(program, OP_CALL_METHOD, hook->name, node_call(program, WORD_super, arguments));
     for (const Pattern *parameter = hook->parameters->child->next; parameter; parameter = parameter->next)
-        if (parameter->child->node.op == OP_ABSENT)
-            *list_end(&call->child) = node_named(program, OP_LOCAL, parameter->node.symbol, NULL);
+        if (parameter->child->op == OP_ABSENT)
+            *list_end(&call->child) = node_named(program, OP_LOCAL, parameter->symbol, NULL);
     return node_over(program, OP_RETURN, call);
 }
 
@@ -229,4 +229,12 @@ bool hook_can_be_armed(const Builder *builder, Hook hook) {
 
 void hook_install(Builder *builder, int class, Hook hook, Caller *caller) {
     (hook_can_be_armed(builder, hook) ? hook_arm : hook_define)(builder, class, hook, caller);
+}
+
+void hook_disarm(Builder *builder, int class, Hook hook) {
+    if (hook == HOOK___hash__ || !hook_can_be_armed(builder, hook))
+        return;
+    Node *place = node_named(builder->program, OP_ATTR, builder->grammar->hooks[hook].name,
+                             node_variable(builder->program, class));
+    builder_emit(builder, node_over(builder->program, OP_DELETE, place));
 }

@@ -196,7 +196,7 @@ static unsigned parse_entries(const char *list, Entry *entries) {
 static uint32_t families_of(const Pattern *pattern) {
     uint32_t families = 0;
     for (; pattern; pattern = pattern->next)
-        families |= 1u << op_table[pattern->node.op].family | families_of(pattern->child);
+        families |= 1u << op_table[pattern->op].family | families_of(pattern->child);
     return families;
 }
 

@@ -5,8 +5,6 @@
 
 const Word attribute_words[3] = {WORD_x, WORD_y, WORD_z};
 
-static const Kinds hashed_by_value =
-    BIT(KIND_INT) | BIT(KIND_FLOAT) | BIT(KIND_STR) | BIT(KIND_BYTES) | BIT(KIND_FROZENSET);
 static const Kinds sequences = BIT(KIND_LIST) | BIT(KIND_TUPLE) | BIT(KIND_STR) | BIT(KIND_BYTES);
 
 static Kinds yield_of(const Model *model, const Symbol *name) {
@@ -41,8 +39,40 @@ void model_reset(Model *model, const Grammar *grammar) {
 void model_bind(Model *model, int variable, Value value) {
     value.kinds &= ~BIT(KIND_REGISTER);
     value.kinds |= BIT(KIND_ANY) | (variable < REGISTER_COUNT ? BIT(KIND_REGISTER) : 0);
-    model->values[variable] = value;
+    Value *old = &model->values[variable];
+    for (Kinds changed = old->kinds ^ value.kinds; changed; changed &= changed - 1)
+        model->of_kind[__builtin_ctzll(changed)] ^= BIT(variable);
+    model->of_class[old->class] &= ~BIT(variable);
+    model->of_class[value.class] |= BIT(variable);
+    model->definers = (model->definers & ~BIT(variable)) | (Variables)(value.defines == variable) << variable;
+    *old = value;
     model->bound |= BIT(variable);
+}
+
+static void rebind(Model *model, const Value *old, Value value) {
+    model_bind(model, (int)(old - model->values), value);
+}
+
+static void forget_keys(Model *model, const Value *container) {
+    Value value = *container;
+    value.kinds &= ~BIT(KIND_KEYS);
+    rebind(model, container, value);
+}
+
+Variables model_of_kinds(const Model *model, Kinds kinds) {
+    Variables found = 0;
+    for (; kinds; kinds &= kinds - 1)
+        found |= model->of_kind[__builtin_ctzll(kinds)];
+    return found & model->bound;
+}
+
+Variables model_instances(const Model *model, Hooks hooks, Variables ancestors) {
+    Variables found = 0;
+    for (int variable = FIRST_CLASS; variable < FIRST_FUNCTION; variable++) {
+        const Class *class = &model->classes[variable];
+        found |= (class->hooks & hooks) | (class->lineage & ancestors) ? model->of_class[variable] : 0;
+    }
+    return found & model->bound;
 }
 
 static Value *bound_value(Model *model, const Node *node) {
@@ -60,12 +90,9 @@ Variables model_neighbours(const Model *model, Variables variables) {
 }
 
 Variables model_classes(const Model *model, Kinds bases) {
-    Variables found = 0;
-    for (Variables rest = model->bound & CLASSES; rest; rest &= rest - 1) {
-        int class = __builtin_ctzll(rest);
-        if (model->values[class].defines == class && bases & BIT(model->classes[class].base))
-            found |= BIT(class);
-    }
+    Variables found = model->definers & model->bound & CLASSES;
+    for (int class = FIRST_CLASS; bases != TYPE_KINDS && class < FIRST_FUNCTION; class ++)
+        found &= ~((~bases >> model->classes[class].base & 1) << class);
     return found;
 }
 
@@ -73,12 +100,7 @@ Variables model_classes(const Model *model, Kinds bases) {
 
 Value model_instance(const Model *model, int class) {
     const Class *info = &model->classes[class];
-    bool is_key = info->hooks & BIT(HOOK___hash__) ||
-                  (BIT(info->base) & hashed_by_value && !(info->hooks & BIT(HOOK___eq__)));
-    Kinds kinds = BIT(KIND_ANY) | BIT(info->base) | (is_key ? BIT(KIND_KEY) : 0);
-    return (Value){.kinds = kinds | (info->base == KIND_CLASS ? 0 : BIT(KIND_INSTANCE)),
-                   .builtin = info->builtin,
-                   .class = (uint8_t) class};
+    return (Value){.kinds = model_instance_kinds(info), .builtin = info->builtin, .class = (uint8_t) class};
 }
 
 static Value with_contents(Value value, Value source) {
@@ -269,11 +291,11 @@ static void observe_attribute(Model *model, Value *owner, const Symbol *name, bo
     }
 }
 
-static void observe_insertion(const Model *model, Value *container, const Node *item) {
+static void observe_insertion(Model *model, Value *container, const Node *item) {
     container->added = item;
     container->length++;
     if (container->kinds & BIT(KIND_LIST) && !(model_infer(model, item).kinds & BIT(KIND_KEY)))
-        container->kinds &= ~BIT(KIND_KEYS);
+        forget_keys(model, container);
 }
 
 static void observe_store(Model *model, const Node *target, Value value) {
@@ -291,7 +313,7 @@ static void observe_store(Model *model, const Node *target, Value value) {
     else if (target->op == OP_ITEM && owner->kinds & BIT(KIND_DICT))
         observe_insertion(model, owner, target->child->next);
     else if (owner->kinds & BIT(KIND_LIST) && !(value.kinds & BIT(KIND_KEY)))
-        owner->kinds &= ~BIT(KIND_KEYS);
+        forget_keys(model, owner);
 }
 
 static void observe_deletion(Model *model, const Node *target) {
@@ -311,11 +333,11 @@ static void observe_method_call(Model *model, const Node *call) {
     const Node *argument = call->child->next;
     uint32_t word = call->symbol->id;
     if (word == WORD_clear)
-        *receiver = with_contents(*receiver, (Value){.kinds = BIT(KIND_KEYS)});
+        rebind(model, receiver, with_contents(*receiver, (Value){.kinds = BIT(KIND_KEYS)}));
     else if (argument && (word == WORD_append || word == WORD_add || word == WORD_setdefault))
         observe_insertion(model, receiver, argument);
     else if (argument && receiver->kinds & BIT(KIND_LIST) && word != WORD_index && word != WORD_count)
-        receiver->kinds &= ~BIT(KIND_KEYS);
+        forget_keys(model, receiver);
 }
 
 static void observe_assignment(Model *model, const Node *source) {

@@ -48,6 +48,9 @@ typedef struct Model {
     const Grammar *grammar;
     Variables bound;
     Value values[VARIABLE_COUNT];
+    /* Indexes of the values, whether they are still bound or not. */
+    Variables of_kind[KIND_COUNT], of_class[FIRST_FUNCTION];
+    Variables definers;            /* those that hold the class that was defined as them */
     Class classes[FIRST_FUNCTION]; /* by variable; the rows of registers stay empty */
 } Model;
 
@@ -61,9 +64,22 @@ void model_bind(Model *model, int variable, Value value);
 /* Notes a method in the class's body. */
 void model_add_method(Model *model, int class, const Symbol *name);
 
+static inline Kinds model_instance_kinds(const Class *class) {
+    const Kinds hashed_by_value =
+        BIT(KIND_INT) | BIT(KIND_FLOAT) | BIT(KIND_STR) | BIT(KIND_BYTES) | BIT(KIND_FROZENSET);
+    bool is_key = class->hooks & BIT(HOOK___hash__) ||
+                  (BIT(class->base) & hashed_by_value && !(class->hooks & BIT(HOOK___eq__)));
+    return BIT(KIND_ANY) | BIT(class->base) | (is_key ? BIT(KIND_KEY) : 0) |
+           (class->base == KIND_CLASS ? 0 : BIT(KIND_INSTANCE));
+}
+
 Value model_infer(const Model *model, const Node *expression);
 Value model_instance(const Model *model, int class);
 
+/* The bound variables that have one of the kinds. */
+Variables model_of_kinds(const Model *model, Kinds kinds);
+/* The bound instances of the classes that have one of the hooks, or one of those classes in their lineage. */
+Variables model_instances(const Model *model, Hooks hooks, Variables ancestors);
 /* What the variables hold, and their classes with all their ancestors. */
 Variables model_neighbours(const Model *model, Variables variables);
 /* The classes that their variables still hold, and that have one of those bases. */

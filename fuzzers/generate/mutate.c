@@ -8,12 +8,12 @@
 
 enum {
     /* A fresh program costs no more to run than a mutant, and all of it is new. */
-    FRESH_PERCENT = 50,
-    MAX_STACKED = 5,
+    FRESH_PERCENT = 75,
+    MAX_STACKED = 12,
     BATCH_SIZE = 64,
     BATCH_PARENTS = 8,
     /* About as many as a program of ordinary length makes. */
-    MAX_FAILING_ALLOCATION = 600
+    MAX_FAILING_ALLOCATION = 1200
 };
 
 typedef struct Bytes {
@@ -23,8 +23,7 @@ typedef struct Bytes {
 
 /* Programs made ahead of the requests for them. */
 typedef struct Batch {
-    Buffer programs;
-    size_t ends[BATCH_SIZE];
+    Buffer programs[BATCH_SIZE];
     size_t max_size;
     unsigned taken;
     Buffer parents[BATCH_PARENTS]; /* the engine's latest choices */
@@ -74,7 +73,8 @@ void mutator_free(Mutator *mutator) {
     program_free(mutator->program);
     program_free(mutator->donor);
     buffer_free(&mutator->encoded);
-    buffer_free(&mutator->batch.programs);
+    for (unsigned i = 0; i < BATCH_SIZE; i++)
+        buffer_free(&mutator->batch.programs[i]);
     for (unsigned i = 0; i < BATCH_PARENTS; i++)
         buffer_free(&mutator->batch.parents[i]);
     sites_free(&mutator->builder.sites);
@@ -178,15 +178,10 @@ static size_t hand_over(Bytes program, uint8_t *out) {
     return program.size;
 }
 
-static Bytes batch_item(const Batch *batch, unsigned index) {
-    size_t start = index ? batch->ends[index - 1] : 0;
-    return (Bytes){(const uint8_t *)batch->programs.data + start, batch->ends[index] - start};
-}
-
-/* libFuzzer hands a dull result straight back to be mutated again, and a fresh program would be better. */
+/* libFuzzer hands a dull result straight back to be mutated again, and a fresh program would be better. Its
+ * size tells it well enough. */
 static void note_parent(Batch *batch, Bytes parent) {
-    Bytes last = batch->taken ? batch_item(batch, batch->taken - 1) : (Bytes){0};
-    if (!parent.size || (parent.size == last.size && memcmp(parent.data, last.data, last.size) == 0))
+    if (!parent.size || (batch->taken && parent.size == batch->programs[batch->taken - 1].size))
         return;
     Buffer *oldest = &batch->parents[batch->parents_seen++ % BATCH_PARENTS];
     oldest->size = 0;
@@ -197,14 +192,15 @@ static void refill(Mutator *mutator, Bytes donor, size_t max_size, uint64_t seed
     Batch *batch = &mutator->batch;
     Random random = {seed};
     bool has_donor = load(mutator->donor, donor);
-    batch->programs.size = batch->taken = 0;
+    batch->taken = 0;
     batch->max_size = max_size;
     for (unsigned i = 0; i < BATCH_SIZE; i++) {
         Bytes parent = bytes_of(&batch->parents[i % BATCH_PARENTS]);
         breed(mutator, parent, has_donor && random_percent(&random, 50) ? mutator->donor : NULL, max_size,
               random_bits(&random));
-        buffer_bytes(&batch->programs, mutator->encoded.data, mutator->encoded.size);
-        batch->ends[i] = batch->programs.size;
+        Buffer spent = batch->programs[i];
+        batch->programs[i] = mutator->encoded;
+        mutator->encoded = spent;
     }
 }
 
@@ -224,7 +220,7 @@ size_t mutator_cross(Mutator *mutator, const uint8_t *a, size_t a_size, const ui
     note_parent(batch, parent);
     if (!batch->taken || batch->taken == BATCH_SIZE || batch->max_size > max_size)
         refill(mutator, donor, max_size, seed);
-    return hand_over(batch_item(batch, batch->taken++), out);
+    return hand_over(bytes_of(&batch->programs[batch->taken++]), out);
 }
 
 size_t mutator_mutate(Mutator *mutator, uint8_t *data, size_t size, size_t max_size, uint64_t seed) {

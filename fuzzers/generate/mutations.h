@@ -7,8 +7,8 @@
 
 /* Programs keep to about this many top-level statements, which spreads the fixed cost of running one. */
 enum {
-    MIN_STATEMENTS = 40,
-    MAX_STATEMENTS = 80
+    MIN_STATEMENTS = 100,
+    MAX_STATEMENTS = 150
 };
 
 /* One of those below, drawn by weight. */

@@ -89,7 +89,7 @@ static const Symbol *take_symbol(Parser *parser, size_t size) {
 
 static Pattern *make(Parser *parser, Op op) {
     Pattern *pattern = program_alloc(parser->store, sizeof *pattern);
-    pattern->node.op = op;
+    pattern->op = op;
     return pattern;
 }
 
@@ -140,7 +140,7 @@ static Pattern *parse_named(Parser *parser, Op op) {
     if (at_hole(parser))
         pattern->payload = parse_hole(parser);
     else
-        pattern->node.symbol = take_symbol(parser, word_size(parser->at));
+        pattern->symbol = take_symbol(parser, word_size(parser->at));
     return pattern;
 }
 
@@ -156,7 +156,7 @@ static Pattern *parse_string(Parser *parser, Op op) {
     }
     parser->at++;
     Pattern *pattern = make(parser, op);
-    pattern->node.symbol = program_symbol(parser->store, text, size);
+    pattern->symbol = program_symbol(parser->store, text, size);
     return pattern;
 }
 
@@ -166,7 +166,7 @@ static Pattern *parse_big_int(Parser *parser, bool negative) {
     int size = snprintf(text, sizeof text, "%s%.*s", negative ? "-" : "", (int)digits, parser->at);
     parser->at += digits;
     Pattern *pattern = make(parser, OP_BIG_INT);
-    pattern->node.symbol = program_symbol(parser->store, text, (size_t)size);
+    pattern->symbol = program_symbol(parser->store, text, (size_t)size);
     return pattern;
 }
 
@@ -178,10 +178,10 @@ static Pattern *parse_number(Parser *parser) {
     }
     char *end;
     Pattern *pattern = make(parser, OP_INT);
-    pattern->node.number = strtoll(parser->at, &end, 10);
+    pattern->number = strtoll(parser->at, &end, 10);
     if (*end == 'e' || (*end == '.' && isdigit((unsigned char)end[1]))) {
-        pattern->node.op = OP_FLOAT;
-        pattern->node.real = strtod(parser->at, &end);
+        pattern->op = OP_FLOAT;
+        pattern->real = strtod(parser->at, &end);
     }
     parser->at = end;
     return pattern;
@@ -194,7 +194,7 @@ static bool parse_items(Parser *parser, Pattern *parent, const char *closing) {
         Pattern *item = parse_expression(parser);
         if (accept(parser, ":")) {
             item = adopt(wrap(parser, OP_ENTRY, item), parse_expression(parser));
-            parent->node.op = OP_DICT;
+            parent->op = OP_DICT;
         }
         item->repeats = accept(parser, "...");
         adopt(parent, item);
@@ -231,7 +231,7 @@ static Op op_called(const char *name, size_t size) {
 
 /* Adds ABSENT for optional operands, and says whether the children then suit the op. */
 static bool complete_operands(Parser *parser, Pattern *pattern) {
-    const char *operands = op_table[pattern->node.op].operands;
+    const char *operands = op_table[pattern->op].operands;
     for (const Pattern *child = pattern->child; child; child = child->next)
         if (child->repeats || !operands_next(&operands))
             return false;
@@ -265,9 +265,9 @@ static Pattern *parse_name(Parser *parser) {
         parser->at += size;
         return parse_op_call(parser, op, NULL);
     }
-    pattern->node.symbol = take_symbol(parser, size);
-    if (is_local_word(pattern->node.symbol))
-        pattern->node.op = OP_LOCAL;
+    pattern->symbol = take_symbol(parser, size);
+    if (is_local_word(pattern->symbol))
+        pattern->op = OP_LOCAL;
     return op == OP_COUNT ? pattern : parse_op_call(parser, op, pattern);
 }
 
@@ -275,7 +275,7 @@ static Pattern *parse_display(Parser *parser, Op op, const char *closing) {
     Pattern *display = make(parser, op);
     bool comma = parse_items(parser, display, closing);
     if (op == OP_SET && !display->child)
-        display->node.op = OP_DICT;
+        display->op = OP_DICT;
     return op == OP_TUPLE && display->child && !comma ? display->child : display;
 }
 
@@ -310,7 +310,7 @@ static Pattern *parse_postfix(Parser *parser) {
         if (!sees(parser, "...") && accept(parser, ".")) {
             pattern = adopt(parse_named(parser, OP_ATTR), pattern);
             if (accept(parser, "(")) {
-                pattern->node.op = OP_CALL_METHOD;
+                pattern->op = OP_CALL_METHOD;
                 parse_items(parser, pattern, ")");
             }
         } else if (accept(parser, "(")) {

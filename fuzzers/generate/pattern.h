@@ -33,12 +33,18 @@ typedef enum Hole {
     HOLE_SUBJECT
 } Hole;
 
+/* Kept small, since expansion waits mostly for memory. */
 typedef struct Pattern {
-    Hole hole;
-    Sort sort;
-    Node node;               /* unless it is a hole: the op and its payload, with no links */
-    struct Pattern *payload; /* or NULL: gives the literal whose payload the node takes */
+    Hole hole : 8;
+    Sort sort : 16;
+    Op op : 8; /* unless it is a hole */
     bool repeats;
+    union {
+        int64_t number;
+        double real;
+        const Symbol *symbol;
+    };
+    struct Pattern *payload; /* or NULL: gives the literal whose payload the node takes instead */
     struct Pattern *child, *next;
 } Pattern;
 

@@ -68,7 +68,7 @@ static void respell_op(Builder *builder, Node *node) {
         else
             link = &(*link)->next;
     }
-    if (method && (!function || builder_chance(builder, 70)))
+    if (method && (!function || builder_chance(builder, 45)))
         become_method_call(node, method);
     else
         become_call(node, node_named(builder->program, OP_BUILTIN, &vocabulary[function], NULL));

@@ -6,10 +6,12 @@ enum {
     /* Classes are dear on CPython, so past this many a scenario makes do with one that exists if it can. */
     ENOUGH_CLASSES = 3,
     ECHO_PERCENT = 15,
+    FAVOURITE_PERCENT = 20,
     PREPARE_PERCENT = 30,
     REHEARSAL_PERCENT = 70,
     ACCOMPLICE_PERCENT = 15,
-    ROUND_PERCENT = 40
+    ROUND_PERCENT = 40,
+    DISARM_PERCENT = 30
 };
 
 /* It is played for some rounds, each with the same set-up and action but a hook that does something else. */
@@ -32,7 +34,7 @@ static const Hooks prerequisites[HOOK_COUNT] = {
 
 /* A row lists the hooks of several actions, so the one named after this action's op is the likeliest. */
 static Entry choose_entry(Builder *builder, const Rule *rule) {
-    Hooks direct = builder->grammar->hooks_named[respell_method(rule->pattern.first->node.op)];
+    Hooks direct = builder->grammar->hooks_named[respell_method(rule->pattern.first->op)];
     for (unsigned i = 0; i < rule->entry_count; i++)
         if (direct & BIT(rule->entries[i].hook) && builder_chance(builder, 50))
             return rule->entries[i];
@@ -44,7 +46,9 @@ static Kind choose_carrier_base(Builder *builder, const Rule *rule, Entry entry)
         return entry.base;
     Kinds bases = builder->grammar->hooks[entry.hook].bases;
     Kinds subjects = rule->pattern.has_subject ? builder->grammar->sorts[rule->pattern.subject].kinds : 0;
-    if (bases & BIT(KIND_OBJECT) && builder_chance(builder, 85))
+    if (bases & BIT(builder->favourite_base) && builder_chance(builder, FAVOURITE_PERCENT))
+        return builder->favourite_base;
+    if (bases & BIT(KIND_OBJECT))
         bases &= subjects | BIT(KIND_OBJECT);
     return class_choose_base(builder, bases);
 }
@@ -55,7 +59,7 @@ static int choose_old_carrier(Builder *builder, Entry entry, Kind base) {
         return NO_CLASS;
     Variables existing = model_classes(&builder->model, BIT(base));
     bool crowded = __builtin_popcountll(builder->model.bound & CLASSES) >= ENOUGH_CLASSES;
-    if (!existing && crowded && entry.base == KIND_ANY &&
+    if (!existing && crowded && entry.base == KIND_ANY && base != builder->favourite_base &&
         builder->grammar->hooks[entry.hook].bases & BIT(KIND_OBJECT))
         existing = model_classes(&builder->model, BIT(KIND_OBJECT));
     if (existing && (crowded || builder_chance(builder, 75)))
@@ -173,12 +177,15 @@ void scenario_emit(Builder *builder) {
     int old = choose_old_carrier(builder, entry, base);
     scenario.hook = entry.hook;
     scenario.carrier = old == NO_CLASS ? class_define(builder, base) : old;
+    bool had_hook = builder->model.classes[scenario.carrier].hooks & BIT(entry.hook);
     prepare_carrier(builder, scenario.carrier, scenario.rule, entry);
     set_up(builder, &scenario);
     play_round(builder, &scenario, old == NO_CLASS && builder_chance(builder, 25));
     bool repeats = builder->carriers_placed && hook_can_be_armed(builder, entry.hook);
     while (repeats && builder_chance(builder, ROUND_PERCENT) && set_up_again(builder, &scenario))
         play_round(builder, &scenario, false);
+    if (!had_hook && builder_chance(builder, DISARM_PERCENT))
+        hook_disarm(builder, scenario.carrier, entry.hook);
 }
 
 /* An action, a change to what it worked on, and its last statement again: whatever it cached is now stale. */
@@ -196,7 +203,7 @@ static void emit_echo(Builder *builder) {
 }
 
 void scenario_fill(Builder *builder, unsigned length) {
-    unsigned scenario_percent = random_between(&builder->random, 15, 70);
+    unsigned scenario_percent = random_between(&builder->random, 10, 60);
     while (builder->length < length) {
         if (!model_classes(&builder->model, BIT(KIND_OBJECT)) ||
             (builder->length < 3 && builder_chance(builder, 30)))

@@ -1,12 +1,6 @@
 /* Building and editing program trees. */
 #include "fuzzers/generate/tree.h"
 
-Node *node_over(Program *program, Op op, Node *children) {
-    Node *node = node_new(program, op);
-    node->child = children;
-    return node;
-}
-
 Node *node_pair(Program *program, Op op, Node *first, Node *rest) {
     first->next = rest;
     return node_over(program, op, first);

@@ -29,7 +29,7 @@ static inline bool is_local_word(const Symbol *name) {
 
 static inline bool is_variable(const Node *node) {
     assert(node);
-    return op_table[node->op].role == ROLE_VARIABLE;
+    return node->op >= OP_GLOBAL && node->op <= OP_FREE;
 }
 
 static inline bool is_statement(const Node *node) {
@@ -106,7 +106,12 @@ static inline void list_replace(Node **link, Node *list) {
 }
 
 /* The children are a list. */
-Node *node_over(Program *program, Op op, Node *children);
+static inline Node *node_over(Program *program, Op op, Node *children) {
+    Node *node = node_new(program, op);
+    node->child = children;
+    return node;
+}
+
 Node *node_pair(Program *program, Op op, Node *first, Node *rest);
 Node *node_named(Program *program, Op op, const Symbol *symbol, Node *children);
 Node *node_int(Program *program, int64_t number);

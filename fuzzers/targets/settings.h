@@ -14,7 +14,8 @@ static inline Mutator *mutator_from_environment(bool faults) {
     for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
         focus |= (uint32_t)list_has(getenv("OBJFUZZ_FOCUS"), family_names[family]) << family;
     const Breeder *breeder = threads_breeder(getenv("OBJFUZZ_THREADS"), getenv("OBJFUZZ_HUNT") != NULL);
-    return mutator_new((MutatorOptions){.focus = focus, .faults = faults && !breeder, .breeder = breeder});
+    return mutator_new((MutatorOptions){
+        .focus = focus, .faults = faults, .in_batches = true && !breeder, .breeder = breeder});
 }
 
 #endif

@@ -91,7 +91,7 @@ static void long_lines_of_descent_stay_valid_and_of_ordinary_length(void **state
         assert_false(tree_prevent_folding(fixture->program, fixture->program->body));
         statements += node_list_length(fixture->program->body->child);
     }
-    assert_in_range(statements / rounds, 40, 85);
+    assert_in_range(statements / rounds, 100, 155);
 }
 
 static void the_seed_decides_the_result(void **state) {
