@@ -27,8 +27,8 @@ SANITIZED_RUNNER = BUILD / "asan/objfuzz-run"
 RELEASE_RUNNER = BUILD / "release/objfuzz-run"
 
 
-def fuzz_target(name: str) -> Path:
-    return BUILD / f"asan/fuzz-{name}"
+def fuzz_target(name: str, *, sanitized: bool = True) -> Path:
+    return BUILD / f"{'asan' if sanitized else 'plain'}/fuzz-{name}"
 
 
 def ensure(*programs: Path) -> None:
@@ -45,9 +45,9 @@ def ensure_targets(targets: list[str]) -> None:
 
 
 def ensure_modules(folder: Path, variables: Mapping[str, str], names: Iterable[str]) -> None:
-    """Builds programs as extension modules of another CPython, from the objects of the sanitized variant."""
+    """Builds programs as extension modules of another CPython, from the objects of one variant."""
     relative = folder.relative_to(ROOT)
-    ensure_targets([f"{variables['asan']}/objects"])
+    ensure_targets([f"{variables['objects']}/objects"])
     with _locked():
         folder.mkdir(parents=True, exist_ok=True)
         places = {"dir": str(relative), "builddir": str(relative)}

@@ -63,21 +63,22 @@ class Oracle:
 
     def program(self, pinned: Path) -> Path:
         """This oracle's counterpart of a program that has the pinned one linked in."""
-        return self._folder / pinned.name if self.module_variables else pinned
+        return self._folder(pinned) / pinned.name if self.module_variables else pinned
 
     def ensure(self, *pinned: Path) -> None:
         """Builds those counterparts."""
         if not self.module_variables:
             build.ensure(*pinned)
             return
-        variant = FREE_THREADED_VARIANT if self.is_free_threaded else "asan"
-        variables = {**self.module_variables, "asan": f"build/{variant}"}
-        build.ensure_modules(self._folder, variables, [program.name for program in pinned])
+        for program in pinned:
+            sanitized = FREE_THREADED_VARIANT if self.is_free_threaded else "asan"
+            variant, library = ("plain", "ubsan_standalone") if _is_plain(program) else (sanitized, "asan")
+            variables = {**self.module_variables, "objects": f"build/{variant}", "sanitizer": library}
+            build.ensure_modules(self._folder(program), variables, [program.name])
 
-    @property
-    def _folder(self) -> Path:
+    def _folder(self, pinned: Path) -> Path:
         digest = hashlib.sha256(json.dumps([self.version, self.module_variables]).encode()).hexdigest()
-        return build.BUILD / "oracles" / f"{self.version}-{digest[:8]}"
+        return build.BUILD / "oracles" / f"{self.version}-{digest[:8]}{'-plain' if _is_plain(pinned) else ''}"
 
 
 PINNED = Oracle(Path(sys.executable), installation.PYTHON_VERSION, is_pinned=True)
@@ -91,6 +92,10 @@ def pinned_free_threaded() -> Oracle:
     if ended.returncode != 0:
         raise UserError
     return replace(Oracle.named(Path(ended.stdout.strip())), is_pinned=True)
+
+
+def _is_plain(pinned: Path) -> bool:
+    return pinned.parent.name == "plain"
 
 
 def _describe(executable: Path) -> Description:

@@ -13,8 +13,14 @@ from test_campaigns import CRASHES_CPYTHON, LEAKS_ON_CPYTHON, defect_program, na
 
 from harness import ROOT, programs
 from harness.campaign.corpus import Corpus, digest
+from harness.campaign.engine import Setup
 from harness.campaign.folder import Campaign
+from harness.campaign.libfuzzer import LibFuzzer
+from harness.campaign.replayer import Replayer
+from harness.commands.fuzz import engines_of_workers
 from harness.lower import lower_source
+from harness.oracle import PINNED
+from harness.processes import pool
 
 
 def processes_of(campaign):
@@ -79,7 +85,7 @@ def test_afl_fills_the_corpus_and_reports_stability(variant, start, oracle_pytho
     process, campaign = start("--engine", "afl", "--seed", "1", *flags)
     wait_while_running(process, lambda: len(whole_entries(campaign)) > 100)
     summary = interrupt(process)
-    assert summary["engine"] == "afl" and summary["programs"] > 100 and summary["stability"] > 0
+    assert summary["engine"] == "afl" and summary["programs"] > 100 and summary["stability"] >= 98
     assert (summary["compared_ops"] > 0) == (variant != "invariants")
     assert any(programs.has_faults(path.read_bytes()) for path in campaign.glob("corpus/*")) == (
         variant == "invariants"
@@ -100,6 +106,42 @@ def test_afl_resumes_a_corpus_and_outlives_its_findings(start, tmp_path):
     size = len(whole_entries(campaign))
     wait_while_running(process, lambda: len(whole_entries(campaign)) > size)
     assert interrupt(process)["restarts"] >= 1
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+@pytest.mark.parametrize("as_module", [False, True])
+def test_unsanitized_worker_outlives_a_crash(engine, as_module, start, oracle_python, tmp_path):
+    with Campaign.acquire(tmp_path / "campaign") as folder:
+        crasher = Corpus(folder).add(defect_program(CRASHES_CPYTHON))
+    oracle = ["--oracle", oracle_python] if as_module else []
+    process, campaign = start("--engine", engine, "--sanitizers", "none", "--no-known", *oracle)
+    wait_while_running(process, lambda: crasher in names(campaign / "held"))
+    wait_while_running(process, lambda: len(whole_entries(campaign)) > 20)
+    assert interrupt(process)["restarts"] >= 1
+
+
+def test_mixed_run_replays_every_entry(objfuzz):
+    ended = objfuzz("fuzz", "--sanitizers", "mixed", "--jobs", "1", "--time", "1", "--no-seeds", "--json")
+    summary = json.loads(ended.stdout)
+    assert summary["replayed"] >= summary["corpus"] > 1
+
+
+def test_replay_goes_on_past_an_entry_that_crashes(tool, tmp_path):
+    tool("fuzz-diff")
+    with Campaign.acquire(tmp_path) as campaign, pool(1) as threads:
+        campaign.inbox("diff").mkdir()
+        crasher = Corpus(campaign).add(defect_program(CRASHES_CPYTHON))
+        Corpus(campaign).add(defect_program(LEAKS_ON_CPYTHON) + bytes(1000))  # The longest runs last.
+        replayer = Replayer(campaign, LibFuzzer(Setup("diff", PINNED, {})))
+        wait_until(lambda: replayer.catch_up(threads))
+        assert names(campaign.held) == {crasher}
+        assert [path.name.partition("-")[0] for path in campaign.candidates()] == ["crash", "mismatch"]
+
+
+@pytest.mark.parametrize(("jobs", "sanitized"), [(1, 0), (2, 1), (5, 2)])
+def test_smaller_half_of_a_mix_is_sanitized(jobs, sanitized):
+    engines = engines_of_workers(Setup("diff", PINNED, {}), "libfuzzer", "mixed", jobs)
+    assert (len(engines), sum(engine.setup.sanitized for engine in engines)) == (jobs, sanitized)
 
 
 def test_afl_keeps_its_totals_over_a_new_child(start):

@@ -23,7 +23,7 @@ typedef struct Ingredients {
 
 typedef struct Key {
     char *text;
-    unsigned waiting;
+    bool waiting;
     Buffer explanations; /* of Ingredients */
     struct Key *next;
 } Key;
@@ -91,14 +91,14 @@ void familiar_read_explanations(const char *folder) {
         for (size_t i = 0; i < INGREDIENT_WORDS; i++)
             needed.bits[i] &= original.bits[i];
         Key *key = key_named(text);
-        key->waiting = 0;
+        key->waiting = false;
         buffer_bytes(&key->explanations, &needed, sizeof needed);
     }
 }
 
-bool familiar_has(const char *text, const Program *program, unsigned limit) {
+bool familiar_has(const char *text, const Program *program) {
     const Key *key = key_named(text);
-    if (key->waiting >= limit)
+    if (key->waiting)
         return true;
     Ingredients present = {0};
     add_ingredients(&present, program->body);
@@ -110,5 +110,5 @@ bool familiar_has(const char *text, const Program *program, unsigned limit) {
 }
 
 void familiar_await(const char *key) {
-    key_named(key)->waiting++;
+    key_named(key)->waiting = true;
 }

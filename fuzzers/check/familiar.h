@@ -6,9 +6,9 @@
 
 /* Reads the explanations that have appeared in the folder, which may be NULL, since the last call. */
 void familiar_read_explanations(const char *folder);
-/* Whether an explanation of this key fits the program, or `limit` others wait for one already. */
-bool familiar_has(const char *key, const Program *program, unsigned limit);
-/* Notes that one more program waits for an explanation. */
+/* Whether an explanation of this key fits the program, or another waits for one already. */
+bool familiar_has(const char *key, const Program *program);
+/* Notes that a program waits for an explanation. */
 void familiar_await(const char *key);
 
 #endif

@@ -43,6 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static uint8_t features[FEATURE_COUNT];
 static uint8_t *seen_edges;  /* by this process */
 static uint32_t first_entry; /* ours in the map */
+static Buffer last_accepted; /* the last input, if it may join the corpus */
 static volatile sig_atomic_t has_advanced, has_hung;
 
 /* Where the harness looks for what ends a child; all empty without OBJFUZZ_WORK. */
@@ -118,6 +119,13 @@ static void start_afresh(void) {
     memset(edge_counters(), 0, edge_count());
 }
 
+/* afl-fuzz calibrates a new entry by running it several times in a row. Whether CPython's addresses cut the
+ * comparison short differs from run to run, and a run that then published nothing would mark all of the
+ * entry's edges as unstable. So the first verdict stands, and only the runtime runs again. */
+static bool repeats_last_accepted(const uint8_t *data, size_t size) {
+    return size && size == last_accepted.size && memcmp(data, last_accepted.data, size) == 0;
+}
+
 static bool reached_unseen_edge(void) {
     const uint8_t *restrict counters = edge_counters();
     uint8_t *restrict seen = seen_edges;
@@ -133,14 +141,20 @@ static bool reached_unseen_edge(void) {
 /* By this name, the sanitizers' defaults know a fuzz target. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     has_advanced = true;
-    start_afresh();
-    if (!worker_run(data, size))
-        return 0;
-    /* The runtime sets much up on first use, along edges that no later run would repeat. */
-    if (reached_unseen_edge()) {
+    if (!repeats_last_accepted(data, size)) {
+        last_accepted.size = 0;
         start_afresh();
-        worker_run_again();
+        if (!worker_run(data, size))
+            return 0;
+        buffer_bytes(&last_accepted, data, size);
+        /* The runtime sets much up on first use, along edges that no later run would repeat. */
+        if (!reached_unseen_edge()) {
+            publish_coverage();
+            return 0;
+        }
     }
+    start_afresh();
+    worker_run_again();
     publish_coverage();
     return 0;
 }

@@ -18,7 +18,6 @@
 #include <unistd.h>
 
 enum {
-    WAITING_PER_KEY = 3,
     RESTART_AT_MB = 1536 /* CPython leaks a little; libFuzzer would call 2,048 a finding */
 };
 
@@ -42,10 +41,6 @@ static const char *quick_key(void) {
     return buffer_string(diagnosis.site && !sides.other_version ? &diagnosis.signature : &diagnosis.symptom);
 }
 
-static bool is_familiar(void) {
-    return familiar_has(quick_key(), program, sides.other_version ? 1 : WAITING_PER_KEY);
-}
-
 /* Another version differs on most programs. A difference that would only be counted is not worth more runs.
  */
 static size_t stable_size_unless_familiar(const Program *checked, const Resolution *resolution,
@@ -53,7 +48,7 @@ static size_t stable_size_unless_familiar(const Program *checked, const Resoluti
     Verdict presumed = verdict;
     presumed.kind = FINDING_MISMATCH;
     diagnose(checked, &presumed, NULL, &diagnosis);
-    if (is_familiar())
+    if (familiar_has(quick_key(), program))
         return SIZE_MAX;
     /* The program keeps its coverage, which these runs are no part of. */
     static Buffer counters;
@@ -104,7 +99,7 @@ static void report(const uint8_t *data, size_t size) {
     const char *inbox = getenv("OBJFUZZ_INBOX");
     if (verdict.kind == FINDING_MISMATCH && inbox) {
         statistics_hit(quick_key());
-        if (!is_familiar())
+        if (!familiar_has(quick_key(), program))
             keep_mismatch(inbox, data, size);
         return;
     }

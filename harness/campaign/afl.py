@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -38,7 +39,7 @@ class Afl:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self._pinned = build.BUILD / f"afl/afl-{setup.target}"
+        self._pinned = build.BUILD / f"{'afl' if setup.sanitized else 'plain'}/afl-{setup.target}"
         self.program = setup.oracle.program(self._pinned)
         self._exchanged: dict[Path, set[str]] = {}  # by worker: names in its queue and in the corpus
 
@@ -53,6 +54,7 @@ class Afl:
             (place / name).mkdir()
         (place / "start/empty").write_bytes(programs.EMPTY)
         flags = ["-i", f"{place}/start", "-o", f"{place}/afl", "-s", str(seed), "-t", str(_TIMEOUT_MS)]
+        flags += ["-p", "explore"]  # The default schedule hashes the whole map after every run.
         flags += ["-V", str(math.ceil(seconds))] if seconds else []
         faults = {"OBJFUZZ_FAULTS": "1"} if runs_alone(self.setup.target) else {}
         settings = {**self.setup.environment, **NO_SYMBOLS, **_SETTINGS, **faults, "OBJFUZZ_WORK": str(place)}
@@ -78,9 +80,10 @@ class Afl:
 def export_queue(folder: Path, corpus: Corpus, done: set[str]) -> set[str]:
     """Adds a worker's other entries to the corpus, and gives their names in both places."""
     names = set()
-    for path in folder.glob("afl/default/queue/id:*"):
+    queue = folder / "afl/default/queue"
+    for name in set(os.listdir(queue) if queue.exists() else []) - done:
         # afl-fuzz may be writing it, or writing it again trimmed.
         with contextlib.suppress(FileNotFoundError):
-            if path.name not in done and (program := path.read_bytes()):
-                names |= {path.name, corpus.add(program)}
+            if name.startswith("id:") and (program := (queue / name).read_bytes()):
+                names |= {name, corpus.add(program)}
     return names

@@ -14,6 +14,7 @@ from harness.campaign.folder import Campaign
 from harness.files import write_whole
 
 LONGEST_PROGRAM = 4096
+_NAME = re.compile("[0-9a-f]{40}")
 
 
 def digest(program: bytes) -> str:
@@ -26,13 +27,21 @@ class Corpus:
         self._held = campaign.held
 
     def size(self) -> int:
-        return sum(1 for _ in self._folder.iterdir())
+        return len(os.listdir(self._folder))
 
     def names(self) -> set[str]:
         return {name for name in os.listdir(self._folder) if not name.startswith(".")}
 
     def path_of(self, name: str) -> Path:
         return self._folder / name
+
+    def read(self, name: str) -> bytes | None:
+        """None if the entry is gone, or not whole."""
+        try:
+            program = (self._folder / name).read_bytes()
+        except FileNotFoundError, IsADirectoryError:
+            return None
+        return program if digest(program) == name else None
 
     def add(self, program: bytes) -> str:
         name = digest(program)
@@ -49,14 +58,18 @@ class Corpus:
             (folder / digest(program)).write_bytes(program)
         return len(sample)
 
+    def name_foreign_files(self) -> None:
+        """Gives users' own files their proper names. Only between workers."""
+        foreign = [self._folder / name for name in os.listdir(self._folder) if not _NAME.fullmatch(name)]
+        for path in [file for top in foreign for file in (top, *top.rglob("*")) if file.is_file()]:
+            path.replace(self._folder / digest(path.read_bytes()))
+
     def tidy(self) -> None:
-        """Drops what a dying worker left half written, and names users' own files. Only between workers."""
-        for path in [path for path in self._folder.rglob("*") if path.is_file()]:
-            proper = self._folder / digest(path.read_bytes())
-            if re.fullmatch("[0-9a-f]{40}", path.name) and path.name != proper.name:
-                path.unlink()
-            elif path != proper:
-                path.replace(proper)
+        """Also drops what a dying worker left half written."""
+        self.name_foreign_files()
+        for name in self.names():
+            if _NAME.fullmatch(name) and self.read(name) is None:
+                (self._folder / name).unlink()
 
     def hold(self, program: bytes) -> None:
         """Takes out the entry that a worker read as this program, if there is one."""

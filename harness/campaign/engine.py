@@ -10,7 +10,10 @@ from harness.campaign.corpus import Corpus
 from harness.oracle import Oracle
 
 # Symbols would make each crash take many times longer. Triage looks them up for the few that it keeps.
-NO_SYMBOLS = {"ASAN_OPTIONS": "symbolize=0:abort_on_error=1", "UBSAN_OPTIONS": "symbolize=0"}
+NO_SYMBOLS = {
+    "ASAN_OPTIONS": "symbolize=0:abort_on_error=1",
+    "UBSAN_OPTIONS": "symbolize=0:handle_abort=1:handle_sigill=1",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Setup:
     target: str
     oracle: Oracle
     environment: Mapping[str, str]
+    sanitized: bool = True
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,13 @@ class Campaign:
     def inbox(self, target: str) -> Path:
         return self.path / "inbox" / target
 
+    def worker_settings(self, target: str) -> dict[str, str]:
+        """Where a worker leaves mismatches, and learns what became of them."""
+        return {
+            "OBJFUZZ_INBOX": str(self.inbox(target).absolute()),
+            "OBJFUZZ_EXPLAINED": str(self.explained.absolute()),
+        }
+
     def targets(self) -> list[str]:
         """Those that have been fuzzed here."""
         return [target for target in TARGETS if self.inbox(target).is_dir()]

@@ -18,10 +18,11 @@ class LibFuzzer:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.program = setup.oracle.program(build.fuzz_target(setup.target))
+        self._pinned = build.fuzz_target(setup.target, sanitized=setup.sanitized)
+        self.program = setup.oracle.program(self._pinned)
 
     def ensure(self) -> None:
-        self.setup.oracle.ensure(build.fuzz_target(self.setup.target))
+        self.setup.oracle.ensure(self._pinned)
 
     def prepare(self, corpus: Path, folder: Path, seed: int, seconds: float | None) -> Launch:
         # To libFuzzer, seed 0 means a random one.
@@ -29,6 +30,11 @@ class LibFuzzer:
         flags += [f"-max_total_time={math.ceil(seconds)}"] if seconds else []
         command = [str(self.program), *_LIMITS, *flags, "-print_funcs=0", str(corpus.absolute())]
         return Launch(command, {**self.setup.environment, **NO_SYMBOLS})
+
+    def prepare_replay(self, entries: Path, folder: Path) -> Launch:
+        """A worker that runs the entries and exits 0."""
+        launch = self.prepare(entries, folder, seed=0, seconds=None)
+        return Launch([*launch.command, "-runs=0", "-keep_seed=1"], launch.environment)
 
     def exchange(self, folder: Path, corpus: Corpus) -> None:
         pass

@@ -1,11 +1,10 @@
 """Gives new corpus entries to harness.loops, beside the workers and within a small share of their time."""
 
-import contextlib
 import time
 from concurrent.futures import Executor, Future
-from pathlib import Path
 
-from harness.campaign.corpus import digest
+from harness.campaign.companions import NewEntries
+from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.campaign.triage import submit
 from harness.checker import LOOP, Checker
@@ -22,8 +21,9 @@ class Looper:
         self._campaign = campaign
         self._checker = checker
         self._share = min(1, _SHARE_OF_A_JOB * jobs)
-        self._seen = set(campaign.corpus.iterdir())
-        self._waiting: list[Path] = []
+        self._corpus = Corpus(campaign)
+        self._entries = NewEntries(self._corpus, with_present=False)
+        self._waiting: list[str] = []
         self._running: Future[list[tuple[bytes, Verdict]]] | None = None
         self._started = self._due = time.monotonic()
         self.looped = 0
@@ -36,20 +36,14 @@ class Looper:
             self._running, self._due = None, self._started + (now - self._started) / self._share
         if self._running or now < self._due:
             return
-        new = set(self._campaign.corpus.glob("[!.]*")) - self._seen
-        self._seen |= new
-        self._waiting += new
+        self._waiting += self._entries.take()
         batch, self._waiting[-_BATCH:] = self._waiting[-_BATCH:], []
         self._started, self._due = now, now + _SECONDS_IDLE
         if batch:
             self._running = pool.submit(self._check, batch)
 
-    def _check(self, entries: list[Path]) -> list[tuple[bytes, Verdict]]:
-        batch = []
-        for entry in entries:
-            with contextlib.suppress(FileNotFoundError):  # It has been held meanwhile.
-                if digest(program := entry.read_bytes()) == entry.name:
-                    batch.append(program)
+    def _check(self, names: list[str]) -> list[tuple[bytes, Verdict]]:
+        batch = [program for name in names if (program := self._corpus.read(name))]
         return list(zip(batch, self._checker.check(batch, LOOP), strict=True))
 
     def _store(self, results: list[tuple[bytes, Verdict]]) -> None:

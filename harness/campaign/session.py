@@ -1,18 +1,22 @@
 """One run of a campaign: fuzz while triaging on the side, then finish the triage within a time cap."""
 
 import contextlib
+import math
 import signal
 import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 from harness import processes
+from harness.campaign.companions import Companion
 from harness.campaign.corpus import Corpus
 from harness.campaign.engine import Engine
 from harness.campaign.folder import Campaign
 from harness.campaign.looper import Looper
 from harness.campaign.progress import Progress
+from harness.campaign.replayer import Replayer
+from harness.campaign.review import Review
 from harness.campaign.totals import Totals
 from harness.campaign.triage import Triage
 from harness.campaign.workers import Workers
@@ -42,6 +46,8 @@ class Outcome:
     corpus: int
     interrupted: bool
     looped: int  # new entries that also ran lifted, in a loop
+    replayed: int  # entries that were run again sanitized
+    review: Review
     stability: float | None  # the lowest that an AFL++ worker reports, in percent
 
 
@@ -50,49 +56,100 @@ class Interruption:
     requested: bool = False
 
 
-def run(
-    campaign: Campaign, engines: Sequence[Engine], triage: Triage, looper: Looper | None, plan: Plan
-) -> Outcome:
-    workers, corpus = Workers(campaign, plan.seed), Corpus(campaign)
-    with _deferred_interruption() as interruption, processes.pool(plan.jobs + 1) as pool:
+@dataclass
+class Crew:
+    """All that works on a campaign during one run."""
+
+    engines: Sequence[Engine]  # of each worker
+    triage: Triage
+    review: Callable[[], Review]
+    looper: Looper | None = None
+    replayer: Replayer | None = None
+    others: Sequence[Companion] = ()
+
+    @property
+    def companions(self) -> list[Companion]:
+        return [one for one in (self.looper, self.replayer, *self.others) if one]
+
+
+class _Session:
+    def __init__(
+        self, campaign: Campaign, crew: Crew, plan: Plan, pool: Executor, interruption: Interruption
+    ) -> None:
+        self._campaign = campaign
+        self._crew = crew
+        self._plan = plan
+        self._pool = pool
+        self._interruption = interruption
+        self._workers = Workers(campaign, plan.seed)
+        self._reviewing: Future[Review] | None = None
+        self._review: Review | None = None
+
+    def run(self) -> Outcome:
+        crew, workers = self._crew, self._workers
         started = time.monotonic()
         try:
-            workers.start(engines, plan.jobs)
-            with Progress(plan.seconds) as progress:
-                for elapsed in _ticks(plan.seconds, interruption):
-                    campaign.require_space()
-                    workers.tend()
-                    triage.advance(pool, max(1, plan.jobs // _WORKERS_PER_TRIAGE_JOB))
-                    if looper:
-                        looper.advance(pool)
-                    if progress.is_due(elapsed):
-                        progress.show(elapsed, workers.totals(), corpus.size(), len(triage.found))
+            workers.start(crew.engines)
+            self._fuzz()
             seconds = time.monotonic() - started
         finally:
             workers.stop()
-        _finish_triage(triage, pool, plan, interruption)
+        self._finish()
         totals = workers.totals()
-        triage.count_hits(totals.hits)
-    return Outcome(
-        totals=totals,
-        seconds=seconds,
-        restarts=workers.restarts,
-        corpus=corpus.size(),
-        interrupted=interruption.requested,
-        looped=looper.looped if looper else 0,
-        stability=min(workers.stabilities, default=None),
-    )
+        crew.triage.count_hits(totals.hits)
+        return Outcome(
+            totals=totals,
+            seconds=seconds,
+            restarts=workers.restarts,
+            corpus=Corpus(self._campaign).size(),
+            interrupted=self._interruption.requested,
+            looped=crew.looper.looped if crew.looper else 0,
+            replayed=crew.replayer.replayed if crew.replayer else 0,
+            review=self._review or Review(),
+            stability=min(workers.stabilities, default=None),
+        )
+
+    def _fuzz(self) -> None:
+        corpus, triage = Corpus(self._campaign), self._crew.triage
+        with Progress(self._plan.seconds) as progress:
+            for elapsed in _ticks(self._plan.seconds, self._interruption):
+                self._campaign.require_space()
+                self._workers.tend()
+                if self._is_reviewed():
+                    triage.advance(self._pool, max(1, self._plan.jobs // _WORKERS_PER_TRIAGE_JOB))
+                for companion in self._crew.companions:
+                    companion.advance(self._pool)
+                if progress.is_due(elapsed):
+                    progress.show(elapsed, self._workers.totals(), corpus.size(), len(triage.found))
+
+    def _is_reviewed(self) -> bool:
+        self._reviewing = self._reviewing or self._pool.submit(self._crew.review)
+        if self._review is None and self._reviewing.done():
+            self._review = self._reviewing.result()
+            self._crew.triage.recall(self._review.findings)
+        return self._review is not None
+
+    def _finish(self) -> None:
+        triage, replayer, seconds = self._crew.triage, self._crew.replayer, self._plan.triage_seconds
+        for _ in _ticks(math.inf, self._interruption):
+            if self._is_reviewed() and (not replayer or replayer.catch_up(self._pool)):
+                break
+        triage.admit()
+        triage.drop_follow_ups()
+        if triage.backlog and not self._interruption.requested:
+            say(f"triaging {counted(triage.backlog, 'candidate')}, for at most {seconds:g} s")
+        for _ in _ticks(seconds, self._interruption):
+            triage.advance(self._pool, self._plan.jobs)
+            for companion in self._crew.others:
+                companion.advance(self._pool)
+            if not triage.backlog:
+                break
 
 
-def _finish_triage(triage: Triage, pool: Executor, plan: Plan, interruption: Interruption) -> None:
-    triage.admit()
-    triage.drop_follow_ups()
-    if triage.backlog and not interruption.requested:
-        say(f"triaging {counted(triage.backlog, 'candidate')}, for at most {plan.triage_seconds:g} s")
-    for _ in _ticks(plan.triage_seconds, interruption):
-        triage.advance(pool, plan.jobs)
-        if not triage.backlog:
-            break
+def run(campaign: Campaign, crew: Crew, plan: Plan) -> Outcome:
+    threads = plan.jobs + len(crew.companions) + 1
+    with _deferred_interruption() as interruption, processes.pool(threads) as pool:
+        return _Session(campaign, crew, plan, pool, interruption).run()
 
 
 def _ticks(seconds: float, interruption: Interruption) -> Iterator[float]:

@@ -4,7 +4,6 @@ import math
 from dataclasses import asdict, dataclass
 
 from harness import defects
-from harness.baseline import Drift
 from harness.campaign.listing import Listing
 from harness.campaign.session import Outcome
 from harness.checker import runs_alone
@@ -21,12 +20,11 @@ class Summary:
     jobs: int
     outcome: Outcome
     listing: Listing
-    stale_defects: list[str]
-    drifts: list[Drift]
+    sanitizers: str
 
     @property
     def has_news(self) -> bool:
-        return self.listing.has_news or any(drift.now for drift in self.drifts)
+        return self.listing.has_news or any(drift.now for drift in self.outcome.review.drifts)
 
     @property
     def ops_per_second(self) -> int:
@@ -49,12 +47,14 @@ class Summary:
             "restarts": self.outcome.restarts,
             "corpus": self.outcome.corpus,
             "looped": self.outcome.looped,
+            "sanitizers": self.sanitizers,
+            "replayed": self.outcome.replayed,
             "stability": self.outcome.stability,
             "ops_per_second": self.ops_per_second,
             **totals,
             "known_defects": self.known_defects,
-            "stale_defects": self.stale_defects,
-            "baseline_changes": [asdict(drift) for drift in self.drifts],
+            "stale_defects": self.outcome.review.stale_defects,
+            "baseline_changes": [asdict(drift) for drift in self.outcome.review.drifts],
             **self.listing.as_json(),
         }
 
@@ -71,13 +71,15 @@ class Summary:
             write_line(
                 f"{outcome.looped:,} of the new ones also ran as scripts in a loop on {self.origin.oracle}."
             )
+        if outcome.replayed:
+            write_line(f"{counted(outcome.replayed, 'program')} of the corpus also ran sanitized.")
         if outcome.stability is not None:
             write_line(f"AFL++ reports {outcome.stability:g}% stability.")
         self._write_families()
         self._write_cuts()
-        for name in self.stale_defects:
+        for name in outcome.review.stale_defects:
             write_line(("Note: ", "yellow"), defects.stale_message(name, self.origin.oracle))
-        for drift in self.drifts:
+        for drift in outcome.review.drifts:
             write_line(("Note: ", "yellow"), str(drift))
         write_line()
         self.listing.write()

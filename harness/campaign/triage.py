@@ -1,8 +1,8 @@
 """Turns the candidates in the inbox into findings: confirm, reduce, group by the reduced signature.
 
 A candidate leaves the inbox only once its outcome is stored. Candidates with the same quick key likely have
-one cause, so a few of them are examined at once. Workers are told what each mismatch was reduced to, and send
-a follow-up if a later one does not fit that. Follow-ups get only spare time.
+one cause, so a few deaths of a key are examined, and one mismatch. Workers are told what that was reduced to,
+and send a follow-up if a later one does not fit it. Follow-ups get only spare time.
 """
 
 import os
@@ -14,7 +14,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import build, processes, programs, versions
+from harness import build, programs, versions
 from harness.campaign.folder import Campaign, Flake
 from harness.checker import Checker
 from harness.files import write_record, write_whole
@@ -61,18 +61,6 @@ def submit(artifact: Path, key: str, inbox: Path) -> None:
     artifact.replace(inbox / artifact.name)
 
 
-def recheck(findings: list[Finding], checker: Checker, jobs: int) -> None:
-    """Marks the findings that a new build has fixed, and those that it has brought back."""
-    current = build.fingerprint(checker.program)
-
-    def recheck_one(finding: Finding) -> None:
-        (verdict,) = checker.check([programs.load(finding.program)], finding.target)
-        finding.update(replace(finding.record, checked_with=current, fixed=verdict.finding is None))
-
-    with processes.pool(jobs) as pool:
-        list(pool.map(recheck_one, [one for one in findings if one.record.checked_with != current]))
-
-
 class Explanations:
     """What workers know of triage's results. fuzzers/check/familiar.c reads it."""
 
@@ -101,8 +89,6 @@ class Triage:
         self._checker = checker
         self._origin = origin
         self._run = os.urandom(6).hex()
-        # Another version has many differences, and one example of each says all.
-        self._first_turns = _EXAMINED_PER_KEY if checker.oracle.is_pinned else 1
         self._explanations = Explanations(campaign.explained)
         self._admitted: dict[Path, Candidate] = {}
         self._waiting: list[Candidate] = []
@@ -124,7 +110,6 @@ class Triage:
             for key in [] if finding.record.fixed else finding.record.keys:
                 self._explanations.add(key, finding.original.read_bytes(), finding.program.read_bytes())
                 self._finding_of_key.setdefault(key, finding.id)
-                self._turns[key] = self._first_turns
 
     def advance(self, pool: Executor, jobs: int) -> None:
         """Stores what has been examined and starts on more, without waiting."""
@@ -148,11 +133,12 @@ class Triage:
                 continue
             key_file = path.with_suffix(_KEY_SUFFIX)
             key = key_file.read_text(errors="replace").strip() if key_file.exists() else path.name
-            is_follow_up = self._turns[key] >= (self._first_turns if _is_mismatch(key) else _EXAMINED_PER_KEY)
-            if is_follow_up and not self._takes_follow_up(key):
+            if not self._wants(key):
                 _discard(path)
                 continue
-            self._admitted[path] = Candidate(path, key, self._turns[key], is_follow_up)
+            self._admitted[path] = Candidate(
+                path, key, self._turns[key], _is_mismatch(key) and key in self._finding_of_key
+            )
             self._waiting.append(self._admitted[path])
             self._turns[key] += 1
 
@@ -172,9 +158,12 @@ class Triage:
             self._add_hits(id, count)
             self.found.add(id)
 
-    def _takes_follow_up(self, key: str) -> bool:
-        waits = any(candidate.key == key for candidate in self._admitted.values())
-        return _is_mismatch(key) and not waits and self._fruitless[key] < _FRUITLESS_FOLLOW_UPS
+    def _wants(self, key: str) -> bool:
+        if _is_mismatch(key) and any(candidate.key == key for candidate in self._admitted.values()):
+            return False
+        if _is_mismatch(key) and key in self._finding_of_key:
+            return self._fruitless[key] < _FRUITLESS_FOLLOW_UPS
+        return self._turns[key] < _EXAMINED_PER_KEY
 
     def _examine(self, candidate: Candidate) -> Confirmed | Flake:
         outcome = self._confirm(candidate)

@@ -61,11 +61,10 @@ class Workers:
         self.restarts = 0
         self.stabilities: list[float] = []
 
-    def start(self, engines: Sequence[Engine], jobs: int) -> None:
-        """The engines share the jobs, and each gets at least one."""
+    def start(self, engines: Sequence[Engine]) -> None:
+        """A worker for each."""
         self._salvage()
-        for index in range(max(jobs, len(engines))):
-            engine = engines[index % len(engines)]
+        for index, engine in enumerate(engines):
             self._campaign.inbox(engine.setup.target).mkdir(exist_ok=True)
             self._spawn(engine, self._campaign.work / f"{engine.setup.target}-{index}", sampling_until=0)
 
@@ -118,8 +117,7 @@ class Workers:
         settings = {
             **launch.environment,
             "OBJFUZZ_STATS": str(folder.absolute() / _STATS),
-            "OBJFUZZ_EXPLAINED": str(self._campaign.explained.absolute()),
-            "OBJFUZZ_INBOX": str(self._campaign.inbox(engine.setup.target).absolute()),
+            **self._campaign.worker_settings(engine.setup.target),
         }
         with (folder / LOG).open("wb") as log:
             process = subprocess.Popen(
@@ -147,7 +145,10 @@ class Workers:
 
     def _salvage(self) -> None:
         """Takes over what the workers of a killed campaign left."""
-        for folder in set(self._campaign.work.glob("*/")) - {self._campaign.explained}:
+        left = set(self._campaign.work.glob("*/")) - {self._campaign.explained}
+        if left:
+            self._corpus.tidy()
+        for folder in left:
             target = folder.name.rpartition("-")[0]
             if target in TARGETS:
                 export_queue(folder, self._corpus, done=set())

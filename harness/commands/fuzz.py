@@ -3,19 +3,26 @@
 import random
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
-from harness import ROOT, VERSION, arguments, defects, programs
+from harness import ROOT, VERSION, arguments, programs
+from harness.against.options import add_against
 from harness.baseline import Baseline
 from harness.campaign import session
 from harness.campaign.afl import Afl
+from harness.campaign.companions import Companion
 from harness.campaign.corpus import Corpus
 from harness.campaign.engine import Engine, Setup
 from harness.campaign.folder import Campaign
 from harness.campaign.libfuzzer import LibFuzzer
 from harness.campaign.listing import Listing
 from harness.campaign.looper import Looper
+from harness.campaign.replayer import Replayer
+from harness.campaign.review import review
 from harness.campaign.summary import Summary
-from harness.campaign.triage import Triage, recheck
+from harness.campaign.triage import Triage
 from harness.checker import Checker, runs_alone
 from harness.console import counted, say, write_json
 from harness.errors import UserError
@@ -24,6 +31,7 @@ from harness.oracle import Oracle
 
 SUMMARY = "Run or resume a campaign."
 EXAMPLE = "--time 10m --focus weakref,collect"
+_ENGINES: dict[str, Callable[[Setup], Engine]] = {"libfuzzer": LibFuzzer, "afl": Afl}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,10 +58,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="AREAS",
         help="op families to favour, with commas between",
     )
-    arguments.add_oracle(parser)
     parser.add_argument(
-        "--against", metavar="INTERPRETER", help="compare this command, which runs a script, with CPython"
+        "--sanitizers",
+        choices=("all", "mixed", "none"),
+        default="all",
+        help="`mixed`: half the jobs run unsanitized, and each entry is replayed (default: %(default)s)",
     )
+    arguments.add_oracle(parser)
+    add_against(parser)
     parser.add_argument(
         "--seed", type=arguments.between(0, 2**32 - 1), metavar="N", help="default: a random one"
     )
@@ -74,39 +86,9 @@ def main(options: Namespace) -> int:
         from harness.against.command import fuzz
 
         return fuzz(options)
-    baseline = Baseline.load(options.baseline)
-    if options.oracle and runs_alone(options.target):
-        raise UserError(f"--target {options.target} runs the runtime alone, so it takes no --oracle")
-    oracle = Oracle.named(options.oracle)
-    checker = Checker.against(oracle, no_known=options.no_known)
-    setup = Setup(options.target, oracle, checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)})
-    engines = _engines(options.engine, setup)
-    origin = _origin(options, oracle)
-    plan = session.Plan(options.time, options.jobs, origin.seed)
-
+    run = Run(options)
     with Campaign.acquire(options.out) as campaign:
-        findings = [one for one in campaign.findings() if one.record.origin.judges_like(origin)]
-        checker.ensure()
-        for engine in engines:
-            engine.ensure()
-        checker.self_test()
-        say("self-test passed: a crash, a leak and a mismatch would each be seen")
-        stale = [
-            one.name for one in defects.listed() if one.name in checker.known and not one.reproduces(oracle)
-        ]
-        drifts = baseline.review(checker)
-        recheck(findings, checker, options.jobs)
-        corpus = _prepare_corpus(campaign, engines[0], seeded=not options.no_seeds)
-        campaign.note_oracle_flags(origin.replay_flags)
-
-        start = f"{counted(options.jobs, 'job')}, seed {plan.seed}, {counted(corpus.size(), 'program')}"
-        say(f"fuzzing {options.target} for {options.time:g} s into {options.out}: {start}")
-        triage = Triage(campaign, checker, origin)
-        triage.recall(findings)
-        looper = None if runs_alone(options.target) else Looper(campaign, checker, options.jobs)
-        outcome = session.run(campaign, engines, triage, looper, plan)
-        summary = Summary(origin, options.jobs, outcome, Listing.of(campaign, baseline), stale, drifts)
-
+        summary = run.on(campaign)
     if options.json:
         write_json(summary.as_json())
     else:
@@ -114,9 +96,61 @@ def main(options: Namespace) -> int:
     return 1 if summary.has_news else 0
 
 
-def _engines(name: str, setup: Setup) -> list[Engine]:
-    engines: dict[str, Engine] = {"libfuzzer": LibFuzzer(setup), "afl": Afl(setup)}
-    return list(engines.values()) if name == "both" else [engines[name]]
+class Run:
+    """What the flags ask for. Making one checks them, and touches nothing."""
+
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self._baseline = Baseline.load(options.baseline)
+        if options.oracle and runs_alone(options.target):
+            raise UserError(f"--target {options.target} runs the runtime alone, so it takes no --oracle")
+        oracle = Oracle.named(options.oracle)
+        if oracle.is_free_threaded and options.sanitizers != "all":
+            raise UserError("a free-threaded oracle takes only --sanitizers all")
+        self._checker = Checker.against(oracle, no_known=options.no_known)
+        setup = Setup(
+            options.target, oracle, self._checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)}
+        )
+        self._engines = engines_of_workers(setup, options.engine, options.sanitizers, options.jobs)
+        self._replaying = LibFuzzer(setup) if options.sanitizers == "mixed" else None
+        self._origin = _origin(options, oracle)
+
+    def ensure(self) -> None:
+        """Builds what it runs."""
+        self._checker.ensure()
+        for engine in {one.program: one for one in (*self._engines, self._replaying) if one}.values():
+            engine.ensure()
+
+    def on(self, campaign: Campaign, others: Sequence[Companion] = ()) -> Summary:
+        options, checker, origin = self._options, self._checker, self._origin
+        findings = [one for one in campaign.findings() if one.record.origin.judges_like(origin)]
+        self.ensure()
+        corpus = _prepare_corpus(campaign, self._engines[0], seeded=not options.no_seeds)
+        campaign.note_oracle_flags(origin.replay_flags)
+        start = f"{counted(options.jobs, 'job')}, seed {origin.seed}, {counted(corpus.size(), 'program')}"
+        say(f"fuzzing {options.target} for {options.time:g} s into {campaign.path}: {start}")
+        crew = session.Crew(
+            self._engines,
+            Triage(campaign, checker, origin),
+            partial(review, checker, self._baseline, findings),
+            looper=None if runs_alone(options.target) else Looper(campaign, checker, options.jobs),
+            replayer=Replayer(campaign, self._replaying) if self._replaying else None,
+            others=others,
+        )
+        outcome = session.run(campaign, crew, session.Plan(options.time, options.jobs, origin.seed))
+        return Summary(
+            origin, options.jobs, outcome, Listing.of(campaign, self._baseline), options.sanitizers
+        )
+
+
+def engines_of_workers(setup: Setup, engine: str, sanitizers: str, jobs: int) -> list[Engine]:
+    """The engines share the jobs, and each gets at least one. In a mix, the smaller half is sanitized."""
+    kinds = [kind for name, kind in _ENGINES.items() if engine in (name, "both")]
+    workers = max(jobs, len(kinds))
+    sanitized = {"all": workers, "mixed": workers // 2, "none": 0}[sanitizers]
+    return [
+        kinds[index % len(kinds)](replace(setup, sanitized=index < sanitized)) for index in range(workers)
+    ]
 
 
 def _origin(options: Namespace, oracle: Oracle) -> Origin:
@@ -134,7 +168,7 @@ def _origin(options: Namespace, oracle: Oracle) -> Origin:
 
 def _prepare_corpus(campaign: Campaign, engine: Engine, *, seeded: bool) -> Corpus:
     corpus = Corpus(campaign)
-    corpus.tidy()
+    corpus.name_foreign_files()
     corpus.release_held_before(engine.program.stat().st_mtime)
     # libFuzzer gives up on a corpus in which every entry mismatches or is cut short.
     corpus.add(programs.EMPTY)
