@@ -90,6 +90,8 @@ def found(built, tmp_path_factory):
         (copy.root / "corpus/seeds" / name).write_bytes(defect_program(name))
     ended = copy("fuzz", "--time", "5s", "--jobs", "1", "--seed", "1", "--json")
     assert ended.returncode == 1, ended.stderr
+    for path in copy.root.glob("campaign/inbox/*/*"):  # A busy machine may leave some.
+        path.unlink()
     return copy.root / "campaign", json.loads(ended.stdout)
 
 
