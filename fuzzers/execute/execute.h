@@ -89,7 +89,7 @@ typedef struct Run {
     Cut cut;
     uint32_t unordered; /* collections whose events were recorded as a set */
     bool saw_address;
-    bool raced; /* threads ran at once, so no other run owes the same trace */
+    bool raced;      /* threads ran at once, so no other run owes the same trace */
     bool ran_freely; /* and not by a schedule, so the next run may go another way */
     bool ended_by_exception;
     Damage damage; /* after any, the process is fit only to report it */
@@ -118,5 +118,7 @@ void shuffle_oracle_heap(unsigned seed);
 
 /* Whether a global of this name, while unbound, falls back on a built-in. */
 bool is_builtin_name(const char *name);
+/* Whether it would on CPython, to a built-in outside the subset. */
+bool is_foreign_builtin_name(const char *name);
 
 #endif

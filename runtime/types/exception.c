@@ -2,7 +2,6 @@
 #include "types/exception.h"
 
 #include "classes/class.h"
-#include "core/pin.h"
 #include "protocols/arguments.h"
 #include "types/frame.h"
 #include "types/instance.h"
@@ -103,11 +102,13 @@ static Obj *args_or_empty(Obj *self) {
     return obj_exception_args(self) ? obj_exception_args(self) : OBJ_EMPTY_TUPLE;
 }
 
-/* What is shown is the only argument, or else the tuple. A hook may assign to `args` meanwhile. */
+Obj *obj_exception_pin_part(ObjPin *pin, Obj *part) {
+    return obj_pin(pin, part, obj_has_flag(part, OBJ_TYPE_HEAP) ? "exception_args_freed_while_shown" : NULL);
+}
+
+/* What is shown is the only argument, or else the tuple. */
 static Obj *pin_shown(ObjPin *pin, Obj *args) {
-    Obj *shown = obj_tuple_size(args) == 1 ? obj_tuple_item(args, 0) : args;
-    return obj_pin(pin, shown,
-                   obj_has_flag(shown, OBJ_TYPE_HEAP) ? "exception_args_freed_while_shown" : NULL);
+    return obj_exception_pin_part(pin, obj_tuple_size(args) == 1 ? obj_tuple_item(args, 0) : args);
 }
 
 static ObjRef show_args(Obj *self, ObjRef (*show_only_argument)(Obj *)) {

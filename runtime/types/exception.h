@@ -2,7 +2,7 @@
 #ifndef OBJ_TYPES_EXCEPTION_H
 #define OBJ_TYPES_EXCEPTION_H
 
-#include "core/core.h"
+#include "core/pin.h"
 
 typedef struct ObjException {
     Obj head;
@@ -163,6 +163,8 @@ ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count);
 ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count);
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_exception_str(Obj *self);
+/* Pins an argument or a field while it is shown, since its own hooks may replace it. */
+Obj *obj_exception_pin_part(ObjPin *pin, Obj *part);
 int obj_exception_add_note(Obj *self, Obj *note);
 /* Raises "function takes at least 4 arguments (1 given)" and its kin. */
 int obj_exception_check_arity(ObjSize count, ObjSize minimum, ObjSize maximum);

@@ -60,9 +60,10 @@ static ObjRef syntax_error_str(Obj *self) {
     ObjRef file = NULL;
     if (error->filename && obj_is_str(error->filename) && !(file = base_name(error->filename)))
         return NULL;
-    ObjRef message = obj_exception_field(error->message);
+    ObjPin pin;
+    Obj *message = obj_exception_pin_part(&pin, error->message ? error->message : OBJ_NONE);
     ObjRef text = describe(message, file, error->line);
-    obj_decref(message);
+    obj_unpin(&pin);
     obj_xdecref(file);
     return text;
 }

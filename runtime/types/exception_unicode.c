@@ -111,9 +111,9 @@ static int describe_fault(char fault[FAULT_SIZE], Action action, const ObjUnicod
 static ObjRef field_str(Obj *field) {
     if (!field)
         return obj_str_new("<NULL>");
-    obj_incref(field);
-    ObjRef text = obj_str(field);
-    obj_decref(field);
+    ObjPin pin;
+    ObjRef text = obj_str(obj_exception_pin_part(&pin, field));
+    obj_unpin(&pin);
     return text;
 }
 
