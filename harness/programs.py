@@ -21,7 +21,7 @@ _FLAG_COLLECT_ALWAYS = 2
 
 
 def is_script(path: str | Path) -> bool:
-    return os.fspath(path).endswith(".py")
+    return os.fspath(path).lower().endswith(".py")
 
 
 def read(path: str | Path) -> bytes:

@@ -77,12 +77,17 @@ def refusal(source):
         ("exit()", "the built-in 'exit'"),
         ("print(__file__)", "the built-in '__file__'"),
         ("__name__ = 'x'", "the module's variable '__name__'"),
+        ("gc.collect()\nimport gc", "using 'gc' before its import"),
         ("return", "SyntaxError: 'return' outside function"),
         ("x = (", "SyntaxError: '(' was never closed"),
     ],
 )
 def test_refusal_names_file_line_and_construct(source, construct):
     assert refusal(f"pass\n\n{source}\n").startswith(f"demo.py:3: {construct}")
+
+
+def test_super_after_its_argument_is_deleted():
+    assert "'super()' after 'del'" in refusal("class A:\n def f(self):\n  del self\n  super()")
 
 
 def test_limits():
@@ -219,6 +224,33 @@ def test_set_displays_have_cpythons_order(agrees_with_cpython):
         form = rng.choice(["print(S)", "for x in S: print(x)", "def f(): print(S)\nf()"])
         lines.append(form.replace("S", "{" + repr(items)[1:-1] + "}"))
     agrees_with_cpython("\n".join(lines))
+
+
+def test_closures_hold_what_cpythons_do(agrees_with_cpython):
+    agrees_with_cpython("""
+def outer(x):
+    def declares():
+        nonlocal x
+    class A:
+        def names_super(self): return super(A, self)
+    return declares, A.names_super
+for function in outer(1):
+    print(len(function.__closure__))
+""")
+
+
+def test_negation_grouped_del_and_the_modules_docstring(agrees_with_cpython):
+    agrees_with_cpython("""'''Text.
+    More.'''
+a = b = 5
+print(-a, -True, -(a - 9), __doc__)
+del (a, [b])
+class Documented:
+    "Own."
+    print(__doc__)
+try: b
+except NameError as error: print(error)
+""")
 
 
 def test_scopes_are_cpythons(agrees_with_cpython):

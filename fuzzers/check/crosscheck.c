@@ -97,7 +97,8 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
     if (verdict->kind || !sides->oracle)
         return;
 
-    RunOptions limited = {.statement_limit = ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM};
+    RunOptions limited = {.statement_limit = ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM,
+                          .doublings = options->doublings};
     sides->oracle(program, resolution, &limited, &verdict->oracle);
     if (verdict->oracle.damage) {
         verdict->kind = FINDING_ORACLE_CRASH;

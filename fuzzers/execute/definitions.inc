@@ -181,9 +181,9 @@ static bool admit(const Scope *scope, Obj *const *args) {
     if (!TRACED && SHARED_ADD(machine.steps, 1) > SCRIPT_MAX_STEPS)
         stop(CUT_LIMIT, "steps");
     if (recording() && scope->index && scope->node->op != OP_CLASS) {
-        if (SHARED_ADD(machine.entries, 1) > TRACED_MAX_ENTRIES)
+        if (SHARED_ADD(machine.entries, 1) > bound(TRACED_MAX_ENTRIES))
             stop(CUT_LIMIT, "function entries");
-        else if (strand.depth > TRACED_MAX_DEPTH)
+        else if (strand.depth > bound(TRACED_MAX_DEPTH))
             stop(CUT_LIMIT, "call depth");
         if (tracing()) {
             record_entry(scope, args);

@@ -14,7 +14,8 @@ enum {
     TRACED_MAX_BYTES = 1 << 20, /* allocated in all, freed or not */
     TRACED_MAX_TRACE = 1 << 20,
     TRACED_STACK_BUDGET = 192 << 10,
-    TEARDOWN_ROUNDS = 3
+    TEARDOWN_ROUNDS = 3,
+    SCRIPT_DOUBLINGS = 5 /* of each TRACED_ bound, for a script that a user traces or reduces */
 };
 
 /* Why a run stopped before its end. */
@@ -68,6 +69,7 @@ typedef struct RunOptions {
     /* If not NULL, always holds the site of the running statement, or 0: it outlasts a crash in shared
      * memory. */
     uint32_t *running_site;
+    uint32_t doublings; /* of each bound */
     /* The rest are for the runtime alone. */
     uint32_t setting;          /* varies what no program may depend on: addresses, stack, line numbers */
     uint32_t check_interval;   /* top-level statements between heap checks; 0 for one at the end */

@@ -68,6 +68,7 @@ static struct Machine {
     uint32_t line_offset;
     uint64_t steps;
     uint32_t entries;
+    uint32_t doublings;  /* of each bound of a traced run */
     size_t stack_budget; /* of each thread */
     bool muted;          /* functions fail at once, and nothing is recorded */
     bool racing;         /* threads may be inside operations, so no value is safe to look into */
@@ -96,6 +97,10 @@ static ObjRef run_function(ObjFrame *frame);
 
 #define SCRIPT_THREAD_STACK_BUDGET (6 << 20)
 #define SCRIPT_MAX_STEPS 500000000
+
+static size_t bound(size_t usual) {
+    return usual << machine.doublings;
+}
 
 static bool is_muted(void) {
     return SHARED_GET(machine.muted);

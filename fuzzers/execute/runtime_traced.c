@@ -23,18 +23,18 @@ static bool allow_allocation(size_t size) {
         return true;
     if (SHARED_ADD(meter.allocations, 1) == meter.failing_allocation && !is_muted())
         return false;
-    size_t bytes = size > TRACED_MAX_BYTES ? SIZE_MAX : SHARED_ADD(meter.bytes, size);
-    if (bytes > TRACED_MAX_BYTES)
+    size_t bytes = size > bound(TRACED_MAX_BYTES) ? SIZE_MAX : SHARED_ADD(meter.bytes, size);
+    if (bytes > bound(TRACED_MAX_BYTES))
         stop(CUT_LIMIT, "memory");
     /* Twice the bound leaves room for tearing down. */
-    return bytes <= 2 * (size_t)TRACED_MAX_BYTES;
+    return bytes <= 2 * bound(TRACED_MAX_BYTES);
 }
 
 static int check_signals(void) {
     uint32_t polls = SHARED_ADD(meter.polls, 1);
-    if (polls > TRACED_MAX_STEPS)
+    if (polls > bound(TRACED_MAX_STEPS))
         stop(CUT_LIMIT, "steps");
-    if (polls <= 2 * TRACED_MAX_STEPS)
+    if (polls <= 2 * bound(TRACED_MAX_STEPS))
         return 0;
     raise_muted();
     return -1;

@@ -119,7 +119,7 @@ OUT_OF_LINE static Flow execute_definition(Activation *activation, const Node *n
 
 /* Starts a loop's next turn: 1 if there is one, 0 at the end, -1 on failure. A `while` has no iterator. */
 static inline int advance(Activation *activation, const Node *loop, Obj *iterator) {
-    if (SHARED_ADD(machine.steps, 1) > (TRACED ? TRACED_MAX_STEPS : SCRIPT_MAX_STEPS))
+    if (SHARED_ADD(machine.steps, 1) > (TRACED ? bound(TRACED_MAX_STEPS) : SCRIPT_MAX_STEPS))
         stop(CUT_LIMIT, "steps");
     if (is_muted()) {
         raise_muted();
@@ -260,9 +260,9 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
 
 static inline Flow execute(Activation *activation, const Node *node) {
     obj_thread_safepoint();
-    if (recording() && SHARED_ADD(machine.steps, 1) > TRACED_MAX_STEPS)
+    if (recording() && SHARED_ADD(machine.steps, 1) > bound(TRACED_MAX_STEPS))
         stop(CUT_LIMIT, "steps");
-    else if (recording() && machine.run->trace.size > TRACED_MAX_TRACE)
+    else if (recording() && machine.run->trace.size > bound(TRACED_MAX_TRACE))
         stop(CUT_LIMIT, "trace size");
     if (is_muted()) {
         raise_muted();

@@ -7,6 +7,10 @@ static void begin_statements(void);
 /* Called between top-level statements, and with `last` set after them. Returns false on damage. */
 static bool check_between_statements(uint32_t done, bool last);
 
+enum {
+    GLOBALS_PER_STEP = 512 /* Each top-level statement looks at them all, so many of them cost steps. */
+};
+
 static RunOptions options;
 
 static void stop(CutReason reason, const char *detail) {
@@ -106,6 +110,7 @@ static bool run_top_level_statement(Activation *activation, const Node *statemen
     if (machine.muted)
         return false;
     record_counts();
+    machine.steps += machine.resolution->global_count / GLOBALS_PER_STEP;
     Checkpoint *checkpoint = (void *)buffer_reserve(&machine.run->checkpoints, sizeof(Checkpoint));
     *checkpoint = (Checkpoint){.trace_size = machine.run->trace.size,
                                .ops = machine.run->ops,
@@ -136,6 +141,8 @@ static void begin_run(const Program *program, const Resolution *resolution, cons
     options = *run_options;
     load_program(program, resolution, run);
     machine.running_site = options.running_site;
+    machine.doublings = options.doublings;
+    machine.stack_budget = bound(TRACED_STACK_BUDGET);
     obj_gc_enable(false);
 }
 

@@ -14,7 +14,7 @@ typedef struct Variable {
     const Symbol *name;
     Binding binding;
     struct Draft *owner;
-    struct Variable *shadowed; /* the same name, further out */
+    struct Variable *shadowed; /* the same name further out, or of a cell, the name's previous cell */
     struct Variable *source;   /* of a closure's cell: the enclosing frame's variable */
     struct Variable *next;     /* in its scope */
     bool is_parameter, is_cell;
@@ -44,6 +44,7 @@ typedef struct Draft {
 
 typedef struct SymbolFacts {
     Variable *innermost;
+    Variable *newest_cell;               /* of those in the open scopes */
     uint32_t global_slot, constant_slot; /* plus one */
 } SymbolFacts;
 
@@ -115,11 +116,27 @@ static Variable *add_named(Resolver *resolver, const Symbol *name, Binding bindi
 
 /* ---- Closures ---- */
 
-static Variable *find_cell(const Draft *draft, const Symbol *name, Binding binding) {
-    Variable *cell = draft->cells;
-    while (cell && (cell->name != name || cell->binding != binding))
-        cell = cell->next;
+static Variable *find_cell(Resolver *resolver, const Draft *draft, const Symbol *name, Binding binding) {
+    Variable *cell = facts_of(resolver, name)->newest_cell;
+    while (cell && (cell->owner != draft || cell->binding != binding))
+        cell = cell->shadowed;
     return cell;
+}
+
+static Variable *add_cell(Resolver *resolver, Variable fields) {
+    SymbolFacts *facts = facts_of(resolver, fields.name);
+    fields.is_cell = true;
+    fields.shadowed = facts->newest_cell;
+    return facts->newest_cell = add_variable(resolver, &fields.owner->cells, fields);
+}
+
+static void forget_cells(Resolver *resolver, const Draft *draft) {
+    for (const Variable *cell = draft->cells; cell; cell = cell->next) {
+        Variable **link = &facts_of(resolver, cell->name)->newest_cell;
+        while (*link != cell)
+            link = &(*link)->shadowed;
+        *link = cell->shadowed;
+    }
 }
 
 static Variable *capture(Resolver *resolver, Draft *draft, const Symbol *name);
@@ -129,9 +146,9 @@ static Variable *offered_cell(Resolver *resolver, Draft *draft, const Symbol *na
     if (!draft->outer)
         return NULL;
     if (is_class(draft) && name->id == WORD___class__) {
-        Variable *cell = find_cell(draft, name, BINDING_OWN);
-        Variable fields = {.name = name, .binding = BINDING_OWN, .owner = draft, .is_cell = true};
-        return cell ? cell : add_variable(resolver, &draft->cells, fields);
+        Variable *cell = find_cell(resolver, draft, name, BINDING_OWN);
+        return cell ? cell
+                    : add_cell(resolver, (Variable){.name = name, .binding = BINDING_OWN, .owner = draft});
     }
     for (Variable *variable = facts_of(resolver, name)->innermost; variable; variable = variable->shadowed) {
         if (variable->owner == draft && variable->binding == BINDING_OWN && is_function(draft)) {
@@ -143,13 +160,12 @@ static Variable *offered_cell(Resolver *resolver, Draft *draft, const Symbol *na
 }
 
 static Variable *capture(Resolver *resolver, Draft *draft, const Symbol *name) {
-    Variable *cell = find_cell(draft, name, BINDING_CLOSURE);
+    Variable *cell = find_cell(resolver, draft, name, BINDING_CLOSURE);
     Variable *source = cell ? NULL : offered_cell(resolver, draft->outer, name);
     if (!source)
         return cell;
-    Variable fields = {
-        .name = name, .binding = BINDING_CLOSURE, .owner = draft, .source = source, .is_cell = true};
-    return add_variable(resolver, &draft->cells, fields);
+    return add_cell(resolver,
+                    (Variable){.name = name, .binding = BINDING_CLOSURE, .owner = draft, .source = source});
 }
 
 /* ---- Variables ---- */
@@ -200,7 +216,7 @@ static void resolve_variable(Resolver *resolver, Node *node) {
         return;
     }
     if (binding == BINDING_CLOSURE)
-        variable = find_cell(draft, node->symbol, BINDING_CLOSURE);
+        variable = find_cell(resolver, draft, node->symbol, BINDING_CLOSURE);
     if (!variable->first_use)
         variable->first_use = ++resolver->use_count;
     Use *use = NEW(resolver, Use, 1);
@@ -285,6 +301,7 @@ static void resolve_body(Resolver *resolver, Node *definition, Node *body) {
     resolve_node(resolver, body);
     for (const Variable *variable = draft->named; variable; variable = variable->next)
         facts_of(resolver, variable->name)->innermost = variable->shadowed;
+    forget_cells(resolver, draft);
     resolver->draft = draft->outer;
 }
 

@@ -17,7 +17,8 @@ enum {
 };
 
 enum {
-    CONFIRMATIONS = 3
+    CONFIRMATIONS = 3,
+    MOST_HEAP_CHECKS = 128
 };
 
 static Sides sides = {.runtime = execute_on_isolated_runtime,
@@ -28,11 +29,27 @@ static Program *program;
 static Verdict verdict;
 static Diagnosis diagnosis;
 
+/* What people write needs more room than what is generated. */
+static uint32_t doublings_for(const Program *subject) {
+    return subject->from_script && !subject->schedule->size ? SCRIPT_DOUBLINGS : 0;
+}
+
+/* Only the usual bounds promise that a sound run ends in time. */
+static bool needs_usual_bounds(RunOptions *options, const Run *run) {
+    bool needs = options->doublings && run->damage == DAMAGE_TIMEOUT;
+    options->doublings = needs ? 0 : options->doublings;
+    return needs;
+}
+
 static void judge(const void *encoded, size_t size) {
     RunOptions options = default_run_options(sides.oracle != NULL);
-    options.check_interval = 1;
     program_decode(program, encoded, size);
-    crosscheck(program, &sides, &options, &verdict);
+    options.check_interval = 1 + (uint32_t)node_list_length(program->body->child) / MOST_HEAP_CHECKS;
+    options.doublings = doublings_for(program);
+    do {
+        verdict.oracle.damage = DAMAGE_NONE;
+        crosscheck(program, &sides, &options, &verdict);
+    } while (needs_usual_bounds(&options, &verdict.runtime) || needs_usual_bounds(&options, &verdict.oracle));
     if (verdict.kind)
         diagnose(program, &verdict, isolated_log(), &diagnosis);
 }
@@ -100,10 +117,14 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
     const Resolution *resolution = program_resolve(program);
     RunOptions options = default_run_options(true);
     const Run *ours = &verdict.runtime, *run = of_oracle ? &verdict.oracle : ours;
-    sides.runtime(program, resolution, &options, &verdict.runtime);
+    options.doublings = doublings_for(program);
+    do
+        sides.runtime(program, resolution, &options, &verdict.runtime);
+    while (needs_usual_bounds(&options, ours));
     if (of_oracle) {
         RunOptions limited = {.statement_limit =
-                                  ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM};
+                                  ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM,
+                              .doublings = options.doublings};
         sides.oracle(program, resolution, &limited, &verdict.oracle);
     }
     size_t size = run->trace.size;

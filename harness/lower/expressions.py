@@ -32,6 +32,7 @@ class Expressions:
         self._statics: dict[str, Static | None] = {}
         self._variables: dict[str, tuple[str, str]] = {}
         self._super: Node | None = None
+        self.deleted: set[str] = set()  # the variables of the `del` statements so far
 
     def expression(self, node: ast.expr) -> Node:
         """The commonest come first."""
@@ -267,7 +268,10 @@ class Expressions:
     def _bare_super(self, line: int) -> Node | None:
         if not self.scope.parameters or not self._is_in_method():
             return None
-        arguments = [self.variable(line, name) for name in ("__class__", self.scope.parameters[0])]
+        names = "__class__", self.scope.parameters[0]
+        if not self.deleted.isdisjoint(names):
+            raise outside(line, "'super()' after 'del' of its implicit argument")
+        arguments = [self.variable(line, name) for name in names]
         return Node("CALL", line, Node("BUILTIN", line, payload="super"), *arguments)
 
     def _display(self, node: ast.Tuple | ast.List | ast.Set | ast.Dict) -> Node:

@@ -112,8 +112,10 @@ class Statements(Expressions):
         for target in targets:
             if isinstance(target, ast.Tuple | ast.List):
                 nodes += self._deletions(line, target.elts)
-            else:
-                nodes.append(Node("DELETE", line, self.target(target)))
+                continue
+            if isinstance(target, ast.Name):
+                self.deleted.add(self.scope.mangle(target.id))
+            nodes.append(Node("DELETE", line, self.target(target)))
         return nodes
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> list[Node]:

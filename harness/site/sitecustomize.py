@@ -1,6 +1,7 @@
 """Loaded by CPython before a script under replay, to report an uncaught exception as objfuzz-run does.
 
 The default report would run the script's hooks in search of suggestions, and alter the message.
+The names here are ones that CPython has interned anyway, since a new one can reorder a script's set display.
 """
 
 import sys
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from types import TracebackType
 
 
-def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+def excepthook(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
     line = 0
     while traceback:
         line, traceback = traceback.tb_lineno, traceback.tb_next
@@ -22,4 +23,4 @@ def report(kind: type[BaseException], error: BaseException, traceback: Traceback
     print(f"objfuzz-script:{line}: {name}", *([message] if message else []), sep=": ", file=sys.stderr)
 
 
-sys.excepthook = report
+sys.excepthook = excepthook
