@@ -10,6 +10,7 @@ from harness.against.interpreter import without_addresses
 from harness.against.trace import Event, Trace
 
 SYSTEM_ERROR = "SystemError"
+VALUES = ("gives",)  # the shape of a difference in a value alone
 _PUBLIC_TYPES = "|".join(name for name, value in vars(builtins).items() if isinstance(value, type))
 # Generated programs call their classes K0, K1 and so on.
 _PRIVATE_TYPE = re.compile(rf"<(?!(?:{_PUBLIC_TYPES}|K\d+)>)[^<>]*>")
@@ -44,7 +45,7 @@ class Difference:
             )
         if self.expected.exception:
             return "CPython raises", _complaint(self.expected)
-        return ("gives",)
+        return VALUES
 
     @property
     def last_words(self) -> str:

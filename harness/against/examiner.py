@@ -1,14 +1,16 @@
 """Runs programs on both sides, and takes a difference as far as its smallest program and its cause."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Self
 
 from harness import build
 from harness.against import cases
 from harness.against.cases import Case
-from harness.against.causes import Cause
-from harness.against.difference import Difference, first_difference
+from harness.against.causes import LANGUAGE, UNSUPPORTED, Cause
+from harness.against.difference import VALUES, Difference, first_difference
 from harness.against.explain import explain
 from harness.against.interpreter import HANG, ORACLE
 from harness.against.session import Session
@@ -79,6 +81,16 @@ class Examiner:
 
     def explain(self, original: Difference) -> Explanation | None:
         """Reduces it first. None if the difference does not come again."""
+        if original.shape != VALUES:
+            return self._reduce(original, attrgetter("shape"))
+        # Any two values will do for the shape, so a wrong one could turn into a mere detail of CPython.
+        exact = self._reduce(original, attrgetter("sides")) or self._reduce(original, attrgetter("shape"))
+        loose = exact and self._reduce(exact.difference, attrgetter("shape"))
+        if exact and loose and loose.cause.category in (exact.cause.category, LANGUAGE, UNSUPPORTED):
+            return loose
+        return exact
+
+    def _reduce(self, original: Difference, kept: Callable[[Difference], object]) -> Explanation | None:
         smallest = original
         is_version: bool | None = None
         seconds = _SECONDS_TO_HANG_AGAIN if original.death == HANG else _SECONDS_TO_RUN
@@ -88,7 +100,7 @@ class Examiner:
             if original.death:
                 self._other.restart()  # Or the damage of one program could show in the next.
             found = self.compare(case, seconds).difference
-            if not found or found.shape != original.shape:
+            if not found or kept(found) != kept(original):
                 return False
             answer = self._is_version(found)
             if is_version not in (None, answer):
@@ -99,7 +111,9 @@ class Examiner:
         if not is_wanted(original.case):
             return None
         is_reduced = cases.reduce(original.case, is_wanted, _SECONDS_TO_REDUCE)
-        return Explanation(smallest, explain(smallest, self._subject, is_version=bool(is_version)), is_reduced)
+        return Explanation(
+            smallest, explain(smallest, self._subject, is_version=bool(is_version)), is_reduced
+        )
 
     def _is_version(self, difference: Difference) -> bool | None:
         """Whether the CPython of its language version does the same here. None if it has gone another way."""

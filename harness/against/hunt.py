@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness.against import cases
 from harness.against.cases import Case
-from harness.against.difference import Difference
+from harness.against.difference import VALUES, Difference
 from harness.against.examiner import Comparison, Examiner, Explanation
 from harness.against.findings import NO_REPRO, NOT_OWED, UNSTEADY, explained_symptom, is_owed, repro_script
 from harness.against.interpreter import HANG
@@ -157,7 +157,7 @@ class Hunt:
 
 def _look_of(difference: Difference) -> Look:
     """Values differ for every reason, so the operation tells those apart."""
-    if difference.shape[0] not in ("gives", "calls"):
+    if difference.shape != VALUES and difference.shape[0] != "calls":
         return difference.shape
     event = difference.actual if difference.expected.function else difference.expected
     statement = "" if event.function else difference.case.statement_at(event.site)

@@ -39,6 +39,7 @@ _SPELLINGS = {
     "rustpython": "RustPython",
 }
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
+_ERRORS_READ = 1 << 14
 _TRACEBACK = "Traceback (most recent call last):\n"
 _ADDRESS = re.compile(r"(?<= at )(?:0x[0-9a-fA-F]+|[0-9a-f]{6,})\b")
 _INTRODUCTION = """\
@@ -84,7 +85,7 @@ class Outcome:
         if self.death or not self.status:
             return self.death
         # An uncaught exception comes after the indented frames of the last traceback.
-        uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", self.errors, re.MULTILINE)
+        uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", self.errors[-_ERRORS_READ:], re.MULTILINE)
         complaint = uncaught[-1] if uncaught else processes.last_line(self.errors)
         return ": ".join(
             filter(None, [processes.describe_status(self.status), complaint.strip().removesuffix(":")])

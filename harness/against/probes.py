@@ -51,7 +51,8 @@ def every_probe() -> list[Probe]:
     return [
         from_json(Probe, {"category": category, "name": name, **row})
         for category in (UNSUPPORTED, CPYTHON, LANGUAGE)
-        for name, row in tomllib.loads((_FOLDER / f"{category}.toml").read_text()).items()
+        for file in sorted(_FOLDER.glob(f"{category}*.toml"))
+        for name, row in tomllib.loads(file.read_text()).items()
     ]
 
 

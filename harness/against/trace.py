@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 BEGIN, END = "#objfuzz begin", "#objfuzz end"
+_ENDINGS = ("done", "failed", "limit")
+_LONGEST_DETAIL = 2000
 _EVENT = re.compile(
     r"^([0-9]{1,9}) (start|value|enter|raise|print|final|done|failed|limit) ([ -~]*)\r?$", re.MULTILINE
 )
@@ -43,7 +45,7 @@ class Trace:
 def read_trace(output: str) -> Trace:
     """What comes before the beginning is noise from an earlier program."""
     body, end, _ = output.rpartition(BEGIN)[2].partition(END)
-    events = [Event(int(site), kind, detail) for site, kind, detail in _EVENT.findall(body)]
-    if not end or not events or events[-1].kind not in ("done", "failed", "limit"):
-        events.append(GARBLED)
-    return Trace(events)
+    events = [Event(int(site), kind, detail[:_LONGEST_DETAIL]) for site, kind, detail in _EVENT.findall(body)]
+    if end and events and events[-1].kind in _ENDINGS and sum(one.kind in _ENDINGS for one in events) == 1:
+        return Trace(events)
+    return Trace([*(event for event in events if event.kind not in _ENDINGS), GARBLED])
