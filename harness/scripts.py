@@ -27,6 +27,7 @@ _PAST_LIMIT = re.compile(r"the script passed its limit on (\w+)")
 STATUS_REFUSED, STATUS_UNSOUND = 2, 3
 _EXCEPTION = re.compile(r"\w+(: |$)")
 _REPORT = re.compile(rf"{_NAME}:(\d+): (.*)", re.DOTALL)
+_STACK_USED = re.compile(rb"Stack overflow \(used \d+ kB\)")  # It differs between builds of CPython too.
 _ADDRESS = re.compile(rb" at 0x[0-9a-fA-F]+")
 CPYTHON_SETTINGS = {
     "PYTHONHASHSEED": "0",
@@ -242,7 +243,7 @@ def _mismatch(category: str, summary: str, line: int | None, runtime: str, oracl
 
 
 def _masked(output: bytes) -> bytes:
-    return _ADDRESS.sub(b" at 0x", output)
+    return _STACK_USED.sub(b"Stack overflow", _ADDRESS.sub(b" at 0x", output))
 
 
 def _text(data: bytes) -> str:

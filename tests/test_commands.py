@@ -168,6 +168,8 @@ def test_uncaught_exception(objfuzz, script):
         "raise SystemExit('goodbye')",
         "print(1 is 1)\nraise UserWarning('after a warning')",
         "def f():\n    f()\nf()",
+        "raise KeyboardInterrupt",
+        "x = []\nfor i in range(200000): x = [x]\ntry: repr(x)\nexcept RecursionError as e: print(e)",
     ],
 )
 def test_script_replays_clean(source, objfuzz, script):

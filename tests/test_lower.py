@@ -183,6 +183,21 @@ def test_helper_is_known_by_its_definition():
     assert "rebinding the helper 'show'" in refusal(SHOW + "show = 1")
 
 
+@pytest.mark.parametrize(
+    ("use", "schedule"),
+    [
+        ("", ""),
+        ("threads.in_turn(f, g)", "cross-checked"),
+        ("threads.at_once(f, threads.number())", "free"),
+        ("threads.at_once(f, lambda: 0)\nthreads.preempt(3)", "scheduled"),
+    ],
+)
+def test_ops_on_threads_name_a_schedule(use, schedule):
+    helper = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
+    assert programs.schedule(lower_source(f"{helper}{use}".encode(), "demo.py")) == schedule
+    assert "this use of the helper 'threads.serve'" in refusal(f"{helper}threads.serve(1)")
+
+
 @pytest.fixture
 def agrees_with_cpython(tool, cpython, tmp_path):
     def check(source):
