@@ -135,7 +135,7 @@ def _settled(cause: Cause, comparison: Comparison, script: Script) -> Cause:
         return cause if cause.category == UNSUPPORTED else Cause(LANGUAGE, title, title, section)
     if cause.category == CPYTHON and cause.title != title:
         return cause
-    return Cause(CPYTHON, title, f"a detail beside the rule: {title}")
+    return Cause(CPYTHON, title, f"Differs only in a remark: {title}")
 
 
 def _differs_outside_remarks(comparison: Comparison) -> bool:
@@ -146,12 +146,16 @@ def _difference(
     id: str, script: Script, cause: Cause, comparison: Comparison, flags: list[str], log: str = ""
 ) -> Difference:
     expected, actual = clipped(comparison.expected.shown, comparison.actual.shown + log)
+    # A rule says what should happen, where other titles say what does.
+    title = (
+        f"Fails: {cause.title}" if cause.title == script.rule.title else titled(cause.category, cause.title)
+    )
     return Difference(
         implementation=id,
         case=script.name,
         origin=SUITE,
         category=cause.category,
-        cause=titled(cause.category, cause.title),
+        cause=title,
         script=script.source,
         expected=expected,
         actual=actual,

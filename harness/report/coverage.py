@@ -68,5 +68,7 @@ def _run(command: list[str | Path], env: dict[str, str], *, statuses: tuple[int,
     """A process that dies writes no counts, so going on would give too low a figure."""
     ended = processes.run(command, env, _SECONDS_TO_RUN)
     if ended.status not in statuses:
-        raise UserError(f"{Path(command[0]).name} failed: {ended.complaint}")
+        is_ours = Path(command[0]).parent == _VARIANT
+        cause = "an input crashes, hangs or differs from CPython" if is_ours else ended.complaint
+        raise UserError(f"{Path(command[0]).name} failed: {cause}")
     return ended.stdout

@@ -106,8 +106,9 @@ class Digest:
             causes = f" from {counted(len(self.groups), 'cause')}" if self.groups else ""
             return f"First report: {counted(len(results.differences), 'difference')}{causes}."
         tally = Counter(change.kind for change in results.changes)
-        counts = {"broke": tally[NEW] + tally[WORSE], "fixed": tally[FIXED], "improved": tally[BETTER]}
-        parts = [f"{count:,} {verb}" for verb, count in counts.items() if count]
+        failures = tally[NEW] + tally[WORSE]
+        parts = [counted(failures, "new failure")] * bool(failures)
+        parts += [f"{tally[kind]:,} {kind}" for kind in (FIXED, BETTER) if tally[kind]]
         newcomers = sum(one.is_first_run and not one.error for one in results.implementations)
         parts += [counted(newcomers, "new implementation")] * bool(newcomers)
         nothing = "Nothing that ran has changed" if results.errors else "Nothing changed"

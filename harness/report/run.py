@@ -61,7 +61,9 @@ def add_arguments(parser: ArgumentParser, default_folder: str) -> None:
 
 class Run:
     def __init__(self, options: Namespace, folder: Folder) -> None:
-        self._options = options
+        from harness.report.render import render  # Only a report needs Jinja, and must miss it at once.
+
+        self._options, self._render = options, render
         self._started, self._clock = results.now(), time.monotonic()
         self._last = folder.last_results()
         self._earlier = results.load(options.since) if options.since else self._last
@@ -101,10 +103,8 @@ class Run:
 
     def finish(self) -> int:
         """Writes the report, and gives the exit status."""
-        from harness.report.render import render
-
         digest = Digest(self._results())
-        self.folder.publish(render(digest))
+        self.folder.publish(self._render(digest))
         if self._options.json:
             write_json(asdict(digest.results))
         else:

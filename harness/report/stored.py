@@ -37,6 +37,8 @@ def replay_corpus(baseline: Baseline, jobs: int, evidence: Evidence) -> None:
     for alike in failures.values():
         input, symptom = min(alike, key=lambda failure: len(failure[0].program))
         script = source_of(input.path) if input.is_script else programs.lift(input.program).decode()
+        if symptom.source:
+            script = f"# It differs at: {symptom.source.strip()}\n{script}"
         command = command_line("replay", shortest(input.path))
         difference = _difference(RUNTIME, CORPUS, symptom, script, command, baseline)
         evidence.differences.append(replace(difference, hits=len(alike)))
@@ -86,17 +88,23 @@ def _from_finding(id: str, finding: Finding, baseline: Baseline) -> Difference:
 def _difference(
     id: str, origin: str, symptom: Symptom, script: str, command: str, baseline: Baseline
 ) -> Difference:
-    entry, category = baseline.accepted.get(symptom.id), class_of(symptom)
+    entry = baseline.accepted.get(symptom.id)
     expected, actual = clipped(symptom.oracle or "", symptom.runtime or symptom.log or symptom.summary)
     return Difference(
         implementation=id,
         case=f"{origin}/{symptom.id}",
         origin=origin,
-        category=category,
-        cause=f"{symptom.label}: {symptom.summary}" if id == RUNTIME else titled(category, symptom.summary),
+        category=class_of(symptom),
+        cause=_title(id, symptom),
         script=script,
         expected=expected,
         actual=actual,
         replay=command,
         accepted=entry.reason if entry else None,
     )
+
+
+def _title(id: str, symptom: Symptom) -> str:
+    if id == RUNTIME and symptom.kind != "mismatch":
+        return f"{symptom.kind}: {symptom.summary}"
+    return titled(class_of(symptom), symptom.summary)

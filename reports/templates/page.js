@@ -147,10 +147,12 @@ function onClick({ target }) {
 
 document.documentElement.classList.add("scripted");
 if (form) {
-  form.addEventListener("input", () => {
-    applyFilters();
-    recordFilters();
-  });
+  for (const kind of ["input", "change"]) {
+    form.addEventListener(kind, () => {
+      applyFilters();
+      recordFilters();
+    });
+  }
   form.addEventListener("submit", event => event.preventDefault());
   form.addEventListener("reset", () => setTimeout(clearFilters));
   document.addEventListener("keydown", onKey);
