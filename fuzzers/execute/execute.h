@@ -8,8 +8,8 @@
 
 /* The bounds of a traced run. They are the same on every backend. */
 enum {
-    TRACED_MAX_STEPS = 8192,
-    TRACED_MAX_ENTRIES = 768,
+    TRACED_MAX_STEPS = 4096,
+    TRACED_MAX_ENTRIES = 256,
     TRACED_MAX_DEPTH = 12,
     TRACED_MAX_BYTES = 1 << 20, /* allocated in all, freed or not */
     TRACED_MAX_TRACE = 1 << 20,

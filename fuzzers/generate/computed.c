@@ -23,6 +23,10 @@ static Node *compute_target(Builder *builder) {
 }
 
 static Node *compute_member(Builder *builder) {
+    /* A container that calls a hook most likely holds one of the hook's arguments. */
+    Variables arguments = builder->model.bound & (BIT(VARIABLE_SELF) | BIT(VARIABLE_OTHER));
+    if (arguments && builder->context.hook && builder_chance(builder, 50))
+        return node_variable(builder->program, (int)random_member(&builder->random, arguments));
     Value subject = subject_value(builder);
     const Node *member = subject.added;
     if (subject.display && subject.display->child && (!member || builder_chance(builder, 70))) {

@@ -13,7 +13,7 @@ enum {
     BATCH_SIZE = 64,
     BATCH_PARENTS = 8,
     /* About as many as a program of ordinary length makes. */
-    MAX_FAILING_ALLOCATION = 1200
+    MAX_FAILING_ALLOCATION = 900
 };
 
 typedef struct Bytes {
@@ -27,7 +27,7 @@ typedef struct Batch {
     size_t max_size;
     unsigned taken;
     Buffer parents[BATCH_PARENTS]; /* the engine's latest choices */
-    unsigned parents_seen;
+    uint64_t parents_seen;
 } Batch;
 
 struct Mutator {
@@ -195,7 +195,8 @@ static void refill(Mutator *mutator, Bytes donor, size_t max_size, uint64_t seed
     batch->taken = 0;
     batch->max_size = max_size;
     for (unsigned i = 0; i < BATCH_SIZE; i++) {
-        Bytes parent = bytes_of(&batch->parents[i % BATCH_PARENTS]);
+        unsigned known = batch->parents_seen < BATCH_PARENTS ? (unsigned)batch->parents_seen : BATCH_PARENTS;
+        Bytes parent = bytes_of(&batch->parents[random_below(&random, known)]);
         breed(mutator, parent, has_donor && random_percent(&random, 50) ? mutator->donor : NULL, max_size,
               random_bits(&random));
         Buffer spent = batch->programs[i];

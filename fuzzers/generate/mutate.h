@@ -23,7 +23,7 @@ typedef struct Breeder {
 typedef struct MutatorOptions {
     uint32_t focus; /* a bit per Family; 0 for all */
     bool faults;    /* also set failing_allocation and collect_always */
-    /* Make programs many at a time, which costs a third as much since the caches stay warm. A result is then
+    /* Make programs many at a time, which costs half as much since the caches stay warm. A result is then
      * bred from some recent input, and depends on all the calls so far. */
     bool in_batches;
     const Breeder *breeder; /* NULL for the usual programs */

@@ -7,8 +7,8 @@
 
 /* Programs keep to about this many top-level statements, which spreads the fixed cost of running one. */
 enum {
-    MIN_STATEMENTS = 100,
-    MAX_STATEMENTS = 150
+    MIN_STATEMENTS = 70,
+    MAX_STATEMENTS = 110
 };
 
 /* One of those below, drawn by weight. */

@@ -110,6 +110,12 @@ static void prepare_operands(Builder *builder, Caller *caller, unsigned percent)
     }
 }
 
+static const Node *find_binding(const Node *statements, int variable) {
+    while (statements && (variable == NO_VARIABLE || variable_bound_by(statements) != variable))
+        statements = statements->next;
+    return statements;
+}
+
 /* Emits all that comes before the hook is armed, which may be the first steps of the action itself. */
 static void set_up(Builder *builder, Scenario *scenario) {
     Node **start = builder->cursor;
@@ -125,8 +131,11 @@ static void set_up(Builder *builder, Scenario *scenario) {
     prepare_operands(builder, &scenario->caller,
                      awaits_death || !builder->carriers_placed ? 2 * PREPARE_PERCENT : PREPARE_PERCENT);
     builder->context.carrier = NO_CLASS;
-    while (scenario->action->next && builder_chance(builder, 60))
+    const Node *drop = awaits_death ? find_binding(scenario->action, scenario->caller.subject) : NULL;
+    while (drop ? scenario->action != drop : scenario->action->next && builder_chance(builder, 60))
         builder_emit(builder, list_remove(&scenario->action));
+    if (drop)
+        scenario->caller.subject = NO_VARIABLE; /* a finalizer can reach it only through other operands */
     scenario->set_up = *start;
     for (; start != builder->cursor; start = &(*start)->next)
         scenario->set_up_length++;
@@ -203,7 +212,7 @@ static void emit_echo(Builder *builder) {
 }
 
 void scenario_fill(Builder *builder, unsigned length) {
-    unsigned scenario_percent = random_between(&builder->random, 10, 60);
+    unsigned scenario_percent = random_between(&builder->random, 5, 55);
     while (builder->length < length) {
         if (!model_classes(&builder->model, BIT(KIND_OBJECT)) ||
             (builder->length < 3 && builder_chance(builder, 30)))

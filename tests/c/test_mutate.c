@@ -91,7 +91,7 @@ static void long_lines_of_descent_stay_valid_and_of_ordinary_length(void **state
         assert_false(tree_prevent_folding(fixture->program, fixture->program->body));
         statements += node_list_length(fixture->program->body->child);
     }
-    assert_in_range(statements / rounds, 100, 155);
+    assert_in_range(statements / rounds, 70, 115);
 }
 
 static void the_seed_decides_the_result(void **state) {
@@ -105,6 +105,27 @@ static void the_seed_decides_the_result(void **state) {
         assert_int_equal(first.size, again.size);
         assert_memory_equal(first.data, again.data, first.size);
     }
+}
+
+static void batches_are_valid_repeatable_and_partly_bred_from_the_input(void **state) {
+    Fixture *fixture = *state;
+    Input parent = generate(fixture, 0);
+    Mutator *twin = mutator_new((MutatorOptions){.in_batches = true});
+    use_options(fixture, (MutatorOptions){.in_batches = true});
+    unsigned bred = 0;
+    for (uint64_t seed = 0; seed < 1000; seed++) {
+        size_t limit = seed < 900 ? MAX_SIZE : MAX_SIZE - 4 * seed;
+        Input first = parent, again = parent;
+        first.size = mutator_mutate(fixture->mutator, first.data, first.size, limit, seed);
+        again.size = mutator_mutate(twin, again.data, again.size, limit, seed);
+        assert_in_range(first.size, 1, limit);
+        assert_int_equal(first.size, again.size);
+        assert_memory_equal(first.data, again.data, first.size);
+        assert_round_trip(fixture, &first);
+        bred += memcmp(first.data, parent.data, 100) == 0;
+    }
+    assert_in_range(bred, 100, 400);
+    mutator_free(twin);
 }
 
 static void the_size_limit_is_kept(void **state) {
@@ -239,6 +260,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(long_lines_of_descent_stay_valid_and_of_ordinary_length),
         TEST(the_seed_decides_the_result),
+        TEST(batches_are_valid_repeatable_and_partly_bred_from_the_input),
         TEST(the_size_limit_is_kept),
         TEST(any_bytes_can_be_mutated),
         TEST(every_op_is_generated),
