@@ -20,6 +20,7 @@ from harness.errors import UserError
 
 # A program takes milliseconds. A hang is reported only after its repro has had the whole time limit.
 _SECONDS_TO_RUN = 2
+_SECONDS_ON_CPYTHON = 0.7
 _SECONDS_TO_HANG_AGAIN = 0.2
 _SECONDS_TO_REDUCE = 10
 
@@ -74,7 +75,7 @@ class Examiner:
 
     def compare(self, case: Case, seconds: float = _SECONDS_TO_RUN) -> Comparison:
         source = case.source
-        expected = self._oracle.run(source, seconds)
+        expected = self._oracle.run(source, min(seconds, _SECONDS_ON_CPYTHON))
         if not expected.is_whole:
             return Comparison(expected)
         return Comparison(expected, first_difference(case, expected, self._other.run(source, seconds)))

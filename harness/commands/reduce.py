@@ -1,5 +1,6 @@
 """objfuzz reduce: shrinks an input, writes the result and prints it as a script."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -35,6 +36,8 @@ def main(options: Namespace) -> int:
     out: Path = options.out or Path(f"{options.file.resolve().stem}.reduced{programs.SUFFIX}")
     if out.is_dir() or not out.parent.is_dir():
         raise UserError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'no such folder'}")
+    if not os.access(out.parent, os.W_OK):
+        raise UserError(f"cannot write {out}: the folder is read-only")
     reduced, script = (_on_runtime if options.against is None else _on_interpreter)(program, options)
     write_whole(out, script if programs.is_script(out) else reduced)
     sys.stdout.buffer.write(script)
@@ -46,11 +49,17 @@ def _on_runtime(program: bytes, options: Namespace) -> tuple[bytes, bytes]:
     """The reduced program, and its repro."""
     checker = Checker.against(Oracle.named(options.oracle), no_known=options.no_known)
     checker.ensure()
+    cut = None
     for target in (DIFF, INVARIANTS, LOOP):
-        if checker.check([program], target)[0].finding:
+        (verdict,) = checker.check([program], target)
+        if verdict.finding:
             break
+        cut = cut or verdict.cut
     else:
-        raise UserError(f"{options.file}: it has no finding, so there is nothing to keep while shrinking it")
+        why = f" (it ran only up to {cut.reason}: {cut.detail})" if cut else ""
+        raise UserError(
+            f"{options.file}: it has no finding{why}, so there is nothing to keep while shrinking it"
+        )
     result = checker.reduce(program, target)
     if result is None:
         raise UserError(f"{options.file}: its finding does not repeat reliably enough to be reduced")

@@ -6,7 +6,7 @@ runs no hook. A program gets its helpers and modules through `provided`.
 
 import sys
 
-MOST_EVENTS = 500
+MOST_EVENTS = 900  # fewer than the calls that make a RecursionError on CPython
 MOST_ITEMS = 8
 MOST_CHARACTERS = 200
 BEGIN, END = "#objfuzz begin", "#objfuzz end"
