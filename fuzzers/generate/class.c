@@ -57,7 +57,7 @@ static Node *choose_members(Builder *builder, Kind base, const Node *bases) {
 
 static void add_hooks(Builder *builder, int class) {
     Kind base = builder->model.classes[class].base;
-    if (base != KIND_CLASS && builder_chance(builder, base == KIND_OBJECT ? 90 : 60))
+    if (base != KIND_CLASS && builder_chance(builder, base == KIND_OBJECT ? 97 : 85))
         hook_define(builder, class, HOOK___hash__, NULL);
     Caller unknown = {.subject = NO_VARIABLE};
     for (unsigned count = random_below(&builder->random, 4); count; count--) {

@@ -17,6 +17,7 @@ static bool is_class_bound(const Builder *builder, int class) {
 }
 
 static Node *compute_target(Builder *builder) {
+    builder->action.operands |= builder->context.caller.operands & SCRATCH_REGISTERS;
     int variable = builder_spare(builder, SCRATCH_REGISTERS);
     builder->action.operands |= BIT(variable);
     return node_variable(builder->program, variable);
@@ -171,7 +172,7 @@ static Node *compute_hook_name(Builder *builder) {
     else if (!hooks || builder_chance(builder, 20))
         hooks = ALL_HOOKS;
     /* Without its `__hash__` an instance hashes by address, which soon ends the comparison. */
-    if (builder_chance(builder, 85))
+    if (builder_chance(builder, 93))
         hooks = hooks & ~BIT(HOOK___hash__) ? hooks & ~BIT(HOOK___hash__) : ALL_HOOKS;
     return string_of(builder, builder->grammar->hooks[random_member(&builder->random, hooks)].name);
 }

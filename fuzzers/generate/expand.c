@@ -187,8 +187,10 @@ static Node *expand_hole(Builder *builder, const Pattern *pattern) {
         return node_variable(builder->program, expand_variable(builder, pattern->sort));
     const SortInfo *info = &builder->grammar->sorts[pattern->sort];
     bool is_operand = info->kinds | info->hooks && builder->action.depth == 0;
-    return expand_sort(builder,
-                       is_operand && builder_chance(builder, WRONG_TYPE_PERCENT) ? SORT_any : pattern->sort);
+    if (!is_operand || !builder_chance(builder, WRONG_TYPE_PERCENT))
+        return expand_sort(builder, pattern->sort);
+    /* Most wrong keys would be accepted, and hashed by address. */
+    return expand_sort(builder, pattern->sort == SORT_key ? SORT_container : SORT_any);
 }
 
 /* A symbol of the grammar's own is no symbol of the program's. */
