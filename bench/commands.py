@@ -1,6 +1,7 @@
 """Measures how each command that takes a script grows with it: `python -m bench.commands [COMMAND...]`.
 
 Each shape is timed at one size and at ten times that, less the time for an empty script. Linear is 10x.
+`replay` includes CPython, whose compiler is quadratic in the shapes cells, closures and globals.
 """
 
 import argparse
@@ -88,14 +89,14 @@ def rows(
 
 def _cost(command: str, source: str) -> Cost:
     flags = ["--no-known"] if command == "reduce" else []
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         Path(folder, "script.py").write_text(_FINDING + source if command == "reduce" else source)
         words: list[str | Path] = [ROOT / "objfuzz", command, *flags, "script.py"]
-        with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors) as process:
+        with subprocess.Popen(words, cwd=folder, stdout=output, stderr=output) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
-            errors.seek(0)
-            sys.exit(f"objfuzz {command} failed: {errors.read().decode(errors='replace')}")
+            output.seek(0)
+            sys.exit(f"objfuzz {command} failed: {output.read()[-2000:].decode(errors='replace')}")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 

@@ -20,6 +20,7 @@ _NAME = "objfuzz-script"  # what both sides call the script, whose own name coul
 _SECONDS_TO_TRY = 2
 _SECONDS_SANITIZED = 300
 _SECONDS_ON_CPYTHON, _SLOWNESS_OF_CPYTHON = 10, 10  # at least, and for each second on the sanitized runtime
+_BYTES_COMPILED_PER_SECOND = 4000  # at worst: CPython's compiler is quadratic in closures
 _SECONDS_OF_WAITING = 10  # on a busy machine, for each second of CPU time
 _ROOMY_MB = 6144  # Sanitizers and CPython's debug allocator both pad each block.
 _OUTPUT_MB = 256
@@ -99,6 +100,7 @@ def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) ->
     if symptom := _unsafety(run.ended):
         return Verdict(finding=symptom)
     timeout = _SECONDS_ON_CPYTHON + _SLOWNESS_OF_CPYTHON * (time.monotonic() - started)
+    timeout += script.stat().st_size / _BYTES_COMPILED_PER_SECOND
     verdict = _compare(script, run, run_on_cpython(script, oracle, timeout), known)
     if oracle.is_pinned or not verdict.finding or verdict.finding.kind != "mismatch":
         return verdict
