@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-TARGETS = ("diff", "invariants")
+TARGETS = ("diff", "invariants", "threads")
 DEFAULT_CAMPAIGN = Path("campaign")
 ANY_INPUT = "a program, a script (*.py) or a finding's folder"
 

@@ -108,11 +108,13 @@ class Checker:
             ended = self._in_mode(mode)._run("trace", False, path)
         return replace(ended, stderr=ended.stderr.replace(f"{path}: ", "objfuzz: "))
 
-    def self_test(self) -> None:
+    def self_test(self) -> list[str]:
+        """Names the faults that it planted and saw."""
         ended = self._run("self-test", False)
         if ended.status != 0:
             seen = processes.last_line(ended.stdout.decode(errors="backslashreplace"))
             raise UserError(f"the self-test failed, so a finding could go unseen: {seen or ended.complaint}")
+        return ["deadlock" if kind == "invariant" else kind for kind in json.loads(ended.stdout)]
 
     def _in_mode(self, mode: str) -> Checker:
         """Ready to run."""

@@ -14,6 +14,8 @@ from harness.lifted import Script, guarded, lowered
 from harness.oracle import PINNED, Oracle
 from harness.probes import Probe, probes
 from harness.processes import Ended
+from harness.threads import FREE
+from harness.threads import repro as threaded
 from harness.verdict import KNOWN_DEFECT, Symptom
 
 _SECONDS_TO_RUN = 3
@@ -62,8 +64,12 @@ def repro_script(program: bytes, symptom: Symptom, checker: Checker) -> bytes:
         script = Script.of(program)
         if symptom.kind in ("mismatch", versions.KIND):
             found = _checked(script, symptom, *_right_and_wrong(program, symptom, checker))
+        elif not (mode := programs.schedule(program)) or (mode != FREE and symptom.kind == "oracle-crash"):
+            found = _deadly(script, symptom, checker.oracle_for(program))
+        elif symptom.kind == "oracle-crash":
+            found = threaded.on_oracle(script, checker.oracle)
         else:
-            found = _deadly(script, symptom, checker.oracle)
+            found = threaded.on_runtime(script, symptom, checker, mode)
     except SyntaxError, RecursionError:  # A program can be nested more deeply than Python.
         found = None
     source, advice = (found[0].source(), found[1]) if found else (programs.lift(program), _UNVERIFIED)
@@ -86,8 +92,8 @@ def _right_and_wrong(program: bytes, symptom: Symptom, checker: Checker) -> tupl
         every_defect = Checker([defect.name for defect in defects.listed()], checker.oracle)
         (verdict,) = every_defect.check([program])
         if verdict.finding or not verdict.cut or verdict.cut.reason != KNOWN_DEFECT:
-            return Side(PINNED), _RUNTIME
-    return _RUNTIME, Side(checker.oracle)
+            return Side(Checker().oracle_for(program)), _RUNTIME
+    return _RUNTIME, Side(checker.oracle_for(program))
 
 
 def _settled(script: Script, *sides: Side) -> Script:

@@ -80,25 +80,17 @@ static void exchange_threads(Builder *builder) {
     list_insert(&(*link)->next, moved);
 }
 
-/* A definition stays, since the model follows only those of the top level. */
-static bool can_move(Node *statement) {
-    statement = unguarded(statement);
-    return statement->op != OP_DEF && statement->op != OP_CLASS && statement->op < (Op)OP_UNTHREADED_COUNT;
-}
-
 static void move_statements(Builder *builder) {
     seek_statement(builder);
-    Node *moved = NULL;
-    while (*builder->cursor && can_move(*builder->cursor) && (!moved || builder_chance(builder, 60))) {
-        *list_end(&moved) = list_remove(builder->cursor);
-        builder->length--;
-    }
-    if (moved)
-        compose_elsewhere(builder, moved);
+    Node **start = builder->cursor;
+    do
+        builder_advance(builder);
+    while (*builder->cursor && builder_chance(builder, 60));
+    compose_move(builder, start, compose_any_thread(builder), builder_chance(builder, 25));
 }
 
 static void add_round(Builder *builder, const Style *style) {
-    if (builder_chance(builder, 30))
+    if (builder_chance(builder, 20))
         compose_hand_over(builder, style);
     else
         compose_contest(builder, style);
@@ -144,7 +136,7 @@ static void generate(Builder *builder, const void *context) {
             scenario_emit(builder);
         add_round(builder, style);
     }
-    for (unsigned count = random_below(&builder->random, 5); count; count--)
+    for (unsigned count = random_below(&builder->random, 3); count; count--)
         move_statements(builder);
     while (builder_chance(builder, style->interruption == OP_PASS_TURN ? 70 : 30))
         interrupt_function(builder, style);

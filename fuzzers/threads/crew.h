@@ -13,7 +13,7 @@ enum {
     CREW_SIZE = 4,
     /* CPython knows a thread by its pthread, so one that has exited must not lend that to a successor. The
      * pthreads are kept for the next program, and are used again only after this many starts. */
-    CREW_DISTINCT_THREADS = 16
+    CREW_DISTINCT_THREADS = 32
 };
 
 /* What a deadlock's report starts with. */

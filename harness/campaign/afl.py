@@ -39,7 +39,8 @@ class Afl:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self._pinned = build.BUILD / f"{'afl' if setup.sanitized else 'plain'}/afl-{setup.target}"
+        usual = build.BUILD / f"{'afl' if setup.sanitized else 'plain'}/afl-{setup.target}"
+        self._pinned = setup.rig.fuzzer("afl") if setup.rig else usual
         self.program = setup.oracle.program(self._pinned)
         self._exchanged: dict[Path, set[str]] = {}  # by worker: names in its queue and in the corpus
 

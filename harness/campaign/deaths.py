@@ -9,7 +9,8 @@ LOG = "log"
 _OF_LIBFUZZER = re.compile(r"(crash|leak|timeout|oom)-[0-9a-f]{40}")
 _OF_AFL = re.compile(r"(crash|timeout)-[0-9a-f]{16}")
 _HEADLINE = re.compile(
-    r"^objfuzz: .*|^.*runtime error: |Fatal Python error: .*|ERROR: \w+: [\w-]+", re.MULTILINE
+    r"^objfuzz: .*|^.*runtime error: |Fatal Python error: .*|ERROR: \w+: [\w-]+|ThreadSanitizer: data race",
+    re.MULTILINE,
 )
 _FRAME = re.compile(r"^ *#\d+ .*\+(0x[0-9a-f]+)\)", re.MULTILINE)
 _FRAMES_IN_KEY = 3

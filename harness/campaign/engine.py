@@ -8,11 +8,13 @@ from typing import Protocol
 
 from harness.campaign.corpus import Corpus
 from harness.oracle import Oracle
+from harness.threads import Rig
 
 # Symbols would make each crash take many times longer. Triage looks them up for the few that it keeps.
 NO_SYMBOLS = {
     "ASAN_OPTIONS": "symbolize=0:abort_on_error=1",
     "UBSAN_OPTIONS": "symbolize=0:handle_abort=1:handle_sigill=1",
+    "TSAN_OPTIONS": "symbolize=0",
 }
 
 
@@ -24,6 +26,7 @@ class Setup:
     oracle: Oracle
     environment: Mapping[str, str]
     sanitized: bool = True
+    rig: Rig | None = None  # of the threads target
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ class LibFuzzer:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self._pinned = build.fuzz_target(setup.target, sanitized=setup.sanitized)
+        usual = build.fuzz_target(setup.target, sanitized=setup.sanitized)
+        self._pinned = setup.rig.fuzzer("fuzz") if setup.rig else usual
         self.program = setup.oracle.program(self._pinned)
 
     def ensure(self) -> None:

@@ -18,10 +18,10 @@ class Review:
 
 def review(checker: Checker, baseline: Baseline, findings: list[Finding]) -> Review:
     """It updates the findings, so triage must wait for it."""
-    checker.self_test()
-    say("self-test passed: a crash, a leak and a mismatch would each be seen")
+    *others, last = checker.self_test()
+    say(f"self-test passed: a {', a '.join(others)} and a {last} would each be seen")
     _recheck(findings, checker)
-    known = [defect for defect in defects.listed() if defect.name in checker.known]
+    known = [defect for defect in defects.listed() if defect.name in checker.known and not checker.mode]
     stale = [defect.name for defect in known if not defect.reproduces(checker.oracle)]
     return Review(stale, baseline.review(checker), findings)
 

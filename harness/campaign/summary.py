@@ -9,6 +9,7 @@ from harness.campaign.session import Outcome
 from harness.checker import runs_alone
 from harness.console import counted, write_line
 from harness.findings import Origin
+from harness.threads import CROSS_CHECKED
 from harness.verdict import KNOWN_DEFECT
 
 _CUTS_SHOWN = 8
@@ -21,6 +22,11 @@ class Summary:
     outcome: Outcome
     listing: Listing
     sanitizers: str
+    mode: str | None = None  # of the threads target
+
+    @property
+    def compares(self) -> bool:
+        return self.mode == CROSS_CHECKED if self.mode else not runs_alone(self.origin.target)
 
     @property
     def has_news(self) -> bool:
@@ -41,6 +47,7 @@ class Summary:
         return {
             **asdict(self.origin),
             "out": str(self.listing.path),
+            "mode": self.mode,
             "jobs": self.jobs,
             "seconds": round(self.outcome.seconds, 3),
             "interrupted": self.outcome.interrupted,
@@ -75,6 +82,8 @@ class Summary:
             write_line(f"{counted(outcome.replayed, 'program')} of the corpus also ran sanitized.")
         if outcome.stability is not None:
             write_line(f"AFL++ reports {outcome.stability:g}% stability.")
+        if totals.unordered:
+            write_line(f"The events of {counted(totals.unordered, 'collection')} were compared as sets.")
         self._write_families()
         self._write_cuts()
         for name in outcome.review.stale_defects:
@@ -85,7 +94,7 @@ class Summary:
         self.listing.write()
 
     def _write_families(self) -> None:
-        totals, compares = self.outcome.totals, not runs_alone(self.origin.target)
+        totals, compares = self.outcome.totals, self.compares
         rows = [(name, one.ops, one.compared_ops) for name, one in totals.families.items() if one.ops]
         write_line()
         write_line((f"  {'family':<10}{'ops':>15}{'mix':>8}{'  compared' if compares else ''}", "bold"))
@@ -97,7 +106,7 @@ class Summary:
         cuts = [item for item in self.outcome.totals.cuts.items() if not item[0].startswith(KNOWN_DEFECT)]
         if rest := cuts[_CUTS_SHOWN:]:
             cuts[_CUTS_SHOWN:] = [("for other reasons, which --json lists", sum(count for _, count in rest))]
-        stopped = "run" if runs_alone(self.origin.target) else "compared"
+        stopped = "compared" if self.compares else "run"
         _write_counts(f"Programs not {stopped} to their end:", cuts)
         _write_counts("Programs that met a known defect of CPython:", list(self.known_defects.items()))
 

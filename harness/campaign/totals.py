@@ -19,6 +19,7 @@ class Totals:
     ops: int = 0
     compared_ops: int = 0
     wasted_ops: int = 0
+    unordered: int = 0  # collections whose events were compared as a set
     families: dict[str, Ops] = field(default_factory=dict)
     cuts: dict[str, int] = field(default_factory=dict)  # by "reason: detail"
     hits: dict[str, int] = field(default_factory=dict)  # by quick key
@@ -29,6 +30,7 @@ class Totals:
             ops=self.ops + other.ops,
             compared_ops=self.compared_ops + other.compared_ops,
             wasted_ops=self.wasted_ops + other.wasted_ops,
+            unordered=self.unordered + other.unordered,
             families={
                 name: self.families.get(name, Ops()) + other.families.get(name, Ops())
                 for name in self.families | other.families

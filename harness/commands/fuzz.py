@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from harness import ROOT, VERSION, arguments, programs
+from harness import ROOT, VERSION, arguments, programs, threads
 from harness.against.options import add_against
 from harness.baseline import Baseline
 from harness.campaign import session
@@ -23,7 +23,7 @@ from harness.campaign.replayer import Replayer
 from harness.campaign.review import review
 from harness.campaign.summary import Summary
 from harness.campaign.triage import Triage
-from harness.checker import Checker, runs_alone
+from harness.checker import DIFF, Checker, runs_alone
 from harness.console import counted, say, write_json
 from harness.errors import UserError
 from harness.findings import Origin
@@ -49,7 +49,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--target",
         choices=arguments.TARGETS,
         default="diff",
-        help="compare with CPython (the default), or check the runtime alone with faults injected",
+        help="compare with CPython (the default), run alone with faults injected, or run threads",
+    )
+    parser.add_argument(
+        "--mode",
+        choices=threads.MODES,
+        help="of --target threads (default: scheduled, or cross-checked with --oracle)",
     )
     parser.add_argument(
         "--focus",
@@ -105,12 +110,14 @@ class Run:
         if options.oracle and runs_alone(options.target):
             raise UserError(f"--target {options.target} runs the runtime alone, so it takes no --oracle")
         oracle = Oracle.named(options.oracle)
-        if oracle.is_free_threaded and options.sanitizers != "all":
-            raise UserError("a free-threaded oracle takes only --sanitizers all")
-        self._checker = Checker.against(oracle, no_known=options.no_known)
-        setup = Setup(
-            options.target, oracle, self._checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)}
-        )
+        rig = _rig(options, oracle)
+        if (rig or oracle.is_free_threaded) and options.sanitizers != "all":
+            raise UserError("the free-threaded runtime takes only --sanitizers all")
+        self._checker = Checker.against(oracle, no_known=options.no_known, mode=rig.mode if rig else "")
+        if rig and rig.oracle:
+            oracle = rig.oracle
+        environment = self._checker.environment | {"OBJFUZZ_FOCUS": ",".join(options.focus)}
+        setup = Setup(options.target, oracle, environment, rig=rig)
         self._engines = engines_of_workers(setup, options.engine, options.sanitizers, options.jobs)
         self._replaying = LibFuzzer(setup) if options.sanitizers == "mixed" else None
         self._origin = _origin(options, oracle)
@@ -133,14 +140,27 @@ class Run:
             self._engines,
             Triage(campaign, checker, origin),
             partial(review, checker, self._baseline, findings),
-            looper=None if runs_alone(options.target) else Looper(campaign, checker, options.jobs),
+            looper=Looper(campaign, checker, options.jobs) if options.target == DIFF else None,
             replayer=Replayer(campaign, self._replaying) if self._replaying else None,
             others=others,
         )
         outcome = session.run(campaign, crew, session.Plan(options.time, options.jobs, origin.seed))
         return Summary(
-            origin, options.jobs, outcome, Listing.of(campaign, self._baseline), options.sanitizers
+            origin,
+            options.jobs,
+            outcome,
+            Listing.of(campaign, self._baseline),
+            options.sanitizers,
+            checker.mode or None,
         )
+
+
+def _rig(options: Namespace, oracle: Oracle) -> threads.Rig | None:
+    if options.target == threads.TARGET:
+        return threads.Rig.of_campaign(options.mode, oracle)
+    if options.mode:
+        raise UserError(f"--mode belongs to --target {threads.TARGET}")
+    return None
 
 
 def engines_of_workers(setup: Setup, engine: str, sanitizers: str, jobs: int) -> list[Engine]:
@@ -172,7 +192,10 @@ def _prepare_corpus(campaign: Campaign, engine: Engine, *, seeded: bool) -> Corp
     corpus.release_held_before(engine.program.stat().st_mtime)
     # libFuzzer gives up on a corpus in which every entry mismatches or is cut short.
     corpus.add(programs.EMPTY)
+    rig = engine.setup.rig
     if seeded:
-        for path in sorted((ROOT / "corpus/seeds").glob("[!.]*")):
-            corpus.add(programs.load(path))
+        for path in sorted((ROOT / "corpus" / ("threads" if rig else "seeds")).glob("[!.]*")):
+            program = programs.load(path)
+            if not rig or programs.schedule(program) == rig.mode:
+                corpus.add(program)
     return corpus

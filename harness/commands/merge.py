@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from harness import arguments, build
+from harness import arguments, build, programs, threads
 from harness.campaign import libfuzzer
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
@@ -71,7 +71,7 @@ def _add_files(merged: Campaign, source: Campaign) -> None:
 
 def _minimise(merged: Campaign, corpus: Corpus) -> None:
     """Keeps what any of the targets needs. Whatever fails meanwhile waits in the inbox."""
-    targets = merged.targets() or ["diff"]
+    targets = [target for target in merged.targets() if target != threads.TARGET] or ["diff"]
     build.ensure(*map(build.fuzz_target, targets))
     checker = Checker.against(PINNED)
     kept = merged.work / "minimal"
@@ -79,4 +79,8 @@ def _minimise(merged: Campaign, corpus: Corpus) -> None:
     for target in targets:
         merged.inbox(target).mkdir(exist_ok=True)
         libfuzzer.minimise(target, merged.corpus, kept, merged.inbox(target), checker.environment)
+    # Their worth is in their interleavings, which those targets do not see.
+    for name in corpus.names():
+        if programs.schedule(program := corpus.path_of(name).read_bytes()):
+            write_whole(kept / name, program)
     corpus.replace_with(kept)
