@@ -12,6 +12,7 @@ from harness import build, processes, programs
 from harness.errors import UserError
 
 TOOL = build.BUILD / "asan/objfuzz-against"
+HOOK = r"__\w+__|keys|mro"  # the names by which the object model calls a function
 _START_OF_BODY = re.compile(r"^\w+ = \w+\(globals\(\), \[", re.MULTILINE)
 _GUARD = re.compile(r"except: (\w+\.(?:un)?caught)\((\d+)\)$", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:import (\w+)(?: as (\w+))?|(?:def|class) (\w+)|(from .*))", re.MULTILINE)
@@ -46,7 +47,7 @@ class Case:
 
     def role_of(self, function: str) -> str:
         """The special name to which a function is assigned, or else its own."""
-        assignment = rf"(__\w+__)['\"]?(?: = |, |: )(?:\w+\.value\(\d+, )?(?:\w+\()?{re.escape(function)}\b"
+        assignment = rf"({HOOK})['\"]?(?: = |, |: )(?:\w+\.value\(\d+, )?(?:\w+\()?{re.escape(function)}\b"
         found = [] if function.startswith("__") else re.findall(assignment, self.body)
         return found[-1] if found else function.rstrip("0123456789")
 

@@ -7,6 +7,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+from harness.against.cases import HOOK
 from harness.against.causes import (
     CPYTHON,
     CRASH,
@@ -21,6 +22,7 @@ from harness.against.difference import Difference
 from harness.against.plain import plain_source
 from harness.against.subject import Subject
 
+_HOOK = re.compile(HOOK)
 _ACTIONS = (ast.Call, ast.Assign, ast.AugAssign, ast.Delete)
 _NAMING = Cause(CPYTHON, "naming", "a default repr, or the name of an internal type, is different")
 _AS_ITS_VERSION = Cause(VERSION, "other", "it does as the CPython of its own language version does")
@@ -45,29 +47,39 @@ def explain(difference: Difference, subject: Subject, *, is_version: bool) -> Ca
         return Cause(VERSION, topic, topic) if subject.peer is subject.interpreter else _AS_ITS_VERSION
     if probe := rule or probes.get(CPYTHON):
         return probe.cause
-    return _CALL_COUNTS if _calls_same_hooks(difference) else Cause(UNCLASSIFIED, topic, topic)
+    return _unexplained(difference, topic)
+
+
+def _unexplained(difference: Difference, topic: str) -> Cause:
+    expected, actual = ({event.function for event in trace.events} for trace in difference.traces)
+    if any(difference.hooks) and not difference.actual.exception and expected == actual:
+        return _CALL_COUNTS
+    hook = difference.hooks[0]
+    if (
+        _HOOK.fullmatch(hook)
+        and difference.expected.function not in actual
+        and not difference.actual.exception
+    ):
+        topic = f"`{hook}` is not called"
+    return Cause(UNCLASSIFIED, topic, topic)
 
 
 def _crash(difference: Difference, source: str) -> Cause:
-    """It is known by what the program works on, and by the hook that interferes."""
+    """It is known by the hook that interferes, if one does, and by what the top level works on."""
     module, meddlers = ast.parse(source), set()
     for node in ast.walk(module):
         if isinstance(node, ast.FunctionDef):
             if any(isinstance(inner, _ACTIONS) for inner in ast.walk(node)):
                 meddlers.add(difference.case.role_of(node.name))
             node.body = [ast.Pass()]
+    how = ""
+    if hooks := sorted(filter(_HOOK.fullmatch, meddlers)):
+        module.body = [one for one in module.body if not isinstance(one, ast.ClassDef)]
+        hook = "`__hash__` or `__eq__`" if meddlers & {"__hash__", "__eq__"} else f"`{hooks[0]}`"
+        how = f", when {hook} interferes"
     what = ": ".join(filter(None, [difference.death, difference.last_words]))
-    title = f"{what}, in {_topic(ast.unparse(module))}"
-    if meddlers & {"__hash__", "__eq__"}:
-        title += ", when `__hash__` or `__eq__` interferes"
-    elif hooks := sorted(name for name in meddlers if name.startswith("__")):
-        title += f", when `{hooks[0]}` interferes"
+    title = f"{what}, in {_topic(ast.unparse(module))}{how}"
     return Cause(CRASH, title, title)
-
-
-def _calls_same_hooks(difference: Difference) -> bool:
-    expected, actual = ({event.function for event in trace.events} for trace in difference.traces)
-    return difference.shape[0] == "calls" and expected == actual
 
 
 def _topic(source: str) -> str:

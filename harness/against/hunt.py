@@ -5,7 +5,7 @@ import random
 import re
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -44,7 +44,7 @@ class Hunt:
         self._lock = threading.Lock()
         self._findings = {finding.id: finding for finding in campaign.findings()}
         self._sightings: Counter[Look] = Counter()
-        self._finding_of: dict[Look, str] = {}
+        self._causes_of: defaultdict[Look, set[str]] = defaultdict(set)  # their ids
         self._flakes: set[Look] = set()
         self._ops: Counter[str] = Counter()
         self._compared_ops: Counter[str] = Counter()
@@ -106,15 +106,15 @@ class Hunt:
         look = _look_of(difference)
         with self._lock:
             self._sightings[look] += 1
-            is_due = _is_due(self._sightings[look]) or difference.death not in (None, HANG)
+            causes = list(self._causes_of[look])
+            is_due = _is_due(self._sightings[look], len(causes)) or difference.death not in (None, HANG)
             self.reductions += is_due
+            if not is_due and len(causes) == 1:
+                self.hits.update(causes)
         if is_due and (explanation := examiner.explain(difference)):
             self._consider(look, difference.case, explanation)
         elif is_due:
             self._drop(look, difference, UNSTEADY)
-        elif look in self._finding_of:
-            with self._lock:
-                self.hits[self._finding_of[look]] += 1
 
     def _consider(self, look: Look, original: Case, explanation: Explanation) -> None:
         """It is stored if its cause is new, or if it is a smaller example."""
@@ -131,7 +131,7 @@ class Hunt:
             elif not known or known.record.fixed:
                 return self._drop(look, explanation.difference, NO_REPRO)
         with self._lock:
-            self._finding_of[look] = symptom.id
+            self._causes_of[look].add(symptom.id)
             self.hits[symptom.id] += 1
 
     def _store(self, record: Record, example: Example) -> None:
@@ -164,6 +164,6 @@ def _look_of(difference: Difference) -> Look:
     return *difference.hooks, *_OPERATION.findall(statement)[:1]
 
 
-def _is_due(sightings: int) -> bool:
-    """At 1, 4, 16 and so on."""
-    return sightings.bit_count() == 1 and sightings.bit_length() % 2 == 1
+def _is_due(sightings: int, causes: int) -> bool:
+    """At 1, 4, 16 and so on; and at 8, 32 and so on too, for a look that has had several causes."""
+    return sightings.bit_count() == 1 and (sightings.bit_length() % 2 == 1 or causes > 1)
