@@ -92,6 +92,8 @@ static void inspect_live(Obj *object, ObjInspector *inspector) {
 
 static void inspect_thread(const ObjThread *thread, ObjInspector *inspector) {
     obj_inspect_reference(inspector, thread->pending);
+    obj_inspect_reference(inspector, thread->absence.object);
+    obj_inspect_reference(inspector, thread->absence.name);
     obj_inspect_reference(inspector, thread->handled);
     obj_inspect_frames(thread->frame, inspector);
     for (ObjSize i = 0; i < thread->shown.count; i++)

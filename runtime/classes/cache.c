@@ -180,7 +180,7 @@ ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
     else if (is_stale)
         obj_depart_for_orphan();
     else
-        *entry = (ObjCacheEntry){.version = version, .name_id = name_id, .value = value};
+        *entry = (ObjCacheEntry){.version = version, .name_id = name_id, .value = value, .shared_index = -1};
     return value;
 }
 

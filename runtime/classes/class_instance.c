@@ -24,7 +24,7 @@ int obj_class_instance_traverse(Obj *self, ObjVisitor visit, void *context) {
 
 /* The most derived class goes first. A finalizer may change its bases, but only to ones of the same layout.
  */
-static void release_slots(Obj *self, ObjType *type, ObjSize builtin_size) {
+static OBJ_SLOW_PATH void release_slots(Obj *self, ObjType *type, ObjSize builtin_size) {
     ObjPin pin;
     obj_pin(&pin, &type->head, NULL);
     for (ObjSize offset = type->base->basic_size; offset < type->basic_size; offset += sizeof(ObjRef))

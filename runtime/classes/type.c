@@ -27,7 +27,7 @@ static int init_exception(Obj *exception) {
     return status;
 }
 
-ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
+static OBJ_SLOW_PATH ObjRef create_then_init(ObjType *type, Obj *const *args, ObjSize count) {
     if (!type->create)
         return obj_raise_cannot_create(type);
     bool keeps_args = type->create == obj_exception_create;
@@ -36,6 +36,12 @@ ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
         (keeps_args ? init_exception(object) : init(object, args, count)) < 0)
         obj_clear(&object);
     return object;
+}
+
+ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
+    bool only_allocates = count == 0 && type->create == obj_object_type.create &&
+                          type->init == obj_object_type.init && !(type->flags & OBJ_TYPE_ABSTRACT);
+    return only_allocates ? obj_generic_alloc(type, 0) : create_then_init(type, args, count);
 }
 
 static ObjRef type_call(Obj *self, Obj *const *args, ObjSize count) {

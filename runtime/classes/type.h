@@ -31,7 +31,8 @@ void obj_class_stop_caching(ObjType *type);
 typedef struct ObjCacheEntry {
     uint64_t version;
     uint64_t name_id;
-    Obj *value; /* NULL records that the name is absent */
+    Obj *value;           /* NULL records that the name is absent */
+    ObjSize shared_index; /* of the name among the class's shared keys, or negative if it was not yet there */
 } ObjCacheEntry;
 
 enum {
@@ -68,16 +69,19 @@ static inline uint64_t obj_name_id(const Obj *name) {
     return name->type == &obj_str_type ? obj_str_intern_id(name) : 0;
 }
 
+static OBJ_FAST_PATH ObjCacheEntry *obj_cache_find(const ObjType *type, Obj *name) {
+    uint64_t name_id = obj_name_id(name), version = type->version;
+    ObjCacheEntry *entry = obj_cache_entry(type, version, name, name_id);
+    return OBJ_LIKELY(entry->version == version && entry->name_id == name_id && name_id != 0) ? entry : NULL;
+}
+
 /* The value is retained before another thread can take it out of the class. */
 static inline bool obj_cache_hit(ObjType *type, Obj *name, ObjRef *value) {
-    uint64_t name_id = obj_name_id(name);
     OBJ_GUARDED(type->flags & OBJ_TYPE_HEAP ? obj_class_version_mutex(type) : NULL);
-    uint64_t version = type->version;
-    const ObjCacheEntry *entry = obj_cache_entry(type, version, name, name_id);
-    if (OBJ_UNLIKELY(entry->version != version || entry->name_id != name_id || name_id == 0))
-        return false;
-    *value = obj_xretain(entry->value);
-    return true;
+    const ObjCacheEntry *entry = obj_cache_find(type, name);
+    if (entry)
+        *value = obj_xretain(entry->value);
+    return entry != NULL;
 }
 
 ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name);

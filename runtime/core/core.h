@@ -13,6 +13,9 @@
 #define OBJ_ARRAY_LENGTH(array) ((ObjSize)(sizeof(array) / sizeof((array)[0])))
 #define OBJ_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OBJ_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* A fast path is inlined, and calls its slow path last, so that it needs no frame. */
+#define OBJ_FAST_PATH inline __attribute__((always_inline))
+#define OBJ_SLOW_PATH __attribute__((noinline))
 #define OBJ_TYPE_HEAD .head = OBJ_STATIC_HEAD(&obj_type_type)
 
 /* Memory before an object, lowest address first:
@@ -68,8 +71,9 @@ static inline const Obj *obj_receiver(const Obj *self) {
     return self && !obj_has_flag(self, OBJ_TYPE_IS_TYPE) ? self : NULL;
 }
 
-/* Like obj_new, with `extra` bytes after the type's basic size. */
-ObjRef obj_new_with_extra(ObjType *type, size_t extra);
+/* obj_new for a built-in without and with OBJ_TYPE_GC, where the caller knows the size in bytes. */
+ObjRef obj_new_plain(ObjType *type, size_t size);
+ObjRef obj_new_collected(ObjType *type, size_t size);
 
 /* The stack grows down. Below this address, obj_check_stack fails. */
 extern OBJ_THREAD_LOCAL uintptr_t obj_stack_limit;
@@ -101,7 +105,7 @@ int obj_check_arity(const char *name, ObjSize count, ObjSize minimum, ObjSize ma
 static inline ObjRef obj_compare_by_sign(int sign, ObjCompareOp op) {
     static const uint8_t accepted_signs[] = {
         [OBJ_LT] = 1, [OBJ_LE] = 3, [OBJ_EQ] = 2, [OBJ_NE] = 5, [OBJ_GT] = 4, [OBJ_GE] = 6};
-    return obj_bool(accepted_signs[op] & (sign < 0 ? 1 : sign == 0 ? 2 : 4));
+    return obj_bool(accepted_signs[op] >> ((sign >= 0) + (sign > 0)) & 1);
 }
 
 #endif

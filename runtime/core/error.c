@@ -1,6 +1,47 @@
-/* Raising and catching. A pending exception is always a finished instance, as it is in CPython since 3.12. */
+/* Raising and catching. A pending exception is a finished instance, as it is in CPython since 3.12, but for
+ * the AttributeError of a plain miss. That is mostly dropped unseen, so it is made only when it is taken. No
+ * hook can tell, since whatever runs one while an exception is pending takes the exception first. */
 #include "classes/type.h"
 #include "types/exception.h"
+
+/* ---- Absent attributes ---- */
+
+static ObjAttributeError stand_in = {.base.head = OBJ_STATIC_HEAD(&obj_exc_AttributeError)};
+
+ObjRef obj_raise_absent(const ObjType *type, Obj *object, Obj *name) {
+    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
+    obj_attribute_error_set_context(object, name);
+    return NULL;
+}
+
+ObjRef obj_raise_absent_lazily(Obj *object, Obj *name) {
+    if (obj_thread.pending || obj_thread.handled)
+        return obj_raise_absent(object->type, object, name);
+    obj_thread.pending = &stand_in.base.head;
+    obj_thread.absence = (ObjAbsence){.object = obj_retain(object), .name = obj_retain(name)};
+    return NULL;
+}
+
+static ObjAbsence take_absence(void) {
+    ObjAbsence absence = obj_thread.absence;
+    obj_thread.absence = (ObjAbsence){0};
+    return absence;
+}
+
+static void release_absence(ObjAbsence absence) {
+    obj_decref(absence.object);
+    obj_decref(absence.name);
+}
+
+/* Nothing was being handled when it was raised, so it gets no context. */
+static OBJ_SLOW_PATH void make_pending_absence(void) {
+    ObjAbsence absence = take_absence();
+    ObjRef handled = obj_error_swap_handled(NULL);
+    obj_thread.pending = NULL;
+    obj_raise_absent(absence.object->type, absence.object, absence.name);
+    obj_error_swap_handled(handled);
+    release_absence(absence);
+}
 
 /* ---- The pending and the handled exception ---- */
 
@@ -13,17 +54,24 @@ bool obj_error_matches(const ObjType *type) {
 }
 
 ObjRef obj_error_take(void) {
+    if (OBJ_UNLIKELY(obj_thread.absence.object))
+        make_pending_absence();
     ObjRef exception = obj_thread.pending;
     obj_thread.pending = NULL;
     return exception;
 }
 
 void obj_error_restore(ObjRef exception) {
-    obj_replace(&obj_thread.pending, exception);
+    if (obj_thread.absence.object) {
+        obj_thread.pending = exception;
+        release_absence(take_absence());
+    } else {
+        obj_replace(&obj_thread.pending, exception);
+    }
 }
 
 void obj_error_clear(void) {
-    obj_clear(&obj_thread.pending);
+    obj_error_restore(NULL);
 }
 
 ObjRef obj_error_swap_handled(ObjRef exception) {

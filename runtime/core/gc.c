@@ -191,7 +191,7 @@ static void break_cycles(ObjGcHead *garbage, ObjGcHead *survivors, bool severing
             obj_gc_let_go(object);
         /* Still held by other garbage, whose turn will free it. */
         if (garbage->next == node) {
-            object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE);
+            obj_change_marks(object, OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE, 0);
             obj_gc_list_move(node, survivors);
         }
     }

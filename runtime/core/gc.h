@@ -37,15 +37,17 @@ static inline bool obj_gc_list_is_empty(const ObjGcHead *list) {
 }
 
 static inline void obj_gc_list_append(ObjGcHead *list, ObjGcHead *node) {
+    ObjGcHead *last = list->previous;
     node->next = list;
-    node->previous = list->previous;
-    list->previous->next = node;
+    node->previous = last;
+    last->next = node;
     list->previous = node;
 }
 
 static inline void obj_gc_list_remove(ObjGcHead *node) {
-    node->previous->next = node->next;
-    node->next->previous = node->previous;
+    ObjGcHead *previous = node->previous, *next = node->next;
+    previous->next = next;
+    next->previous = previous;
 }
 
 static inline void obj_gc_list_move(ObjGcHead *node, ObjGcHead *list) {
@@ -124,7 +126,7 @@ static inline void obj_gc_remove(Obj *object) {
     ObjGcHead *node = obj_gc_head(object);
     obj_gc_list_remove(node);
     node->next = NULL;
-    object->marks &= ~(uint32_t)(OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE | OBJ_TRACKING_MARK);
+    obj_change_marks(object, OBJ_MARK_COLLECTING | OBJ_MARK_SET_ASIDE | OBJ_TRACKING_MARK, 0);
 }
 
 static inline void obj_gc_count_allocation(void) {
@@ -132,7 +134,8 @@ static inline void obj_gc_count_allocation(void) {
 }
 
 static inline void obj_gc_count_release(void) {
-    OBJ_TALLY(obj_generations[0].count, -(OBJ_READ_TALLY(obj_generations[0].count) > 0));
+    if (OBJ_LIKELY(OBJ_READ_TALLY(obj_generations[0].count) > 0))
+        OBJ_TALLY(obj_generations[0].count, -1);
 }
 
 /* Untracks every object, and starts the counts afresh. */

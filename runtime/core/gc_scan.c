@@ -23,7 +23,7 @@ static void copy_counts(ObjGcHead *list) {
             continue;
         }
         assert(obj_refcount(object) > 0);
-        object->marks = (object->marks | OBJ_MARK_COLLECTING) & ~(uint32_t)OBJ_MARK_SET_ASIDE;
+        obj_change_marks(object, OBJ_MARK_SET_ASIDE, OBJ_MARK_COLLECTING);
         set_outside_count(node, obj_refcount(object) - obj_gc_holds(object));
     }
 }
@@ -43,7 +43,7 @@ static int rescue(Obj *referent, void *list) {
         return 0;
     ObjGcHead *node = obj_gc_head(referent);
     if (referent->marks & OBJ_MARK_SET_ASIDE) {
-        referent->marks &= ~(uint32_t)OBJ_MARK_SET_ASIDE;
+        obj_change_marks(referent, OBJ_MARK_SET_ASIDE, 0);
         obj_gc_list_remove(node);
         obj_gc_list_append(list, node);
     }
@@ -56,12 +56,12 @@ static void scan(ObjGcHead *list, ObjGcHead *last_kept, ObjGcHead *unreachable) 
     for (ObjGcHead *node = last_kept->next; node != list; node = last_kept->next) {
         Obj *object = obj_gc_object(node);
         if (outside_count(node) > 0) {
-            object->marks &= ~(uint32_t)OBJ_MARK_COLLECTING;
+            obj_change_marks(object, OBJ_MARK_COLLECTING, 0);
             object->type->traverse(object, rescue, list);
             node->previous = last_kept;
             last_kept = node;
         } else {
-            object->marks |= OBJ_MARK_SET_ASIDE;
+            obj_change_marks(object, 0, OBJ_MARK_SET_ASIDE);
             last_kept->next = node->next;
             obj_gc_list_append(unreachable, node);
         }

@@ -1,7 +1,9 @@
-/* Blocks and objects, straight from malloc and back to free, so that a sanitizer sees every one. */
+/* Blocks and objects. Unless the build has pools, they come straight from malloc and go back to free, so that
+ * a sanitizer sees every one. */
 #include "core/memory.h"
 
 #include "core/gc.h"
+#include "core/pool.h"
 #include "types/instance.h"
 
 #include <stdlib.h>
@@ -18,12 +20,18 @@
 #define LINK_SIZE ((size_t)0)
 #endif
 
-static ObjSize live_objects, live_blocks;
+/* With pools, a block that is no object starts with the number of its pool. */
+#define BLOCK_PREFIX_SIZE (OBJ_HAS_POOLS ? _Alignof(max_align_t) : LINK_SIZE)
+
+static ObjPool pools[OBJ_POOLS];
+
+/* The first includes those in pools, so that taking one from there counts nothing. */
+static ObjSize all_blocks, plain_blocks;
 
 /* What each new object's header starts from. */
 static Obj newborn = OBJ_STATIC_HEAD(NULL);
 
-static size_t prefix_size(uint32_t marks) {
+static inline size_t prefix_size(uint32_t marks) {
     return LINK_SIZE + (marks & OBJ_MARK_GC_HEAD ? sizeof(ObjGcHead) : 0) +
            (marks & OBJ_MARK_MANAGED ? sizeof(ObjManaged) : 0);
 }
@@ -89,7 +97,7 @@ static void *skip_link(char *block) {
 #ifdef OBJ_ASAN
     ASAN_POISON_MEMORY_REGION(block, LINK_SIZE);
 #endif
-    return block + LINK_SIZE;
+    return block + BLOCK_PREFIX_SIZE;
 }
 
 static void *reclaim_link(void *memory) {
@@ -106,21 +114,46 @@ static bool may_allocate(size_t size) {
     return size <= OBJ_SIZE_MAX / 2 && (!obj_host.allow_allocation || obj_host.allow_allocation(size));
 }
 
+/* Asks the host about `size`, which leaves out the prefix. */
 static inline void *allocate(size_t prefix, size_t size) {
-    void *block = may_allocate(size) ? malloc(prefix + size) : NULL;
-    if (OBJ_UNLIKELY(!block))
+    if (!may_allocate(size))
         return obj_raise_no_memory();
-    OBJ_TALLY(live_blocks, 1);
+    uint32_t pool = obj_pool_for(prefix + size);
+    void *block = obj_pool_take(&pools[pool]);
+    if (block)
+        return block;
+    if (!(block = malloc(pool == OBJ_NO_POOL ? prefix + size : (size_t)pool * OBJ_POOL_STEP)))
+        return obj_raise_no_memory();
+    OBJ_TALLY(all_blocks, 1);
     return block;
 }
 
-static void release(void *block) {
+/* NULL if it takes `allocate`. */
+static OBJ_FAST_PATH void *allocate_at_once(size_t prefix, size_t size) {
+    if (!OBJ_HAS_POOLS || OBJ_UNLIKELY(size > OBJ_LARGEST_POOLED - prefix || obj_host.allow_allocation))
+        return NULL;
+    return obj_pool_take(&pools[obj_pool_for(prefix + size)]);
+}
+
+static OBJ_FAST_PATH void release(void *block, uint32_t pool) {
 #if defined(OBJ_DEBUG) && !defined(OBJ_ASAN)
     memset(block, FREED_BYTE, malloc_usable_size(block));
     __asm__ volatile("" : : "r"(block) : "memory"); /* or the fill is dropped as a dead store */
 #endif
-    OBJ_TALLY(live_blocks, -1);
-    free(block);
+    if (obj_pool_give(&pools[pool], block))
+        return;
+    OBJ_TALLY(all_blocks, -1);
+    free(OBJ_HAS_POOLS && pool == OBJ_POOL_OF_BLOCK ? (char *)block - BLOCK_PREFIX_SIZE : block);
+}
+
+static uint32_t pool_of_block(const char *block) {
+    return OBJ_HAS_POOLS ? *(const uint32_t *)block : OBJ_NO_POOL;
+}
+
+static void *open_block(char *block, uint32_t pool) {
+    if (OBJ_HAS_POOLS)
+        *(uint32_t *)block = pool;
+    return skip_link(block);
 }
 
 /* SIZE_MAX, which nothing can allocate, on overflow. */
@@ -132,8 +165,11 @@ static size_t array_size(size_t base, size_t count, size_t item_size) {
 }
 
 void *obj_memory_alloc(size_t size) {
-    char *block = allocate(LINK_SIZE, size);
-    return block ? skip_link(block) : NULL;
+    char *block = allocate_at_once(BLOCK_PREFIX_SIZE, size);
+    if (!block && !(block = allocate(BLOCK_PREFIX_SIZE, size)))
+        return NULL;
+    OBJ_TALLY(plain_blocks, 1);
+    return open_block(block, obj_pool_for(BLOCK_PREFIX_SIZE + size));
 }
 
 void *obj_memory_calloc(size_t count, size_t size) {
@@ -141,17 +177,22 @@ void *obj_memory_calloc(size_t count, size_t size) {
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
-void *obj_memory_realloc(void *memory, size_t size) {
-    if (!memory)
-        return obj_memory_alloc(size);
+static OBJ_SLOW_PATH void *resize(char *block, size_t size) {
     /* realloc would take a size of zero as a request to free. */
-    char *block = may_allocate(size) ? realloc((char *)memory - LINK_SIZE, LINK_SIZE + size + !size) : NULL;
-    return block ? skip_link(block) : obj_raise_no_memory();
+    block = may_allocate(size) ? realloc(block, BLOCK_PREFIX_SIZE + size + !size) : NULL;
+    return block ? open_block(block, OBJ_NO_POOL) : obj_raise_no_memory();
+}
+
+void *obj_memory_realloc(void *memory, size_t size) {
+    return memory ? resize((char *)memory - BLOCK_PREFIX_SIZE, size) : obj_memory_alloc(size);
 }
 
 void obj_memory_free(void *memory) {
-    if (memory)
-        release((char *)memory - LINK_SIZE);
+    if (!memory)
+        return;
+    char *block = (char *)memory - BLOCK_PREFIX_SIZE;
+    OBJ_TALLY(plain_blocks, -1);
+    release(block, pool_of_block(block));
 }
 
 /* ---- Objects ---- */
@@ -167,7 +208,7 @@ static inline Obj new_header(ObjType *type, uint32_t marks) {
 #endif
 }
 
-static inline ObjRef place(void *block, ObjType *type, uint32_t marks) {
+static OBJ_FAST_PATH ObjRef place(void *block, ObjType *type, uint32_t marks) {
     Obj *object = (Obj *)((char *)block + prefix_size(marks));
     *object = new_header(type, marks);
     if (marks & OBJ_MARK_GC_HEAD) {
@@ -176,29 +217,27 @@ static inline ObjRef place(void *block, ObjType *type, uint32_t marks) {
     }
     if (marks & OBJ_MARK_MANAGED)
         *obj_managed(object) = (ObjManaged){0};
-    if (type->flags & OBJ_TYPE_HEAP)
-        obj_incref(&type->head);
-    OBJ_TALLY(live_objects, 1);
     enter_table(block, object);
     return object;
 }
 
-static inline void *forget(Obj *object) {
+static OBJ_FAST_PATH void *forget(Obj *object) {
     void *block = (char *)object - prefix_size(object->marks);
     if (obj_is_gc(object)) {
         obj_gc_remove(object);
         obj_gc_count_release();
     }
-    OBJ_TALLY(live_objects, -1);
     leave_table(block, object);
     return block;
 }
 
 ObjRef obj_place(void *block, ObjType *type, uint32_t marks) {
+    OBJ_TALLY(all_blocks, 1);
     return place(block, type, marks);
 }
 
 void *obj_forget(Obj *object) {
+    OBJ_TALLY(all_blocks, -1);
     return forget(object);
 }
 
@@ -208,26 +247,52 @@ static uint32_t layout_marks(const ObjType *type) {
     return type->flags & OBJ_TYPE_GC ? OBJ_MARK_GC_HEAD : 0;
 }
 
-static inline ObjRef new_object(ObjType *type, size_t size) {
-    bool has_values = type->flags & OBJ_TYPE_INLINE_VALUES;
-    uint32_t marks = layout_marks(type);
-    ObjSize capacity = has_values ? obj_values_capacity_for(type->shared_keys) : 0;
-    void *block = allocate(prefix_size(marks), has_values ? size + obj_values_size(capacity) : size);
-    if (OBJ_UNLIKELY(!block))
-        return NULL;
-    ObjRef object = place(block, type, marks);
-    if (has_values)
+static inline uint32_t pool_mark(uint32_t marks, size_t size) {
+    return obj_pool_for(prefix_size(marks) + size) << OBJ_MARK_POOL_SHIFT;
+}
+
+static OBJ_SLOW_PATH ObjRef allocate_and_place(ObjType *type, uint32_t marks, size_t size) {
+    void *block = allocate(prefix_size(marks), size);
+    return block ? place(block, type, marks | pool_mark(marks, size)) : NULL;
+}
+
+/* Takes no reference to the type. */
+static OBJ_FAST_PATH ObjRef new_laid_out(ObjType *type, uint32_t marks, size_t size) {
+    void *block = allocate_at_once(prefix_size(marks), size);
+    return OBJ_LIKELY(block) ? place(block, type, marks | pool_mark(marks, size))
+                             : allocate_and_place(type, marks, size);
+}
+
+ObjRef obj_new_plain(ObjType *type, size_t size) {
+    return new_laid_out(type, 0, size);
+}
+
+ObjRef obj_new_collected(ObjType *type, size_t size) {
+    return new_laid_out(type, OBJ_MARK_GC_HEAD, size);
+}
+
+static OBJ_FAST_PATH ObjRef new_with_values(ObjType *type, size_t size) {
+    ObjSize capacity = obj_values_capacity_for(type->shared_keys);
+    ObjRef object = new_laid_out(type, OBJ_MARK_GC_HEAD | OBJ_MARK_MANAGED, size + obj_values_size(capacity));
+    if (object)
         obj_inline_values_init(object, capacity);
+    return object;
+}
+
+static OBJ_FAST_PATH ObjRef new_object(ObjType *type, size_t size) {
+    ObjRef object = type->flags & OBJ_TYPE_INLINE_VALUES ? new_with_values(type, size)
+                                                         : new_laid_out(type, layout_marks(type), size);
+    if (type->flags & OBJ_TYPE_HEAP && object)
+        obj_incref(&type->head);
     return object;
 }
 
 ObjRef obj_init(void *memory, ObjType *type) {
     assert(layout_marks(type) == 0);
-    return memory ? obj_place(reclaim_link(memory), type, 0) : NULL;
-}
-
-ObjRef obj_new_with_extra(ObjType *type, size_t extra) {
-    return new_object(type, array_size((size_t)type->basic_size, extra, 1));
+    if (!memory)
+        return NULL;
+    OBJ_TALLY(plain_blocks, -1);
+    return place(reclaim_link(memory), type, OBJ_HAS_POOLS * OBJ_POOL_OF_BLOCK << OBJ_MARK_POOL_SHIFT);
 }
 
 ObjRef obj_new(ObjType *type) {
@@ -239,8 +304,7 @@ ObjRef obj_new_unrefused(ObjType *type) {
     void *block = malloc(prefix_size(layout_marks(type)) + (size_t)type->basic_size);
     if (!block)
         abort();
-    OBJ_TALLY(live_blocks, 1);
-    return place(block, type, layout_marks(type));
+    return obj_place(block, type, layout_marks(type));
 }
 #endif
 
@@ -254,7 +318,7 @@ ObjRef obj_new_var(ObjType *type, ObjSize size) {
 }
 
 ObjRef obj_generic_alloc(ObjType *type, ObjSize size) {
-    ObjRef object = type->item_size ? obj_new_var(type, size) : obj_new(type);
+    ObjRef object = type->item_size ? obj_new_var(type, size) : new_object(type, (size_t)type->basic_size);
     if (OBJ_UNLIKELY(!object))
         return NULL;
     size_t header = type->item_size ? sizeof(ObjVar) : sizeof(Obj);
@@ -271,7 +335,8 @@ ObjRef obj_generic_create(ObjType *type, Obj *const *args, ObjSize count) {
 }
 
 void obj_free(Obj *object) {
-    release(forget(object));
+    uint32_t pool = (uint8_t)(object->marks >> OBJ_MARK_POOL_SHIFT);
+    release(forget(object), pool);
 }
 
 void obj_memory_end_start_up(void) {
@@ -281,13 +346,19 @@ void obj_memory_end_start_up(void) {
     newborn.refcount = 1;
 #endif
     newborn.marks = OBJ_MARK_LIVE;
-    live_objects = live_blocks = 0;
+    all_blocks = plain_blocks = 0;
+    for (int pool = OBJ_NO_POOL + 1; pool < OBJ_POOL_OF_BLOCK; pool++)
+        pools[pool].room = OBJ_POOL_DEPTH;
 }
 
 ObjSize obj_live_count(void) {
-    return OBJ_READ_TALLY(live_objects);
+    return obj_live_blocks() - OBJ_READ_TALLY(plain_blocks);
 }
 
 ObjSize obj_live_blocks(void) {
-    return OBJ_READ_TALLY(live_blocks);
+    ObjSize blocks = OBJ_READ_TALLY(all_blocks);
+    for (int pool = 0; OBJ_HAS_POOLS && pool < OBJ_POOLS; pool++)
+        for (void *block = pools[pool].first; block; block = *(void **)block)
+            blocks--;
+    return blocks;
 }

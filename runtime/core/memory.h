@@ -18,6 +18,7 @@ enum {
     OBJ_MARK_SET_ASIDE = OBJ_MARK_FIRST_PRIVATE << 2,   /* the scan has found no way to it so far */
     OBJ_MARK_WAS_TRACKED = OBJ_MARK_FIRST_PRIVATE << 3, /* before it was deferred or made immortal */
     OBJ_MARK_MADE_IMMORTAL = OBJ_MARK_FIRST_PRIVATE << 4, /* by obj_make_immortal, not by overflow */
+    OBJ_MARK_POOL_SHIFT = 16,                             /* a byte: see pool.h */
     /* The rest are the free-threaded build's. */
     OBJ_MARK_TRACKED = OBJ_MARK_FIRST_PRIVATE << 5,
     OBJ_MARK_HELD = OBJ_MARK_FIRST_PRIVATE << 6, /* one of its references is the collector's */
@@ -39,6 +40,16 @@ static inline ObjHome *obj_home(const Obj *object) {
 /* Like obj_new, but the host has no say. Aborts if there really is no memory. */
 ObjRef obj_new_unrefused(ObjType *type);
 #endif
+
+/* The compiler would store only the byte that changes, which stalls the next load of the whole field. */
+static inline void obj_change_marks(Obj *object, uint32_t cleared, uint32_t set) {
+#ifdef OBJ_FREE_THREADED
+    object->marks &= ~cleared;
+    object->marks |= set;
+#else
+    *(volatile uint32_t *)&object->marks = (object->marks & ~cleared) | set;
+#endif
+}
 
 static inline bool obj_is_live(const Obj *object) {
     return (object->marks & OBJ_MARK_LIVE) != 0;

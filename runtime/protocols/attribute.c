@@ -13,15 +13,8 @@ typedef enum Request {
     METHOD    /* it raises, and a method is left unbound */
 } Request;
 
-/* `type` is the object's as the access began, here and below: hooks of the name or of a key can change it. */
-static ObjRef raise_absent(const ObjType *type, Obj *object, Obj *name) {
-    obj_raise(&obj_exc_AttributeError, "'%.100s' object has no attribute '%U'", type->name, name);
-    obj_attribute_error_set_context(object, name);
-    return NULL;
-}
-
 ObjRef obj_raise_no_attribute(Obj *object, Obj *name) {
-    return raise_absent(object->type, object, name);
+    return obj_raise_absent(object->type, object, name);
 }
 
 static bool is_data_descriptor(const Obj *attribute) {
@@ -42,15 +35,15 @@ static inline bool get_own(Obj *object, Obj *name, Request request, ObjRef *valu
     return found > 0 || (found < 0 && (request != OPTIONAL || obj_absent_or_error() < 0));
 }
 
-static inline __attribute__((always_inline)) ObjRef get_generic(Obj *object, Obj *name, Request request,
-                                                                bool *is_unbound) {
+/* `type` is the object's as the access began, here and below: hooks of the name or of a key can change it. */
+static OBJ_SLOW_PATH ObjRef get_with_hooks(Obj *object, Obj *name, Request request, bool *is_unbound) {
     ObjPin pin;
     ObjType *type = (ObjType *)obj_pin(&pin, &object->type->head, "class_freed_during_look_up");
     ObjRef inherited = obj_type_find(type, name), value = NULL;
     bool overrides = inherited && is_data_descriptor(inherited);
     bool is_own = !overrides && get_own(object, name, request, &value);
     if (!is_own && !inherited && request != OPTIONAL)
-        raise_absent(type, object, name);
+        obj_raise_absent(type, object, name);
     obj_unpin(&pin);
     if (is_own || !inherited) {
         obj_xdecref(inherited);
@@ -61,6 +54,35 @@ static inline __attribute__((always_inline)) ObjRef get_generic(Obj *object, Obj
         return inherited;
     }
     return obj_bind(inherited, object, object->type);
+}
+
+/* NULL if the object, whose inline values are in use, lacks the name. */
+static OBJ_FAST_PATH Obj *inline_value(Obj *object, Obj *name, ObjCacheEntry *entry) {
+    if (entry->shared_index < 0)
+        entry->shared_index = obj_keys_find_str(object->type->shared_keys, name, obj_str_hash(name));
+    return entry->shared_index < 0 ? NULL : obj_inline_values(object)->items[entry->shared_index];
+}
+
+/* The cache's entry, if no hook, descriptor or other thread can come before the object's own attributes. */
+static OBJ_FAST_PATH ObjCacheEntry *find_plain_entry(const Obj *object, Obj *name) {
+    ObjCacheEntry *entry = OBJ_THREADED ? NULL : obj_cache_find(object->type, name);
+    return entry && !(entry->value && entry->value->type->descr_set) ? entry : NULL;
+}
+
+static OBJ_FAST_PATH ObjRef get_generic(Obj *object, Obj *name, Request request, bool *is_unbound) {
+    ObjCacheEntry *entry = find_plain_entry(object, name);
+    bool has_values = entry && obj_has_inline_values(object);
+    if (!entry || (!has_values && obj_type_has_dict(object->type)))
+        return get_with_hooks(object, name, request, is_unbound);
+    Obj *own = has_values ? inline_value(object, name, entry) : NULL;
+    if (own)
+        return obj_retain(own);
+    if (!entry->value)
+        return request == OPTIONAL ? NULL : obj_raise_absent_lazily(object, name);
+    if (request != METHOD || !obj_has_flag(entry->value, OBJ_TYPE_METHOD_DESCRIPTOR))
+        return obj_bind(obj_retain(entry->value), object, object->type);
+    *is_unbound = true;
+    return obj_retain(entry->value);
 }
 
 ObjRef obj_generic_get_attr(Obj *object, Obj *name) {
@@ -93,7 +115,7 @@ ObjRef obj_type_get_attr(Obj *self, Obj *name) {
     return obj_check_attribute_name(name) < 0 ? NULL : get_from_type(self, name, REQUIRED);
 }
 
-ObjRef obj_get_attr(Obj *object, Obj *name) {
+static OBJ_SLOW_PATH ObjRef get_by_slot(Obj *object, Obj *name) {
     if (obj_check_attribute_name(name) < 0)
         return NULL;
     ObjRef value = object->type->get_attr == obj_generic_get_attr ? get_generic(object, name, REQUIRED, NULL)
@@ -101,6 +123,17 @@ ObjRef obj_get_attr(Obj *object, Obj *name) {
     if (!value)
         obj_attribute_error_set_context(object, name);
     return value;
+}
+
+ObjRef obj_get_attr(Obj *object, Obj *name) {
+    const ObjCacheEntry *entry = find_plain_entry(object, name);
+    if (entry && entry->shared_index >= 0 && object->type->get_attr == obj_generic_get_attr &&
+        obj_inline_values(object)->in_use) {
+        Obj *own = obj_inline_values(object)->items[entry->shared_index];
+        if (OBJ_LIKELY(own))
+            return obj_retain(own);
+    }
+    return get_by_slot(object, name);
 }
 
 int obj_get_optional_attr(Obj *object, Obj *name, ObjRef *value) {
@@ -158,7 +191,7 @@ static int set_own(const ObjType *type, Obj *object, Obj *name, Obj *value) {
     int status = obj_instance_set(object, name, value);
     if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {
         obj_error_clear();
-        raise_absent(type, object, name);
+        obj_raise_absent(type, object, name);
     }
     return status;
 }

@@ -1,4 +1,5 @@
 /* Calls. Functions go straight to their frames, which guard the stack themselves. */
+#include "types/descriptor.h"
 #include "types/function.h"
 
 enum {
@@ -21,9 +22,7 @@ ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
     return callable->type->call(callable, args, count);
 }
 
-ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize count) {
-    if (callable->type == &obj_function_type)
-        return obj_function_call_with_self(callable, self, args, count);
+static OBJ_SLOW_PATH ObjRef prepend_and_call(Obj *callable, Obj *self, Obj *const *args, ObjSize count) {
     Obj *on_stack[ARGUMENTS_ON_STACK];
     Obj **all = count < ARGUMENTS_ON_STACK ? on_stack : obj_memory_alloc((size_t)(count + 1) * sizeof(Obj *));
     if (!all)
@@ -35,6 +34,14 @@ ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize co
     if (all != on_stack)
         obj_memory_free(all);
     return result;
+}
+
+ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize count) {
+    if (callable->type == &obj_function_type)
+        return obj_function_call_with_self(callable, self, args, count);
+    if (callable->type == &obj_method_descriptor_type)
+        return obj_method_descriptor_call(callable, self, args, count);
+    return prepend_and_call(callable, self, args, count);
 }
 
 ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count) {

@@ -15,7 +15,7 @@ static ObjRef compare_by_default(Obj *left, Obj *right, ObjCompareOp op) {
                      symbols[op], left->type->name, right->type->name);
 }
 
-ObjRef obj_compare(Obj *left, Obj *right, ObjCompareOp op) {
+static OBJ_SLOW_PATH ObjRef compare_by_slots(Obj *left, Obj *right, ObjCompareOp op) {
     static const ObjCompareOp reflected[] = {[OBJ_LT] = OBJ_GT, [OBJ_LE] = OBJ_GE, [OBJ_EQ] = OBJ_EQ,
                                              [OBJ_NE] = OBJ_NE, [OBJ_GT] = OBJ_LT, [OBJ_GE] = OBJ_LE};
     if (obj_check_stack(" in comparison") < 0)
@@ -28,6 +28,17 @@ ObjRef obj_compare(Obj *left, Obj *right, ObjCompareOp op) {
     if (result == OBJ_NOT_IMPLEMENTED && !right_first)
         result = ask(right, left, reflected[op]);
     return result == OBJ_NOT_IMPLEMENTED ? compare_by_default(left, right, op) : result;
+}
+
+/* Two of one such type are compared by its slot, which runs no hook and never declines. */
+static inline bool is_scalar(const ObjType *type) {
+    return type == &obj_str_type || type == &obj_float_type || type == &obj_int_type;
+}
+
+ObjRef obj_compare(Obj *left, Obj *right, ObjCompareOp op) {
+    const ObjType *type = left->type;
+    return type == right->type && is_scalar(type) ? type->compare(left, right, op)
+                                                  : compare_by_slots(left, right, op);
 }
 
 int obj_compare_bool(Obj *left, Obj *right, ObjCompareOp op) {

@@ -73,18 +73,27 @@ static ObjSize position_in_shown(const Obj *object) {
     return position;
 }
 
+static OBJ_SLOW_PATH int make_room(ObjShown *shown) {
+    bool fits_few = shown->capacity == 0;
+    ObjSize capacity = fits_few ? OBJ_ARRAY_LENGTH(shown->few) : 2 * shown->capacity;
+    ObjRef *objects = fits_few ? shown->few : obj_memory_alloc((size_t)capacity * sizeof(ObjRef));
+    if (!objects)
+        return -1;
+    for (ObjSize i = 0; i < shown->count; i++)
+        objects[i] = shown->objects[i];
+    if (shown->objects != shown->few)
+        obj_memory_free(shown->objects);
+    shown->objects = objects;
+    shown->capacity = capacity;
+    return 0;
+}
+
 int obj_repr_enter(Obj *object) {
     ObjShown *shown = &obj_thread.shown;
     if (position_in_shown(object) >= 0)
         return 1;
-    if (shown->count == shown->capacity) {
-        ObjSize capacity = 2 * shown->capacity + 8;
-        ObjRef *objects = obj_memory_realloc(shown->objects, (size_t)capacity * sizeof(ObjRef));
-        if (!objects)
-            return -1;
-        shown->objects = objects;
-        shown->capacity = capacity;
-    }
+    if (shown->count == shown->capacity && make_room(shown) < 0)
+        return -1;
     shown->objects[shown->count++] = obj_retain(object);
     return 0;
 }
@@ -95,9 +104,9 @@ void obj_repr_leave(Obj *object) {
     if (position < 0)
         return;
     shown->count--;
-    memmove(shown->objects + position, shown->objects + position + 1,
-            (size_t)(shown->count - position) * sizeof(ObjRef));
-    if (shown->count == 0) {
+    for (ObjSize i = position; i < shown->count; i++)
+        shown->objects[i] = shown->objects[i + 1];
+    if (shown->count == 0 && shown->objects != shown->few) {
         obj_memory_free(shown->objects);
         shown->objects = NULL;
         shown->capacity = 0;

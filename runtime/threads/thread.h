@@ -11,15 +11,23 @@ typedef struct ObjQueue {
     size_t capacity;
 } ObjQueue;
 
-/* The objects whose reprs are being made, outermost first. The array exists only while there are any. */
+/* The objects whose reprs are being made, outermost first. A block exists only while they do not fit `few`.
+ */
 typedef struct ObjShown {
     ObjRef *objects;
     ObjSize count, capacity;
+    ObjRef few[8];
 } ObjShown;
+
+/* What makes an AttributeError that is pending but has not been made yet. */
+typedef struct ObjAbsence {
+    ObjRef object, name;
+} ObjAbsence;
 
 /* All that the collector or the heap checker must see of a thread. */
 typedef struct ObjThread {
-    ObjRef pending; /* the exception being raised */
+    ObjRef pending;     /* the exception being raised */
+    ObjAbsence absence; /* while `pending` is a stand-in; see core/error.c */
     ObjRef handled;
     ObjFrame *frame; /* the innermost call in progress */
     struct ObjPin *pins;
@@ -48,6 +56,7 @@ enum {
 extern ObjMutex obj_threads_mutex;
 extern ObjThread *obj_threads;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name. */
 #define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = obj_threads; thread; thread = thread->next)
 
 /* ---- locks.c. A lock is a word: 0, or its holder's id and whether anyone waits for it. ---- */
@@ -63,6 +72,7 @@ void obj_wait_until_unlocked(uint32_t *lock);
 
 #else
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name. */
 #define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = &obj_thread; thread; thread = NULL)
 
 #endif

@@ -7,7 +7,7 @@ static ObjRef *value_of(Obj *cell) {
 }
 
 ObjRef obj_cell_new(Obj *value) {
-    ObjRef cell = obj_new(&obj_cell_type);
+    ObjRef cell = obj_new_collected(&obj_cell_type, sizeof(ObjCell));
     if (!cell)
         return NULL;
     *value_of(cell) = obj_xretain(value);

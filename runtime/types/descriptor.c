@@ -9,10 +9,9 @@
 /* ---- The common head ---- */
 
 ObjRef obj_descriptor_new(ObjType *kind, ObjType *owner, const char *name) {
-    ObjRef text = obj_str_new(name);
+    ObjRef text = obj_str_new_interned(name);
     if (!text)
         return NULL;
-    obj_str_intern(&text);
     ObjRef self = obj_generic_alloc(kind, 0);
     if (!self) {
         obj_decref(text);
@@ -121,12 +120,15 @@ static ObjRef raise_missing_self(Obj *self) {
     return NULL;
 }
 
-static ObjRef method_call(Obj *self, Obj *const *args, ObjSize count) {
-    if (count == 0)
-        return raise_missing_self(self);
-    if (obj_descriptor_check(self, args[0]) < 0)
+ObjRef obj_method_descriptor_call(Obj *self, Obj *instance, Obj *const *args, ObjSize count) {
+    if (obj_descriptor_check(self, instance) < 0)
         return NULL;
-    return obj_method_def_call(method_def(self), self, args[0], args + 1, count - 1);
+    return obj_method_def_call(method_def(self), self, instance, args, count);
+}
+
+static ObjRef method_call(Obj *self, Obj *const *args, ObjSize count) {
+    return count == 0 ? raise_missing_self(self)
+                      : obj_method_descriptor_call(self, args[0], args + 1, count - 1);
 }
 
 ObjType obj_method_descriptor_type = {

@@ -33,6 +33,8 @@ extern ObjType obj_method_descriptor_type, obj_classmethod_descriptor_type, obj_
 
 /* By the binding: a method_descriptor, a classmethod_descriptor, or a staticmethod of a built-in function. */
 ObjRef obj_method_descriptor_new(ObjType *type, const ObjMethodDef *def);
+/* Calls a method_descriptor, whose first argument is `instance`. */
+ObjRef obj_method_descriptor_call(Obj *self, Obj *instance, Obj *const *args, ObjSize count);
 /* Copies the def. */
 ObjRef obj_member_descriptor_new(ObjType *type, const ObjMemberDef *def);
 /* For what is a member in CPython and a getset here. */

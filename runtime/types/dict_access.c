@@ -3,7 +3,7 @@
 #include "types/list.h"
 
 static ObjRef new_dict(ObjKeys *keys, ObjValues *values, ObjSize size) {
-    ObjRef self = obj_new(&obj_dict_type);
+    ObjRef self = obj_new_collected(&obj_dict_type, sizeof(ObjDict));
     if (!self)
         return NULL;
     ObjDict *dict = obj_as_dict(self);

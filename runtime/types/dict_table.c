@@ -200,8 +200,7 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash) {
     }
 }
 
-/* The index of the key's entry, OBJ_INDEX_EMPTY or SEARCH_FAILED. */
-static inline ObjSize search_keys(const ObjDict *dict, Obj *key, ObjHash hash) {
+static OBJ_SLOW_PATH ObjSize probe_for(const ObjDict *dict, Obj *key, ObjHash hash) {
     ObjSize index;
     if (dict->keys->only_str && key->type == &obj_str_type) {
         index = obj_keys_find_str(dict->keys, key, hash);
@@ -211,6 +210,15 @@ static inline ObjSize search_keys(const ObjDict *dict, Obj *key, ObjHash hash) {
         while (index == SEARCH_DISTURBED);
     }
     return index;
+}
+
+/* The index of the key's entry, OBJ_INDEX_EMPTY or SEARCH_FAILED. Mostly the first slot tells. */
+static OBJ_FAST_PATH ObjSize search_keys(const ObjDict *dict, Obj *key, ObjHash hash) {
+    const ObjKeys *keys = dict->keys;
+    ObjSize index = keys->slots[obj_probe_start(hash, keys->mask).slot];
+    if (index == OBJ_INDEX_EMPTY || (index >= 0 && keys->entries[index].key == key))
+        return index;
+    return probe_for(dict, key, hash);
 }
 
 static inline bool is_shared_without_value(const ObjDict *dict, ObjSize index) {

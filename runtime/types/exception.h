@@ -138,6 +138,10 @@ static inline ObjRef *obj_exception_traceback(Obj *exception) {
 
 /* Raises `type(*args)`. Returns NULL. */
 ObjRef obj_raise_with_args(ObjType *type, Obj *const *args, ObjSize count);
+/* Raises "'TYPE' object has no attribute 'NAME'", with `obj` and `name` filled. Returns NULL. */
+ObjRef obj_raise_absent(const ObjType *type, Obj *object, Obj *name);
+/* The same for the object's own type and an exact str, but puts off the work. */
+ObjRef obj_raise_absent_lazily(Obj *object, Obj *name);
 /* Fills `obj` and `name` of a pending AttributeError that has neither. Any other exception is left alone. */
 void obj_attribute_error_set_context(Obj *object, Obj *name);
 /* Adds a note to the pending exception. The format is obj_str_format's. */

@@ -60,7 +60,7 @@ static int attribute_error_init(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 void obj_attribute_error_set_context(Obj *object, Obj *name) {
-    if (!obj_error_matches(&obj_exc_AttributeError))
+    if (obj_thread.absence.object || !obj_error_matches(&obj_exc_AttributeError))
         return;
     ObjRef exception = obj_error_take();
     OBJ_LOCKED_AND_HELD(exception);

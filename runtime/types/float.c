@@ -1,6 +1,7 @@
 /* The type float: conversions to it, its constructor and its special methods. */
 #include "types/float.h"
 
+#include "types/float_digits.h"
 #include "types/format.h"
 #include "types/hash.h"
 #include "types/int.h"
@@ -10,7 +11,7 @@
 #include <math.h>
 
 ObjRef obj_float_new(double value) {
-    ObjRef number = obj_new(&obj_float_type);
+    ObjRef number = obj_new_plain(&obj_float_type, sizeof(ObjFloat));
     if (number)
         ((ObjFloat *)number)->value = value;
     return number;
@@ -79,7 +80,20 @@ static ObjRef float_create(ObjType *type, Obj *const *args, ObjSize count) {
 
 /* ---- Slots ---- */
 
+/* Where it is clear that no exponent is shown, the library's layout is nearly Python's. */
+static ObjRef plain_repr(double value) {
+    char text[32];
+    size_t size = obj_float_shortest_plain(text, sizeof text, value);
+    if (value == (double)(int64_t)value) {
+        text[size++] = '.';
+        text[size++] = '0';
+    }
+    return obj_str_from_bits(text, 1, (ObjSize)size, 0);
+}
+
 static ObjRef float_repr(Obj *self) {
+    if (fabs(obj_float_value(self)) >= 1e-3 && fabs(obj_float_value(self)) < 1e15)
+        return plain_repr(obj_float_value(self));
     ObjWriter writer;
     obj_writer_init(&writer);
     obj_float_write(&writer, obj_float_value(self), &(ObjFloatStyle){.notation = 'r', .show_as_float = true});
@@ -89,16 +103,19 @@ static ObjRef float_repr(Obj *self) {
 /* The value is a mantissa times a power of two, and doubling modulo 2^61 - 1 is a rotation. */
 static ObjHash float_hash(Obj *self) {
     enum {
-        HASH_OF_INFINITY = 314159
+        HASH_OF_INFINITY = 314159,
+        FRACTION_BITS = DBL_MANT_DIG - 1,
+        BIAS = DBL_MAX_EXP - 1 + FRACTION_BITS /* of the exponent of the mantissa's last bit */
     };
     double value = obj_float_value(self);
-    if (isnan(value))
-        return obj_hash_address(self);
-    if (isinf(value))
-        return obj_hash_of_residue(HASH_OF_INFINITY, value < 0);
-    int exponent;
-    uint64_t mantissa = (uint64_t)(frexp(fabs(value), &exponent) * (double)(UINT64_C(1) << DBL_MANT_DIG));
-    int turn = ((exponent - DBL_MANT_DIG) % OBJ_HASH_BITS + OBJ_HASH_BITS) % OBJ_HASH_BITS;
+    if (OBJ_UNLIKELY(!isfinite(value)))
+        return isnan(value) ? obj_hash_address(self) : obj_hash_of_residue(HASH_OF_INFINITY, value < 0);
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    unsigned biased = bits >> FRACTION_BITS & (2 * DBL_MAX_EXP - 1);
+    bool is_normal = biased != 0;
+    uint64_t mantissa = (bits & ((UINT64_C(1) << FRACTION_BITS) - 1)) | (uint64_t)is_normal << FRACTION_BITS;
+    unsigned turn = (biased + !is_normal + OBJ_HASH_BITS - BIAS % OBJ_HASH_BITS) % OBJ_HASH_BITS;
     uint64_t residue = (mantissa << turn & OBJ_HASH_MODULUS) | mantissa >> (OBJ_HASH_BITS - turn);
     return obj_hash_of_residue(residue, value < 0);
 }

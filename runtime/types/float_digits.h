@@ -10,6 +10,8 @@ extern "C" {
 
 /* Writes, in the form of printf's %e, the fewest digits that read back as `value`. 32 bytes are enough. */
 void obj_float_shortest(char *buffer, size_t size, double value);
+/* The same in the form of %f, with no NUL. Returns their size. */
+size_t obj_float_shortest_plain(char *buffer, size_t size, double value);
 
 #ifdef __cplusplus
 }

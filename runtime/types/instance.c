@@ -39,8 +39,12 @@ void obj_shared_keys_release(ObjType *type) {
 }
 
 static void init_values(ObjValues *values, ObjSize capacity, bool embedded) {
-    *values = (ObjValues){.capacity = (uint8_t)capacity, .embedded = embedded, .in_use = true};
-    memset(values->items, 0, (size_t)capacity * sizeof(ObjRef));
+    values->capacity = (uint8_t)capacity;
+    values->size = 0;
+    values->embedded = embedded;
+    values->in_use = true;
+    for (ObjSize index = 0; index < capacity; index++)
+        values->items[index] = NULL;
 }
 
 void obj_inline_values_init(Obj *object, ObjSize capacity) {
@@ -151,7 +155,7 @@ int obj_managed_dict_traverse(Obj *object, ObjVisitor visit, void *context) {
 }
 
 /* With no memory for a copy of the values, a dict that outlives its instance is left empty. */
-static void disown_inline_values(Obj *object) {
+static OBJ_SLOW_PATH void disown_inline_values(Obj *object) {
     ObjRef pending = obj_error_take();
     if (move_values_to_dict(object) < 0) {
         ObjDict *dict = obj_as_dict(obj_managed(object)->dict);
@@ -250,7 +254,7 @@ static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value
 
 /* The hooks of a name or a key may replace the object's dict, so it is held while they can run, and no
  * longer: the finalizer of the old value must find it as free to die as it is in CPython. */
-static int store_in_dict(Obj *object, Obj *name, Obj *value) {
+static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
     bool is_new = !*dict_field(object);
     bool cpython_holds_it = is_new && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES);
     ObjRef dict = obj_xretain(ensure_dict(object, object->type->shared_keys));

@@ -30,10 +30,12 @@ void obj_make_shared_ints(void) {
 ObjRef obj_int_new(int64_t value) {
     if (value >= SMALLEST_SHARED && value <= LARGEST_SHARED)
         return &shared_ints[value - SMALLEST_SHARED].head.head;
-    ObjRef integer = obj_new_var(&obj_int_type, 0);
-    if (integer)
-        ((ObjInt *)integer)->value = value;
-    return integer;
+    ObjInt *integer = (ObjInt *)obj_new_plain(&obj_int_type, sizeof(ObjInt));
+    if (!integer)
+        return NULL;
+    integer->head.size = 0;
+    integer->value = value;
+    return &integer->head.head;
 }
 
 static ObjLimb *limbs_of(Obj *integer) {
@@ -99,13 +101,17 @@ int obj_int_sign(const Obj *integer) {
     return (obj_int_clamped(integer) > 0) - (obj_int_clamped(integer) < 0);
 }
 
-ObjHash obj_int_hash(Obj *integer) {
+static OBJ_SLOW_PATH ObjHash reduced_hash(const Obj *integer) {
     ObjMagnitude magnitude;
     obj_int_magnitude(integer, &magnitude);
-    if (OBJ_LIKELY(magnitude.only_limb < OBJ_HASH_MODULUS))
-        return obj_hash_avoid_error(obj_int_clamped(integer));
     return obj_hash_of_residue(mpn_mod_1(magnitude.limbs, magnitude.size, OBJ_HASH_MODULUS),
                                magnitude.negative);
+}
+
+ObjHash obj_int_hash(Obj *integer) {
+    int64_t value = obj_int_clamped(integer), modulus = OBJ_HASH_MODULUS;
+    return OBJ_LIKELY(value > -modulus && value < modulus) ? obj_hash_avoid_error(value)
+                                                           : reduced_hash(integer);
 }
 
 /* ---- Order ---- */
@@ -122,14 +128,18 @@ static int order_magnitudes(const ObjMagnitude *a, const ObjMagnitude *b) {
     return a->negative ? order_ignoring_signs(b, a) : order_ignoring_signs(a, b);
 }
 
-int obj_int_order(const Obj *left, const Obj *right) {
-    if (OBJ_LIKELY(obj_int_is_compact(left) && obj_int_is_compact(right)))
-        return (obj_int_clamped(left) > obj_int_clamped(right)) -
-               (obj_int_clamped(left) < obj_int_clamped(right));
+static OBJ_SLOW_PATH int order_wide(const Obj *left, const Obj *right) {
     ObjMagnitude a, b;
     obj_int_magnitude(left, &a);
     obj_int_magnitude(right, &b);
     return order_magnitudes(&a, &b);
+}
+
+int obj_int_order(const Obj *left, const Obj *right) {
+    if (OBJ_LIKELY(obj_int_is_compact(left) && obj_int_is_compact(right)))
+        return (obj_int_clamped(left) > obj_int_clamped(right)) -
+               (obj_int_clamped(left) < obj_int_clamped(right));
+    return order_wide(left, right);
 }
 
 /* ---- Sums ---- */

@@ -36,7 +36,7 @@ int obj_list_resize(ObjList *list, ObjSize size) {
 }
 
 ObjRef obj_list_new(void) {
-    ObjRef list = obj_new(&obj_list_type);
+    ObjRef list = obj_new_collected(&obj_list_type, sizeof(ObjList));
     if (!list)
         return NULL;
     as_list(list)->size = as_list(list)->capacity = 0;
@@ -231,12 +231,18 @@ static ObjRef list_slice(Obj *self, Obj *slice) {
     return part;
 }
 
-static ObjRef list_subscript(Obj *self, Obj *key) {
-    OBJ_LOCKED(self);
+static OBJ_SLOW_PATH ObjRef subscript_by_any(Obj *self, Obj *key) {
     if (key->type == &obj_slice_type)
         return list_slice(self, key);
     ObjSize position;
     return obj_sequence_position(self, key, &position) < 0 ? NULL : list_item(self, position);
+}
+
+static ObjRef list_subscript(Obj *self, Obj *key) {
+    OBJ_LOCKED(self);
+    if (OBJ_LIKELY(key->type == &obj_int_type && has_index(self, obj_int_clamped(key))))
+        return obj_retain(obj_list_item(self, obj_int_clamped(key)));
+    return subscript_by_any(self, key);
 }
 
 static int list_assign_subscript(Obj *self, Obj *key, Obj *value) {

@@ -8,7 +8,7 @@ static ObjMethod *as_method(Obj *object) {
 }
 
 ObjRef obj_method_new(Obj *function, Obj *self) {
-    ObjRef method = obj_new(&obj_method_type);
+    ObjRef method = obj_new_collected(&obj_method_type, sizeof(ObjMethod));
     if (!method)
         return NULL;
     as_method(method)->function = obj_retain(function);

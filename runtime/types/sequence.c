@@ -95,7 +95,7 @@ ObjRef obj_sequence_repr(Obj *self) {
 }
 
 /* Where the two first differ, or the shorter one ends. */
-static ObjSize first_difference(Obj *left, Obj *right) {
+static OBJ_FAST_PATH ObjSize first_difference(Obj *left, Obj *right) {
     for (ObjSize i = 0;; i++) {
         Obj *left_item = item_at(left, i), *right_item = item_at(right, i);
         if (!left_item || !right_item)
@@ -127,11 +127,21 @@ ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op) {
     return result;
 }
 
+static OBJ_SLOW_PATH int equals_item(const Obj *sequence, Obj *item, Obj *value) {
+    ObjRef held = protect(sequence, item);
+    int equal = obj_compare_bool(item, value, OBJ_EQ);
+    obj_xdecref(held);
+    return equal;
+}
+
+static OBJ_FAST_PATH int holds_at(const Obj *sequence, ObjSize position, Obj *value) {
+    Obj *item = item_at(sequence, position);
+    return item == value ? 1 : equals_item(sequence, item, value);
+}
+
 int obj_sequence_find(Obj *sequence, Obj *value, ObjSize start, ObjSize stop, ObjSize *position) {
     for (ObjSize i = start; i < stop && i < size_of(sequence); i++) {
-        ObjRef held = protect(sequence, item_at(sequence, i));
-        int equal = obj_compare_bool(item_at(sequence, i), value, OBJ_EQ);
-        obj_xdecref(held);
+        int equal = holds_at(sequence, i, value);
         if (equal != 0) {
             *position = i;
             return equal;
@@ -171,11 +181,14 @@ ObjRef obj_sequence_index(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 ObjRef obj_sequence_count(Obj *self, Obj *const *args, ObjSize count) {
-    ObjSize matches = 0, position = -1;
-    int found;
-    while ((found = obj_sequence_find(self, args[0], position + 1, OBJ_SIZE_MAX, &position)) > 0)
-        matches++;
-    return found < 0 ? NULL : obj_int_new(matches);
+    ObjSize matches = 0;
+    for (ObjSize i = 0; i < size_of(self); i++) {
+        int equal = holds_at(self, i, args[0]);
+        if (equal < 0)
+            return NULL;
+        matches += equal;
+    }
+    return obj_int_new(matches);
 }
 
 ObjRef obj_sequence_fast(Obj *object, const char *message) {

@@ -121,6 +121,8 @@ ObjRef obj_str_escape_non_ascii(Obj *text);
 /* An instance of a subclass, with the same text. */
 ObjRef obj_str_new_subclass(ObjType *type, const Obj *text);
 
+/* From UTF-8. Allocates nothing for a name that is interned already. */
+ObjRef obj_str_new_interned(const char *text);
 /* For the dealloc slot: takes an interned str out of the table. */
 void obj_str_unintern(Obj *text);
 /* The interned str with the same text, or NULL. */

@@ -100,11 +100,33 @@ void obj_str_intern(ObjRef *text) {
         obj_replace(text, interned);
 }
 
+/* A static str for ASCII text, which it does not copy. */
+static ObjStr view_of(const char *text) {
+    ObjStr view = obj_empty_str_object;
+    view.data = (char *)text;
+    view.length = (ObjSize)strlen(text);
+    view.hash = -1;
+    return view;
+}
+
+static ObjRef find_ascii(const char *text) {
+    ObjStr wanted = view_of(text);
+    if (obj_chars_bits(text, 1, wanted.length) >= 0x80)
+        return NULL;
+    OBJ_GUARDED_UNSEEN(&mutex);
+    Obj *found = obj_str_find_interned(&wanted.head);
+    return found ? obj_try_retain_unseen(found) : NULL;
+}
+
+ObjRef obj_str_new_interned(const char *text) {
+    ObjRef name = find_ascii(text);
+    if (!name && (name = obj_str_new(text)))
+        obj_str_intern(&name);
+    return name;
+}
+
 Obj *obj_static_name(const char *text) {
-    ObjStr wanted = obj_empty_str_object;
-    wanted.data = (char *)text;
-    wanted.length = (ObjSize)strlen(text);
-    wanted.hash = -1;
+    ObjStr wanted = view_of(text);
     OBJ_GUARDED_UNSEEN(&mutex);
     Obj *interned = obj_str_find_interned(&wanted.head);
     if (interned && obj_as_str(interned)->is_static)

@@ -84,7 +84,7 @@ ObjRef obj_str_alloc(ObjSize length, uint32_t bits) {
     if (length > OBJ_STR_MAX_LENGTH)
         return obj_raise_no_memory();
     int width = bits <= 0xFF ? 1 : bits <= 0xFFFF ? 2 : 4;
-    ObjRef text = obj_new_with_extra(&obj_str_type, (size_t)(length + 1) * width);
+    ObjRef text = obj_new_plain(&obj_str_type, sizeof(ObjStr) + (size_t)(length + 1) * width);
     if (!text)
         return NULL;
     ObjStr *str = obj_as_str(text);

@@ -4,6 +4,7 @@
 #ifndef OBJ_TABLE_SUPPORT_H
 #define OBJ_TABLE_SUPPORT_H
 
+#include "types/int.h"
 #include "types/str.h"
 
 enum {
@@ -49,6 +50,8 @@ void obj_table_explain_unhashable(Obj *key, const char *role);
 static inline ObjHash obj_table_hash(Obj *key, const char *role) {
     if (key->type == &obj_str_type)
         return obj_str_hash(key);
+    if (key->type == &obj_int_type)
+        return obj_int_hash(key);
     ObjHash hash = obj_hash(key);
     if (OBJ_UNLIKELY(hash == -1))
         obj_table_explain_unhashable(key, role);
@@ -59,6 +62,8 @@ static inline ObjHash obj_table_hash(Obj *key, const char *role) {
 static inline int obj_table_keys_equal(Obj *stored, Obj *key) {
     if (stored->type == &obj_str_type && key->type == &obj_str_type)
         return obj_str_equal(stored, key);
+    if (stored->type == &obj_int_type && key->type == &obj_int_type)
+        return obj_int_order(stored, key) == 0;
     obj_incref(stored);
     int equal = obj_compare_bool(stored, key, OBJ_EQ);
     obj_decref(stored);

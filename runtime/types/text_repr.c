@@ -40,10 +40,22 @@ static char choose_quote(const void *data, int width, ObjSize length) {
     return quote;
 }
 
+static ObjRef in_single_quotes(const char *ascii, ObjSize length) {
+    ObjRef text = obj_str_alloc(length + 2, 0);
+    if (text) {
+        char *data = obj_as_str(text)->data;
+        data[0] = data[length + 1] = '\'';
+        memcpy(data + 1, ascii, (size_t)length);
+    }
+    return text;
+}
+
 static ObjRef quoted(const void *data, int width, ObjSize length, bool is_unicode) {
     ObjSize plain = 0;
     while (width == 1 && plain < length && is_plain_ascii(((const uint8_t *)data)[plain], '\''))
         plain++;
+    if (plain == length && is_unicode)
+        return in_single_quotes(data, length);
     char quote = plain == length ? '\'' : choose_quote(data, width, length);
     ObjWriter writer;
     obj_writer_init(&writer);

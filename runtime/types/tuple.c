@@ -11,13 +11,16 @@
 ObjTuple obj_empty_tuple = {.head = {.head = OBJ_STATIC_HEAD(&obj_tuple_type)}, .hash = -1};
 
 /* Untracked and unfilled. */
-static ObjRef allocate(ObjSize size) {
+static OBJ_FAST_PATH ObjRef allocate(ObjSize size) {
     if (size == 0)
         return OBJ_EMPTY_TUPLE;
-    ObjRef tuple = obj_new_var(&obj_tuple_type, size);
-    if (tuple)
-        ((ObjTuple *)tuple)->hash = -1;
-    return tuple;
+    size_t bytes = size > OBJ_MAX_ITEMS ? SIZE_MAX : sizeof(ObjTuple) + (size_t)size * sizeof(ObjRef);
+    ObjTuple *tuple = (ObjTuple *)obj_new_collected(&obj_tuple_type, bytes);
+    if (!tuple)
+        return NULL;
+    tuple->head.size = size;
+    tuple->hash = -1;
+    return &tuple->head.head;
 }
 
 static ObjRef tracked(ObjRef tuple) {
@@ -153,10 +156,8 @@ int obj_hash_items(Obj *const *items, ObjSize count, uint64_t *state) {
     return 0;
 }
 
-static ObjHash tuple_hash(Obj *self) {
+static OBJ_SLOW_PATH ObjHash compute_hash(Obj *self) {
     ObjTuple *tuple = (ObjTuple *)self;
-    if (tuple->hash != -1)
-        return tuple->hash;
     uint64_t state;
     if (obj_hash_items(tuple->items, obj_tuple_size(self), &state) < 0)
         return -1;
@@ -165,6 +166,11 @@ static ObjHash tuple_hash(Obj *self) {
     if (obj_is_live(self))
         tuple->hash = hash;
     return hash;
+}
+
+static ObjHash tuple_hash(Obj *self) {
+    ObjHash known = ((ObjTuple *)self)->hash;
+    return known != -1 ? known : compute_hash(self);
 }
 
 static ObjRef tuple_compare(Obj *self, Obj *other, ObjCompareOp op) {

@@ -60,6 +60,16 @@ static SharedPair find_shared(Obj *target) {
     return shared;
 }
 
+/* Tracked. */
+static inline ObjRef allocate(ObjType *type) {
+    if (type != &obj_weakref_type)
+        return obj_generic_alloc(type, 0);
+    ObjRef reference = obj_new_collected(type, sizeof(ObjWeakref));
+    if (reference)
+        obj_gc_track(reference);
+    return reference;
+}
+
 ObjRef obj_weakref_of_type(ObjType *type, Obj *target, Obj *callback) {
     if (!obj_weaklist(target))
         return obj_raise(&obj_exc_TypeError, "cannot create weak reference to '%s' object",
@@ -79,7 +89,7 @@ ObjRef obj_weakref_of_type(ObjType *type, Obj *target, Obj *callback) {
             return &existing->head;
     }
 
-    ObjWeakref *reference = (ObjWeakref *)obj_generic_alloc(type, 0);
+    ObjWeakref *reference = (ObjWeakref *)allocate(type);
     if (!reference)
         return NULL;
     reference->target = target;

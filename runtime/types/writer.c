@@ -14,7 +14,7 @@ int obj_writer_fail(ObjWriter *writer) {
     return -1;
 }
 
-static int move_to_new_buffer(ObjWriter *writer, ObjSize count, int width) {
+static OBJ_SLOW_PATH int move_to_new_buffer(ObjWriter *writer, ObjSize count, int width) {
     if (count > OBJ_STR_MAX_LENGTH - writer->length) {
         obj_raise_no_memory();
         return obj_writer_fail(writer);
@@ -31,7 +31,7 @@ static int move_to_new_buffer(ObjWriter *writer, ObjSize count, int width) {
     return 0;
 }
 
-int obj_writer_reserve(ObjWriter *writer, ObjSize count, uint32_t bits) {
+static OBJ_FAST_PATH int reserve(ObjWriter *writer, ObjSize count, uint32_t bits) {
     if (OBJ_UNLIKELY(writer->failed))
         return -1;
     writer->bits |= bits;
@@ -41,8 +41,13 @@ int obj_writer_reserve(ObjWriter *writer, ObjSize count, uint32_t bits) {
     return move_to_new_buffer(writer, count, width);
 }
 
-static int write_chars(ObjWriter *writer, const void *data, int width, ObjSize count, uint32_t bits) {
-    if (obj_writer_reserve(writer, count, bits) < 0)
+int obj_writer_reserve(ObjWriter *writer, ObjSize count, uint32_t bits) {
+    return reserve(writer, count, bits);
+}
+
+static OBJ_FAST_PATH int write_chars(ObjWriter *writer, const void *data, int width, ObjSize count,
+                                     uint32_t bits) {
+    if (reserve(writer, count, bits) < 0)
         return -1;
     obj_chars_copy((char *)writer->data + writer->length * writer->width, writer->width, data, width, count);
     writer->length += count;
@@ -54,7 +59,7 @@ int obj_writer_ascii_sized(ObjWriter *writer, const char *ascii, ObjSize size) {
 }
 
 int obj_writer_char(ObjWriter *writer, uint32_t code_point) {
-    if (obj_writer_reserve(writer, 1, code_point) < 0)
+    if (reserve(writer, 1, code_point) < 0)
         return -1;
     obj_chars_set(writer->data, writer->width, writer->length++, code_point);
     return 0;
@@ -63,7 +68,7 @@ int obj_writer_char(ObjWriter *writer, uint32_t code_point) {
 int obj_writer_repeat(ObjWriter *writer, uint32_t code_point, ObjSize count) {
     if (count <= 0)
         return writer->failed ? -1 : 0;
-    if (obj_writer_reserve(writer, count, code_point) < 0)
+    if (reserve(writer, count, code_point) < 0)
         return -1;
     char *start = (char *)writer->data + writer->length * writer->width;
     obj_chars_set(start, writer->width, 0, code_point);
