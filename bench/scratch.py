@@ -25,7 +25,13 @@ _SOURCES = [
     "oracle",
     "runtime",
 ]
-_BUILD_STATE = ["build/.ninja_deps", "build/.ninja_log", "build/python.flags", "build/python.libs", "build/asan"]
+_BUILD_STATE = [
+    "build/.ninja_deps",
+    "build/.ninja_log",
+    "build/python.flags",
+    "build/python.libs",
+    "build/asan",
+]
 
 
 class ChangeError(UserError):

@@ -1,79 +1,75 @@
 """Measures each interface beside its peer: interleaved, in CPU time, with the spread over the rounds."""
 
 import argparse
-import json
-import os
-import resource
 import statistics
-import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-OBJFUZZ = ROOT / "objfuzz"
+from bench import api, commands, latency, throughput
+from bench.timing import OBJFUZZ, show, timed
+from harness import ROOT
+
+PARTS = ("fuzz", "ageing", "api", "counting", "run", "latency", "growth")
 
 
-def timed(command: Sequence[str | Path]) -> tuple[float, bytes]:
-    """CPU seconds of the command and all its children, and its output."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    ended = subprocess.run(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=os.environ | {"PYTHONHASHSEED": "0"}
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if ended.returncode not in (0, 1):
-        sys.exit(f"{command[0]} ended with status {ended.returncode}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, ended.stdout
-
-
-def fuzzing_rate(seconds: int) -> float:
-    """Compared ops a CPU second, from an empty corpus. The launcher, self-test and triage count as cost."""
-    with tempfile.TemporaryDirectory() as out:
-        flags = ["--time", str(seconds), "--jobs", "1", "--no-seeds", "--json", "--out", out]
-        spent, summary = timed([OBJFUZZ, "fuzz", *flags])
-    return float(json.loads(summary)["compared_ops"] / spent)
-
-
-def atheris_rate(python: Path, seconds: int) -> float:
-    _, rates = timed([python, ROOT / "bench/atheris_peer.py", str(seconds)])
-    return float(json.loads(rates)["ops_per_s"])
-
-
-def script_ratio(script: Path) -> float:
-    ours, our_output = timed([OBJFUZZ, "run", script])
-    theirs, their_output = timed([sys.executable, script])
-    if our_output != their_output:
+def _script_ratio(script: Path) -> float:
+    ours, theirs = timed(OBJFUZZ, "run", script), timed(sys.executable, script)
+    if ours.output != theirs.output:
         sys.exit(f"{script} prints something else than on CPython")
-    return theirs / ours
+    return theirs.cpu / ours.cpu
 
 
-def report(name: str, ratios: list[float]) -> float:
-    median = statistics.median(ratios)
-    print(f"{name:<24} {median:5.2f}x  ({min(ratios):.2f} to {max(ratios):.2f})", flush=True)
-    return median
+def _show_ratios(title: str, rows: dict[str, list[float]]) -> None:
+    medians = [show(f"{title}: {name}", ratios) for name, ratios in rows.items()]
+    show(f"{title}, geometric mean", [statistics.geometric_mean(medians)])
+
+
+def _script_ratios(rounds: int) -> dict[str, list[float]]:
+    scripts = sorted((ROOT / "bench/loops").glob("*.py"))
+    _script_ratio(scripts[0])  # builds what is missing
+    return {script.stem: [_script_ratio(script) for _ in range(rounds)] for script in scripts}
+
+
+def _measure(part: str, options: argparse.Namespace) -> None:
+    match part:
+        case "fuzz":
+            throughput.show_rates(options.atheris, options.seconds, options.rounds)
+        case "ageing":
+            with tempfile.TemporaryDirectory() as out:
+                throughput.show_ageing(10, options.out or Path(out))
+        case "api":
+            rows = api.api_rows(Path(sys.executable), options.rounds)
+            _show_ratios("C API", {row.name: row.ratios for row in rows})
+        case "counting":
+            rows = api.counting_rows(options.free_threaded, options.rounds)
+            _show_ratios("free-threaded", {row.name: row.ratios for row in rows})
+        case "run":
+            _show_ratios("run", _script_ratios(options.rounds))
+        case "latency":
+            latency.show_latencies(options.rounds)
+        case "growth":
+            for growth in commands.rows():
+                print(growth, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Run it with the oracle's Python.")
-    parser.add_argument("--atheris", type=Path, metavar="PYTHON", help="a Python that has Atheris")
-    parser.add_argument("--seconds", type=int, default=30, help="of fuzzing in each round")
+    parser.add_argument("parts", nargs="*", choices=PARTS, help="default: all")
+    parser.add_argument("--atheris", type=Path, metavar="PYTHON", help="for fuzz: a Python that has Atheris")
+    parser.add_argument("--free-threaded", type=Path, metavar="PYTHON", help="for counting: CPython 3.14.7t")
+    parser.add_argument("--seconds", type=int, default=30, help="of fuzzing, in each round and configuration")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="a new folder, to keep the campaign of ageing"
+    )
     options = parser.parse_args()
-    scripts = sorted((ROOT / "bench/loops").glob("*.py"))
-    script_ratio(scripts[0])  # builds what is missing
-    medians = [
-        report(f"run {path.stem}", [script_ratio(path) for _ in range(options.rounds)]) for path in scripts
-    ]
-    print(f"{'run, geometric mean':<24} {statistics.geometric_mean(medians):5.2f}x")
-    if options.atheris:
-        fuzzing_rate(1)
-        rates = [
-            (fuzzing_rate(options.seconds), atheris_rate(options.atheris, 5)) for _ in range(options.rounds)
-        ]
-        report("fuzz against Atheris", [ours / theirs for ours, theirs in rates])
-        ours, theirs = (statistics.median(side) for side in zip(*rates, strict=True))
-        print(f"ops a CPU second: {ours:,.0f} compared, {theirs:,.0f} by Atheris")
+    parts = options.parts or PARTS
+    for part, peer in (("fuzz", "atheris"), ("counting", "free_threaded")):
+        if part in parts and not getattr(options, peer):
+            parser.error(f"{part} needs --{peer.replace('_', '-')}")
+    for part in parts:
+        _measure(part, options)
 
 
 if __name__ == "__main__":

@@ -67,7 +67,8 @@ ObjRef obj_raise_no_memory(void) {
     allocating = true;
     ObjRef exception = obj_exception_create(&obj_exc_MemoryError, NULL, 0);
     allocating = false;
-    return obj_raise_instance(exception ? exception : take_reserve());
+    obj_error_restore(exception ? exception : take_reserve()); /* as in CPython, it gets no context */
+    return NULL;
 }
 
 ObjType obj_exc_MemoryError = {

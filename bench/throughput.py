@@ -1,0 +1,109 @@
+"""How many ops `fuzz` compares a second: beside Atheris, in each configuration, and as a campaign ages."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.timing import OBJFUZZ, show, timed
+from harness import ROOT
+
+_ATHERIS_SECONDS = 4
+_CONFIGURATIONS = {
+    "all": ["--jobs", "1", "--sanitizers", "all"],
+    "none": ["--jobs", "1", "--sanitizers", "none"],
+    "afl": ["--jobs", "1", "--sanitizers", "all", "--engine", "afl"],
+    "two jobs": ["--jobs", "2", "--sanitizers", "all"],
+}
+
+
+@dataclass(frozen=True)
+class Rate:
+    per_cpu_second: float  # the launcher, self-test, loops and triage count as cost
+    per_wall_second: float
+    families: Counter[str]
+
+
+def _fuzz(flags: list[str], seconds: int) -> Rate:
+    with tempfile.TemporaryDirectory() as out:
+        run = timed(OBJFUZZ, "fuzz", *flags, "--time", str(seconds), "--no-seeds", "--json", "--out", out)
+    summary = json.loads(run.output)
+    families = Counter({name: counts["compared_ops"] for name, counts in summary["families"].items()})
+    return Rate(summary["compared_ops"] / run.cpu, summary["compared_ops"] / summary["seconds"], families)
+
+
+def _atheris(python: Path) -> float:
+    run = timed(python, ROOT / "bench/atheris_peer.py", str(_ATHERIS_SECONDS))
+    return float(json.loads(run.output)["ops_per_s"])
+
+
+def show_rates(atheris: Path, seconds: int, rounds: int) -> None:
+    for flags in _CONFIGURATIONS.values():
+        _fuzz(flags, 1)  # builds what is missing
+    peer, rates = [], []
+    for _ in range(rounds):
+        peer.append(_atheris(atheris))
+        rates.append({name: _fuzz(flags, seconds) for name, flags in _CONFIGURATIONS.items()})
+    for name in ("all", "none"):
+        ratios = [ours[name].per_cpu_second / theirs for ours, theirs in zip(rates, peer, strict=True)]
+        show(f"fuzz --sanitizers {name}, against Atheris", ratios)
+    show("AFL++, against libFuzzer", [one["afl"].per_cpu_second / one["all"].per_cpu_second for one in rates])
+    show(
+        "two jobs, against one",
+        [one["two jobs"].per_wall_second / one["all"].per_wall_second for one in rates],
+    )
+    ours = statistics.median(one["all"].per_cpu_second for one in rates)
+    print(f"ops a CPU second: {ours:,.0f} compared and sanitized, {statistics.median(peer):,.0f} by Atheris")
+    mix = sum((one["all"].families for one in rates), Counter[str]())
+    print("mix:", ", ".join(f"{name} {count / mix.total():.1%}" for name, count in mix.most_common()))
+
+
+@dataclass(frozen=True)
+class Sample:
+    ops: float
+    cpu: float
+    megabytes: float
+
+
+def _process_tree(process: int) -> Iterator[list[str]]:
+    """The fields of /proc/PID/stat after the name, for a process and its descendants."""
+    try:
+        fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+        children = " ".join(path.read_text() for path in Path(f"/proc/{process}/task").glob("*/children"))
+    except OSError:  # it has just ended
+        return
+    yield fields
+    for child in children.split():
+        yield from _process_tree(int(child))
+
+
+def _sample(process: int, ops: float) -> Sample:
+    tree = list(_process_tree(process))
+    ticks = sum(int(field) for fields in tree for field in fields[11:15])
+    pages = max(int(fields[21]) for fields in tree)
+    return Sample(ops, ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
+
+
+def show_ageing(minutes: int, out: Path) -> None:
+    """Samples one campaign at each of its lines of progress."""
+    flags = [*_CONFIGURATIONS["all"], "--time", f"{minutes}m", "--no-seeds", "--out", str(out)]
+    samples = {0: Sample(0, 0, 0)}
+    with subprocess.Popen([OBJFUZZ, "fuzz", *flags], stderr=subprocess.PIPE, text=True) as process:
+        for line in process.stderr or ():
+            if progress := re.search(r"(\d+) s: .* ([\d,]+) ops/s", line):
+                elapsed = int(progress[1])
+                samples[elapsed] = _sample(process.pid, elapsed * float(progress[2].replace(",", "")))
+    ends = [
+        samples[min(samples, key=lambda at: abs(at - 60 * minute))] for minute in (0, 1, minutes - 1, minutes)
+    ]
+    first, last = ((end.ops - start.ops) / (end.cpu - start.cpu) for start, end in (ends[:2], ends[2:]))
+    show(f"minute {minutes}, against the first", [last / first])
+    print(
+        f"the worker's memory: {ends[1].megabytes:.0f} MB after a minute, {ends[3].megabytes:.0f} MB at the end"
+    )
