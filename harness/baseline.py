@@ -6,13 +6,16 @@ An entry carries its program, so that it can be checked again without the campai
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness import programs, versions
 from harness.checker import Checker
+from harness.console import say
 from harness.errors import UserError
 from harness.files import read_record, write_record
 from harness.oracle import PINNED
 
 DEFAULT_PATH = Path("objfuzz-baseline.json")
 FORMAT = 1
+NAMING = 2  # rises when causes get other ids
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,11 @@ class Entry:
     target: str
     program: str  # in hexadecimal
     oracle: str = PINNED.name  # only a run with the same one checks it again
+    naming: int = 1
 
     def __post_init__(self) -> None:
-        bytes.fromhex(self.program)
+        if not bytes.fromhex(self.program).startswith(programs.MAGIC):
+            raise ValueError("an entry's 'program' is no program")
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,16 @@ class Baseline:
             verdicts = checker.check([bytes.fromhex(entry.program) for entry in entries.values()], target)
             for id, verdict in zip(entries, verdicts, strict=True):
                 now = verdict.finding.id if verdict.finding else None
-                if now != id:
+                if now and now != id and _is_renamed(id, entries[id], now):
+                    say(f"the accepted finding {id} is now called {now}; accept it under that id")
+                    self.accepted.setdefault(now, entries[id])
+                elif now != id:
                     drifts.append(Drift(id, now))
         return drifts
+
+
+def _is_renamed(id: str, entry: Entry, now: str) -> bool:
+    """The first naming had other ids for version differences, and for mismatches with no op to blame."""
+    kind = id.rpartition("-")[0]
+    had_another = kind == versions.KIND or (kind == "mismatch" and " at " not in entry.summary)
+    return entry.naming < NAMING and had_another and now.startswith(f"{kind}-")

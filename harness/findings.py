@@ -1,6 +1,8 @@
 """A stored finding: a folder, named by its id, that appears whole. docs/campaigns.md lists its files."""
 
+import hashlib
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -48,6 +50,7 @@ class Record:
     checked_with: str  # the fingerprint of the build that last replayed it
     fixed: bool = False
     reduced: bool = True
+    digest: str = ""  # the SHA-256 of the reduced program; a truncated one would still decode
     keys: list[str] = field(default_factory=list)  # the quick keys of the mismatches that led to it
 
 
@@ -65,7 +68,11 @@ class Finding:
 
     @classmethod
     def load(cls, folder: Path) -> Finding:
-        return cls(folder, read_record(folder / RECORD, Record))
+        for _ in range(2):  # A running campaign may store another example between the two reads.
+            finding = cls(folder, read_record(folder / RECORD, Record))
+            if finding.record.digest in ("", _digest(finding.program)):
+                return finding
+        raise UserError(f"{finding.program} is corrupt: it does not match the digest in {RECORD}")
 
     @classmethod
     def create(cls, folder: Path, record: Record, example: Example) -> Finding:
@@ -76,21 +83,36 @@ class Finding:
 
     def rewrite(self, record: Record, example: Example) -> None:
         """Stores another example of the same cause."""
-        write_whole(self.script, example.script)
-        write_whole(self.original, example.original)
-        write_whole(self.program, example.reduced)
-        write_whole(self.folder / "log.txt", _log(record.symptom).encode())
-        self.update(replace(record, symptom=replace(record.symptom, log=None)))
+        log = _log(record.symptom).encode()
+        contents = example.script, example.original, example.reduced, log
+        self._store_example(replace(record, symptom=replace(record.symptom, log=None)), contents)
+
+    def take_example_of(self, other: Finding) -> None:
+        record = replace(other.record, hits=self.record.hits, keys=self.record.keys)
+        self._store_example(record, [path.read_bytes() for path in other._example_files])
+
+    def _store_example(self, record: Record, contents: Sequence[bytes]) -> None:
+        """It can be loaded after each step."""
+        write_record(self.folder / RECORD, replace(self.record, digest=""))
+        for path, one in zip(self._example_files, contents, strict=True):
+            write_whole(path, one)
+        self.record = replace(record, digest=_digest(self.program))
+        self.update(self.record)
+
+    @property
+    def _example_files(self) -> list[Path]:
+        return [self.script, self.original, self.program, self.folder / "log.txt"]
 
     def is_outdone_by(self, program: bytes) -> bool:
         return self.record.fixed or len(program) < self.program.stat().st_size
 
     def copy_to(self, folder: Path) -> None:
+        shutil.rmtree(_draft_of(folder), ignore_errors=True)
         shutil.copytree(self.folder, _draft_of(folder), copy_function=shutil.copyfile).rename(folder)
 
     def update(self, record: Record) -> None:
-        write_record(self.folder / RECORD, record)
-        self.record = record
+        self.record = replace(record, digest=self.record.digest)
+        write_record(self.folder / RECORD, self.record)
 
     @property
     def id(self) -> str:
@@ -139,6 +161,10 @@ def load_program(path: Path) -> bytes:
     if path.is_dir():
         raise UserError(f"{path}: a folder, where a program, a script or a finding is needed")
     return programs.load(path)
+
+
+def _digest(program: Path) -> str:
+    return hashlib.sha256(program.read_bytes()).hexdigest()
 
 
 def _log(symptom: Symptom) -> str:

@@ -210,6 +210,8 @@ def test_finding_is_stored_reduced_and_replays(found, copy, mismatch):
 def test_bisect_tells_the_same_finding_from_another(copy, mismatch):
     folder = copy.root / "campaign/findings" / mismatch
     assert copy("replay", "--bisect", folder).returncode == 1
+    record = folder / "finding.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"digest": ""}))
     (folder / "reduced.program").write_bytes(defect_program(CRASHES_CPYTHON))
     assert copy("replay", "--bisect", folder).returncode == 125
     (folder / "reduced.program").write_bytes(programs.EMPTY)

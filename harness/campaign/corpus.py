@@ -3,10 +3,12 @@
 An entry that ends a worker is held aside, or every restart would die on it again.
 """
 
+import contextlib
 import hashlib
 import os
 import random
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness import programs
@@ -42,6 +44,15 @@ class Corpus:
         except FileNotFoundError, IsADirectoryError:
             return None
         return program if digest(program) == name else None
+
+    def programs(self) -> Iterator[bytes]:
+        """The whole entries, and users' own files."""
+        for folder, _, names in self._folder.walk():
+            for name in (name for name in names if not name.startswith(".")):
+                with contextlib.suppress(FileNotFoundError):  # A running campaign has moved it.
+                    program = (folder / name).read_bytes()
+                    if digest(program) == name or not _NAME.fullmatch(name):
+                        yield program
 
     def add(self, program: bytes) -> str:
         name = digest(program)

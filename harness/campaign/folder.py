@@ -65,14 +65,20 @@ class Campaign:
         """For writing. It is made if it is not there. The lock dies with this process."""
         lock = _lock(path)
         try:
-            _mark(path)
-            campaign = cls.open(path)
-            for name in _FOLDERS:
-                (path / name).mkdir(exist_ok=True)
+            campaign = cls(path)
+            campaign.lay_out()
             campaign._remove_partial_files()
             yield campaign
         finally:
             os.close(lock)
+
+    def lay_out(self) -> None:
+        """Makes what is missing, unless the folder is something else."""
+        _mark(self.path)
+        self.open(self.path)
+        for name in _FOLDERS:
+            (self.path / name).mkdir(exist_ok=True)
+            _require_writable(self.path / name)
 
     def oracle_flags(self) -> list[str]:
         """Those of the last run."""
@@ -138,12 +144,16 @@ def find_finding(name: str, campaign: Path) -> Finding:
     return matches[0]
 
 
+def _require_writable(folder: Path) -> None:
+    if not os.access(folder, os.W_OK):
+        raise UserError(f"{folder}: the folder is read-only")
+
+
 def _lock(path: Path) -> int:
     if path.exists(follow_symlinks=False) and not path.is_dir():
         raise UserError(f"{path}: {'not a folder' if path.exists() else 'a link to nothing'}")
     path.mkdir(parents=True, exist_ok=True)
-    if not os.access(path, os.W_OK):
-        raise UserError(f"{path}: the folder is read-only")
+    _require_writable(path)
     lock = os.open(path, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -66,6 +66,11 @@ class Summary:
         }
 
     def write(self) -> None:
+        self.write_totals()
+        write_line()
+        self.listing.write()
+
+    def write_totals(self) -> None:
         outcome, totals = self.outcome, self.outcome.totals
         verb = "Interrupted after" if outcome.interrupted else "Fuzzed for"
         done = f"{counted(totals.programs, 'program')}, {counted(totals.ops, 'op')}"
@@ -90,8 +95,6 @@ class Summary:
             write_line(("Note: ", "yellow"), defects.stale_message(name, self.origin.oracle))
         for drift in outcome.review.drifts:
             write_line(("Note: ", "yellow"), str(drift))
-        write_line()
-        self.listing.write()
 
     def _write_families(self) -> None:
         totals, compares = self.outcome.totals, self.compares

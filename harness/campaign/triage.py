@@ -76,7 +76,11 @@ class Explanations:
             reduced = original
         elif versions.names_its_cause(key):
             reduced = programs.EMPTY
-        for suffix, contents in {"original": original, "reduced": reduced, "key": key.encode()}.items():
+        for suffix, contents in {
+            "original": original,
+            "reduced": reduced,
+            "key": key.encode(errors="replace"),
+        }.items():
             write_whole(self._folder / f"{self._count}.{suffix}", contents)
         self._count += 1
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from harness import arguments, programs
-from harness.baseline import DEFAULT_PATH, FORMAT, Baseline, Entry
+from harness.baseline import DEFAULT_PATH, FORMAT, NAMING, Baseline, Entry
 from harness.campaign.folder import find_finding
 from harness.console import write_line
 from harness.errors import UserError
@@ -27,7 +27,12 @@ def main(options: Namespace) -> int:
     baseline = Baseline.load(path) if path.exists(follow_symlinks=False) else Baseline(FORMAT)
     program = programs.load(finding.program).hex()
     baseline.accepted[finding.id] = Entry(
-        options.reason, finding.record.symptom.summary, finding.target, program, finding.record.origin.oracle
+        options.reason,
+        finding.record.symptom.summary,
+        finding.target,
+        program,
+        finding.record.origin.oracle,
+        NAMING,
     )
     baseline.save(path)
     write_line(f"Accepted {finding.id} in {path}.")

@@ -35,10 +35,23 @@ _ENGINES: dict[str, Callable[[Setup], Engine]] = {"libfuzzer": LibFuzzer, "afl":
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    arguments.add_jobs(parser)
+    parser.add_argument(
+        "--out",
+        type=arguments.path,
+        default=arguments.DEFAULT_CAMPAIGN,
+        metavar="DIR",
+        help="its folder (default: %(default)s)",
+    )
+    add_against(parser)
+    add_search_arguments(parser)
+
+
+def add_search_arguments(parser: ArgumentParser) -> None:
+    """What is fuzzed and how, wherever it runs."""
     parser.add_argument(
         "--time", type=arguments.duration, default=60.0, help="such as 90s, 10m or 8h (default: 1m)"
     )
-    arguments.add_jobs(parser)
     parser.add_argument(
         "--engine",
         choices=("libfuzzer", "afl", "both"),
@@ -70,18 +83,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="`mixed`: half the jobs run unsanitized, and each entry is replayed (default: %(default)s)",
     )
     arguments.add_oracle(parser)
-    add_against(parser)
     parser.add_argument(
         "--seed", type=arguments.between(0, 2**32 - 1), metavar="N", help="default: a random one"
     )
     parser.add_argument("--no-seeds", action="store_true", help="leave corpus/seeds out")
-    parser.add_argument(
-        "--out",
-        type=arguments.path,
-        default=arguments.DEFAULT_CAMPAIGN,
-        metavar="DIR",
-        help="its folder (default: %(default)s)",
-    )
     arguments.add_baseline(parser)
     arguments.add_json(parser)
 

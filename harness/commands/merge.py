@@ -1,17 +1,12 @@
 """objfuzz merge: unites campaigns and minimises the corpus."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
-from harness import arguments, build, programs, threads
-from harness.campaign import libfuzzer
+from harness import arguments
+from harness.campaign import union
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
-from harness.checker import Checker
 from harness.console import counted, write_json, write_line
-from harness.files import write_whole
-from harness.findings import Finding
-from harness.oracle import PINNED
 
 SUMMARY = "Unite campaigns and minimise the corpus."
 EXAMPLE = "monday tuesday --out all"
@@ -32,14 +27,12 @@ def main(options: Namespace) -> int:
         corpus = Corpus(merged)
         corpus.tidy()
         for finding in findings:
-            _add_finding(merged, finding)
+            union.add_finding(merged, finding)
         for source in sources:
-            if not source.path.samefile(merged.path):
-                _add_files(merged, source)
-        corpus.tidy()
+            union.add_loose_files(merged, source)
+            union.add_corpus(merged, source)
         before = corpus.size()
-        if before:
-            _minimise(merged, corpus)
+        union.minimise(merged)
         counts = {"corpus_before": before, "corpus": corpus.size(), "findings": len(merged.findings())}
     if options.json:
         write_json(counts)
@@ -47,40 +40,3 @@ def main(options: Namespace) -> int:
         kept = f"{counts['corpus']:,} of {counted(before, 'program')}"
         write_line(f"{options.out} has {kept} and {counted(counts['findings'], 'finding')}.")
     return 0
-
-
-def _add_finding(merged: Campaign, finding: Finding) -> None:
-    folder = merged.findings_folder / finding.id
-    if not folder.exists():
-        finding.copy_to(folder)
-        return
-    present = Finding.load(folder)
-    ours, theirs = present.record, finding.record
-    hits = {run: max(ours.hits.get(run, 0), theirs.hits.get(run, 0)) for run in ours.hits | theirs.hits}
-    present.update(replace(ours, hits=hits, fixed=ours.fixed and theirs.fixed))
-
-
-def _add_files(merged: Campaign, source: Campaign) -> None:
-    folders = [(source.corpus, merged.corpus), (source.held, merged.held), (source.flaky, merged.flaky)]
-    folders += [(inbox, merged.inbox(inbox.name)) for inbox in source.inboxes()]
-    for origin, destination in folders:
-        destination.mkdir(exist_ok=True)
-        for path in origin.glob("[!.]*"):
-            write_whole(destination / path.name, path.read_bytes())
-
-
-def _minimise(merged: Campaign, corpus: Corpus) -> None:
-    """Keeps what any of the targets needs. Whatever fails meanwhile waits in the inbox."""
-    targets = [target for target in merged.targets() if target != threads.TARGET] or ["diff"]
-    build.ensure(*map(build.fuzz_target, targets))
-    checker = Checker.against(PINNED)
-    kept = merged.work / "minimal"
-    kept.mkdir(exist_ok=True)
-    for target in targets:
-        merged.inbox(target).mkdir(exist_ok=True)
-        libfuzzer.minimise(target, merged.corpus, kept, merged.inbox(target), checker.environment)
-    # Their worth is in their interleavings, which those targets do not see.
-    for name in corpus.names():
-        if programs.schedule(program := corpus.path_of(name).read_bytes()):
-            write_whole(kept / name, program)
-    corpus.replace_with(kept)

@@ -1,0 +1,61 @@
+"""Times `objfuzz merge` at two sizes, ten times apart: python -m bench.merge [ENTRIES]
+
+Two campaigns share the entries, which are freshly generated, and a finding for every hundred of them.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import ROOT, build
+from harness.campaign.corpus import Corpus
+from harness.campaign.folder import Campaign
+from harness.findings import Example, Finding, Origin, Record
+from harness.verdict import Symptom
+
+_GENERATOR = build.BUILD / "asan/objfuzz-generate"
+_ENTRIES_PER_FINDING = 100
+
+
+def fill(path: Path, entries: int, seed: int) -> None:
+    with Campaign.acquire(path) as campaign:
+        subprocess.run([_GENERATOR, str(seed), str(entries), campaign.corpus], check=True)
+        Corpus(campaign).name_foreign_files()
+        origin = Origin("", "", "libfuzzer", "diff", seed, [])
+        for index, program in zip(
+            range(entries // _ENTRIES_PER_FINDING), Corpus(campaign).programs(), strict=False
+        ):
+            symptom = Symptom("mismatch", f"{seed} {index}", "")
+            record = Record(symptom, origin, {str(seed): 1}, "")
+            Finding.create(campaign.findings_folder / symptom.id, record, Example(program, program, b""))
+
+
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(entries: int) -> float:
+    with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
+        for seed in (1, 2):
+            fill(Path(folder, str(seed)), entries // 2, seed)
+        before = cpu_seconds_of_children()
+        subprocess.run([ROOT / "objfuzz", "merge", "1", "2", "--out", "all"], cwd=folder, check=True)
+        return cpu_seconds_of_children() - before
+
+
+def main() -> None:
+    largest = int(sys.argv[1]) if sys.argv[1:] else 100_000
+    build.ensure(_GENERATOR, build.fuzz_target("diff"))
+    for entries in (largest // 10, largest):
+        seconds = measure(entries)
+        print(
+            f"{entries:,} entries: {seconds:.1f} CPU-seconds, {1000 * seconds / entries:.2f} ms each",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,188 @@
+"""`objfuzz slurm` on a real Slurm of one node, which has its own key, ports and files."""
+
+import contextlib
+import getpass
+import json
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from test_campaigns import CRASHES_CPYTHON, defect_program, names, wait_until
+
+from harness import ROOT
+from harness.campaign.cluster import Cluster, neighbours
+from harness.campaign.corpus import Corpus, digest
+from harness.campaign.folder import Campaign
+
+CONFIGURATION = """
+ClusterName=objfuzz
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={controller_port}
+SlurmdPort={node_port}
+SlurmUser={user}
+SlurmdUser={user}
+AuthInfo=socket={folder}/munge.socket
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+StateSaveLocation={folder}/state
+SlurmdSpoolDir={folder}/spool
+SlurmctldPidFile={folder}/controller.pid
+SlurmdPidFile={folder}/node.pid
+NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=8192
+PartitionName=all Nodes=node Default=YES
+"""
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [server.getsockname()[1] for server in servers]
+
+
+class Slurm:
+    def __init__(self, folder):
+        self.environment = {"SLURM_CONF": str(folder / "slurm.conf")}
+
+    def __call__(self, *command):
+        ended = subprocess.run(command, env=os.environ | self.environment, capture_output=True, text=True)
+        return ended.stdout.strip()
+
+
+@pytest.fixture(scope="module")
+def slurm():
+    packages = ["slurmctld", "slurmd", "slurm-client", "munge"]
+    subprocess.run([ROOT / "harness/setup.sh", "packages", *packages], check=True)
+    # A socket's path must be short.
+    with tempfile.TemporaryDirectory(prefix="slurm-") as name, contextlib.ExitStack() as stack:
+        folder, (controller_port, node_port) = Path(name), free_ports(2)
+        client = Slurm(folder)
+
+        def start(program, *flags):
+            command = [f"/usr/sbin/{program}", *flags]
+            daemon = stack.enter_context(subprocess.Popen(command, env=os.environ | client.environment))
+            stack.callback(daemon.terminate)
+            return daemon
+
+        folder.chmod(0o755)
+        (folder / "slurm.conf").write_text(
+            CONFIGURATION.format(
+                host=socket.gethostname().partition(".")[0],
+                user=getpass.getuser(),
+                folder=folder,
+                controller_port=controller_port,
+                node_port=node_port,
+            )
+        )
+        (folder / "munge.key").touch(0o600)
+        (folder / "munge.key").write_bytes(os.urandom(128))
+        files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
+        munge = start("munged", "--foreground", f"--socket={folder}/munge.socket", *files)
+        wait_until(lambda: munge.poll() is not None or (folder / "munge.socket").exists())
+        daemons = [munge, start("slurmctld", "-D"), start("slurmd", "-D", "-N", "node")]
+
+        def has_failed():
+            return any(daemon.poll() is not None for daemon in daemons)
+
+        wait_until(lambda: has_failed() or client("sinfo", "-h", "-o", "%T") == "idle")
+        assert not has_failed()
+        yield client
+        client("scancel", "--partition=all")
+        wait_until(lambda: not client("squeue", "-h"))
+
+
+def task_process(job, index):
+    """The harness of a running task, and its scratch folder."""
+    wanted = {f"SLURM_ARRAY_JOB_ID={job}".encode(), f"SLURM_ARRAY_TASK_ID={index}".encode()}
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            words = (process / "cmdline").read_bytes().split(b"\0")
+            environment = set((process / "environ").read_bytes().split(b"\0"))
+            if b"--scratch" in words and wanted | {b"OBJFUZZ_TEST=%d" % os.getpid()} <= environment:
+                return int(process.name), Path(os.fsdecode(words[words.index(b"--scratch") + 1]))
+    return None, None
+
+
+def published(cluster, index):
+    return {digest(program) for pack in cluster.task(index).packs() for program in pack}
+
+
+def entries(scratch):
+    return {digest(program) for program in Corpus(Campaign(scratch)).programs()}
+
+
+def test_array_loses_nothing_to_a_kill_or_a_requeue(slurm, objfuzz, tmp_path):
+    cluster, settings = Cluster(tmp_path / "a folder"), slurm.environment | {"OBJFUZZ_TEST": str(os.getpid())}
+    cluster.note_jobs([])
+    planted = cluster.task(0)
+    planted.prepare()
+    planted.add_pack([crasher := defect_program(CRASHES_CPYTHON)])
+    flags = ["--tasks", "2", "--time", "1h", "--no-seeds", "--no-known", "--out", "a folder", "--json"]
+    submitted = objfuzz("slurm", *flags, env=settings)
+    assert submitted.returncode == 0, submitted.stderr
+    array = json.loads(submitted.stdout)["array"]
+    assert f"job {array} still uses it" in objfuzz("slurm", *flags, env=settings).stderr
+
+    wait_until(lambda: all(task_process(array, index)[0] for index in (0, 1)))
+    victim, scratch = task_process(array, 0)
+    wait_until(lambda: len(entries(scratch)) > 50)
+    before_kill = entries(scratch)
+    os.kill(victim, signal.SIGKILL)
+    wait_until(lambda: task_process(array, 0)[0] not in (None, victim))
+
+    scratch = task_process(array, 1)[1]
+    wait_until(lambda: digest(crasher) in names(scratch / "held"))  # It came from the other task.
+    before_requeue = entries(scratch)
+    slurm("scontrol", "requeue", f"{array}_1")
+    wait_until(lambda: slurm("squeue", "-h", "-j", f"{array}_1", "-o", "%T") == "PENDING")
+    assert not scratch.exists() and cluster.task(1).seconds_done(array) > 0
+    slurm("scontrol", "update", f"JobId={array}_1", "StartTime=now")
+    wait_until(lambda: task_process(array, 1)[0])
+    resumed = task_process(array, 1)[1]
+    wait_until(lambda: before_requeue <= entries(resumed) | {path.name for path in resumed.glob("held/*")})
+    wait_until(lambda: any(cluster.path.glob("tasks/*/findings/oracle-crash-*")))
+
+    slurm("scancel", array)
+    wait_until(lambda: not slurm("squeue", "-h"))
+    held = {path.name for path in cluster.path.glob("tasks/*/held/*")}
+    assert before_kill | before_requeue <= published(cluster, 0) | published(cluster, 1) | held
+    found = {path.name for path in cluster.path.glob("tasks/*/findings/[!.]*")}
+    assert found == names(cluster.merged / "findings") and len(entries(cluster.merged)) > 20
+    assert all(id in (cluster.report / "results.json").read_text() for id in found)
+
+
+def test_requeued_task_runs_only_for_the_rest_of_its_time(objfuzz, tmp_path):
+    task = Cluster(tmp_path / "shared").task(0)
+    task.prepare()
+    task.note_seconds("7", 3599)
+    flags = ["--tasks", "1", "--time", "1h", "--no-seeds", "--out", "shared", "--scratch", "scratch"]
+    ended = objfuzz(
+        "slurm", *flags, "--role", "task", env={"SLURM_ARRAY_JOB_ID": "7", "SLURM_ARRAY_TASK_ID": "0"}
+    )
+    assert ended.returncode == 0 and "for 1 s" in ended.stderr
+    assert task.seconds_done("7") >= 3600 and task.seconds_done("8") == 0
+
+
+def test_refusals_name_their_cause(slurm, objfuzz, tmp_path):
+    ended = objfuzz(
+        "slurm", "--tasks", "1", "--out", "new", "--sbatch=--partition=none", env=slurm.environment
+    )
+    assert ended.returncode == 2 and "invalid partition" in ended.stderr.splitlines()[-1]
+    ended = objfuzz("slurm", "--tasks", "1", "--out", ".", env=slurm.environment)
+    assert ended.returncode == 2 and "holds other files" in ended.stderr
+
+
+@pytest.mark.parametrize("tasks", [1, 2, 3, 32, 1000])
+def test_every_task_is_read_by_as_few_as_it_reads(tasks):
+    read = [other for index in range(tasks) for other in neighbours(index, tasks)]
+    assert {read.count(index) for index in range(tasks)} == {len(neighbours(0, tasks))}
+    assert min(1, tasks - 1) <= len(neighbours(0, tasks)) <= 3
