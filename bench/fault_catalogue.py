@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from email.parser import HeaderParser
 from pathlib import Path
 
-from harness import ROOT
+from harness import ROOT, threads
 from harness.checker import DIFF
 from harness.errors import UserError
 
 FOLDER = ROOT / "bench/faults"
 TUNING, HELD_OUT = HALVES = ("tuning", "held-out")
+RACES = "races"
+GROUPS = (*HALVES, RACES)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ class Fault:
         return self.patch.stem
 
     @property
-    def half(self) -> str:
+    def group(self) -> str:
+        if self.target == threads.TARGET:
+            return RACES
         return HALVES[hashlib.sha256(self.name.encode()).digest()[0] % 2]
 
 
@@ -45,8 +49,8 @@ def all_faults() -> list[Fault]:
 
 
 def chosen_faults(choices: list[str]) -> list[Fault]:
-    """Each choice is a fault's name or a half. None means all."""
+    """Each choice is a fault's name or a group. None means all."""
     faults = all_faults()
-    if unknown := set(choices) - {*HALVES, *(fault.name for fault in faults)}:
+    if unknown := set(choices) - {*GROUPS, *(fault.name for fault in faults)}:
         raise UserError(f"there is no fault named {min(unknown)}")
-    return [fault for fault in faults if not choices or {fault.name, fault.half} & set(choices)]
+    return [fault for fault in faults if not choices or {fault.name, fault.group} & set(choices)]

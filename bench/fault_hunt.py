@@ -1,5 +1,6 @@
-"""Times one libFuzzer worker, from an empty corpus to the first finding that the planted fault causes."""
+"""Times libFuzzer workers, from an empty corpus to the first finding that the planted fault causes."""
 
+import contextlib
 import json
 import math
 import os
@@ -7,114 +8,168 @@ import resource
 import signal
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.scratch import Scratch
-from harness import processes, programs
+from harness import ROOT, build, processes, programs, threads
 from harness.campaign.engine import Setup
 from harness.campaign.libfuzzer import LibFuzzer
-from harness.checker import Checker, runs_alone
+from harness.checker import DIFF, Checker
 from harness.errors import UserError
 from harness.files import from_json
 from harness.oracle import PINNED
 from harness.verdict import Symptom, Verdict
 
-CHECKER = "build/asan/objfuzz-check"
 OPS, BYTES = "ops", "bytes"
+# Whether each worker is sanitized. A mix takes two jobs.
+SANITIZERS = {"all": [True], "mixed": [True, False], "none": [False]}
 
-_SEEDS_APART = 1000  # a restarted worker takes the next seed
+_SEEDS_APART = 1000  # each worker, and each restart, takes the next seed
+
+
+@dataclass(frozen=True)
+class Method:
+    mutator: str
+    cap: float
+    sanitizers: str = "all"
+
+    @property
+    def name(self) -> str:
+        return self.mutator if self.sanitizers == "all" else f"{self.mutator}/{self.sanitizers}"
 
 
 @dataclass(frozen=True)
 class Hunt:
-    mutator: str
+    method: Method
     seed: int
-    cap: float
     seconds: float | None  # of CPU, or None if the cap came first
     finding: str | None  # its kind, or a mismatch's category
     set_aside: int  # inputs that ended a worker, but did not repeat, or failed without the fault too
 
 
-def fuzz_target(target: str) -> str:
-    return f"build/asan/fuzz-{target}"
+@dataclass(frozen=True)
+class Target:
+    """The programs that serve a fault's `Target` tag, named from the root of a tree."""
+
+    name: str
+
+    @property
+    def _checker(self) -> Checker:
+        return Checker.against(PINNED, mode=threads.SCHEDULED if self.name == threads.TARGET else "")
+
+    @property
+    def checker(self) -> str:
+        return str(self._checker.program.relative_to(ROOT))
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return self._checker.environment
+
+    def fuzzers(self, sanitizers: str = "all") -> list[str]:
+        """One for each worker."""
+        rig = self._checker.rig
+        if rig and sanitizers != "all":
+            raise UserError(f"the {self.name} target is always sanitized")
+        paths = [
+            rig.fuzzer("fuzz") if rig else build.fuzz_target(self.name, sanitized=sanitized)
+            for sanitized in SANITIZERS[sanitizers]
+        ]
+        return [str(path.relative_to(ROOT)) for path in paths]
+
+    def check(self, tree: Path, program: Path) -> Symptom | None:
+        flags = [] if self.name == DIFF else ["--alone"]
+        ended = processes.run([tree / self.checker, "check", *flags, program], self.environment)
+        if not ended.stdout:
+            raise UserError(f"objfuzz-check failed: {ended.complaint}")
+        return from_json(Verdict, json.loads(ended.stdout)).finding
 
 
-def hunt(scratch: Scratch, target: str, mutator: str, cap: float, seed: int) -> Hunt:
-    program = (
-        _link_without_mutator(scratch, target) if mutator == BYTES else scratch.root / fuzz_target(target)
-    )
+def hunts(scratch: Scratch, target: Target, method: Method, seeds: Sequence[int]) -> list[Hunt]:
+    fuzzers = target.fuzzers(method.sanitizers)
+    scratch.build(target.checker, *fuzzers)
+    if method.mutator == BYTES:
+        fuzzers = [_link_without_mutator(scratch, fuzzer) for fuzzer in fuzzers]
+    return [_hunt(scratch, target, fuzzers, method, seed) for seed in seeds]
+
+
+def _hunt(scratch: Scratch, target: Target, fuzzers: Sequence[str], method: Method, seed: int) -> Hunt:
     spent, set_aside = 0.0, 0
     with tempfile.TemporaryDirectory(prefix="objfuzz-hunt-") as name:
         corpus = Path(name, "corpus")
         corpus.mkdir()
         (corpus / "empty").write_bytes(programs.EMPTY)
-        worker_seed = seed * _SEEDS_APART
-        while spent < cap:
-            folder = Path(name, str(worker_seed))
+        first_seed = seed * _SEEDS_APART
+        while spent < method.cap:
+            folder = Path(name, str(first_seed))
             folder.mkdir()
-            spent += _run_worker(program, target, corpus, folder, worker_seed, cap - spent)
-            worker_seed += 1
-            artifact = next(folder.iterdir(), None)
-            if artifact is None or spent > cap:
-                continue
-            if symptom := _caused_by_fault(scratch, target, artifact):
-                return Hunt(mutator, seed, cap, round(spent, 2), symptom.category or symptom.kind, set_aside)
-            set_aside += 1
-            (corpus / artifact.name.rpartition("-")[2]).unlink(missing_ok=True)
-    return Hunt(mutator, seed, cap, None, None, set_aside)
+            crew = {first_seed + index: scratch.root / fuzzer for index, fuzzer in enumerate(fuzzers)}
+            spent += _run_workers(crew, target, corpus, folder, method.cap - spent)
+            first_seed += len(crew)
+            for artifact in folder.iterdir() if spent <= method.cap else []:
+                if symptom := _caused_by_fault(scratch, target, artifact):
+                    return Hunt(method, seed, round(spent, 2), symptom.category or symptom.kind, set_aside)
+                set_aside += 1
+                (corpus / artifact.name.rpartition("-")[2]).unlink(missing_ok=True)
+    return Hunt(method, seed, None, None, set_aside)
 
 
-def _link_without_mutator(scratch: Scratch, target: str) -> Path:
+def _link_without_mutator(scratch: Scratch, fuzzer: str) -> str:
     """libFuzzer finds a custom mutator and cross-over by name, so with those hidden it uses its own."""
-    entry_points = "build/asan/targets/libfuzzer.o"
+    entry_points = str(Path(fuzzer).parent / "targets/libfuzzer.o")
     hidden = [f"--localize-symbol=LLVMFuzzerCustom{name}" for name in ("Mutator", "CrossOver")]
-    program = f"{fuzz_target(target)}-bytes"
-    commands = subprocess.check_output(
-        ["ninja", "-t", "commands", "-s", fuzz_target(target)], cwd=scratch.root, text=True
-    )
-    link = commands.replace(entry_points, f"{program}.o").replace(
-        f"-o {fuzz_target(target)}", f"-o {program}"
-    )
+    program = f"{fuzzer}-bytes"
+    commands = subprocess.check_output(["ninja", "-t", "commands", "-s", fuzzer], cwd=scratch.root, text=True)
+    link = commands.replace(entry_points, f"{program}.o").replace(f"-o {fuzzer}", f"-o {program}")
     subprocess.run(["llvm-objcopy", *hidden, entry_points, f"{program}.o"], cwd=scratch.root, check=True)
     subprocess.run(link, shell=True, cwd=scratch.root, check=True)
-    return scratch.root / program
+    return program
 
 
-def _run_worker(program: Path, target: str, corpus: Path, folder: Path, seed: int, cap: float) -> float:
-    """Runs it as a campaign would, but with no inbox, so that a mismatch ends it too. Gives its CPU time."""
-    launch = LibFuzzer(Setup(target, PINNED, Checker.against(PINNED).environment)).prepare(
-        corpus, folder, seed, None
-    )
-    limit = math.ceil(cap)
-    with subprocess.Popen(
-        [program, *launch.command[1:]],
-        env=processes.environment(launch.environment),
-        stdin=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ) as worker:
-        resource.prlimit(worker.pid, resource.RLIMIT_CPU, (limit, limit))
-        _, status, usage = os.wait4(worker.pid, 0)
-        worker.returncode = os.waitstatus_to_exitcode(status)
-    seconds = usage.ru_utime + usage.ru_stime
-    if worker.returncode == -signal.SIGKILL:
+def _run_workers(crew: dict[int, Path], target: Target, corpus: Path, folder: Path, cap: float) -> float:
+    """Runs a program for each seed as a campaign would, but with no inbox, so that a mismatch ends it too.
+
+    The first to end ends them all. Gives their CPU time.
+    """
+    engine = LibFuzzer(Setup(DIFF, PINNED, target.environment))
+    limit = math.ceil(cap / len(crew))
+    with contextlib.ExitStack() as stack:
+        workers: dict[int, subprocess.Popen[bytes]] = {}
+        for seed, program in crew.items():
+            launch = engine.prepare(corpus, folder, seed, None)
+            worker = subprocess.Popen(
+                [program, *launch.command[1:]],
+                env=processes.environment(launch.environment),
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                process_group=next(iter(workers), 0),
+            )
+            stack.enter_context(worker)
+            stack.callback(worker.kill)
+            resource.prlimit(worker.pid, resource.RLIMIT_CPU, (limit, limit))
+            workers[worker.pid] = worker
+        ended = os.waitid(os.P_PGID, next(iter(workers)), os.WEXITED | os.WNOWAIT)
+        assert ended
+        first = workers[ended.si_pid]
+        seconds = sum(map(_reap, workers.values()))
+    if first.returncode == -signal.SIGKILL:
         return max(seconds, cap)
-    if worker.returncode != 0 and not any(folder.iterdir()):
+    if first.returncode != 0 and not any(folder.iterdir()):
         raise UserError(
-            f"a worker ended with no input to blame: {processes.describe_status(worker.returncode)}"
+            f"a worker ended with no input to blame: {processes.describe_status(first.returncode)}"
         )
     return seconds
 
 
-def _caused_by_fault(scratch: Scratch, target: str, artifact: Path) -> Symptom | None:
+def _reap(worker: subprocess.Popen[bytes]) -> float:
+    os.kill(worker.pid, signal.SIGKILL)  # `worker.kill` might reap it, and lose its time
+    _, status, usage = os.wait4(worker.pid, 0)
+    worker.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _caused_by_fault(scratch: Scratch, target: Target, artifact: Path) -> Symptom | None:
     # Byte mutators also change the header, which a worker skips but the checker does not.
     artifact.write_bytes(programs.EMPTY + artifact.read_bytes()[len(programs.EMPTY) :])
-    return None if check(scratch.pristine, target, artifact) else check(scratch.root, target, artifact)
-
-
-def check(tree: Path, target: str, program: Path) -> Symptom | None:
-    flags = ["--alone"] if runs_alone(target) else []
-    ended = processes.run([tree / CHECKER, "check", *flags, program], Checker.against(PINNED).environment)
-    if not ended.stdout:
-        raise UserError(f"objfuzz-check failed: {ended.complaint}")
-    return from_json(Verdict, json.loads(ended.stdout)).finding
+    return None if target.check(scratch.pristine, artifact) else target.check(scratch.root, artifact)

@@ -6,7 +6,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.fault_hunt import check
+from bench.fault_hunt import Target
 from bench.scratch import Scratch
 from harness.errors import UserError
 from harness.processes import last_line
@@ -18,15 +18,15 @@ TOOLS = ["build/asan/objfuzz-lift", "build/asan/objfuzz-run"]
 @dataclass(frozen=True)
 class Triaged:
     seed: int
-    repro_lines: list[
-        int
-    ]  # for each finding that the fault causes: lines of code, without blanks and comments
+    # For each finding that the fault causes: lines of code, without blanks and comments.
+    repro_lines: list[int]
     untriaged: int
 
 
-def triage(scratch: Scratch, target: str, seed: int, seconds: float) -> Triaged:
+def triage(scratch: Scratch, target: Target, seed: int, seconds: float) -> Triaged:
+    scratch.build(target.checker, *target.fuzzers(), *TOOLS)
     with tempfile.TemporaryDirectory(prefix="objfuzz-triage-") as folder:
-        flags = ["--target", target, "--seed", str(seed), "--time", f"{seconds:g}", "--out", "campaign"]
+        flags = ["--target", target.name, "--seed", str(seed), "--time", f"{seconds:g}", "--out", "campaign"]
         command = [str(scratch.root / "objfuzz"), "fuzz", "--no-seeds", "--jobs", "1", "--json", *flags]
         ended = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if ended.returncode not in (0, 1):
@@ -34,7 +34,7 @@ def triage(scratch: Scratch, target: str, seed: int, seconds: float) -> Triaged:
         lines = [
             _lines_of_code(finding / "repro.py")
             for finding in sorted(Path(folder, "campaign/findings").glob("[!.]*"))
-            if not check(scratch.pristine, target, finding / "reduced.program")
+            if not target.check(scratch.pristine, finding / "reduced.program")
         ]
     return Triaged(seed, lines, json.loads(ended.stdout)["untriaged"])
 

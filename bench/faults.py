@@ -5,15 +5,18 @@ import json
 import math
 import statistics
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 
-from bench.fault_catalogue import HALVES, Fault, chosen_faults
-from bench.fault_hunt import BYTES, CHECKER, OPS, Hunt, fuzz_target, hunt
+from bench.fault_catalogue import GROUPS, Fault, chosen_faults
+from bench.fault_hunt import BYTES, OPS, SANITIZERS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS, Triaged, triage
 from bench.scratch import apply_patch, scratch_tree
 from harness import ROOT
 from harness.errors import UserError
+
+_SHORTEST = 0.01  # times are rounded to this
 
 
 @dataclass(frozen=True)
@@ -25,40 +28,53 @@ class Result:
     def as_json(self) -> dict[str, object]:
         return {
             "name": self.fault.name,
-            "half": self.fault.half,
+            "group": self.fault.group,
             "expected": self.fault.expected,
             "hunts": [asdict(one) for one in self.hunts],
             "campaigns": [asdict(one) for one in self.campaigns],
         }
 
 
+def _methods(options: argparse.Namespace) -> list[Method]:
+    methods = [Method(OPS, options.cap, sanitizers) for sanitizers in options.sanitizers]
+    return [method for method in (*methods, Method(BYTES, options.baseline)) if method.cap]
+
+
 def measure(faults: Sequence[Fault], options: argparse.Namespace) -> Iterator[Result]:
-    tools = [CHECKER, *(TOOLS if options.triage else [])]
-    caps = {mutator: cap for mutator, cap in [(OPS, options.cap), (BYTES, options.baseline)] if cap}
+    methods = _methods(options)
+    programs = set(TOOLS if options.triage else [])
     for fault in faults:
         apply_patch(fault.patch, ROOT, dry_run=True)
-    with scratch_tree([*tools, *{fuzz_target(fault.target) for fault in faults}]) as scratch:
+        target = Target(fault.target)
+        programs.update([target.checker], target.fuzzers(), *map(target.fuzzers, options.sanitizers))
+    with scratch_tree(sorted(programs)) as scratch:
         for fault in faults:
-            result = Result(fault)
+            result, target = Result(fault), Target(fault.target)
             with scratch.patched(fault.patch):
-                scratch.build(*tools, fuzz_target(fault.target))
-                for seed in options.seeds:
-                    if options.triage:
-                        result.campaigns.append(triage(scratch, fault.target, seed, options.triage))
-                    else:
-                        result.hunts.extend(hunt(scratch, fault.target, *mode, seed) for mode in caps.items())
+                if options.triage:
+                    result.campaigns.extend(
+                        triage(scratch, target, seed, options.triage) for seed in options.seeds
+                    )
+                else:
+                    for method in methods:
+                        result.hunts.extend(hunts(scratch, target, method, options.seeds))
             yield result
 
 
-def summarise_hunts(hunts: Sequence[Hunt]) -> dict[str, float | None]:
-    """A miss counts as slower than any find, so there is no median unless more than half are finds."""
-    median = statistics.median(math.inf if one.seconds is None else one.seconds for one in hunts)
-    found = sum(one.seconds is not None for one in hunts)
+def summarise_hunts(runs: Sequence[Hunt]) -> dict[str, float | None]:
+    """A miss counts as slower than any find, so there is no median unless more than half are finds.
+
+    In the geometric mean it counts as the cap.
+    """
+    median = statistics.median(math.inf if one.seconds is None else one.seconds for one in runs)
+    found = sum(one.seconds is not None for one in runs)
+    capped = [one.method.cap if one.seconds is None else max(one.seconds, _SHORTEST) for one in runs]
     return {
-        "runs": len(hunts),
+        "runs": len(runs),
         "found": found,
-        "percent_found": round(100 * found / len(hunts), 1),
+        "percent_found": round(100 * found / len(runs), 1),
         "median_seconds": None if math.isinf(median) else round(median, 2),
+        "geometric_mean_seconds": round(statistics.geometric_mean(capped), 2),
     }
 
 
@@ -74,20 +90,19 @@ def summarise_campaigns(campaigns: Sequence[Triaged]) -> dict[str, float | None]
 
 
 def summarise(results: Sequence[Result]) -> dict[str, dict[str, float | None]]:
-    summary = {}
-    for half in HALVES:
-        of_half = [result for result in results if result.fault.half == half]
-        for mutator in (OPS, BYTES):
-            if hunts := [one for result in of_half for one in result.hunts if one.mutator == mutator]:
-                summary[f"{half}, {mutator}"] = summarise_hunts(hunts)
+    runs = defaultdict(list)
+    for result in results:
+        for one in result.hunts:
+            runs[f"{result.fault.group}, {one.method.name}"].append(one)
+    summary = {name: summarise_hunts(runs[name]) for name in sorted(runs)}
     if campaigns := [one for result in results for one in result.campaigns]:
         summary["triage"] = summarise_campaigns(campaigns)
     return summary
 
 
 def _describe_hunt(one: Hunt) -> str:
-    outcome = f"> {one.cap:g} s" if one.seconds is None else f"{one.seconds:.2f} s {one.finding}"
-    return f"{one.mutator} {outcome}" + (f" ({one.set_aside} set aside)" if one.set_aside else "")
+    outcome = f"> {one.method.cap:g} s" if one.seconds is None else f"{one.seconds:.2f} s {one.finding}"
+    return f"{one.method.name} {outcome}" + (f" ({one.set_aside} set aside)" if one.set_aside else "")
 
 
 def _describe_campaign(one: Triaged) -> str:
@@ -98,7 +113,7 @@ def _row(result: Result) -> str:
     fault = result.fault
     cells = [*map(_describe_hunt, result.hunts), *map(_describe_campaign, result.campaigns)]
     return (
-        f"{fault.name:40}{fault.half:10}{fault.expected:11}"
+        f"{fault.name:40}{fault.group:10}{fault.expected:11}"
         + " ".join(f"{cell:24}" for cell in cells).rstrip()
     )
 
@@ -112,10 +127,13 @@ def _seconds(text: str) -> float:
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m bench.faults", description="Time the finding of faults.")
     add = parser.add_argument
-    add("faults", nargs="*", metavar="FAULT", help=f"a name, {' or '.join(HALVES)} (default: all)")
+    add("faults", nargs="*", metavar="FAULT", help=f"a name, {' or '.join(GROUPS)} (default: all)")
     add("--seeds", nargs="+", type=int, default=[1], metavar="N", help="one run for each (default: 1)")
     add("--cap", type=_seconds, default=60, metavar="S", help="CPU seconds a run (default: 60; 0 for no run)")
     add("--baseline", type=_seconds, metavar="S", help="also run libFuzzer's byte mutators, with this cap")
+    add(
+        "--sanitizers", nargs="+", choices=SANITIZERS, default=["all"], help="one run for each (default: all)"
+    )
     add("--triage", type=_seconds, metavar="S", help="instead, run `objfuzz fuzz` so long and count findings")
     add("--json", action="store_true", help="print one JSON document, and the rows on standard error")
     return parser.parse_args()

@@ -25,13 +25,7 @@ _SOURCES = [
     "oracle",
     "runtime",
 ]
-_BUILD_STATE = [
-    "build/.ninja_deps",
-    "build/.ninja_log",
-    "build/python.flags",
-    "build/python.libs",
-    "build/asan",
-]
+_BUILD_STATE = ["build/.ninja_deps", "build/.ninja_log", "build/python.flags", "build/python.libs"]
 
 
 class ChangeError(UserError):
@@ -74,11 +68,11 @@ class Scratch:
 
 @contextlib.contextmanager
 def scratch_tree(targets: Sequence[str]) -> Iterator[Scratch]:
-    """A copy in which these targets of build/asan/ are up to date."""
+    """A copy in which these targets are up to date."""
     build.ensure_targets(list(targets))
     with tempfile.TemporaryDirectory(prefix="objfuzz-scratch-") as folder:
         scratch = Scratch(Path(folder, "changed"), Path(folder, "pristine"))
-        for name in [*_SOURCES, *_BUILD_STATE]:
+        for name in [*_SOURCES, *_BUILD_STATE, *{str(Path(target).parent) for target in targets}]:
             _copy(ROOT / name, scratch.pristine / name)
         # A source may have been saved since the build.
         _run(["ninja", "--quiet", *targets], scratch.pristine, "the copy does not build")

@@ -14,12 +14,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.inputs import CORPUS
 from harness import build, processes, programs
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
 from harness.checker import DIFF, INVARIANTS, Checker
 from harness.errors import UserError, describe
 from harness.oracle import PINNED
+from harness.report.inputs import CORPUS
 
 SEEDS = CORPUS / "seeds"
 # It needs no oracle, and keeps the faults of the programs that have them.

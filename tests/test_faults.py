@@ -6,15 +6,16 @@ from collections import Counter
 
 import pytest
 
-from bench.fault_catalogue import HALVES, all_faults, chosen_faults
-from bench.fault_hunt import BYTES, CHECKER, OPS, Hunt, check, fuzz_target, hunt
+from bench.fault_catalogue import HALVES, RACES, all_faults, chosen_faults
+from bench.fault_hunt import BYTES, OPS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS
 from bench.faults import summarise_hunts
 from bench.scratch import ChangeError, apply_patch, scratch_tree
 from harness import ROOT
 from harness.errors import UserError
 
-TARGETS = [CHECKER, fuzz_target("diff"), *TOOLS]
+DIFF = Target("diff")
+TARGETS = [DIFF.checker, *DIFF.fuzzers(), *TOOLS]
 KINDS = {"crash", "invariant", "leak", "timeout"}
 CATEGORIES = {"value", "exception", "message", "order", "lifetime", "refcount"}
 
@@ -50,8 +51,9 @@ def test_faults_cover_every_kind_in_two_halves():
     faults = all_faults()
     assert {fault.expected for fault in faults} == KINDS | CATEGORIES
     assert sum(fault.is_reentrant for fault in faults) >= 20
-    halves = Counter(fault.half for fault in faults)
+    halves = Counter(fault.group for fault in faults)
     assert all(halves[half] >= 30 for half in HALVES)
+    assert halves[RACES] >= 12
 
 
 def test_unknown_fault_is_refused():
@@ -61,7 +63,9 @@ def test_unknown_fault_is_refused():
 
 def test_misses_count_in_the_median():
     def median(*times):
-        return summarise_hunts([Hunt(OPS, 1, 60, seconds, None, 0) for seconds in times])["median_seconds"]
+        return summarise_hunts([Hunt(Method(OPS, 60), 1, seconds, None, 0) for seconds in times])[
+            "median_seconds"
+        ]
 
     assert median(1, 5, None) == 5
     assert median(1, None, None) is None
@@ -77,11 +81,10 @@ def test_restored_tree_needs_no_build(scratch):
 
 
 def test_hunt_finds_a_fault_and_nothing_without_it(scratch):
-    assert hunt(scratch, "diff", BYTES, 1, seed=1).seconds is None
+    assert hunts(scratch, DIFF, Method(BYTES, 1), [1])[0].seconds is None
     (fault,) = chosen_faults(["cell_releases_before_store"])
     with scratch.patched(fault.patch):
-        scratch.build(CHECKER, fuzz_target("diff"))
-        assert hunt(scratch, "diff", OPS, 600, seed=1).finding
+        assert hunts(scratch, DIFF, Method(OPS, 600), [1])[0].finding
 
 
 def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
@@ -91,7 +94,7 @@ def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
 
     def caused_findings():
         folders = sorted((tmp_path / "campaign/findings").glob("mismatch-*"))
-        return [one for one in folders if not check(planted.pristine, "diff", one / "reduced.program")]
+        return [one for one in folders if not DIFF.check(planted.pristine, one / "reduced.program")]
 
     # A slow machine only needs more rounds, since each resumes the campaign.
     for seed in range(1, 30):
