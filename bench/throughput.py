@@ -104,6 +104,4 @@ def show_ageing(minutes: int, out: Path) -> None:
     ]
     first, last = ((end.ops - start.ops) / (end.cpu - start.cpu) for start, end in (ends[:2], ends[2:]))
     show(f"minute {minutes}, against the first", [last / first])
-    print(
-        f"the worker's memory: {ends[1].megabytes:.0f} MB after a minute, {ends[3].megabytes:.0f} MB at the end"
-    )
+    print(f"memory: {ends[1].megabytes:.0f} MB after a minute, {ends[3].megabytes:.0f} MB at the end")
