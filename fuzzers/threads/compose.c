@@ -110,7 +110,9 @@ Node *compose_interruption(Builder *builder, const Style *style) {
 
 static void interrupt_part(Builder *builder, const Style *style, Node **part) {
     Node **link = part;
-    for (unsigned skip = random_below(&builder->random, (unsigned)node_list_length(*part)); skip; skip--)
+    unsigned length = (unsigned)node_list_length(*part);
+    for (unsigned skip = builder_chance(builder, 60) ? length - 1 : random_below(&builder->random, length);
+         skip; skip--)
         link = &(*link)->next;
     list_insert(link, compose_interruption(builder, style));
 }

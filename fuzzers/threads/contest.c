@@ -173,8 +173,13 @@ void compose_contest(Builder *builder, const Style *style) {
         compose_move(builder, start, builder_chance(builder, 75) ? rival : compose_any_thread(builder),
                      false);
     Parts parts = {0};
-    for (unsigned i = 0; i < lead_count; i++)
+    /* The second time takes another path, through what the first has cached or changed. */
+    bool rehearses = builder_chance(builder, 30);
+    for (unsigned i = 0; i < lead_count; i++) {
+        if (rehearses)
+            compose_add(builder, &parts, first_lead + i, node_copy(builder->program, leads[i]));
         compose_add(builder, &parts, first_lead + i, leads[i]);
+    }
     for (unsigned i = 0; i < rivalry_count; i++) {
         bool has_help = i && lead_count + 1 < CREW_SIZE && builder_chance(builder, 30);
         compose_add(builder, &parts, has_help ? lead_count + 1 : rival, rivalries[i]);
