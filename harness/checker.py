@@ -77,9 +77,9 @@ class Checker:
             verdicts[mode] = iter(self._in_mode(mode)._check(alike, target))
         return [next(verdicts[mode]) for mode in modes]
 
-    def check_in(self, mode: str, program: bytes) -> Verdict:
-        """In that mode of the threads target, whichever the program names."""
-        return self._in_mode(mode)._check([program], DIFF)[0]
+    def check_in(self, mode: str, batch: Sequence[bytes]) -> list[Verdict]:
+        """In that mode of the threads target, whichever the programs name."""
+        return self._in_mode(mode)._check(batch, DIFF) if batch else []
 
     def reduce(
         self, program: bytes, target: str, timeout: float | None = None

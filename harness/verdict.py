@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from harness.console import write_line
 
 # Worst first.
-KINDS = ("crash", "invariant", "leak", "oracle-crash", "timeout", "mismatch", "version-difference")
+KINDS = ("crash", "invariant", "leak", "race", "oracle-crash", "timeout", "mismatch", "version-difference")
 KNOWN_DEFECT = "known-defect"
 _LOG_LINES_SHOWN = 40
 

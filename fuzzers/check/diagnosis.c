@@ -204,12 +204,12 @@ typedef struct Frame {
 } Frame;
 
 /* In a sanitizer's report: the innermost frame from there on that is no mere accessor. */
-static bool find_frame(const char *log, Frame *frame) {
+static bool find_frame(const char *log, bool skips_threading, Frame *frame) {
     for (const char *line = strstr(log, "    #"); line; line = strstr(line + 1, "    #")) {
         bool parsed = sscanf(line, " #%*u 0x%*x in %127s %255s", frame->function, frame->file) == 2 ||
                       sscanf(line, " #%*u %127[A-Za-z0-9_.] %255s", frame->function, frame->file) == 2;
         const char *file = frame->file;
-        if (parsed && !strstr(file, ".h:") &&
+        if (parsed && !strstr(file, ".h:") && !(skips_threading && strstr(file, "/threads/")) &&
             (strstr(file, "runtime/") || strstr(file, "python") || strstr(file, "fuzzers/"))) {
             frame->function[strcspn(frame->function, ".")] = '\0'; /* ".cold" and the like */
             return true;
@@ -222,11 +222,21 @@ static bool find_frame(const char *log, Frame *frame) {
 static void put_race(Buffer *out, const char *log) {
     const char *previous = strstr(log, "\n  Previous ");
     Frame one, other;
-    if (!previous || !find_frame(log, &one) || !find_frame(previous, &other))
+    if (!previous || !find_frame(log, false, &one) || !find_frame(previous, false, &other))
         return;
     bool in_order = strcmp(one.function, other.function) < 0;
     buffer_printf(out, " between %s and %s", (in_order ? one : other).function,
                   (in_order ? other : one).function);
+}
+
+/* Of the functions that wait for a lock, the first by name. */
+static void put_deadlock(Buffer *out, const char *log) {
+    Frame frame, first = {0};
+    for (const char *stack = log; (stack = strstr(stack + 1, " waits here:"));)
+        if (find_frame(stack, true, &frame) &&
+            (!*first.function || strcmp(frame.function, first.function) < 0))
+            first = frame;
+    buffer_printf(out, " deadlock%s%s", *first.function ? " in " : "", first.function);
 }
 
 /* What happened, and where. */
@@ -241,7 +251,7 @@ static void put_crash(Buffer *out, const Program *program, uint32_t site, const 
     if (headline)
         buffer_printf(out, " %.*s", (int)strcspn(headline, " \n"), headline);
     Frame frame;
-    if (!find_frame(log, &frame))
+    if (!find_frame(log, false, &frame))
         return;
     if (strstr(frame.file, "fuzzers/"))
         put_place(out, program, site); /* the executor only tripped over what was freed */
@@ -267,8 +277,7 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
     } else if (verdict->kind == FINDING_RACE) {
         put_race(signature, log);
     } else if (verdict->kind == FINDING_INVARIANT && !*verdict->runtime.damage_report) {
-        buffer_text(signature, " deadlock");
-        put_place(signature, program, diagnosis->site);
+        put_deadlock(signature, log);
     } else if (verdict->kind == FINDING_INVARIANT || verdict->kind == FINDING_LEAK) {
         buffer_byte(signature, ' ');
         put_gist(signature, verdict->runtime.damage_report, "'");

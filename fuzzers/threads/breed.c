@@ -119,7 +119,6 @@ static void mutate_once(Builder *builder, const Style *style) {
 static void finish(Builder *builder, const Style *style) {
     Program *program = builder->program;
     program->schedule = program_symbol(program, style->schedule, strlen(style->schedule));
-    program->collect_always = builder_chance(builder, 4) && style->contest == OP_AT_ONCE;
     for (Node *statement; (statement = pick(builder, is_immortalizing));)
         *statement = (Node){.op = OP_PASS, .next = statement->next};
     /* The parent may have been made for another mode. */

@@ -8,22 +8,47 @@ from harness.checker import Checker
 from harness.errors import UserError
 from harness.lifted import Script, guarded, lowered, statements
 from harness.oracle import Oracle
+from harness.threads import SCHEDULED
 from harness.verdict import Symptom
 
+_PREEMPTIONS_MOVED, _FURTHEST_MOVE = 3, 12
 _LAPS = 20_000
 _SECONDS_TO_LOSE_A_RACE = 8
 
 
 def on_runtime(script: Script, symptom: Symptom, checker: Checker, mode: str) -> tuple[Script, str] | None:
-    """Leaving the output out can move the switch points, so the script as lifted is the second choice."""
-    for candidate in (script.quiet(), script):
+    """A script may spell an op as another with other switch points, so its pre-emptions may have to move."""
+    quiet = script.quiet()
+    for candidates in ([quiet], [script], _retimed(quiet) if mode == SCHEDULED else []):
         try:
-            again = checker.check_in(mode, lowered(candidate.source())).finding
+            verdicts = checker.check_in(mode, [lowered(one.source()) for one in candidates])
         except UserError:
             continue
-        if again and again.kind == symptom.kind:
-            return candidate, "Fails on the free-threaded runtime: objfuzz replay repro.py"
+        for candidate, verdict in zip(candidates, verdicts, strict=True):
+            if verdict.finding and verdict.finding.kind == symptom.kind:
+                return candidate, "Fails on the free-threaded runtime: objfuzz replay repro.py"
     return None
+
+
+def _retimed(script: Script) -> list[Script]:
+    """With one pre-emption a little earlier or later."""
+    variants = []
+    for delay in _delays(script)[:_PREEMPTIONS_MOVED]:
+        original = delay.value
+        assert isinstance(original, int)
+        for delay.value in range(max(0, original - _FURTHEST_MOVE), original + _FURTHEST_MOVE):
+            variants.append(script.with_body(copy.deepcopy(script.body)))
+        delay.value = original
+    return variants
+
+
+def _delays(script: Script) -> list[ast.Constant]:
+    delays = []
+    for node in script.nodes():
+        match node:
+            case ast.Call(ast.Attribute(attr="preempt"), [ast.Constant(int()) as delay]):
+                delays.append(delay)
+    return delays
 
 
 def on_oracle(script: Script, oracle: Oracle) -> tuple[Script, str] | None:

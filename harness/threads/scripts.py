@@ -15,7 +15,7 @@ def check(script: Path, program: bytes, checker: Checker) -> Verdict:
     """
     takes_turns = programs.schedule(program) == CROSS_CHECKED
     for mode in (CROSS_CHECKED,) if takes_turns else (SCHEDULED, FREE):
-        verdict = checker.check_in(mode, program)
+        (verdict,) = checker.check_in(mode, [program])
         if verdict.finding:
             return verdict
     if not takes_turns:
