@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import sys
 import typing
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,9 @@ def _convert(kind: Any, value: Any, name: str) -> Any:
         return {key: _convert(arguments[1], item, repr(key)) for key, item in value.items()}
     if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
         return kind(**_convert_fields(kind, value))
-    if type(value) is kind or (kind is float and type(value) is int):
+    if kind is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:  # so no NaN
+        return value
+    if kind is not float and type(value) is kind:
         return value
     raise ValueError(f"wrong type for {name}")
 
