@@ -313,7 +313,7 @@ def test_only_a_worker_that_did_little_but_load_leads_to_sampling():
             programs, now=110
         )
 
-    assert sampling_until(loaded=5000, programs=5100) == 140
+    assert sampling_until(loaded=5000, programs=5100) == 210
     assert sampling_until(loaded=5000, programs=50000) == sampling_until(loaded=33, programs=40) == 7
 
 

@@ -159,7 +159,7 @@ def test_afl_keeps_its_totals_over_a_new_child(start):
 def test_both_engines_share_one_corpus_and_die_with_the_launcher(start):
     process, campaign = start("--engine", "both")
     wait_while_running(process, lambda: len(queue_of(campaign)) > 5)
-    assert sorted(names(campaign / "work")) == ["diff-0", "diff-1"]
+    assert sorted(path.name for path in campaign.glob("work/diff-*/")) == ["diff-0", "diff-1"]
     own = queue_of(campaign)
     wait_while_running(process, lambda: len(own & whole_entries(campaign)) > 5)
     foreign = whole_entries(campaign) - queue_of(campaign)
@@ -178,6 +178,30 @@ def test_libfuzzer_saves_its_totals_when_stopped(tool, tmp_path):
         wait_while_running(worker, lambda: len(names(corpus)) > 5)
         worker.terminate()
     assert worker.returncode == 0 and programs_run(stats) >= len(names(corpus))
+
+
+def test_successor_keeps_only_what_its_predecessor_did_not_reach(tool, tmp_path):
+    def entries_kept(name):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "seed").write_bytes(lower_source(b"r0 = [1]", "seed.py"))
+        command = [tool("fuzz-diff"), "-seed=1", "-runs=100", "-print_funcs=0", name]
+        subprocess.run(
+            command, cwd=tmp_path, env={"OBJFUZZ_REACHED": "reached"}, capture_output=True, check=True
+        )
+        return len(names(tmp_path / name))
+
+    assert entries_kept("first") > 10 and any(reached := (tmp_path / "reached").read_bytes())
+    (tmp_path / "reached").write_bytes(b"\1" * len(reached))
+    assert entries_kept("second") == 1
+
+
+def test_what_a_worker_adds_to_its_sample_joins_the_corpus(tmp_path):
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        (tmp_path / "sample").mkdir()
+        (tmp_path / "sample" / digest(b"whole")).write_bytes(b"whole")
+        (tmp_path / "sample" / digest(b"cut short")).write_bytes(b"cut")
+        LibFuzzer(Setup("diff", PINNED, {})).exchange(tmp_path, Corpus(campaign))
+        assert names(campaign.corpus) == {digest(b"whole")}
 
 
 def test_trimming_deletes_the_statements_that_are_not_needed(build, tool):

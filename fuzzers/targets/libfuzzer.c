@@ -1,6 +1,7 @@
 /* libFuzzer's entry points, for whichever target is linked in. */
 #include "fuzzers/program/memory.h"
 #include "fuzzers/targets/counters.h"
+#include "fuzzers/targets/inherited.h"
 #include "fuzzers/targets/settings.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/target.h"
@@ -11,7 +12,8 @@
 
 __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8_t features[FEATURE_COUNT];
 
-static uint8_t seen_features[FEATURE_COUNT], *seen_edges;
+static uint8_t seen_features[FEATURE_COUNT], *seen_edges, *inherited;
+static bool loading = true;
 static Mutator *mutator;
 static volatile sig_atomic_t stopping;
 
@@ -44,6 +46,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     prepend_default_flags(argc, argv);
     mutator = mutator_from_environment(!fuzz_target.sides.oracle);
     seen_edges = must_have(calloc(edge_count() + 1, 1));
+    inherited = inherit_coverage(FEATURE_COUNT + edge_count());
     worker_start(features);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = stop_soon, .sa_flags = SA_RESTART}, NULL);
     return atexit(statistics_save);
@@ -57,8 +60,10 @@ static void discard_coverage(void) {
 
 /* libFuzzer looks each counter that is set up in a table of megabytes, and a program sets thousands. */
 static void show_only_new_coverage(void) {
-    keep_unseen(features, seen_features, FEATURE_COUNT);
-    keep_unseen(edge_counters(), seen_edges, edge_count());
+    if (keep_unseen(features, seen_features, FEATURE_COUNT))
+        keep_uninherited(features, inherited, FEATURE_COUNT, loading);
+    if (keep_unseen(edge_counters(), seen_edges, edge_count()))
+        keep_uninherited(edge_counters(), inherited + FEATURE_COUNT, edge_count(), loading);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -72,10 +77,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    loading = false;
     return mutator_mutate(mutator, data, size, max_size, seed);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
                                  uint8_t *out, size_t max_size, unsigned seed) {
+    loading = false;
     return mutator_cross(mutator, a, a_size, b, b_size, out, max_size, seed);
 }

@@ -10,6 +10,8 @@ from harness.campaign.corpus import Corpus
 from harness.oracle import Oracle
 from harness.threads import Rig
 
+SAMPLE = "sample"  # in a worker's folder: its corpus, if that is only a sample of the campaign's
+
 # Symbols would make each crash take many times longer. Triage looks them up for the few that it keeps.
 NO_SYMBOLS = {
     "ASAN_OPTIONS": "symbolize=0:abort_on_error=1",

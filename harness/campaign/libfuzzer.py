@@ -1,13 +1,14 @@
 """libFuzzer as an engine. Its workers read and write the corpus folder themselves."""
 
+import contextlib
 import math
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from harness import build, processes
-from harness.campaign.corpus import LONGEST_PROGRAM, Corpus
-from harness.campaign.engine import NO_SYMBOLS, Launch, Setup
+from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
+from harness.campaign.engine import NO_SYMBOLS, SAMPLE, Launch, Setup
 from harness.errors import UserError
 
 _LIMITS = [f"-max_len={LONGEST_PROGRAM}", "-timeout=10", "-rss_limit_mb=2048", "-report_slow_units=3600"]
@@ -38,13 +39,21 @@ class LibFuzzer:
         return Launch([*launch.command, "-runs=0", "-keep_seed=1"], launch.environment)
 
     def exchange(self, folder: Path, corpus: Corpus) -> None:
-        pass
+        export_sample(folder, corpus)
 
     def ask_to_stop(self, folder: Path, process: subprocess.Popen[bytes]) -> None:
         process.terminate()
 
     def stability(self, folder: Path) -> None:
         return None
+
+
+def export_sample(folder: Path, corpus: Corpus) -> None:
+    """Adds to the corpus what a worker has added to its sample."""
+    for path in folder.glob(f"{SAMPLE}/*"):
+        with contextlib.suppress(FileNotFoundError):  # libFuzzer has replaced it.
+            if not corpus.path_of(path.name).exists() and digest(program := path.read_bytes()) == path.name:
+                corpus.add(program)
 
 
 def minimise(target: str, corpus: Path, kept: Path, inbox: Path, environment: Mapping[str, str]) -> None:

@@ -18,20 +18,23 @@ from harness.arguments import TARGETS
 from harness.campaign.afl import export_queue
 from harness.campaign.corpus import Corpus
 from harness.campaign.deaths import LOG, deaths, quick_key, read_log
-from harness.campaign.engine import Engine
+from harness.campaign.engine import SAMPLE, Engine
 from harness.campaign.folder import Campaign
+from harness.campaign.libfuzzer import export_sample
 from harness.campaign.totals import Totals
 from harness.campaign.triage import submit
 from harness.errors import UserError
 from harness.files import read_record
 
 _STATS = "stats.json"
+_REACHED = ".reached"
 _FAILURES_IN_A_ROW = 5
 _SECONDS_TO_STOP = 2
 _SECONDS_BETWEEN_EXCHANGES = 1
 _QUICKLY_LOADED = 300
-_SAMPLE_SIZE = 32
-_SAMPLING_PER_LOADING = 3
+_SAMPLE_SIZE = 64
+_LIFE_PER_LOADING = 10
+_SAMPLING_PER_LIFE = 10
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,8 @@ class Worker:
 
     def next_sampling_until(self, programs: int, now: float) -> float:
         """A new worker runs the whole corpus first, and after a frequent crash would do little else."""
-        starved = self.loaded > _QUICKLY_LOADED and programs < 2 * self.loaded
-        return now + _SAMPLING_PER_LOADING * (now - self.started) if starved else self.sampling_until
+        starved = self.loaded > _QUICKLY_LOADED and programs < _LIFE_PER_LOADING * self.loaded
+        return now + _SAMPLING_PER_LIFE * (now - self.started) if starved else self.sampling_until
 
 
 class Workers:
@@ -109,7 +112,7 @@ class Workers:
         folder.mkdir()
         now, corpus, lifetime = time.monotonic(), self._campaign.corpus, None
         if now < sampling_until:
-            corpus, lifetime = folder / "sample", sampling_until - now
+            corpus, lifetime = folder / SAMPLE, sampling_until - now
             loaded = self._corpus.copy_sample(corpus, _SAMPLE_SIZE, random.Random(self._next_seed))
         else:
             loaded = 0 if engine.survives_crashes else self._corpus.size()
@@ -117,6 +120,7 @@ class Workers:
         settings = {
             **launch.environment,
             "OBJFUZZ_STATS": str(folder.absolute() / _STATS),
+            "OBJFUZZ_REACHED": str(folder.absolute().with_suffix(_REACHED)),
             **self._campaign.worker_settings(engine.setup.target),
         }
         with (folder / LOG).open("wb") as log:
@@ -145,6 +149,8 @@ class Workers:
 
     def _salvage(self) -> None:
         """Takes over what the workers of a killed campaign left."""
+        for path in self._campaign.work.glob(f"*{_REACHED}"):  # Another build numbers its edges otherwise.
+            path.unlink()
         left = set(self._campaign.work.glob("*/")) - {self._campaign.explained}
         if left:
             self._corpus.tidy()
@@ -152,6 +158,7 @@ class Workers:
             target = folder.name.rpartition("-")[0]
             if target in TARGETS:
                 export_queue(folder, self._corpus, done=set())
+                export_sample(folder, self._corpus)
                 self._collect(folder, target)
             shutil.rmtree(folder)
 
