@@ -98,7 +98,6 @@ static void inspect_thread(const ObjThread *thread, ObjInspector *inspector) {
     obj_inspect_frames(thread->frame, inspector);
     for (ObjSize i = 0; i < thread->shown.count; i++)
         obj_inspect_reference(inspector, thread->shown.objects[i]);
-    obj_inspect_queue(thread, inspector);
 }
 
 /* ---- Totals ---- */
@@ -153,6 +152,7 @@ const char *obj_check_heap(ObjRootWalker roots) {
         roots(report_reference, &inspector);
     OBJ_FOR_EACH_THREAD (thread)
         inspect_thread(thread, &inspector);
+    obj_inspect_queues(&inspector);
     for (ObjLink *link = obj_live_table.next; link != &obj_live_table && !inspector.fault; link = link->next)
         inspect_live(link->object, &inspector);
     check_totals(check_counts(&inspector), &inspector);

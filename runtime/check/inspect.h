@@ -48,10 +48,10 @@ void obj_inspect_shared_keys(ObjType *type, ObjInspector *inspector);
 void obj_inspect_frames(const ObjFrame *innermost, ObjInspector *inspector);
 
 #ifdef OBJ_FREE_THREADED
-void obj_inspect_queue(const ObjThread *thread, ObjInspector *inspector);
+void obj_inspect_queues(ObjInspector *inspector);
 void obj_inspect_header(const Obj *object, ObjInspector *inspector);
 #else
-static inline void obj_inspect_queue(const ObjThread *thread, ObjInspector *inspector) {}
+static inline void obj_inspect_queues(ObjInspector *inspector) {}
 static inline void obj_inspect_header(const Obj *object, ObjInspector *inspector) {}
 #endif
 

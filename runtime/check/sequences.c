@@ -60,7 +60,7 @@ static void inspect_range(const ObjRange *range, ObjInspector *inspector) {
 }
 
 static void inspect_index_iterator(const ObjIndexIterator *iterator, ObjInspector *inspector) {
-    ObjSize lowest = iterator->head.type == &obj_list_reverse_iterator_type ? -1 : 0;
+    ObjSize lowest = OBJ_THREADED || iterator->head.type == &obj_list_reverse_iterator_type ? -1 : 0;
     obj_inspect_require(inspector, iterator->index >= lowest, "an iterator is not before its sequence");
     obj_inspect_reference(inspector, iterator->sequence);
 }

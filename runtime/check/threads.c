@@ -6,9 +6,15 @@
 #include "core/memory.h"
 #include "types/weakref.h"
 
-void obj_inspect_queue(const ObjThread *thread, ObjInspector *inspector) {
-    for (size_t i = 0; i < thread->queue.count; i++)
-        obj_inspect_reference(inspector, thread->queue.objects[i]);
+static void inspect_queue(const ObjQueue *queue, ObjInspector *inspector) {
+    for (size_t i = 0; i < queue->count; i++)
+        obj_inspect_reference(inspector, queue->objects[i]);
+}
+
+void obj_inspect_queues(ObjInspector *inspector) {
+    OBJ_FOR_EACH_THREAD(thread)
+        inspect_queue(&thread->queue, inspector);
+    inspect_queue(&obj_delayed, inspector);
 }
 
 static int times_queued(const Obj *object) {

@@ -221,6 +221,7 @@ int obj_type_update_mro(ObjType *type, ObjRef *old_mro) {
         obj_type_modified(type);
         *old_mro = type->mro;
         type->mro = obj_retain(mro);
+        obj_defer_death(mro);
     }
     int status = !mro ? -1 : !is_superseded;
     obj_xdecref(before);

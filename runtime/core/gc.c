@@ -97,7 +97,7 @@ static ObjSize untrack_atomic_tuples(ObjGcHead *survivors) {
     for (ObjGcHead *node = survivors->next, *next; node != survivors; node = next) {
         next = node->next;
         assert(next);
-        if (obj_gc_object(node)->type == &obj_tuple_type)
+        if (obj_gc_object(node)->type == &obj_tuple_type && !obj_gc_holds(obj_gc_object(node)))
             obj_tuple_maybe_untrack(obj_gc_object(node));
         left += node->next != NULL;
     }
@@ -250,13 +250,15 @@ static ObjGcHead *gather(int generation) {
         obj_generations[younger].count = 0;
         obj_gc_list_move_all(&obj_generations[younger].objects, list);
     }
+    if (OBJ_THREADED) /* which does so first, and so never counts them as garbage */
+        untrack_atomic_tuples(list);
     return list;
 }
 
 /* Moves a generation's survivors up, and returns the list that they join. */
 static ObjGcHead *promote(int generation) {
     ObjGcHead *survivors = &obj_generations[generation].objects;
-    ObjSize count = untrack_atomic_tuples(survivors);
+    ObjSize count = OBJ_THREADED ? list_size(survivors) : untrack_atomic_tuples(survivors);
     if (generation == OLDEST) {
         collector.old_survivors = count;
         collector.old_newcomers = 0;

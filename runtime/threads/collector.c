@@ -19,12 +19,6 @@ void obj_gc_open_homes(void) {
         obj_gc_list_init(&obj_generations[OBJ_GENERATIONS + home].objects);
 }
 
-void obj_gc_gather_homes(ObjGcHead *list) {
-    obj_merge_all_queues();
-    for (int home = 0; home < OBJ_HOMES; home++)
-        obj_gc_list_move_all(&obj_generations[OBJ_GENERATIONS + home].objects, list);
-}
-
 void obj_gc_send_home(ObjGcHead *list) {
     while (!obj_gc_list_is_empty(list))
         obj_gc_list_move(list->next, obj_gc_nursery(obj_gc_object(list->next)));
@@ -45,9 +39,15 @@ static void shuffle(ObjGcHead *list, uint64_t state) {
     }
 }
 
-void obj_gc_hold_garbage(ObjGcHead *garbage) {
+void obj_gc_gather_homes(ObjGcHead *list) {
+    obj_merge_all_queues();
+    for (int home = 0; home < OBJ_HOMES; home++)
+        obj_gc_list_move_all(&obj_generations[OBJ_GENERATIONS + home].objects, list);
     if (order_seed)
-        shuffle(garbage, order_seed);
+        shuffle(list, order_seed);
+}
+
+void obj_gc_hold_garbage(ObjGcHead *garbage) {
     for (ObjGcHead *node = garbage->next; node != garbage; node = node->next) {
         Obj *object = obj_gc_object(node);
         obj_merge_count(object, !(object->marks & OBJ_MARK_HELD));

@@ -58,6 +58,8 @@ static void merge_and_release(ObjRef object) {
 
 /* ---- Queues ---- */
 
+ObjQueue obj_delayed;
+
 /* A release cannot fail, so there is no way to go on without memory. */
 static void push(ObjQueue *queue, ObjRef object) {
     if (queue->count == queue->capacity) {
@@ -66,6 +68,7 @@ static void push(ObjQueue *queue, ObjRef object) {
             abort();
     }
     queue->objects[queue->count++] = object;
+    queue->has_news = true;
 }
 
 static ObjRef pop(ObjQueue *queue) {
@@ -104,35 +107,66 @@ static ObjRef pop_own_queue(void) {
     return pop(&obj_thread.queue);
 }
 
+/* The finalizers of a merge come to safepoints too, where they go on with it only if there is more. */
 void obj_merge_queue(void) {
-    for (ObjRef object; OBJ_UNLIKELY(obj_thread.queue.count > 0) && (object = pop_own_queue());)
+    if (OBJ_LIKELY(!obj_thread.queue.has_news))
+        return;
+    obj_thread.queue.has_news = false;
+    for (ObjRef object; (object = pop_own_queue());)
         merge_and_release(object);
+}
+
+/* Returns the whole queue instead once it is long. */
+static ObjQueue delay(ObjRef object) {
+    enum {
+        MOST_DELAYED = 254
+    };
+    OBJ_GUARDED(&obj_threads_mutex);
+    push(&obj_delayed, object);
+    ObjQueue due = {0};
+    if (obj_delayed.count >= MOST_DELAYED) {
+        due = obj_delayed;
+        obj_delayed = (ObjQueue){0};
+    }
+    return due;
+}
+
+void obj_release_later(ObjRef object) {
+    if (!object || obj_is_immortal(object))
+        return;
+    ObjQueue due = delay(object);
+    for (size_t i = 0; i < due.count; i++)
+        obj_decref(due.objects[i]);
+    obj_queue_free(&due);
+}
+
+static void merge_for_collection(ObjQueue *queue, ObjQueue *dying) {
+    for (ObjRef object; (object = pop(queue));) {
+        bool is_last = obj_refcount(object) == 1;
+        obj_merge_count(object, is_last ? 0 : -1);
+        if (is_last && obj_gc_is_tracked(object))
+            object->marks |= OBJ_MARK_HELD;
+        else if (is_last)
+            push(dying, object);
+    }
 }
 
 void obj_merge_all_queues(void) {
     ObjQueue dying = {0};
-    OBJ_FOR_EACH_THREAD (thread) {
-        for (ObjRef object; (object = pop(&thread->queue));) {
-            bool is_last = obj_refcount(object) == 1;
-            obj_merge_count(object, is_last ? 0 : -1);
-            if (is_last)
-                push(&dying, object);
-        }
-    }
+    OBJ_FOR_EACH_THREAD(thread)
+        merge_for_collection(&thread->queue, &dying);
+    merge_for_collection(&obj_delayed, &dying);
     for (ObjRef object; (object = pop(&dying));)
         push(&obj_thread.queue, object);
     obj_queue_free(&dying);
 }
 
-static void forget_in_queues(const Obj *object) {
-    OBJ_FOR_EACH_THREAD (thread) {
-        ObjQueue *queue = &thread->queue;
-        size_t kept = 0;
-        for (size_t i = 0; i < queue->count; i++)
-            if (queue->objects[i] != object)
-                queue->objects[kept++] = queue->objects[i];
-        queue->count = kept;
-    }
+static void forget_in(ObjQueue *queue, const Obj *object) {
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->count; i++)
+        if (queue->objects[i] != object)
+            queue->objects[kept++] = queue->objects[i];
+    queue->count = kept;
 }
 
 /* ---- Threads other than the owner ---- */
@@ -214,7 +248,9 @@ bool obj_end_revival(Obj *object) {
 
 void obj_set_count(Obj *object, uint32_t count) {
     bool is_immortal = count >= OBJ_IMMORTAL_MINIMUM;
-    forget_in_queues(object);
+    OBJ_FOR_EACH_THREAD(thread)
+        forget_in(&thread->queue, object);
+    forget_in(&obj_delayed, object);
     object->marks &= ~(uint32_t)OBJ_MARK_HELD;
     set_owner(object, 0, is_immortal ? OBJ_LOCAL_IMMORTAL : 0);
     object->shared = (is_immortal ? 0 : (int64_t)count * OBJ_SHARED_ONE) + OBJ_COUNT_MERGED;

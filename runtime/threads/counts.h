@@ -36,12 +36,20 @@ void obj_set_count(Obj *object, uint32_t count);
 /* As CPython's deferred counting does, lets a tracked object die only in a collection. */
 void obj_defer_death(Obj *object);
 
+/* The references that obj_release_later has taken. */
+extern ObjQueue obj_delayed;
+
+/* Where CPython has readers with no lock, it puts a release off: until the next collection, or until very many
+ * are waiting. Takes NULL. */
+void obj_release_later(ObjRef object);
+
 /* Moves the local count to the shared one, adds `extra`, and returns the sum. Only the owner may, unless it
  * has exited or the world is stopped. */
 int64_t obj_merge_count(Obj *object, int extra);
 /* Merges and releases what other threads have queued for this one. */
 void obj_merge_queue(void);
-/* With the world stopped: merges what is in every queue. Those that must die are left in this thread's. */
+/* With the world stopped: merges what is in every queue. An object that must die is left to the
+ * collector if it is tracked, and else to this thread's queue. */
 void obj_merge_all_queues(void);
 void obj_queue_free(ObjQueue *queue);
 
@@ -79,6 +87,10 @@ static inline void obj_set_count(Obj *object, uint32_t count) {
 }
 
 static inline void obj_defer_death(Obj *object) {}
+
+static inline void obj_release_later(ObjRef object) {
+    obj_xdecref(object);
+}
 
 static inline void obj_merge_queue(void) {}
 

@@ -7,8 +7,8 @@
 /* References whose release has been left to the owner of their objects. The memory is libc's. */
 typedef struct ObjQueue {
     ObjRef *objects;
-    OBJ_ATOMIC(size_t) count;
-    size_t capacity;
+    size_t count, capacity;
+    OBJ_ATOMIC(bool) has_news; /* since a merge of it last began */
 } ObjQueue;
 
 /* The objects whose reprs are being made, outermost first. A block exists only while they do not fit `few`.

@@ -55,12 +55,15 @@ static int dict_traverse(Obj *self, ObjVisitor visit, void *context) {
 
 /* ---- Slots ---- */
 
-static int write_entry(ObjWriter *writer, ObjDictEntry entry) {
+/* After a failure the finalizers of the entry find the dict no longer being shown. */
+static int write_entry(ObjWriter *writer, Obj *self, ObjDictEntry entry) {
     obj_incref(entry.key);
     obj_incref(entry.value);
     obj_writer_repr(writer, entry.key);
     obj_writer_ascii(writer, ": ");
     int status = obj_writer_repr(writer, entry.value);
+    if (status < 0)
+        obj_repr_leave(self);
     obj_decref(entry.key);
     obj_decref(entry.value);
     return status;
@@ -77,7 +80,7 @@ static ObjRef dict_repr(Obj *self) {
     ObjDictEntry entry;
     for (ObjSize position = 0; obj_dict_next_entry(obj_as_dict(self), &position, &entry); separator = ", ") {
         obj_writer_ascii(&writer, separator);
-        if (write_entry(&writer, entry) < 0)
+        if (write_entry(&writer, self, entry) < 0)
             break;
     }
     obj_writer_ascii(&writer, "}");

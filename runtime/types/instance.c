@@ -123,7 +123,9 @@ int obj_instance_set_dict(Obj *object, Obj *dict) {
         *field = obj_xretain(dict);
         release_inline_values(object);
     } else {
-        obj_replace(field, obj_xretain(dict));
+        ObjRef old = *field;
+        *field = obj_xretain(dict);
+        obj_release_later(old);
     }
     return 0;
 }

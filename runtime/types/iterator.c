@@ -37,12 +37,15 @@ int obj_index_iterator_traverse(Obj *self, ObjVisitor visit, void *context) {
 static ObjRef step_through_items(ObjIndexIterator *iterator, ObjSize step) {
     OBJ_LOCKED(iterator);
     OBJ_LOCKED_AND_HELD(iterator->sequence);
-    if (!iterator->sequence)
+    if (!iterator->sequence || iterator->index < 0)
         return NULL;
     ObjSize size, index = iterator->index;
     Obj *const *items = obj_fast_items(iterator->sequence, &size);
     if (index >= size) {
-        obj_clear(&iterator->sequence);
+        if (OBJ_THREADED) /* which keeps the sequence */
+            iterator->index = -1;
+        else
+            obj_clear(&iterator->sequence);
         return NULL;
     }
     iterator->index += step;
@@ -54,7 +57,7 @@ static ObjRef forward_next(Obj *self) {
 }
 
 static ObjRef hint_from_size(const ObjIndexIterator *iterator, ObjSize size) {
-    return obj_int_new(size > iterator->index ? size - iterator->index : 0);
+    return obj_int_new(iterator->index >= 0 && size > iterator->index ? size - iterator->index : 0);
 }
 
 static ObjRef forward_length_hint(Obj *self, Obj *const *args, ObjSize count) {
@@ -68,9 +71,7 @@ static ObjRef forward_length_hint(Obj *self, Obj *const *args, ObjSize count) {
 
 /* As in CPython, running off the front keeps the list alive. */
 static ObjRef reverse_next(Obj *self) {
-    OBJ_LOCKED(self);
-    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
-    return as_index_iterator(self)->index < 0 ? NULL : step_through_items(as_index_iterator(self), -1);
+    return step_through_items(as_index_iterator(self), -1);
 }
 
 static ObjRef reverse_length_hint(Obj *self, Obj *const *args, ObjSize count) {
