@@ -12,7 +12,7 @@ static void inspect_queue(const ObjQueue *queue, ObjInspector *inspector) {
 }
 
 void obj_inspect_queues(ObjInspector *inspector) {
-    OBJ_FOR_EACH_THREAD(thread)
+    OBJ_FOR_EACH_THREAD (thread)
         inspect_queue(&thread->queue, inspector);
     inspect_queue(&obj_delayed, inspector);
 }

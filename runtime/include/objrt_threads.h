@@ -99,6 +99,9 @@ static inline void obj_add_to_total(ObjSize references) {
 #endif
 }
 
+/* Whether it can die only in a collection. One of its references is then the collector's. */
+bool obj_is_deferred(const Obj *object);
+
 void obj_decref_shared(ObjRef object);
 void obj_merge_at_local_zero(Obj *object);
 

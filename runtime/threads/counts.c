@@ -153,7 +153,7 @@ static void merge_for_collection(ObjQueue *queue, ObjQueue *dying) {
 
 void obj_merge_all_queues(void) {
     ObjQueue dying = {0};
-    OBJ_FOR_EACH_THREAD(thread)
+    OBJ_FOR_EACH_THREAD (thread)
         merge_for_collection(&thread->queue, &dying);
     merge_for_collection(&obj_delayed, &dying);
     for (ObjRef object; (object = pop(&dying));)
@@ -248,7 +248,7 @@ bool obj_end_revival(Obj *object) {
 
 void obj_set_count(Obj *object, uint32_t count) {
     bool is_immortal = count >= OBJ_IMMORTAL_MINIMUM;
-    OBJ_FOR_EACH_THREAD(thread)
+    OBJ_FOR_EACH_THREAD (thread)
         forget_in(&thread->queue, object);
     forget_in(&obj_delayed, object);
     object->marks &= ~(uint32_t)OBJ_MARK_HELD;
@@ -256,8 +256,13 @@ void obj_set_count(Obj *object, uint32_t count) {
     object->shared = (is_immortal ? 0 : (int64_t)count * OBJ_SHARED_ONE) + OBJ_COUNT_MERGED;
 }
 
+bool obj_is_deferred(const Obj *object) {
+    return object->marks & OBJ_MARK_HELD;
+}
+
 void obj_defer_death(Obj *object) {
-    if (!obj_is_immortal(object) && !(atomic_fetch_or(&object->marks, OBJ_MARK_HELD) & OBJ_MARK_HELD))
+    if (obj_gc_is_tracked(object) && !obj_is_immortal(object) &&
+        !(atomic_fetch_or(&object->marks, OBJ_MARK_HELD) & OBJ_MARK_HELD))
         obj_incref(object);
 }
 

@@ -39,8 +39,8 @@ void obj_defer_death(Obj *object);
 /* The references that obj_release_later has taken. */
 extern ObjQueue obj_delayed;
 
-/* Where CPython has readers with no lock, it puts a release off: until the next collection, or until very many
- * are waiting. Takes NULL. */
+/* Where CPython has readers with no lock, it puts a release off: until the next collection, or until very
+ * many are waiting. Takes NULL. */
 void obj_release_later(ObjRef object);
 
 /* Moves the local count to the shared one, adds `extra`, and returns the sum. Only the owner may, unless it

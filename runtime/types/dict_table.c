@@ -86,11 +86,12 @@ void obj_keys_release(ObjKeys *keys) {
     obj_memory_free(keys);
 }
 
-/* Takes over the references of an entry whose key is absent. The first free slot may be a removed one. */
+/* Takes over the references of an entry whose key is absent. The first free slot may be a removed one, but
+ * not in a free-threaded CPython. */
 static ObjSize append_entry(ObjKeys *keys, ObjDictEntry entry) {
     assert(keys->usable > 0);
     ObjProbe probe = obj_probe_start(entry.hash, keys->mask);
-    while (keys->slots[probe.slot] >= 0)
+    while (OBJ_THREADED ? keys->slots[probe.slot] != OBJ_INDEX_EMPTY : keys->slots[probe.slot] >= 0)
         obj_probe_advance(&probe, keys->mask);
     keys->entries[keys->count] = entry;
     keys->usable--;
