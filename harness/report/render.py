@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import functools
 import hashlib
 import json
 import re
@@ -42,6 +43,7 @@ def render(digest: Digest) -> dict[str, str]:
     }
 
 
+@functools.cache
 def _environment(finalize: Callable[[object], object], *, autoescape: bool) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
