@@ -149,6 +149,14 @@ def test_keep_writes_to_the_current_folder(user, first_runs):
     assert (user.work / "regressions/kept.py").exists()
 
 
+def test_a_report_goes_to_the_current_folder(user, first_runs):
+    (user.work / "suite").mkdir()
+    (user.work / "suite/one.py").write_text("# An int prints.\n# cpython\nprint(1)\n")
+    user.run("objfuzz", "report", "--suite", "suite")
+    assert (user.work / "objfuzz-reports/latest/index.html").exists()
+    assert contents(user.venv) == user.installed
+
+
 def test_an_upgrade_from_a_git_url_does_not_use_the_old_build(user, clone):
     (user.work / "script.py").write_text("print(1)\n")
     shown = user.run("objfuzz", "show", "script.py").stdout
