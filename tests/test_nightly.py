@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 from reporting import Bench
 
+from harness import programs
 from harness.baseline import FORMAT, Baseline, Entry
 from harness.campaign.folder import Campaign
 from harness.findings import Example, Finding, Origin, Record
@@ -82,7 +83,10 @@ def test_findings_are_new_unless_accepted_and_fixed_only_once_replayed(tmp_path)
 
     accepted = evidence.Evidence()
     stored.read_campaign(
-        campaign, [OUR_RUNTIME], Baseline(FORMAT, {symptom.id: Entry("known", "", "diff", "")}), accepted
+        campaign,
+        [OUR_RUNTIME],
+        Baseline(FORMAT, {symptom.id: Entry("known", "", "diff", programs.EMPTY.hex())}),
+        accepted,
     )
     assert not changes.between([], accepted, [])[0].is_alarming
 
