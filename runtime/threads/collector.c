@@ -39,10 +39,37 @@ static void shuffle(ObjGcHead *list, uint64_t state) {
     }
 }
 
+/* 0 without a seed. */
+static uint32_t choose_heir(void) {
+    uint64_t count = 0;
+    OBJ_FOR_EACH_THREAD (thread)
+        count++;
+    const ObjThread *heir = obj_threads;
+    for (uint64_t skipped = order_seed ? (order_seed - 1) % count : 0; skipped > 0; skipped--)
+        heir = heir->next;
+    return order_seed ? heir->id : 0;
+}
+
+/* CPython's collector merges what an exited thread owns, unless its allocator has given that thread's memory
+ * to another, which then becomes the owner. Which of the two happens is unspecified. */
+static void settle_estates(const ObjGcHead *list) {
+    uint32_t heir = choose_heir();
+    for (ObjGcHead *node = list->next; node != list; node = node->next) {
+        Obj *object = obj_gc_object(node);
+        if (object->owner == 0 || obj_is_immortal(object) || obj_thread_with_id(object->owner))
+            continue;
+        if (heir)
+            object->owner = heir;
+        else
+            obj_merge_count(object, 0);
+    }
+}
+
 void obj_gc_gather_homes(ObjGcHead *list) {
     obj_merge_all_queues();
     for (int home = 0; home < OBJ_HOMES; home++)
         obj_gc_list_move_all(&obj_generations[OBJ_GENERATIONS + home].objects, list);
+    settle_estates(list);
     if (order_seed)
         shuffle(list, order_seed);
 }

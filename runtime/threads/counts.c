@@ -84,13 +84,10 @@ void obj_queue_free(ObjQueue *queue) {
 /* False if there is no such thread any more. */
 static bool queue_for(uint32_t owner, Obj *object) {
     OBJ_GUARDED(&obj_threads_mutex);
-    OBJ_FOR_EACH_THREAD (thread) {
-        if (thread->id == owner) {
-            push(&thread->queue, object);
-            return true;
-        }
-    }
-    return false;
+    ObjThread *thread = obj_thread_with_id(owner);
+    if (thread)
+        push(&thread->queue, object);
+    return thread != NULL;
 }
 
 static void hand_to_owner(ObjRef object) {

@@ -59,6 +59,14 @@ extern ObjThread *obj_threads;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name. */
 #define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = obj_threads; thread; thread = thread->next)
 
+/* NULL if it has exited. */
+static inline ObjThread *obj_thread_with_id(uint32_t id) {
+    ObjThread *thread = obj_threads;
+    while (thread && thread->id != id)
+        thread = thread->next;
+    return thread;
+}
+
 /* ---- locks.c. A lock is a word: 0, or its holder's id and whether anyone waits for it. ---- */
 
 /* Blocks while the word has that value, or less long. */
