@@ -73,8 +73,6 @@ static int store_in_dict(ObjType *type, Obj *name, Obj *value, ObjRef *old) {
     OBJ_LOCKED(type);
     if (obj_dict_get(type->dict, name, old) < 0)
         return -1;
-    if (value && value->type == &obj_function_type)
-        obj_defer_death(value);
     int status = obj_class_store(type, name, value);
     if (status == 0) {
         status = obj_class_update_slots(type, name);
@@ -97,6 +95,8 @@ int obj_type_set_attr(Obj *self, Obj *given_name, Obj *value) {
     if (!name)
         return -1;
     obj_str_intern(&name);
+    if (value && value->type == &obj_function_type)
+        obj_defer_death(value);
     ObjRef descriptor = obj_type_find(self->type, name), old = NULL;
     int status = descriptor && descriptor->type->descr_set
                      ? descriptor->type->descr_set(descriptor, self, value)

@@ -118,7 +118,7 @@ static void kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
             if (queue && reference->callback && obj_is_dying(&reference->head))
                 obj_depart("dying_weakref_queued_by_collector");
             if (queue && reference->callback && !is_doomed) {
-                obj_incref(&reference->head);
+                obj_incref_merging(&reference->head);
                 reference->next = *queue;
                 *queue = reference;
                 if (!OBJ_THREADED) /* which calls back in the reverse order */

@@ -46,6 +46,13 @@ void obj_release_later(ObjRef object);
 /* Moves the local count to the shared one, adds `extra`, and returns the sum. Only the owner may, unless it
  * has exited or the world is stopped. */
 int64_t obj_merge_count(Obj *object, int extra);
+
+/* With the world stopped. */
+static inline void obj_incref_merging(Obj *object) {
+    if (!obj_is_immortal(object))
+        obj_merge_count(object, 1);
+}
+
 /* Merges and releases what other threads have queued for this one. */
 void obj_merge_queue(void);
 /* With the world stopped: merges what is in every queue. An object that must die is left to the
@@ -90,6 +97,10 @@ static inline void obj_defer_death(Obj *object) {}
 
 static inline void obj_release_later(ObjRef object) {
     obj_xdecref(object);
+}
+
+static inline void obj_incref_merging(Obj *object) {
+    obj_incref(object);
 }
 
 static inline void obj_merge_queue(void) {}

@@ -262,6 +262,14 @@ static void any_thread_that_collects_merges_every_queue(void **state) {
     obj_decref(living);
 }
 
+static void a_collection_merges_what_an_exited_thread_owns(void **state) {
+    on_other(keep_new_node, NULL);
+    end_other();
+    obj_gc_collect(0);
+    assert_counts(kept, 0, 0, 1, MERGED);
+    obj_clear(&kept);
+}
+
 static void resurrection_in_deallocation_merges(void **state) {
     record.in_finalizer = keep;
     obj_decref(new_node());
@@ -473,6 +481,7 @@ int main(void) {
         TEST(an_exited_owners_object_merges_on_the_spot),
         TEST(a_thread_merges_its_queue_as_it_exits),
         TEST(any_thread_that_collects_merges_every_queue),
+        TEST(a_collection_merges_what_an_exited_thread_owns),
         TEST(resurrection_in_deallocation_merges),
         TEST(resurrection_by_another_thread_merges),
         TEST(resurrection_in_a_collection_merges),
