@@ -9,12 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     STACK_SIZE = 8 << 20,
     PENDING_PREEMPTIONS = 4,
     LOCK_STRIPES = 61,
-    SPINS_BETWEEN_YIELDS = 1024,
+    MICROSECONDS_TO_WAKE = 150,
     LONGEST_DAWDLE = 1024
 };
 
@@ -208,15 +209,20 @@ void crew_unlock(const void *address) {
 
 /* ---- Rounds ---- */
 
-/* A part is shorter than a wake-up, so the members would never overlap if they slept here. */
-void crew_meet(void (*meanwhile)(void)) {
+static uint64_t microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+/* A part is shorter than a wake-up, so the members would never overlap if they slept here. One that is later
+ * than a wake-up has no core, and would not overlap anyway. */
+void crew_meet(void) {
     if (!has_pace(PACE_FREE))
         return;
     __atomic_sub_fetch(&crew.unstarted, 1, __ATOMIC_RELAXED);
-    for (unsigned spins = 1; __atomic_load_n(&crew.unstarted, __ATOMIC_RELAXED); spins++) {
-        meanwhile();
-        if (spins % SPINS_BETWEEN_YIELDS == 0)
-            sched_yield();
+    uint64_t deadline = microseconds() + MICROSECONDS_TO_WAKE;
+    while (__atomic_load_n(&crew.unstarted, __ATOMIC_RELAXED) && microseconds() < deadline) {
     }
 }
 

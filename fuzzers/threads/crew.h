@@ -38,8 +38,9 @@ void crew_reset(uint8_t *features, unsigned feature_count);
 /* From thread 0, outside any round. Returns when every member has done its part. */
 void crew_run(const Round *round);
 
-/* Each member calls this once, when it is ready. In a free round it returns to all of them together. */
-void crew_meet(void (*meanwhile)(void));
+/* Each member calls this once, when it is ready. In a free round it tries to return to all of them together.
+ */
+void crew_meet(void);
 
 bool crew_is_in_round(void);
 unsigned crew_number(void);

@@ -49,7 +49,7 @@ static bool call_on_this_thread(bool is_new) {
     } else if (number) {
         resume_thread();
     }
-    crew_meet(obj_thread_safepoint);
+    crew_meet();
     if (round_state.callables[number]) {
         ObjRef result = obj_call(round_state.callables[number], NULL, 0);
         round_state.failures[number] = result ? NULL : obj_error_take();
