@@ -204,6 +204,8 @@ static inline void obj_gc_run_if_due(void) {}
 /* Nothing can stop CPython inside an operation. */
 #define BACKEND_AT_ONCE_PACE PACE_FREE
 
+#define obj_is_deferred _PyObject_HasDeferredRefcount
+
 static inline void backend_prepare_threads(void) {}
 
 static inline void obj_thread_enter(void) {

@@ -23,6 +23,7 @@
 
 #ifdef Py_GIL_DISABLED
 #include <internal/pycore_ceval.h>
+#include <internal/pycore_object_deferred.h>
 #include <internal/pycore_tstate.h>
 
 #define FREE_LISTS (((_PyThreadStateImpl *)PyThreadState_Get())->freelists)

@@ -44,8 +44,8 @@ size_t stable_trace_size(const Program *program, const Resolution *resolution, c
     size_t stable = NO_DIFFERENCE;
     RunOptions changed = *options;
     changed.features = NULL;
-    uint32_t settings =
-        run->saw_address || run->unordered ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
+    bool may_vary_widely = run->saw_address || run->unordered || program->schedule->size;
+    uint32_t settings = may_vary_widely ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
     for (changed.setting = 1; changed.setting < settings && stable >= needed; changed.setting++) {
         execute_on_runtime(program, resolution, &changed, &varied);
         size_t same = first_differing_line(&run->trace, &varied.trace);
@@ -104,7 +104,7 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         verdict->kind = FINDING_ORACLE_CRASH;
         return;
     }
-    if (ours->raced)
+    if (ours->raced || strcmp(program->schedule->text, "free") == 0)
         return;
     verdict->difference = compare(program, resolution, sides, ours, &verdict->oracle);
     size_t difference = verdict->difference.at, compared = verdict->difference.compared;
@@ -116,9 +116,10 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         oracle_repeats(program, resolution, sides, limited, verdict)) {
         verdict->kind = FINDING_MISMATCH;
     } else {
-        verdict->cut = ours->unordered ? (Cut){.reason = CUT_UNSPECIFIED,
-                                               .detail = "order within a collection, or address"}
-                                       : (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
+        verdict->cut =
+            ours->unordered || program->schedule->size
+                ? (Cut){.reason = CUT_UNSPECIFIED, .detail = "what a collection does first, or an address"}
+                : (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
         verdict->compared = ops_before(ours, difference);
     }
 }

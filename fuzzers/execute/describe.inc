@@ -46,8 +46,8 @@ static inline ObjSize length_of(const Obj *value, Kind kind) {
 /* The counts of the rest depend on what an implementation shares and caches. */
 static inline bool is_programs_own(Obj *value, Kind kind) {
     while (!obj_is_immortal(value)) {
-        if (THREADED && (kind == KIND_TYPE || kind == KIND_FUNCTION))
-            return false; /* their counts are deferred */
+        if (obj_is_deferred(value))
+            return false;
         if (kind >= KIND_TUPLE && kind != KIND_WEAKREF)
             return true;
         if (backend_is_class(kind == KIND_TYPE ? (ObjType *)value : backend_type(value)))

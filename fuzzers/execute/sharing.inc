@@ -21,6 +21,10 @@ static inline void crew_lock(const void *address, bool writing) {}
 static inline void crew_unlock(const void *address) {}
 static inline void obj_thread_safepoint(void) {}
 
+static inline bool obj_is_deferred(const Obj *object) {
+    return false;
+}
+
 static inline unsigned crew_starts(void) {
     return 0;
 }
