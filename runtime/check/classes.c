@@ -23,6 +23,7 @@ static ObjSize count_in(Obj *const *items, ObjSize count, const Obj *wanted) {
 
 static void inspect_listing(ObjClass *cls, ObjInspector *inspector) {
     Obj *bases = cls->listed_bases;
+    obj_inspect_untraversed(inspector, cls->subclass_table);
     obj_inspect_require(inspector, bases || !(cls->type.flags & OBJ_TYPE_READY), "a ready class is listed");
     for (ObjSize i = 0; bases && i < obj_tuple_size(bases); i++) {
         const ObjType *base = obj_type_at(bases, i);

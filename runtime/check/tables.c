@@ -65,7 +65,7 @@ static void inspect_values(const ObjValues *values, const ObjKeys *keys, ObjInsp
         present |= (uint32_t)(values->items[index] != NULL) << index;
     }
     for (int position = 0; position < values->size; position++)
-        ordered |= UINT32_C(1) << values->order[position];
+        ordered |= UINT32_C(1) << obj_values_order(values)[position];
     obj_inspect_require(inspector, ordered == present && __builtin_popcount(present) == values->size,
                         "the order of split values lists each once");
     obj_inspect_require(inspector, present >> keys->count == 0, "every split value has a key");

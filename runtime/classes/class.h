@@ -15,6 +15,7 @@ typedef struct ObjClass {
     /* See subclasses.c. */
     Obj *listed_bases;
     ObjRef listing;
+    ObjRef subclass_table;
 
     /* See cache.c. */
     OBJ_MUTEX(version_mutex);

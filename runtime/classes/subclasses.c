@@ -7,7 +7,8 @@
  *
  * `listed_bases` is the class's `bases`, or the tuple that an unfinished assignment has taken out and holds.
  *
- * The lists change only while the world is stopped. */
+ * CPython's list is a dict. In the free-threaded build, where its release can be queued and a collection then
+ * counts it, an empty `subclass_table` stands for it. The lists change only while the world is stopped. */
 #include "classes/class.h"
 #include "types/list.h"
 #include "types/weakref.h"
@@ -23,6 +24,7 @@ static bool is_repeat(const Obj *bases, ObjSize index) {
 static void free_list_if_empty(ObjType *base) {
     if (base->subclass_count > 0)
         return;
+    obj_clear(&obj_as_class(base)->subclass_table);
     obj_memory_free(base->subclasses);
     base->subclasses = NULL;
     base->subclass_capacity = 0;
@@ -31,11 +33,15 @@ static void free_list_if_empty(ObjType *base) {
 static int append_subclass(ObjType *base, ObjClass *cls) {
     if (!obj_is_class(base))
         return 0;
+    if (OBJ_THREADED && base->subclass_count == 0 && !(obj_as_class(base)->subclass_table = obj_dict_new()))
+        return -1;
     if (base->subclass_count == base->subclass_capacity) {
         ObjSize capacity = base->subclass_capacity * 2 + 4;
         Obj **grown = obj_memory_realloc(base->subclasses, (size_t)capacity * sizeof(Obj *));
-        if (!grown)
+        if (!grown) {
+            free_list_if_empty(base);
             return -1;
+        }
         base->subclasses = grown;
         base->subclass_capacity = capacity;
     }

@@ -101,11 +101,19 @@ static inline void obj_depart(const char *defect) {
 /* Raises "NAME expected at most 2 arguments, got 3" and its kin. */
 int obj_check_arity(const char *name, ObjSize count, ObjSize minimum, ObjSize maximum);
 
+/* Whether two things that are ordered stand in the relation. */
+static inline bool obj_order_holds(bool is_less, bool is_equal, ObjCompareOp op) {
+    enum {
+        IF_LESS = 1 << OBJ_LT | 1 << OBJ_LE | 1 << OBJ_NE,
+        IF_EQUAL = 1 << OBJ_LE | 1 << OBJ_EQ | 1 << OBJ_GE,
+        IF_GREATER = 1 << OBJ_NE | 1 << OBJ_GT | 1 << OBJ_GE
+    };
+    return (is_less ? IF_LESS : is_equal ? IF_EQUAL : IF_GREATER) >> op & 1;
+}
+
 /* The result of a comparison slot, from the sign of a three-way comparison. */
 static inline ObjRef obj_compare_by_sign(int sign, ObjCompareOp op) {
-    static const uint8_t accepted_signs[] = {
-        [OBJ_LT] = 1, [OBJ_LE] = 3, [OBJ_EQ] = 2, [OBJ_NE] = 5, [OBJ_GT] = 4, [OBJ_GE] = 6};
-    return obj_bool(accepted_signs[op] >> ((sign >= 0) + (sign > 0)) & 1);
+    return obj_bool(obj_order_holds(sign < 0, sign == 0, op));
 }
 
 #endif

@@ -106,10 +106,12 @@ static ObjSize untrack_atomic_tuples(ObjGcHead *survivors) {
 
 /* Kills the weak references that are garbage or refer to it. Those that are owed a callback are retained
  * and chained from `*queue` through `next`, which a dead reference has no other use for. A NULL queue waives
- * the callbacks. */
-static void kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
+ * the callbacks. Returns whether any of the garbage has a finalizer, which spares a pass to find that out. */
+static bool kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
+    bool has_finalizer = false;
     for (ObjGcHead *node = garbage->next; node != garbage; node = node->next) {
         Obj *object = obj_gc_object(node);
+        has_finalizer |= object->type->finalize != NULL;
         if (obj_is_weakref_or_proxy(object))
             obj_weakref_unlink((ObjWeakref *)object);
         for (ObjWeakref *reference; (reference = obj_weakref_first(object));) {
@@ -126,6 +128,7 @@ static void kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
             }
         }
     }
+    return has_finalizer;
 }
 
 /* Returns how many of the references died, which count as garbage unless the build is free-threaded. */
@@ -204,10 +207,12 @@ static bool any_severable(const ObjGcHead *list) {
     return false;
 }
 
-static void clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
+/* Returns how much there was. */
+static ObjSize clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
+    ObjSize size = 0;
     ObjGcHead survivors = OBJ_GC_EMPTY_LIST(survivors);
     /* A class's dict may be cleared before the class is, and the cache must not outlive its values. */
-    for (ObjGcHead *node = garbage->next; node != garbage; node = node->next)
+    for (ObjGcHead *node = garbage->next; node != garbage; node = node->next, size++)
         if (obj_is_type(obj_gc_object(node)))
             obj_class_stop_caching((ObjType *)obj_gc_object(node));
     break_cycles(garbage, &survivors, false);
@@ -217,6 +222,7 @@ static void clear_garbage(ObjGcHead *garbage, ObjGcHead *older) {
     }
     obj_gc_list_move_all(&survivors, older);
     obj_gc_send_home(older);
+    return size;
 }
 
 static ObjSize dispose(ObjGcHead *garbage, ObjGcHead *older) {
@@ -224,18 +230,17 @@ static ObjSize dispose(ObjGcHead *garbage, ObjGcHead *older) {
     ObjWeakref *queue = NULL;
     obj_gc_send_home(older);
     obj_gc_hold_garbage(garbage);
-    kill_weakrefs(garbage, &queue);
+    bool may_finalize = kill_weakrefs(garbage, &queue) || queue || OBJ_THREADED;
     obj_world_start();
     obj_merge_queue();
     ObjSize size = run_callbacks(queue, older);
-    bool any_finalized = run_finalizers(garbage);
+    bool any_finalized = may_finalize && run_finalizers(garbage);
     obj_world_stop();
     if (any_finalized || queue || OBJ_THREADED) {
         spare_resurrected(garbage, older);
         kill_weakrefs(garbage, NULL);
     }
-    size += list_size(garbage);
-    clear_garbage(garbage, older);
+    size += clear_garbage(garbage, older);
     obj_error_restore(pending);
     return size;
 }

@@ -14,6 +14,10 @@
 #include <malloc.h>
 #endif
 
+#ifdef OBJ_POOLED
+#include <mimalloc.h>
+#endif
+
 #ifdef OBJ_DEBUG
 #define LINK_SIZE sizeof(ObjLink)
 #else
@@ -349,6 +353,10 @@ void obj_memory_end_start_up(void) {
     all_blocks = plain_blocks = 0;
     for (int pool = OBJ_NO_POOL + 1; pool < OBJ_POOL_OF_BLOCK; pool++)
         pools[pool].room = OBJ_POOL_DEPTH;
+#ifdef OBJ_POOLED
+    /* It applies from the heap's next segment on, so a small program never touches a huge page. */
+    mi_option_enable(mi_option_large_os_pages);
+#endif
 }
 
 ObjSize obj_live_count(void) {

@@ -170,13 +170,23 @@ int obj_has_attr(Obj *object, Obj *name) {
     return found;
 }
 
-int obj_get_method(Obj *object, Obj *name, ObjRef *method) {
+static OBJ_SLOW_PATH int get_any_method(Obj *object, Obj *name, ObjRef *method) {
     bool is_unbound = false;
     if (object->type->get_attr == obj_generic_get_attr && name->type == &obj_str_type)
         *method = get_generic(object, name, METHOD, &is_unbound);
     else
         *method = obj_get_attr(object, name);
     return is_unbound;
+}
+
+int obj_get_method(Obj *object, Obj *name, ObjRef *method) {
+    const ObjType *type = object->type;
+    const ObjCacheEntry *entry = OBJ_THREADED || obj_type_has_dict(type) ? NULL : obj_cache_find(type, name);
+    Obj *found = entry ? entry->value : NULL;
+    if (!found || !obj_has_flag(found, OBJ_TYPE_METHOD_DESCRIPTOR) || type->get_attr != obj_generic_get_attr)
+        return get_any_method(object, name, method);
+    *method = obj_retain(found);
+    return 1;
 }
 
 int obj_lookup_special(Obj *object, Obj *name, ObjRef *method) {

@@ -1,7 +1,11 @@
 /* Rich comparison and hashing. A hook can change either operand's class, so slots are read just before use.
  */
 #include "protocols/truth.h"
+#include "types/float.h"
 #include "types/hash.h"
+#include "types/int.h"
+#include "types/sequence.h"
+#include "types/str.h"
 
 static ObjRef ask(Obj *self, Obj *other, ObjCompareOp op) {
     return self->type->compare ? self->type->compare(self, other, op) : OBJ_NOT_IMPLEMENTED;
@@ -30,21 +34,40 @@ static OBJ_SLOW_PATH ObjRef compare_by_slots(Obj *left, Obj *right, ObjCompareOp
     return result == OBJ_NOT_IMPLEMENTED ? compare_by_default(left, right, op) : result;
 }
 
-/* Two of one such type are compared by its slot, which runs no hook and never declines. */
-static inline bool is_scalar(const ObjType *type) {
-    return type == &obj_str_type || type == &obj_float_type || type == &obj_int_type;
+/* For two objects of one type: the commonest cases in which no hook can run, or else -1. */
+static OBJ_FAST_PATH int compare_scalars(const Obj *left, const Obj *right, ObjCompareOp op) {
+    const ObjType *type = left->type;
+    if (type == &obj_int_type && obj_int_is_compact(left) && obj_int_is_compact(right))
+        return obj_order_holds(obj_int_clamped(left) < obj_int_clamped(right),
+                               obj_int_clamped(left) == obj_int_clamped(right), op);
+    if (type == &obj_float_type) {
+        double a = ((const ObjFloat *)left)->value, b = ((const ObjFloat *)right)->value;
+        return __builtin_isunordered(a, b) ? op == OBJ_NE : obj_order_holds(a < b, a == b, op);
+    }
+    return -1;
+}
+
+static OBJ_SLOW_PATH ObjRef compare_tuples(Obj *left, Obj *right, ObjCompareOp op) {
+    return obj_check_stack(" in comparison") < 0 ? NULL : obj_tuples_compare(left, right, op);
 }
 
 ObjRef obj_compare(Obj *left, Obj *right, ObjCompareOp op) {
-    const ObjType *type = left->type;
-    return type == right->type && is_scalar(type) ? type->compare(left, right, op)
-                                                  : compare_by_slots(left, right, op);
+    if (left->type != right->type)
+        return compare_by_slots(left, right, op);
+    int holds = compare_scalars(left, right, op);
+    if (holds >= 0)
+        return obj_bool(holds);
+    if (left->type == &obj_str_type)
+        return obj_str_type.compare(left, right, op);
+    return left->type == &obj_tuple_type ? compare_tuples(left, right, op)
+                                         : compare_by_slots(left, right, op);
 }
 
 int obj_compare_bool(Obj *left, Obj *right, ObjCompareOp op) {
     if (left == right && (op == OBJ_EQ || op == OBJ_NE))
         return op == OBJ_EQ;
-    return obj_truth_of_result(obj_compare(left, right, op));
+    int holds = left->type == right->type ? compare_scalars(left, right, op) : -1;
+    return holds >= 0 ? holds : obj_truth_of_result(obj_compare(left, right, op));
 }
 
 ObjHash obj_hash(Obj *object) {

@@ -203,6 +203,10 @@ static inline __attribute__((always_inline)) ObjRef try_retain(Obj *object, bool
     if (obj_is_immortal(object))
         return object;
     if (obj_is_mine(object)) {
+        if (obj_counts(object).local == 0) {
+            obj_depart("weakref_revives_finalized_target");
+            return NULL;
+        }
         __atomic_store_n(&object->local, obj_counts(object).local + 1, __ATOMIC_RELAXED);
     } else {
         int64_t seen = read_shared(object);
@@ -237,7 +241,7 @@ bool obj_end_revival(Obj *object) {
     if (!obj_is_unique(object) || read_shared(object) != OBJ_COUNT_INIT)
         return obj_merge_count(object, -1) != 0;
     obj_add_to_total(-1);
-    set_owner(object, 0, 0);
+    set_owner(object, obj_current_thread_id, 0);
     return false;
 }
 

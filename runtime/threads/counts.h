@@ -26,6 +26,20 @@ ObjRef obj_try_retain(Obj *object);
 /* The same, with no switch point. */
 ObjRef obj_try_retain_unseen(Obj *object);
 
+/* CPython first reads a container with no lock, which fails at an object that it cannot try to retain. It
+ * then starts again with the lock, and marks what it finds so that the next try succeeds. Hooks can tell. */
+static inline bool obj_defeats_unlocked_read(const Obj *object) {
+    ObjCounts counts = obj_counts(object);
+    return !obj_is_immortal(object) && !obj_is_mine(object) && !obj_is_deferred(object) &&
+           counts.shared == 0 && counts.state == OBJ_COUNT_INIT;
+}
+
+static inline ObjRef obj_retain_item(Obj *object) {
+    if (obj_defeats_unlocked_read(object))
+        obj_allow_try_retain(object);
+    return obj_retain(object);
+}
+
 /* Gives a dying object one reference, and takes it away again. The second says whether others remain. */
 void obj_revive(Obj *object);
 bool obj_end_revival(Obj *object);
@@ -78,6 +92,14 @@ static inline ObjRef obj_try_retain(Obj *object) {
 
 static inline ObjRef obj_try_retain_unseen(Obj *object) {
     return obj_try_retain(object);
+}
+
+static inline bool obj_defeats_unlocked_read(const Obj *object) {
+    return false;
+}
+
+static inline ObjRef obj_retain_item(Obj *object) {
+    return obj_retain(object);
 }
 
 static inline void obj_revive(Obj *object) {

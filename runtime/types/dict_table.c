@@ -147,11 +147,11 @@ ObjRef obj_values_exchange(ObjValues *values, ObjSize index, ObjRef value) {
     ObjRef old = values->items[index];
     values->items[index] = value;
     if (value && !old) {
-        values->order[values->size++] = (uint8_t)index;
+        obj_values_order(values)[values->size++] = (uint8_t)index;
     } else if (old && !value) {
-        uint8_t *place = memchr(values->order, (int)index, values->size);
+        uint8_t *place = memchr(obj_values_order(values), (int)index, values->size);
         values->size--;
-        memmove(place, place + 1, (size_t)(values->order + values->size - place));
+        memmove(place, place + 1, (size_t)(obj_values_order(values) + values->size - place));
     }
     return old;
 }
@@ -176,7 +176,8 @@ static bool same_table(const ObjKeys *now, const Identity *before) {
            !obj_table_has_moved(before->place, now->place);
 }
 
-static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash) {
+/* An unlocked search stands for CPython's, and gives up where that does. */
+static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash, bool is_unlocked) {
     const ObjKeys *keys = dict->keys;
     for (ObjProbe probe = obj_probe_start(hash, keys->mask);; obj_probe_advance(&probe, keys->mask)) {
         ObjSize index = keys->slots[probe.slot];
@@ -189,6 +190,8 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash) {
             return index;
         if (keys->entries[index].hash != hash)
             continue;
+        if (is_unlocked && obj_defeats_unlocked_read(stored))
+            return SEARCH_DISTURBED;
         const Identity before = {.mask = keys->mask, .only_str = keys->only_str, .place = keys->place};
         int equal = obj_table_keys_equal(stored, key);
         if (equal < 0)
@@ -207,7 +210,7 @@ static OBJ_SLOW_PATH ObjSize probe_for(const ObjDict *dict, Obj *key, ObjHash ha
         index = obj_keys_find_str(dict->keys, key, hash);
     } else {
         do
-            index = search_once(dict, key, hash);
+            index = search_once(dict, key, hash, false);
         while (index == SEARCH_DISTURBED);
     }
     return index;
@@ -231,11 +234,25 @@ static inline ObjSize search(const ObjDict *dict, Obj *key, ObjHash hash) {
     return is_shared_without_value(dict, index) ? OBJ_INDEX_EMPTY : index;
 }
 
+static inline ObjSize search_to_read(const ObjDict *dict, Obj *key, ObjHash hash) {
+    ObjSize index = OBJ_THREADED ? search_once(dict, key, hash, true) : SEARCH_DISTURBED;
+    if (is_shared_without_value(dict, index))
+        return OBJ_INDEX_EMPTY;
+    bool is_settled =
+        index >= 0 ? !obj_defeats_unlocked_read(*obj_dict_value_at(dict, index)) : index != SEARCH_DISTURBED;
+    return is_settled ? index : search(dict, key, hash);
+}
+
 int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, ObjRef *value) {
     OBJ_LOCKED(dict);
-    ObjSize index = search(obj_as_dict(dict), key, hash);
+    ObjSize index = search_to_read(obj_as_dict(dict), key, hash);
+    ObjRef found = index < 0 || !(value || OBJ_THREADED)
+                       ? NULL
+                       : obj_retain_item(*obj_dict_value_at(obj_as_dict(dict), index));
     if (value)
-        *value = index < 0 ? NULL : obj_retain(*obj_dict_value_at(obj_as_dict(dict), index));
+        *value = found;
+    else
+        obj_xdecref(found);
     return index == SEARCH_FAILED ? -1 : index >= 0;
 }
 

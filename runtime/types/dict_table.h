@@ -43,10 +43,9 @@ typedef struct ObjKeys {
 typedef struct ObjValues {
     uint8_t capacity;
     uint8_t size;
-    bool embedded; /* inside an instance, which frees the memory */
-    bool in_use;   /* of embedded values: false once the attributes have moved to a dict of their own */
-    uint8_t order[OBJ_SHARED_KEYS_MAXIMUM]; /* the indices in use, oldest first */
-    ObjRef items[];
+    bool embedded;  /* inside an instance, which frees the memory */
+    bool in_use;    /* of embedded values: false once the attributes have moved to a dict of their own */
+    ObjRef items[]; /* obj_values_order follows them */
 } ObjValues;
 
 /* The keys of every dict that has never held one, or has been cleared. */
@@ -90,7 +89,12 @@ ObjSize obj_keys_share(ObjKeys *keys, Obj *name);
 /* ---- Values ---- */
 
 static inline size_t obj_values_size(ObjSize capacity) {
-    return sizeof(ObjValues) + (size_t)capacity * sizeof(ObjRef);
+    return sizeof(ObjValues) + (size_t)capacity * (sizeof(ObjRef) + 1);
+}
+
+/* The indices in use, oldest first. */
+static inline uint8_t *obj_values_order(const ObjValues *values) {
+    return (uint8_t *)(values->items + values->capacity);
 }
 
 static inline ObjSize obj_values_capacity_for(const ObjKeys *shared) {
@@ -128,7 +132,7 @@ static inline ObjSize obj_dict_end(const ObjDict *dict) {
 static inline ObjDictEntry obj_dict_entry_at(const ObjDict *dict, ObjSize position) {
     if (!dict->values)
         return dict->keys->entries[position];
-    int index = dict->values->order[position];
+    int index = obj_values_order(dict->values)[position];
     ObjDictEntry entry = dict->keys->entries[index];
     entry.value = dict->values->items[index];
     return entry;

@@ -35,7 +35,8 @@ static inline int obj_instance_get(Obj *object, Obj *name, ObjRef *value) {
     if (!obj_has_inline_values(object) || name->type != &obj_str_type)
         return obj_instance_get_from_dict(object, name, value);
     ObjSize index = obj_keys_find_str(object->type->shared_keys, name, obj_str_hash(name));
-    *value = index < 0 ? NULL : obj_xretain(obj_inline_values(object)->items[index]);
+    Obj *own = index < 0 ? NULL : obj_inline_values(object)->items[index];
+    *value = own ? obj_retain_item(own) : NULL;
     return *value != NULL;
 }
 

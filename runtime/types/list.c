@@ -204,7 +204,7 @@ static ObjRef list_item(Obj *self, ObjSize index) {
     OBJ_LOCKED(self);
     if (!has_index(self, index))
         return obj_raise(&obj_exc_IndexError, "list index out of range");
-    return obj_retain(obj_list_item(self, index));
+    return obj_retain_item(obj_list_item(self, index));
 }
 
 static int list_assign_item(Obj *self, ObjSize index, Obj *value) {
@@ -241,7 +241,7 @@ static OBJ_SLOW_PATH ObjRef subscript_by_any(Obj *self, Obj *key) {
 static ObjRef list_subscript(Obj *self, Obj *key) {
     OBJ_LOCKED(self);
     if (OBJ_LIKELY(key->type == &obj_int_type && has_index(self, obj_int_clamped(key))))
-        return obj_retain(obj_list_item(self, obj_int_clamped(key)));
+        return obj_retain_item(obj_list_item(self, obj_int_clamped(key)));
     return subscript_by_any(self, key);
 }
 

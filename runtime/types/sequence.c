@@ -2,6 +2,7 @@
 #include "types/sequence.h"
 
 #include "protocols/arguments.h"
+#include "types/str.h"
 #include "types/writer.h"
 
 static bool is_tuple(const Obj *sequence) {
@@ -95,8 +96,8 @@ ObjRef obj_sequence_repr(Obj *self) {
 }
 
 /* Where the two first differ, or the shorter one ends. */
-static OBJ_FAST_PATH ObjSize first_difference(Obj *left, Obj *right) {
-    for (ObjSize i = 0;; i++) {
+static ObjSize first_difference(Obj *left, Obj *right, ObjSize start) {
+    for (ObjSize i = start;; i++) {
         Obj *left_item = item_at(left, i), *right_item = item_at(right, i);
         if (!left_item || !right_item)
             return i;
@@ -111,8 +112,8 @@ static OBJ_FAST_PATH ObjSize first_difference(Obj *left, Obj *right) {
     }
 }
 
-ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op) {
-    ObjSize position = first_difference(self, other);
+static OBJ_SLOW_PATH ObjRef compare_from(Obj *self, Obj *other, ObjCompareOp op, ObjSize start) {
+    ObjSize position = first_difference(self, other, start);
     if (position < 0)
         return NULL;
     Obj *left = item_at(self, position), *right = item_at(other, position);
@@ -125,6 +126,25 @@ ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op) {
     obj_xdecref(held_left);
     obj_xdecref(held_right);
     return result;
+}
+
+ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    return compare_from(self, other, op, 0);
+}
+
+static OBJ_FAST_PATH bool are_plainly_equal(const Obj *left, const Obj *right) {
+    if (left == right || left->type != right->type)
+        return left == right;
+    return left->type == &obj_str_type ? obj_str_equal(left, right)
+                                       : left->type == &obj_int_type && obj_int_order(left, right) == 0;
+}
+
+ObjRef obj_tuples_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    ObjSize size = obj_tuple_size(self), other_size = obj_tuple_size(other);
+    for (ObjSize i = 0; i < size && i < other_size; i++)
+        if (!are_plainly_equal(obj_tuple_item(self, i), obj_tuple_item(other, i)))
+            return compare_from(self, other, op, i);
+    return obj_bool(obj_order_holds(size < other_size, size == other_size, op));
 }
 
 static OBJ_SLOW_PATH int equals_item(const Obj *sequence, Obj *item, Obj *value) {

@@ -47,6 +47,7 @@ int obj_sequence_find(Obj *sequence, Obj *value, ObjSize start, ObjSize stop, Ob
 int obj_sequence_traverse(Obj *self, ObjVisitor visit, void *context);
 ObjRef obj_sequence_repr(Obj *self);
 ObjRef obj_sequence_compare(Obj *self, Obj *other, ObjCompareOp op); /* both lists, or both tuples */
+ObjRef obj_tuples_compare(Obj *self, Obj *other, ObjCompareOp op);   /* the same, and quicker */
 int obj_sequence_contains(Obj *self, Obj *value);
 ObjRef obj_sequence_index(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_sequence_count(Obj *self, Obj *const *args, ObjSize count);
