@@ -211,6 +211,31 @@ static void a_failed_realloc_keeps_the_block(void **state) {
 
 /* ---- Running out of memory ---- */
 
+static void a_plain_miss_needs_memory_only_when_it_is_taken(void **state) {
+    ObjRef node = new_node(NULL);
+    Obj *name = obj_static_name("absent");
+    assert_int_equal(obj_has_attr(node, name), 0); /* which fills the cache */
+    obj_host.allow_allocation = refuse_allocation;
+    assert_null(obj_get_attr(node, name));
+    assert_true(obj_error_matches(&obj_exc_AttributeError));
+    assert_int_equal(obj_refcount(node), 2);
+    obj_error_clear();
+
+    assert_null(obj_get_attr(node, name));
+    ObjRef error = obj_error_take();
+    assert_ptr_equal(error->type, &obj_exc_MemoryError);
+    obj_host.allow_allocation = NULL;
+
+    assert_null(obj_get_attr(node, name));
+    obj_error_swap_handled(error);
+    error = obj_error_take();
+    obj_decref(obj_error_swap_handled(NULL));
+    assert_ptr_equal(((ObjAttributeError *)error)->object, node);
+    assert_null(obj_as_exception(error)->context);
+    obj_decref(error);
+    obj_decref(node);
+}
+
 static void memory_error_needs_no_memory_and_keeps_no_state(void **state) {
     ObjRef cause = obj_call(&obj_exc_KeyError.head, NULL, 0);
     obj_host.allow_allocation = refuse_allocation;
@@ -219,7 +244,7 @@ static void memory_error_needs_no_memory_and_keeps_no_state(void **state) {
     obj_decref(obj_error_swap_handled(NULL));
     ObjRef error = obj_error_take();
     assert_ptr_equal(error->type, &obj_exc_MemoryError);
-    assert_ptr_equal(obj_as_exception(error)->context, cause);
+    assert_null(obj_as_exception(error)->context);
     obj_exception_set_cause(error, cause);
 
     assert_null(obj_cell_new(NULL)); /* while the first is still held */
@@ -689,6 +714,7 @@ int main(void) {
         TEST(variable_size_objects_have_room_for_their_items),
         TEST(sizes_that_overflow_raise_memory_error),
         TEST(a_failed_realloc_keeps_the_block),
+        TEST(a_plain_miss_needs_memory_only_when_it_is_taken),
         TEST(memory_error_needs_no_memory_and_keeps_no_state),
         TEST(weak_references_die_even_without_memory),
         TEST(the_x_forms_take_null),
