@@ -1,0 +1,215 @@
+"""The threads target: its ops, its three modes, and the free-threaded oracle."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from harness import ROOT, programs, threads
+from harness.checker import Checker
+from harness.lower import lower_source
+from harness.oracle import pinned_free_threaded
+
+CORPUS = ROOT / "corpus/threads"
+HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
+
+# The functions of runtime/threads/counts.c in which the rows of the transition table are.
+TRANSITIONS = [
+    "obj_merge_count",
+    "obj_merge_at_local_zero",
+    "merge_and_release",
+    "hand_to_owner",
+    "obj_merge_queue",
+    "merge_for_collection",
+    "obj_decref_shared",
+    "obj_allow_try_retain",
+    "try_retain",
+    "obj_revive",
+    "obj_end_revival",
+]
+
+LOST_UPDATE = """
+box = [0]
+def add_slowly():
+    threads.preempt({delay})
+    box[0] += 1
+def add():
+    box[0] += 10
+threads.at_once(add_slowly, add)
+print(box[0])
+"""
+
+
+def lowered(body):
+    return lower_source((HELPER + body).encode(), "test.py")
+
+
+def on_cpython(script):
+    command = [pinned_free_threaded().executable, "-P", script]
+    return subprocess.run(command, env={"PYTHONHASHSEED": "0"}, capture_output=True, timeout=60)
+
+
+@pytest.fixture
+def generated(tool, tmp_path):
+    def generate(count, mode):
+        subprocess.run([tool("objfuzz-generate"), "1", str(count), tmp_path / mode, mode], check=True)
+        return sorted((tmp_path / mode).iterdir())
+
+    return generate
+
+
+def test_a_program_for_one_thread_never_gets_their_ops(tool):
+    """In the first release, op number 102 stood for the first statement op from 2 on."""
+    tool("objfuzz-lift")
+    assert b"kill_weakrefs(None)" in programs.lift(programs.EMPTY + bytes([0, 0, 0, 102, 1]))
+    assert b"threads.pass_turn()" in programs.lift(programs.EMPTY + b"\0\0\x09free" + bytes([102]))
+
+
+def test_the_schedule_decides_the_interleaving(tool):
+    with programs.as_files(*(lowered(LOST_UPDATE.format(delay=delay)) for delay in range(10))) as paths:
+        outputs = [subprocess.check_output([tool("objfuzz-run", "ft-asan"), path]) for path in paths]
+    assert set(outputs) == {b"11\n", b"1\n"}
+
+
+def test_a_scheduled_run_repeats(tool):
+    program = CORPUS / "competing_releases.program"
+    checker = tool("objfuzz-check", "ft-asan")
+    once = subprocess.check_output([checker, "trace", program])
+    assert b" points " in once
+    assert subprocess.check_output([checker, "trace", *[program] * 100]) == once * 100
+
+
+@pytest.mark.parametrize(
+    ("mode", "fault"),
+    [(threads.SCHEDULED, "deadlock"), (threads.FREE, "race"), (threads.CROSS_CHECKED, "mismatch")],
+)
+def test_a_planted_fault_is_seen(mode, fault):
+    checker = Checker(mode=mode)
+    checker.ensure()
+    assert fault in checker.self_test()
+
+
+def test_finalizers_run_on_the_threads_where_cpython_runs_them(objfuzz):
+    script = CORPUS / "transitions.py"
+    expected = on_cpython(script).stdout
+    assert b"queued dies on thread 0\n" in expected
+    assert objfuzz("run", script, text=False).stdout == expected
+    assert re.search(r"^\d+ thread 2$", objfuzz("trace", script).stdout, re.MULTILINE)
+    ended = objfuzz("replay", CORPUS)
+    assert (ended.returncode, ended.stdout) == (0, "Replayed 2 inputs: 2 clean.\n")
+
+
+def test_failures_come_back_to_the_caller(objfuzz, tmp_path):
+    body = """
+def fail():
+    raise KeyError(threads.number())
+for parts in ((None, None, fail, fail), (None, lambda: nest(), None, None)):
+    def nest():
+        threads.in_turn(None, fail)
+    try:
+        threads.in_turn(parts[0], parts[1], parts[2], parts[3])
+    except Exception as error:
+        print(repr(error))
+"""
+    (tmp_path / "fails.py").write_text(HELPER + body)
+    expected = b"KeyError(2)\nRuntimeError('the threads are busy')\n"
+    assert on_cpython(tmp_path / "fails.py").stdout == expected
+    assert objfuzz("run", "fails.py", text=False).stdout == expected
+
+
+def test_the_events_of_a_collection_are_a_set(tool):
+    body = """
+import gc
+class Ring:
+    def __init__(self, name):
+        self.name = name
+        self.next = self
+    def __del__(self):
+        self.name
+for name in {names}:
+    Ring(name)
+threads.in_turn(None, lambda: gc.collect())
+"""
+    one, other = (Checker().trace(lowered(body.format(names=names))).stdout for names in ("'ab'", "'ba'"))
+    collection = re.compile(rb"thread 1\n(.*?)thread 0", re.DOTALL)
+    assert b"value 'a'" in collection.search(one)[1]
+    assert collection.search(one)[1] == collection.search(other)[1]
+
+
+@pytest.mark.parametrize("mode", threads.MODES)
+def test_lifted_programs_are_accepted_back(mode, generated, tool):
+    tool("objfuzz-lift")
+    for path in generated(20, mode):
+        script = programs.lift(path.read_bytes())
+        assert programs.schedule(path.read_bytes()) == mode
+        again = programs.lift(lower_source(script, "lifted.py"))
+        assert re.findall(rb"threads\.\w+\(.*", again) == re.findall(rb"threads\.\w+\(.*", script)
+
+
+def test_the_reducer_removes_switches(objfuzz, tmp_path):
+    """The fault is CPython's own, and needs no thread."""
+    crash = (ROOT / "oracle/defects/sentinel_freed_during_comparison.py").read_text()
+    (tmp_path / "input.py").write_text(
+        HELPER + "threads.in_turn(lambda: 0, lambda: 1)\nthreads.pass_turn()\n" + crash
+    )
+    ended = objfuzz("reduce", "--no-known", "input.py")
+    assert ended.returncode == 0, ended.stderr
+    assert "iter(" in ended.stdout
+    assert "threads" not in ended.stdout
+
+
+def test_the_corpus_reaches_every_transition(tool, tmp_path):
+    runner = tool("objfuzz-run", "ft-coverage")
+    for path in CORPUS.iterdir():
+        environment = {"LLVM_PROFILE_FILE": f"{tmp_path}/%m.profraw"}
+        subprocess.run(
+            [runner, "-"], input=programs.load(path), env=environment, check=True, capture_output=True
+        )
+    profile = tmp_path / "corpus.profdata"
+    subprocess.run(["llvm-profdata", "merge", "-o", profile, *tmp_path.glob("*.profraw")], check=True)
+    flags = [f"-instr-profile={profile}", f"-compilation-dir={ROOT}"]
+    for name in TRANSITIONS:
+        listing = subprocess.check_output(
+            ["llvm-cov", "show", runner, *flags, f"-name-regex=(^|:){name}$"], text=True
+        )
+        lines = re.findall(r"^ *\d+\| *([\d.kM]+)\|(.*)", listing, re.MULTILINE)
+        assert lines, name
+        missed = [text.strip() for count, text in lines if count == "0"]
+        assert [text for text in missed if not re.match(r"obj_negative_refcount|continue;|#", text)] == [], (
+            name
+        )
+
+
+@pytest.mark.parametrize(
+    ("flags", "compares"),
+    [
+        ([], False),
+        (["--engine", "afl"], False),
+        (["--mode", "free"], False),
+        (["--mode", "cross-checked"], True),
+    ],
+)
+def test_a_campaign(flags, compares, objfuzz):
+    ended = objfuzz("fuzz", "--target", "threads", *flags, "--time", "3s", "--jobs", 1, "--seed", 1, "--json")
+    summary = json.loads(ended.stdout)
+    assert summary["programs"] > 0
+    assert (summary["compared_ops"] > 0) == compares
+    assert summary["oracle"].endswith("t") == compares
+    assert summary["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        (["--mode", "free"], "--mode belongs to --target threads"),
+        (["--target", "threads", "--sanitizers", "none"], "only --sanitizers all"),
+        (["--target", "threads", "--oracle", "GIL"], "has the GIL"),
+        (["--target", "threads", "--mode", "scheduled", "--oracle", "FREE"], "takes no --oracle"),
+    ],
+)
+def test_flags_that_do_not_go_together(flags, complaint, objfuzz, oracle_python):
+    pythons = {"GIL": oracle_python, "FREE": pinned_free_threaded().executable}
+    ended = objfuzz("fuzz", *(pythons.get(flag, flag) for flag in flags))
+    assert ended.returncode == 2
+    assert complaint in ended.stderr
