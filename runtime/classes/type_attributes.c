@@ -80,7 +80,8 @@ ObjRef obj_type_display_name(ObjType *type) {
     ObjRef module;
     if (obj_dict_get(type->dict, OBJ_NAME(__module__), &module) < 0)
         obj_error_clear();
-    ObjRef name = module && is_shown_module(module) ? obj_str_format("%U.%U", module, *qualname_field(type))
+    Obj *qualname = *qualname_field(type); /* CPython reads it even if it is not shown */
+    ObjRef name = module && is_shown_module(module) ? obj_str_format("%U.%U", module, qualname)
                                                     : obj_str_new(type->name);
     obj_xdecref(module);
     obj_decref(&type->head);

@@ -31,16 +31,20 @@ ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
     return is_plain ? new_exception(type, args, count) : obj_create_and_init(type, args, count);
 }
 
-int obj_exception_init(Obj *self, Obj *const *args, ObjSize count) {
+ObjRef obj_exception_store_args(Obj *self, Obj *const *args, ObjSize count) {
     Obj *present = obj_as_exception(self)->args;
     if (present && args == obj_tuple_slots(present) && count == obj_tuple_size(present))
-        return 0;
+        return obj_retain(present);
     ObjRef tuple = obj_tuple_from_array(args, count);
-    if (!tuple)
-        return -1;
-    obj_replace(&obj_as_exception(self)->args, obj_retain(tuple));
-    obj_decref(tuple); /* CPython's caller holds it while the old one dies */
-    return 0;
+    if (tuple)
+        obj_replace(&obj_as_exception(self)->args, obj_retain(tuple));
+    return tuple;
+}
+
+int obj_exception_init(Obj *self, Obj *const *args, ObjSize count) {
+    ObjRef tuple = obj_exception_store_args(self, args, count);
+    obj_xdecref(tuple);
+    return tuple ? 0 : -1;
 }
 
 /* The rows that describe the fields after the ObjException. There are never two built-ins with fields in

@@ -4,11 +4,12 @@
 /* ---- SystemExit ---- */
 
 static int system_exit_init(Obj *self, Obj *const *args, ObjSize count) {
-    if (obj_exception_init(self, args, count) < 0)
+    ObjRef tuple = obj_exception_store_args(self, args, count);
+    if (!tuple)
         return -1;
-    if (count == 0)
-        return 0;
-    obj_replace(&((ObjSystemExit *)self)->code, obj_xretain(count == 1 ? args[0] : obj_exception_args(self)));
+    if (count > 0)
+        obj_replace(&((ObjSystemExit *)self)->code, obj_retain(count == 1 ? args[0] : tuple));
+    obj_decref(tuple);
     return 0;
 }
 
