@@ -49,6 +49,15 @@ static int append_subclass(ObjType *base, ObjClass *cls) {
     return 0;
 }
 
+/* CPython takes a moving class out before it puts it in, so the dict of a base with no other subclass is new.
+ */
+static void renew_table(ObjClass *base) {
+    ObjRef pending = obj_error_take(), table = obj_dict_new();
+    obj_error_restore(pending);
+    if (table)
+        obj_replace(&base->subclass_table, table);
+}
+
 /* A class that moves is briefly listed twice in a base that it keeps; the older entry goes. */
 static void remove_subclass(ObjType *base, ObjClass *cls) {
     if (!obj_is_class(base))
@@ -59,6 +68,8 @@ static void remove_subclass(ObjType *base, ObjClass *cls) {
     base->subclass_count--;
     memmove(&base->subclasses[index], &base->subclasses[index + 1],
             (size_t)(base->subclass_count - index) * sizeof(Obj *));
+    if (OBJ_THREADED && base->subclass_count == 1 && base->subclasses[0] == &cls->type.head)
+        renew_table(obj_as_class(base));
     free_list_if_empty(base);
 }
 

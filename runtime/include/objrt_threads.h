@@ -24,8 +24,9 @@ static inline uintptr_t obj_thread_id(void) {
     return obj_current_thread_id;
 }
 
-/* Two things about a collection are unspecified: the order in which it takes its garbage, and who inherits
- * the objects of a thread that has exited. Each seed but 0 makes other choices. */
+/* Three things are unspecified: the order in which a collection takes its garbage, who inherits the objects
+ * of a thread that has exited, and whether an exit releases replaced dicts. Each seed but 0 makes other
+ * choices. */
 void obj_gc_set_order(uint64_t seed);
 
 /* A build with OBJ_NO_SWITCH_POINTS cannot be scheduled by the host, and pays nothing for that. */

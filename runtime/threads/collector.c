@@ -8,10 +8,10 @@
 #ifdef OBJ_FREE_THREADED
 
 ObjHome obj_homes[OBJ_HOMES];
-static uint64_t order_seed;
+uint64_t obj_order_seed;
 
 void obj_gc_set_order(uint64_t seed) {
-    order_seed = seed;
+    obj_order_seed = seed;
 }
 
 void obj_gc_open_homes(void) {
@@ -45,9 +45,9 @@ static uint32_t choose_heir(void) {
     OBJ_FOR_EACH_THREAD (thread)
         count++;
     const ObjThread *heir = obj_threads;
-    for (uint64_t skipped = order_seed ? (order_seed - 1) % count : 0; skipped > 0; skipped--)
+    for (uint64_t skipped = obj_order_seed ? (obj_order_seed - 1) % count : 0; skipped > 0; skipped--)
         heir = heir->next;
-    return order_seed ? heir->id : 0;
+    return obj_order_seed ? heir->id : 0;
 }
 
 /* CPython's collector merges what an exited thread owns, unless its allocator has given that thread's memory
@@ -70,8 +70,8 @@ void obj_gc_gather_homes(ObjGcHead *list) {
     for (int home = 0; home < OBJ_HOMES; home++)
         obj_gc_list_move_all(&obj_generations[OBJ_GENERATIONS + home].objects, list);
     settle_estates(list);
-    if (order_seed)
-        shuffle(list, order_seed);
+    if (obj_order_seed)
+        shuffle(list, obj_order_seed);
 }
 
 void obj_gc_hold_garbage(ObjGcHead *garbage) {

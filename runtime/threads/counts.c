@@ -99,9 +99,9 @@ static void hand_to_owner(ObjRef object) {
         merge_and_release(object);
 }
 
-static ObjRef pop_own_queue(void) {
+static ObjRef pop_guarded(ObjQueue *queue) {
     OBJ_GUARDED(&obj_threads_mutex);
-    return pop(&obj_thread.queue);
+    return pop(queue);
 }
 
 /* The finalizers of a merge come to safepoints too, where they go on with it only if there is more. */
@@ -109,32 +109,28 @@ void obj_merge_queue(void) {
     if (OBJ_LIKELY(!obj_thread.queue.has_news))
         return;
     obj_thread.queue.has_news = false;
-    for (ObjRef object; (object = pop_own_queue());)
+    for (ObjRef object; (object = pop_guarded(&obj_thread.queue));)
         merge_and_release(object);
 }
 
-/* Returns the whole queue instead once it is long. */
-static ObjQueue delay(ObjRef object) {
-    enum {
-        MOST_DELAYED = 254
-    };
+/* Returns how many are waiting. */
+static size_t delay(ObjRef object) {
     OBJ_GUARDED(&obj_threads_mutex);
     push(&obj_delayed, object);
-    ObjQueue due = {0};
-    if (obj_delayed.count >= MOST_DELAYED) {
-        due = obj_delayed;
-        obj_delayed = (ObjQueue){0};
-    }
-    return due;
+    return obj_delayed.count;
 }
 
 void obj_release_later(ObjRef object) {
-    if (!object || obj_is_immortal(object))
-        return;
-    ObjQueue due = delay(object);
-    for (size_t i = 0; i < due.count; i++)
-        obj_decref(due.objects[i]);
-    obj_queue_free(&due);
+    enum {
+        MOST_DELAYED = 254
+    };
+    if (object && !obj_is_immortal(object) && delay(object) >= MOST_DELAYED)
+        obj_release_delayed();
+}
+
+void obj_release_delayed(void) {
+    for (ObjRef object; (object = pop_guarded(&obj_delayed));)
+        obj_decref(object);
 }
 
 static void merge_for_collection(ObjQueue *queue, ObjQueue *dying) {

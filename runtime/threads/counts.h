@@ -56,6 +56,7 @@ extern ObjQueue obj_delayed;
 /* Where CPython has readers with no lock, it puts a release off: until the next collection, or until very
  * many are waiting. Takes NULL. */
 void obj_release_later(ObjRef object);
+void obj_release_delayed(void);
 
 /* Moves the local count to the shared one, adds `extra`, and returns the sum. Only the owner may, unless it
  * has exited or the world is stopped. */

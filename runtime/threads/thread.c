@@ -148,6 +148,8 @@ void obj_thread_exit(void) {
     assert(!obj_thread.frame && !obj_thread.sections && obj_thread.stops == 0);
     obj_clear(&obj_thread.handled);
     obj_error_clear();
+    if (obj_order_seed) /* CPython does if its other threads happen to have moved on far enough */
+        obj_release_delayed();
     do
         obj_merge_queue();
     while (!leave_list_if_idle());

@@ -56,6 +56,9 @@ enum {
 extern ObjMutex obj_threads_mutex;
 extern ObjThread *obj_threads;
 
+/* See obj_gc_set_order. */
+extern uint64_t obj_order_seed;
+
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name. */
 #define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = obj_threads; thread; thread = thread->next)
 
