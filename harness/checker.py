@@ -92,7 +92,8 @@ class Checker:
         with programs.as_files(program) as (path,):
             reduced = path.with_name("reduced")
             ended = self._run("reduce", runs_alone(target), path, reduced, timeout=timeout)
-            if ended.timed_out or not reduced.exists():
+            # Threads that run freely need many runs of each candidate, so progress is worth keeping.
+            if (ended.timed_out and self.mode != FREE) or not reduced.exists():
                 return None
             smallest = reduced.read_bytes()
         if self.mode == FREE:

@@ -86,6 +86,16 @@ static bool has_symptom(const uint8_t *data, size_t size, void *symptom) {
     return verdict.kind && strcmp(diagnosis.symptom.data, symptom) == 0 && (may_fail || !fails_on_cpython());
 }
 
+static const char *progress_path;
+
+/* Stores each step, in case the caller's time runs out. */
+static bool is_progress(const uint8_t *data, size_t size, void *symptom) {
+    bool kept = has_symptom(data, size, symptom);
+    if (kept)
+        file_write_whole(progress_path, data, size);
+    return kept;
+}
+
 static int reduce(const char *path, const char *out_path) {
     static Buffer original, reduced, symptom;
     if (!read_and_judge(path, &original))
@@ -96,7 +106,8 @@ static int reduce(const char *path, const char *out_path) {
         may_fail = fails_on_cpython();
         sides.confirmations = 1;
         isolate_in_a_hurry(true);
-        program_reduce(&reduced, has_symptom, symptom.data);
+        progress_path = out_path;
+        program_reduce(&reduced, is_progress, symptom.data);
         sides.confirmations = CONFIRMATIONS;
         isolate_in_a_hurry(false);
         if (!has_symptom((const uint8_t *)reduced.data, reduced.size, symptom.data)) {

@@ -12,7 +12,7 @@ from harness.threads import SCHEDULED
 from harness.verdict import Symptom
 
 _PREEMPTIONS_MOVED, _FURTHEST_MOVE = 3, 12
-_LAPS = 20_000
+_LAPS, _REPEATS = 2000, 200
 _SECONDS_TO_LOSE_A_RACE = 8
 
 
@@ -51,9 +51,27 @@ def _delays(script: Script) -> list[ast.Constant]:
     return delays
 
 
+def _insistent(script: Script) -> Script:
+    """A round takes far longer to start than its parts do to run, so they repeat too."""
+    parts = set()
+    for node in script.nodes():
+        match node:
+            case ast.Call(ast.Attribute(attr="at_once"), arguments):
+                parts |= {argument.id for argument in arguments if isinstance(argument, ast.Name)}
+    (loop,) = statements(f"for _ in range({_REPEATS}): pass")
+    return script.with_body(
+        [
+            copy.replace(one, body=[copy.replace(loop, body=one.body)])
+            if isinstance(one, ast.FunctionDef) and one.name in parts
+            else one
+            for one in script.body
+        ]
+    )
+
+
 def on_oracle(script: Script, oracle: Oracle) -> tuple[Script, str] | None:
     """The program again and again, until the plain interpreter dies of it, or else a watchful one."""
-    quiet = script.quiet()
+    quiet = _insistent(script.quiet())
     (loop,) = statements(f"for lap in range({_LAPS}): pass")
     candidate = quiet.with_body([copy.replace(loop, body=[*map(guarded, quiet.body)] or [ast.Pass()])])
     with programs.as_files(candidate.source()) as (path,):
