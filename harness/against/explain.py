@@ -74,12 +74,19 @@ def _crash(difference: Difference, source: str) -> Cause:
             node.body = [ast.Pass()]
     how = ""
     if hooks := sorted(filter(_HOOK.fullmatch, meddlers)):
-        module.body = [one for one in module.body if not isinstance(one, ast.ClassDef)]
+        module.body = [kept for one in module.body for kept in _without_class(one)]
         hook = "`__hash__` or `__eq__`" if meddlers & {"__hash__", "__eq__"} else f"`{hooks[0]}`"
         how = f", when {hook} interferes"
     what = ": ".join(filter(None, [difference.death, difference.last_words]))
     title = f"{what}, in {_topic(ast.unparse(module))}{how}"
     return Cause(CRASH, title, title)
+
+
+def _without_class(statement: ast.stmt) -> list[ast.stmt]:
+    """Of a class, only a container among its bases says what a hook disturbs."""
+    if not isinstance(statement, ast.ClassDef):
+        return [statement]
+    return [ast.Expr(base) for base in statement.bases if ast.unparse(base) in ("dict", "list", "set")]
 
 
 def _topic(source: str) -> str:

@@ -69,6 +69,8 @@ def is_owed(explanation: Explanation) -> bool:
 
 
 def repro_script(explanation: Explanation, interpreter: Interpreter) -> bytes | None:
+    if _rests_on_hash_seed(explanation):
+        return None
     if (source := repro_source(explanation.difference, interpreter)) is None:
         return None
     cause, (expected, actual) = explanation.cause, explanation.difference.sides
@@ -78,6 +80,13 @@ def repro_script(explanation: Explanation, interpreter: Interpreter) -> bytes | 
     # Python would read `coding:` in a first or second line as the file's encoding.
     head = "".join(f"# {re.sub('coding(?=[:=])', 'coding ', printable(text))}\n" for text in comments)
     return (head + source).encode()
+
+
+def _rests_on_hash_seed(explanation: Explanation) -> bool:
+    """A string can keep its place in a set under most seeds, so trying some of them does not tell."""
+    return explanation.cause.key == "set-order" and bool(
+        re.search("['\"]", plain_source(explanation.difference.case))
+    )
 
 
 def _shortened(text: str) -> str:

@@ -10,10 +10,11 @@ from harness.against.plain import Plan, plain_script
 from harness.against.session import standalone
 from harness.against.trace import Trace
 from harness.lifted import Script
+from harness.processes import describe_status
 
 _TYPE = "type({}).__name__"
 _VIEWS = ("{}", _TYPE, "repr({})", "[type(item).__name__ for item in {}]", "repr({}).partition(' at ')[0]")
-_HASH_SEEDS = ("0", "1", "2", "3")
+_HASH_SEEDS = [str(seed) for seed in range(16)]  # A pair of strings keeps its order under every other one.
 
 
 def repro_source(difference: Difference, interpreter: Interpreter) -> str | None:
@@ -35,7 +36,7 @@ def _fails_alike(outcome: Outcome, difference: Difference) -> bool:
     if not outcome.ending:
         return False
     if difference.death:
-        return difference.death in (HANG if outcome.limit else outcome.ending)
+        return difference.death in outcome.ending  # One that only takes much memory may well end.
     raised = [event.exception for event in difference.traces[1].events if event.exception]
     return any(name in outcome.ending for name in ("AssertionError", *raised))
 
@@ -49,7 +50,9 @@ def _deadly(difference: Difference) -> Iterator[str]:
         yield from _asserting(plain_script(case, Plan(guards, logs_errors=True, view=_TYPE)), "seen")
     else:
         yield _text(plain_script(case, Plan(dict.fromkeys(case.guard_sites, "BaseException"))))
-        yield standalone(case.source)  # It takes looking at the values, or just this state of the heap.
+        # It may take looking at the values, or just this state of the heap; unless the tracer itself raised.
+        if difference.death != describe_status(1):
+            yield standalone(case.source)
 
 
 def _checking(difference: Difference) -> Iterator[str]:
