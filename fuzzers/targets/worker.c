@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 enum {
-    RESTART_AT_MB = 1536 /* CPython leaks a little; libFuzzer would call 2,048 a finding */
+    MOST_GROWTH_MB = 512
 };
 
 static Program *program;
@@ -123,9 +123,16 @@ void worker_exit(void) {
     _exit(0);
 }
 
+/* CPython keeps the objects of each program that was cut short. Only a campaign, which asks for statistics,
+ * replaces a worker: libFuzzer's merge would take its exit for success, and drop the entries not yet run. */
 static bool is_bloated(void) {
+    static long first_mb;
     struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss >> 10 > RESTART_AT_MB;
+    if (!getenv("OBJFUZZ_STATS") || getrusage(RUSAGE_SELF, &usage) != 0)
+        return false;
+    long peak_mb = usage.ru_maxrss >> 10;
+    first_mb = first_mb ? first_mb : peak_mb;
+    return peak_mb - first_mb > MOST_GROWTH_MB;
 }
 
 bool worker_run(const uint8_t *data, size_t size) {
