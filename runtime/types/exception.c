@@ -106,8 +106,12 @@ static Obj *args_or_empty(Obj *self) {
     return obj_exception_args(self) ? obj_exception_args(self) : OBJ_EMPTY_TUPLE;
 }
 
+const char *obj_exception_part_defect(const Obj *part) {
+    return obj_has_flag(part, OBJ_TYPE_HEAP) ? "exception_args_freed_while_shown" : NULL;
+}
+
 Obj *obj_exception_pin_part(ObjPin *pin, Obj *part) {
-    return obj_pin(pin, part, obj_has_flag(part, OBJ_TYPE_HEAP) ? "exception_args_freed_while_shown" : NULL);
+    return obj_pin(pin, part, obj_exception_part_defect(part));
 }
 
 /* What is shown is the only argument, or else the tuple. */

@@ -171,6 +171,8 @@ int obj_exception_init(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_exception_str(Obj *self);
 /* Pins an argument or a field while it is shown, since its own hooks may replace it. */
 Obj *obj_exception_pin_part(ObjPin *pin, Obj *part);
+/* The defect of such a pin, or NULL. */
+const char *obj_exception_part_defect(const Obj *part);
 int obj_exception_add_note(Obj *self, Obj *note);
 /* Raises "function takes at least 4 arguments (1 given)" and its kin. */
 int obj_exception_check_arity(ObjSize count, ObjSize minimum, ObjSize maximum);

@@ -2,7 +2,6 @@
 #include "protocols/arguments.h"
 #include "types/exception.h"
 
-#include "core/pin.h"
 #include "types/dict_table.h"
 #include "types/tuple.h"
 #include "types/writer.h"
@@ -147,7 +146,7 @@ static ObjRef os_error_str(Obj *self) {
     for (int i = 0; i < count; i++) {
         if (obj_refcount(parts[i]) == 1)
             obj_pin_is_last_hold(&pins[i]);
-        pins[i].defect = NULL;
+        pins[i].defect = obj_exception_part_defect(parts[i]);
         obj_writer_format(&writer, formats[i], parts[i]);
         obj_unpin(&pins[i]);
     }
