@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum {
-    FEWEST_ROUNDS = 4,
-    MOST_ROUNDS = 8,
-    LONGEST_PROGRAM = 72, /* in top-level statements */
+    FEWEST_ROUNDS = 2,
+    MOST_ROUNDS = 6,
+    LONGEST_PROGRAM = 52, /* in top-level statements */
     MAX_STACKED = 4
 };
 

@@ -108,11 +108,11 @@ Node *compose_interruption(Builder *builder, const Style *style) {
     return interruption;
 }
 
-static void interrupt_part(Builder *builder, const Style *style, Node **part) {
-    Node **link = part;
-    unsigned length = (unsigned)node_list_length(*part);
-    for (unsigned skip = builder_chance(builder, 60) ? length - 1 : random_below(&builder->random, length);
-         skip; skip--)
+/* Most often at its last statement. */
+static void interrupt_part(Builder *builder, const Style *style, Node **link) {
+    unsigned length = (unsigned)node_list_length(*link);
+    unsigned skip = builder_chance(builder, 60) ? length - 1 : random_below(&builder->random, length);
+    for (; skip && *link; skip--)
         link = &(*link)->next;
     list_insert(link, compose_interruption(builder, style));
 }

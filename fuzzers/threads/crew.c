@@ -22,8 +22,8 @@ enum {
 /* A pthread. */
 typedef struct Worker {
     sem_t bell;
-    bool exists;
     unsigned number;
+    bool exists;
     bool is_new;
 } Worker;
 
@@ -154,11 +154,10 @@ void crew_preempt_after(uint64_t points) {
     }
 }
 
-/* Edges cannot tell interleavings apart. These features can: where a thread was held, and where another
- * meanwhile touched the very word that it was about to. */
-static void note_interleaving(const void *held_code, const void *passing_code) {
-    uintptr_t base = (uintptr_t)&crew; /* so that they do not depend on where the program was loaded */
-    uint64_t key = ((uintptr_t)held_code - base) << 32 ^ ((uintptr_t)passing_code - base);
+/* Edges cannot tell interleavings apart. These features can: where a thread was held while another touched
+ * the very word that it was about to. */
+static void note_interleaving(const void *held_code) {
+    uint64_t key = (uintptr_t)held_code - (uintptr_t)&crew; /* wherever the program was loaded */
     if (crew.features)
         crew.features[key * 0x9e3779b97f4a7c15 >> 40 & (crew.feature_count - 1)] = 1;
 }
@@ -176,7 +175,7 @@ void crew_switch_point(const void *code, const void *address) {
         return;
     for (Member *other = crew.members; other < crew.members + CREW_SIZE; other++) {
         if (other->held_code && other->held_address == address) {
-            note_interleaving(other->held_code, code);
+            note_interleaving(other->held_code);
             other->held_code = NULL;
         }
     }
