@@ -43,10 +43,7 @@ void shuffle_oracle_heap(unsigned seed) {
     }
 }
 
-/* The runtime has not tried a teardown from here, so it might never end or meet a defect. The objects stay.
- */
 static void abandon_program(void) {
-    machine.muted = true;
     dismiss_threads();
     machine.held.size = machine.immortals.size = 0;
     release_texts();
@@ -62,12 +59,14 @@ void execute_on_oracle(const Program *program, const Resolution *resolution, con
         begin_run(program, resolution, run_options, run);
         oracle_prepare_codes(machine.codes, resolution->scope_count);
         obj_xdecref(call_top_level());
-        if (options.statement_limit != WHOLE_PROGRAM) {
+        if (options.abandon) {
             abandon_program();
             return;
         }
         if (!tear_down())
             return;
         oracle_freeze();
+        if (options.statement_limit != WHOLE_PROGRAM)
+            return;
     }
 }

@@ -38,6 +38,30 @@ RunOptions default_run_options(bool with_oracle) {
                         .known_defects = with_oracle ? getenv("OBJFUZZ_KNOWN") : NULL};
 }
 
+RunOptions oracle_run_options(const RunOptions *options, const Run *ours) {
+    return (RunOptions){.statement_limit = ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM,
+                        .abandon = ours->cut.reason != CUT_NONE,
+                        .doublings = options->doublings};
+}
+
+/* A teardown from where a run was cut might never end, or meet a defect, so the runtime tries it first. If
+ * that does damage, it becomes the verdict's run. */
+static bool can_tear_down_at_cut(const Program *program, const Resolution *resolution, const Sides *sides,
+                                 RunOptions options, Verdict *verdict) {
+    static Run rehearsal;
+    if (program->schedule->size)
+        return false;
+    options.statement_limit = run_checkpoint_count(&verdict->runtime);
+    options.features = NULL;
+    sides->runtime(program, resolution, &options, &rehearsal);
+    if (!rehearsal.damage)
+        return !rehearsal.cut.reason;
+    Run cut_short = verdict->runtime;
+    verdict->runtime = rehearsal;
+    rehearsal = cut_short;
+    return false;
+}
+
 size_t stable_trace_size(const Program *program, const Resolution *resolution, const RunOptions *options,
                          const Run *run, size_t needed) {
     static Run varied;
@@ -91,14 +115,15 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
     const Resolution *resolution = program_resolve(program);
     const Run *ours = &verdict->runtime;
     sides->runtime(program, resolution, options, &verdict->runtime);
+    RunOptions limited = oracle_run_options(options, ours);
+    if (limited.abandon && sides->oracle && !ours->damage)
+        limited.abandon = !can_tear_down_at_cut(program, resolution, sides, *options, verdict);
     verdict->kind = kind_of_damage[ours->damage];
     verdict->cut = ours->cut;
     verdict->compared = (OpCounts){0};
     if (verdict->kind || !sides->oracle)
         return;
 
-    RunOptions limited = {.statement_limit = ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM,
-                          .doublings = options->doublings};
     sides->oracle(program, resolution, &limited, &verdict->oracle);
     if (verdict->oracle.damage) {
         verdict->kind = FINDING_ORACLE_CRASH;

@@ -45,6 +45,8 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
 
 /* The whole program, with the defects named in OBJFUZZ_KNOWN if there is an oracle, and else with faults. */
 RunOptions default_run_options(bool with_oracle);
+/* As far as the runtime got. */
+RunOptions oracle_run_options(const RunOptions *options, const Run *ours);
 
 uint64_t total_ops(const OpCounts *counts);
 

@@ -63,9 +63,9 @@ static inline uint64_t global_bit(uint32_t slot) {
 #define WHOLE_PROGRAM UINT32_MAX
 
 typedef struct RunOptions {
-    /* Top-level statements to run. Anything but WHOLE_PROGRAM also leaves out the teardown, which only the
-     * oracle may. */
+    /* Top-level statements to run. After anything but WHOLE_PROGRAM the teardown is muted throughout. */
     uint32_t statement_limit;
+    bool abandon; /* the oracle leaves out the teardown, and keeps the objects for good */
     /* If not NULL, always holds the site of the running statement, or 0: it outlasts a crash in shared
      * memory. */
     uint32_t *running_site;

@@ -129,7 +129,8 @@ static Flow drive_top_level(Activation *activation) {
     if (machine.run->damage || !check_between_statements(0, true))
         return FLOW_NEXT;
     set_statement(NULL);
-    if (!machine.muted && options.statement_limit == WHOLE_PROGRAM)
+    machine.muted |= options.statement_limit != WHOLE_PROGRAM;
+    if (!machine.muted)
         record_teardown();
     return FLOW_NEXT;
 }

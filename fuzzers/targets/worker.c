@@ -123,8 +123,9 @@ void worker_exit(void) {
     _exit(0);
 }
 
-/* CPython keeps the objects of each program that was cut short. Only a campaign, which asks for statistics,
- * replaces a worker: libFuzzer's merge would take its exit for success, and drop the entries not yet run. */
+/* CPython keeps the objects of a program that could not be torn down. Only a campaign, which asks for
+ * statistics, replaces a worker: libFuzzer's merge would take its exit for success, and drop the entries not
+ * yet run. */
 static bool is_bloated(void) {
     static long first_mb;
     struct rusage usage;

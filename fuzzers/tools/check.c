@@ -133,9 +133,7 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
         sides.runtime(program, resolution, &options, &verdict.runtime);
     while (needs_usual_bounds(&options, ours));
     if (of_oracle) {
-        RunOptions limited = {.statement_limit =
-                                  ours->cut.reason ? run_checkpoint_count(ours) : WHOLE_PROGRAM,
-                              .doublings = options.doublings};
+        RunOptions limited = oracle_run_options(&options, ours);
         sides.oracle(program, resolution, &limited, &verdict.oracle);
     }
     size_t size = run->trace.size;
