@@ -109,10 +109,10 @@ void obj_merge_at_local_zero(Obj *object);
 
 static inline void obj_incref(Obj *object) {
     uint32_t local = __atomic_load_n(&object->local, __ATOMIC_RELAXED);
-    if (local == OBJ_LOCAL_IMMORTAL)
+    if (__builtin_expect(local == OBJ_LOCAL_IMMORTAL, 0))
         return;
     obj_add_to_total(1);
-    if (obj_is_mine(object)) {
+    if (__builtin_expect(obj_is_mine(object), 1)) {
         obj_switch_point(OBJ_AT_LOCAL_COUNT, object);
         __atomic_store_n(&object->local, local + 1, __ATOMIC_RELAXED);
     } else {
@@ -123,9 +123,9 @@ static inline void obj_incref(Obj *object) {
 
 static inline void obj_decref(ObjRef object) {
     uint32_t local = __atomic_load_n(&object->local, __ATOMIC_RELAXED);
-    if (local == OBJ_LOCAL_IMMORTAL)
+    if (__builtin_expect(local == OBJ_LOCAL_IMMORTAL, 0))
         return;
-    if (!obj_is_mine(object)) {
+    if (__builtin_expect(!obj_is_mine(object), 0)) {
         obj_decref_shared(object);
         return;
     }
@@ -136,7 +136,7 @@ static inline void obj_decref(ObjRef object) {
     obj_add_to_total(-1);
     obj_switch_point(OBJ_AT_LOCAL_COUNT, object);
     __atomic_store_n(&object->local, local - 1, __ATOMIC_RELAXED);
-    if (local == 1)
+    if (__builtin_expect(local == 1, 0))
         obj_merge_at_local_zero(object);
 }
 

@@ -90,7 +90,7 @@ static bool queue_for(uint32_t owner, Obj *object) {
     return thread != NULL;
 }
 
-static void hand_to_owner(ObjRef object) {
+static OBJ_SLOW_PATH void hand_to_owner(ObjRef object) {
     obj_switch_point(OBJ_AT_FIELD, object);
     uint32_t owner = obj_counts(object).owner;
     if (owner == 0) /* it has merged the count meanwhile */
