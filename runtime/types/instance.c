@@ -233,6 +233,17 @@ static int change_entry(Obj *dict, Obj *name, Obj *value, ObjDictEntry *displace
     return found > 0 ? 0 : -1;
 }
 
+/* Whether the dict, which nothing else holds, shows the inline values, if need be by giving them back. */
+static bool shows_inline_values(Obj *object, ObjDict *dict) {
+    if (OBJ_THREADED && dict->values && dict->keys == object->type->shared_keys) {
+        ObjValues *moved = dict->values;
+        dict->values = memcpy(obj_inline_values(object), moved, obj_values_size(moved->capacity));
+        dict->values->embedded = true;
+        obj_memory_free(moved);
+    }
+    return obj_has_inline_values(object);
+}
+
 /* CPython attaches the dict that it makes for inline values only once the store has succeeded. So a failed
  * store leaves none behind, and CPython's loses track of whatever the name's hooks do to the attributes
  * meanwhile. */
@@ -249,7 +260,7 @@ static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value
     if (*field != dict || obj_refcount(dict) != 2 || obj_dict_size(dict) != expected_size ||
         (was_seen && status == 0))
         obj_depart("attr_changed_by_name_hash");
-    else if (status < 0 && !was_seen && obj_has_inline_values(object))
+    else if (status < 0 && !was_seen && shows_inline_values(object, obj_as_dict(dict)))
         obj_clear(field);
     return status;
 }
@@ -258,14 +269,14 @@ static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value
  * longer: the finalizer of the old value must find it as free to die as it is in CPython. */
 static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
     bool is_new = !*dict_field(object);
+    bool is_for_inline_values = is_new && obj_has_inline_values(object);
     bool cpython_holds_it = is_new && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES);
     ObjRef dict = obj_xretain(ensure_dict(object, object->type->shared_keys));
     if (!dict)
         return -1;
     ObjDictEntry displaced = {0};
-    int status = is_new && obj_has_inline_values(object)
-                     ? change_through_new_dict(object, dict, name, value, &displaced)
-                     : change_entry(dict, name, value, &displaced);
+    int status = is_for_inline_values ? change_through_new_dict(object, dict, name, value, &displaced)
+                                      : change_entry(dict, name, value, &displaced);
     if (obj_refcount(dict) == 1 && !cpython_holds_it)
         obj_depart("attr_dict_swapped_by_name_hash");
     obj_decref(dict);
