@@ -41,13 +41,15 @@ static void shuffle(ObjGcHead *list, uint64_t state) {
 
 /* 0 without a seed. */
 static uint32_t choose_heir(void) {
-    uint64_t count = 0;
-    OBJ_FOR_EACH_THREAD (thread)
+    if (!obj_order_seed)
+        return 0;
+    uint64_t count = 1;
+    for (const ObjThread *thread = obj_threads->next; thread; thread = thread->next)
         count++;
     const ObjThread *heir = obj_threads;
-    for (uint64_t skipped = obj_order_seed ? (obj_order_seed - 1) % count : 0; skipped > 0; skipped--)
+    for (uint64_t skipped = (obj_order_seed - 1) % count; skipped > 0 && heir->next; skipped--)
         heir = heir->next;
-    return obj_order_seed ? heir->id : 0;
+    return heir->id;
 }
 
 /* CPython's collector merges what an exited thread owns, unless its allocator has given that thread's memory
