@@ -15,7 +15,7 @@ class threads:
 
     bells = (*map(operator.call, [queue.SimpleQueue] * 4),)
     own, living, exiting, parts, stack_size = threading.local(), {}, set(), {}, 8 << 20
-    line, failures, freely = [], {}, False
+    line, failures, freely, kept = [], {}, False, []
 
     @classmethod
     def number(cls):
@@ -49,8 +49,10 @@ class threads:
             if n not in cls.living:
                 cls.stack_size += 4096  # CPython knows a thread by its stack, so none may get an old one
                 cls.threading.stack_size(cls.stack_size)
-                cls.living[n] = cls.threading.Thread(target=cls.serve, args=(n,), daemon=True)
-                cls.living[n].start()
+                thread = cls.living[n] = cls.threading.Thread(target=cls.serve, args=(n,), daemon=True)
+                thread._bootstrap = thread._bootstrap
+                cls.kept.append({**thread.__dict__})  # or its exit leaves garbage for the script to count
+                thread.start()
                 cls.atexit.register(cls.dismiss)
             if freely:
                 cls.bells[n].put(None)
