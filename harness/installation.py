@@ -36,7 +36,7 @@ def module_variables() -> dict[str, str]:
         "python_executable": sys.executable,
         "python_has_asan": "yes" if re.search(r"-fsanitize=\S*address", flags) else "",
         # Importing a module would otherwise turn the GIL on.
-        "python_options": "-X gil=0" if IS_FREE_THREADED else "",
+        "python_options": "-Xgil=0" if IS_FREE_THREADED else "",
     }
 
 
