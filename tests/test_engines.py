@@ -190,7 +190,9 @@ def test_successor_keeps_only_what_its_predecessor_did_not_reach(tool, tmp_path)
         )
         return len(names(tmp_path / name))
 
-    assert entries_kept("first") > 10 and any(reached := (tmp_path / "reached").read_bytes())
+    assert entries_kept("first") > 10
+    reached = (tmp_path / "reached").read_bytes()
+    assert any(reached)
     (tmp_path / "reached").write_bytes(b"\1" * len(reached))
     assert entries_kept("second") == 1
 

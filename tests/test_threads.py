@@ -172,7 +172,7 @@ def test_the_reducer_removes_switches(objfuzz, tmp_path):
 
 def test_the_corpus_reaches_every_transition(tool, tmp_path):
     runner = tool("objfuzz-run", "ft-coverage")
-    for path in CORPUS.iterdir():
+    for path in [*CORPUS.iterdir(), ROOT / "oracle/defects/weakref_revives_finalized_target.py"]:
         environment = {"LLVM_PROFILE_FILE": f"{tmp_path}/%m.profraw"}
         subprocess.run(
             [runner, "-"], input=programs.load(path), env=environment, check=True, capture_output=True

@@ -102,10 +102,24 @@ static int join_bases(ObjClass *cls, const Obj *bases, Obj *listing) {
     return 0;
 }
 
+/* CPython takes a moving class out first, so its reference is a new one unless something else holds the old.
+ */
+static void renew_unshared_listing(const ObjClass *cls) {
+    uint32_t listings = 0;
+    for (ObjSize i = 0; i < obj_tuple_size(cls->listed_bases); i++)
+        listings += !is_repeat(cls->listed_bases, i);
+    if (obj_refcount(cls->listing) != listings)
+        return;
+    ((ObjWeakref *)cls->listing)->hash = -1;
+    obj_gc_untrack(cls->listing);
+    obj_gc_track(cls->listing);
+}
+
 int obj_class_list_in_bases(ObjClass *cls) {
     ObjRef listing = obj_weakref_new(&cls->type.head, NULL);
     if (!listing)
         return -1;
+    bool is_reused = listing == cls->listing;
     int status = join_bases(cls, cls->type.bases, listing);
     if (status == 0) {
         obj_class_unlist(cls);
@@ -113,6 +127,8 @@ int obj_class_list_in_bases(ObjClass *cls) {
         cls->listing = listing;
     }
     obj_decref(listing);
+    if (status == 0 && is_reused)
+        renew_unshared_listing(cls);
     return status;
 }
 

@@ -144,9 +144,10 @@ static ObjRef os_error_str(Obj *self) {
     ObjWriter writer;
     obj_writer_init(&writer);
     for (int i = 0; i < count; i++) {
-        if (obj_refcount(parts[i]) == 1)
+        bool is_orphaned = obj_refcount(parts[i]) == 1;
+        if (is_orphaned)
             obj_pin_is_last_hold(&pins[i]);
-        pins[i].defect = obj_exception_part_defect(parts[i]);
+        pins[i].defect = is_orphaned ? NULL : obj_exception_part_defect(parts[i]);
         obj_writer_format(&writer, formats[i], parts[i]);
         obj_unpin(&pins[i]);
     }
