@@ -54,6 +54,8 @@ def _convert(kind: Any, value: Any, name: str) -> Any:
         return kind(**_convert_fields(kind, value))
     if kind is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:  # so no NaN
         return value
+    if kind is str and isinstance(value, str):
+        os.fsencode(value)  # Refuses a surrogate that neither a path nor a command could hold.
     if kind is not float and type(value) is kind:
         return value
     raise ValueError(f"wrong type for {name}")

@@ -104,10 +104,11 @@ bool trace_sort_lines(Buffer *trace, size_t start) {
         return false;
     Buffer text = {0}, lines = {0};
     buffer_bytes(&text, trace->data + start, trace->size - start);
-    for (char *line, *rest = (char *)buffer_string(&text); *rest;) {
-        line = strsep(&rest, "\n");
+    char *rest = (char *)buffer_string(&text);
+    do {
+        char *line = strsep(&rest, "\n");
         buffer_bytes(&lines, &line, sizeof line);
-    }
+    } while (*rest);
     char **sorted = (char **)(void *)lines.data;
     size_t count = lines.size / sizeof *sorted;
     qsort(sorted, count, sizeof *sorted, compare_lines);

@@ -171,8 +171,9 @@ static bool run_finalizers(ObjGcHead *garbage) {
 static void spare_resurrected(ObjGcHead *garbage, ObjGcHead *older) {
     ObjGcHead still_unreachable = OBJ_GC_EMPTY_LIST(still_unreachable);
     obj_gc_find_unreachable(garbage, &still_unreachable);
-    for (ObjGcHead *node = garbage->next; OBJ_THREADED && node != garbage; node = node->next)
-        obj_gc_let_go(obj_gc_object(node));
+    if (OBJ_THREADED)
+        for (ObjGcHead *node = garbage->next; node != garbage; node = node->next)
+            obj_gc_let_go(obj_gc_object(node));
     obj_gc_list_move_all(garbage, older);
     obj_gc_send_home(older);
     obj_gc_list_move_all(&still_unreachable, garbage);

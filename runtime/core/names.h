@@ -13,8 +13,8 @@ typedef struct ObjNameUse {
  * start-up fills them all in. */
 #define OBJ_NAME(identifier)                                                                                 \
     __extension__({                                                                                          \
-        static ObjNameUse use_                                                                               \
-            __attribute__((section("obj_name_uses"), used, retain)) = {.text = #identifier};                 \
+        static ObjNameUse use_ __attribute__((section("obj_name_uses"), used, retain)) = {                   \
+            .text = #identifier, .name = OBJ_NONE};                                                          \
         (Obj *)use_.name;                                                                                    \
     })
 
