@@ -76,8 +76,27 @@ static int set_first_mro(ObjClass *cls) {
     return 0;
 }
 
+/* A base that left object out of its MRO may have no access to attributes. A class that adds room for some
+ * then gets object's as its own. */
+static int add_missing_access(ObjClass *cls) {
+    ObjType *type = &cls->type;
+    bool adds_room =
+        type->basic_size > type->base->basic_size || type->flags & ~type->base->flags & OBJ_TYPE_MANAGED_DICT;
+    bool lacks_get = type->base->get_attr == obj_fallbacks.get_attr;
+    bool lacks_set = type->base->set_attr == obj_fallbacks.set_attr;
+    if (!adds_room || (!lacks_get && !lacks_set))
+        return 0;
+    for (const ObjSlotDef *def = obj_slot_defs; def < obj_slot_defs + OBJ_SLOT_DEF_COUNT; def++) {
+        bool lacks =
+            def->slot == OBJ_SLOT(get_attr) ? lacks_get : def->slot == OBJ_SLOT(set_attr) && lacks_set;
+        if (lacks && def->wrap && add_descriptor(type, obj_slot_wrapper_new(type, def->name, def, NULL)) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 static int add_descriptors(ObjClass *cls) {
-    if (add_slot_members(cls) < 0 ||
+    if (add_missing_access(cls) < 0 || add_slot_members(cls) < 0 ||
         add_getset_if_new(&cls->type, OBJ_TYPE_MANAGED_DICT, &obj_dict_getset) < 0)
         return -1;
     return add_getset_if_new(&cls->type, OBJ_TYPE_MANAGED_WEAKLIST, &obj_weakref_getset);

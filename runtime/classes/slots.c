@@ -108,7 +108,7 @@ static void resolve_wrapper(Resolution *resolution, ObjType *type, const ObjSlot
                             const Obj *wrapper) {
     const ObjSlotDef *wrapped = obj_wrapped_def(wrapper);
     const ObjType *owner = obj_descriptor_owner(wrapper);
-    ObjSlotValue function = obj_slot_get(owner, wrapped->slot);
+    ObjSlotValue function = obj_slot_get(obj_wrapped_type(wrapper), wrapped->slot);
     /* A mapping's wrapper alone does not make its subclass a sequence, nor the reverse. */
     if (!def->twin || obj_slot_get(type, def->slot) || !obj_slot_get(type, def->twin))
         resolution->has_hook = true;

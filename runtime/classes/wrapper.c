@@ -35,7 +35,7 @@ static ObjRef call_operator(const ObjMethodDef *def, Obj *self, Obj *const *args
 
 static ObjRef call_wrapped(Obj *object, Obj *self, Obj *const *args, ObjSize count) {
     const ObjSlotWrapper *wrapper = (ObjSlotWrapper *)object;
-    const ObjType *owner = obj_descriptor_owner(object);
+    const ObjType *owner = obj_wrapped_type(object);
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     if (wrapper->def)

@@ -29,4 +29,10 @@ static inline const ObjSlotDef *obj_wrapped_def(const Obj *object) {
     return object->type == &obj_slot_wrapper_type ? ((const ObjSlotWrapper *)object)->def : NULL;
 }
 
+/* The type whose slot it calls. A class owns wrappers only of object's access to attributes. */
+static inline const ObjType *obj_wrapped_type(const Obj *wrapper) {
+    const ObjType *owner = obj_descriptor_owner(wrapper);
+    return obj_is_class(owner) ? &obj_object_type : owner;
+}
+
 #endif
