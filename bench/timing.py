@@ -1,5 +1,7 @@
 """Times a command, and prints a figure with its spread."""
 
+import contextlib
+import ctypes
 import os
 import resource
 import statistics
@@ -13,6 +15,7 @@ from pathlib import Path
 from harness import ROOT
 
 OBJFUZZ = ROOT / "objfuzz"
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,14 @@ class Timed:
 
 def timed(*command: str | Path, folder: Path | None = None) -> Timed:
     """Status 1, which means findings, is no failure."""
+    # AFL++ leaves its target an orphan, whose time would otherwise go uncounted.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
     environment = os.environ | {"PYTHONHASHSEED": "0", "CCACHE_DISABLE": "1"}
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
     ended = subprocess.run(command, capture_output=True, cwd=folder, env=environment)
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
     after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic() - started
     if ended.returncode not in (0, 1):
         sys.exit(f"{command[0]} ended with status {ended.returncode}: {ended.stderr[-2000:].decode()}")
