@@ -37,9 +37,20 @@ static int add_getset_if_new(ObjType *type, uint32_t flag, const ObjGetSetDef *d
     return is_new ? add_descriptor(type, obj_getset_descriptor_new(type, def)) : 0;
 }
 
-/* A class inherits no hash if it defines equality or a hash of its own, or is alone in its MRO. */
+/* False only for an MRO without object. A base with `__hash__ = None` has the slot of one with no hash. */
+static bool mro_offers_hash(const ObjType *type) {
+    for (ObjSize i = obj_tuple_size(type->mro) - 1; i > 0; i--)
+        if (obj_type_at(type->mro, i)->hash != obj_fallbacks.hash)
+            return true;
+    for (ObjSize i = 1; i < obj_tuple_size(type->mro); i++)
+        if (obj_type_lookup_borrowed(obj_type_at(type->mro, i), OBJ_NAME(__hash__)))
+            return true;
+    return false;
+}
+
+/* A class inherits no hash if it defines equality or a hash of its own, or there is none to inherit. */
 static int disable_inherited_hash(ObjType *type) {
-    int overrides = obj_tuple_size(type->mro) == 1 ? 1 : obj_dict_contains(type->dict, OBJ_NAME(__eq__));
+    int overrides = mro_offers_hash(type) ? obj_dict_contains(type->dict, OBJ_NAME(__eq__)) : 1;
     if (overrides == 0)
         overrides = obj_dict_contains(type->dict, OBJ_NAME(__hash__));
     if (overrides <= 0)
