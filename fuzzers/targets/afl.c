@@ -126,18 +126,6 @@ static bool repeats_last_accepted(const uint8_t *data, size_t size) {
     return size && size == last_accepted.size && memcmp(data, last_accepted.data, size) == 0;
 }
 
-static bool reached_unseen_edge(void) {
-    const uint8_t *restrict counters = edge_counters();
-    uint8_t *restrict seen = seen_edges;
-    uint8_t news = 0;
-    for (size_t i = 0; i < edge_count(); i++) {
-        uint8_t reached = counters[i] != 0;
-        news |= reached & ~seen[i];
-        seen[i] |= reached;
-    }
-    return news;
-}
-
 /* By this name, the sanitizers' defaults know a fuzz target. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     has_advanced = true;
@@ -147,11 +135,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!worker_run(data, size))
             return 0;
         buffer_bytes(&last_accepted, data, size);
+        publish_coverage();
         /* The runtime sets much up on first use, along edges that no later run would repeat. */
-        if (!reached_unseen_edge()) {
-            publish_coverage();
+        if (!keep_unseen(edge_counters(), seen_edges, edge_count()))
             return 0;
-        }
     }
     start_afresh();
     worker_run_again();
