@@ -83,6 +83,8 @@ def started(
     command: Sequence[str | Path], env: Mapping[str, str] = {}, stdin: int = subprocess.DEVNULL
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A child with piped output, which does not outlive the block."""
+    # It inherits this. Setting its own limit after the start would race with ASan, which does the same.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with _lock:
         _raise_if_cancelled()
         process = subprocess.Popen(
@@ -97,8 +99,6 @@ def started(
         _running.add(process)
     with process:
         try:
-            with contextlib.suppress(OSError):
-                resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
             yield process
         finally:
             kill(process)
