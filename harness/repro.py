@@ -111,7 +111,7 @@ def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, s
     else:
         sound, victims = Side(PINNED), [_RUNTIME]
         advice = "Fails on the sanitized runtime: objfuzz replay repro.py"
-    if hangs := symptom.kind == "timeout" or symptom.signature.endswith(" hang"):
+    if hangs := symptom.is_hang:
         candidates = [script.quiet()]
     else:
         forms = [_settled(form, sound) for form in (script.quiet(), script)]
@@ -173,7 +173,8 @@ def _advice(script: Script, right: Side, wrong: Side) -> str:
         settings = "" if Side(wrong.oracle, plain=True).fails(script) else f"{_SETTINGS} "
         return f"Fails on {wrong.oracle.name}, and passes on the runtime: {settings}python repro.py"
     settings = "" if Side(right.oracle, plain=True).passes(script) else f" with {_SETTINGS}"
-    return f"Fails on the runtime, and passes on {PINNED.name}{settings}: objfuzz run repro.py"
+    name = (right.oracle or PINNED).name
+    return f"Fails on the runtime, and passes on {name}{settings}: objfuzz run repro.py"
 
 
 def _size(script: Script) -> tuple[int, int]:

@@ -35,6 +35,11 @@ class Symptom:
         return f"{self.kind}-{digest[:8]}"
 
     @property
+    def is_hang(self) -> bool:
+        """Of either side."""
+        return self.kind == "timeout" or self.signature.endswith(" hang")
+
+    @property
     def label(self) -> str:
         return f"{self.kind} ({self.category})" if self.category else self.kind
 

@@ -168,3 +168,10 @@ def test_crash_in_a_loop_becomes_a_finding_with_a_repro(oracle_python, objfuzz, 
     assert finding["kind"] == "oracle-crash" and "noise" not in Path(finding["script"]).read_text()
     assert run_plainly(oracle_python, finding["script"]) < 0
     assert objfuzz(*shlex.split(finding["replay"])[1:], "--bisect").returncode == 1
+
+
+def test_modules_are_built_only_once(older, objfuzz, tmp_path):
+    (tmp_path / "empty.program").write_bytes(lower_source(b"", "empty.py"))
+    _, again = (objfuzz("replay", "--oracle", older, "empty.program") for _ in range(2))
+    assert again.returncode == 0
+    assert "building" not in again.stderr

@@ -185,7 +185,7 @@ class Triage:
         if symptoms[0] and (result := self._checker.reduce(program, target, timeout=_SECONDS_TO_REDUCE)):
             return Confirmed(*result, reduced=True)
         # A program that takes until the timeout is too slow both to reduce and to try again and again.
-        if symptoms[0] and symptoms[0].kind == "timeout":
+        if symptoms[0] and symptoms[0].is_hang:
             return Confirmed(program, symptoms[0], reduced=False)
         symptoms += [one.finding for one in self._checker.check([program] * (_ATTEMPTS - 1), target)]
         seen = [symptom for symptom in symptoms if symptom]

@@ -61,9 +61,12 @@ static Obj *queue_head(const Queue *queue) {
 
 static ObjRef distinct_heads(const Queue *queues, ObjSize count) {
     ObjRef heads = obj_dict_new();
-    for (ObjSize i = 0; heads && i < count; i++)
+    for (ObjSize i = 0; heads && i < count; i++) {
+        if (obj_refcount(queues[i].types) == 1)
+            obj_depart("mro_freed_while_conflict_is_worded");
         if (queue_head(&queues[i]) && obj_dict_set(heads, queue_head(&queues[i]), OBJ_NONE) < 0)
             obj_clear(&heads);
+    }
     return heads;
 }
 
