@@ -5,6 +5,7 @@
 #include "objrt.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static void (*true_write)(const char *text, size_t size);
 
@@ -23,9 +24,20 @@ static void write_wrongly(const char *text, size_t size) {
     true_write(text, size - 1);
 }
 
+/* For at most two seconds. Relaxed loads order nothing in ThreadSanitizer's eyes. */
+static void await_count(const unsigned *counter, unsigned wanted) {
+    for (int tries = 0; tries < 2000 && __atomic_load_n(counter, __ATOMIC_RELAXED) < wanted; tries++)
+        usleep(1000);
+}
+
+/* Each thread stays until both have written, or a lock that the first took later could order the writes. */
 static void write_unguarded(const char *text, size_t size) {
     static char last[8];
+    static unsigned arrived, written;
+    await_count(&written, __atomic_fetch_add(&arrived, 1, __ATOMIC_RELAXED));
     strncpy(last, text, size < sizeof last ? size : sizeof last);
+    __atomic_fetch_add(&written, 1, __ATOMIC_RELAXED);
+    await_count(&written, 2);
     true_write(last, 0);
 }
 
