@@ -10,6 +10,7 @@ from harness.files import from_json
 from harness.oracle import PINNED, Oracle
 
 FOLDER = ROOT / "oracle/defects"
+_SECONDS_TO_HANG = 3  # Each script takes milliseconds, and a campaign waits for them all.
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Defect:
     def reproduces(self, oracle: Oracle = PINNED) -> bool:
         from harness.scripts import run_on_cpython
 
-        ended = run_on_cpython(self.script, oracle)
+        ended = run_on_cpython(self.script, oracle, _SECONDS_TO_HANG)
         return ended.status != 0 or ended.stdout != self.right_output
 
 

@@ -22,6 +22,7 @@ TRANSITIONS = [
     "hand_to_owner",
     "obj_merge_queue",
     "merge_for_collection",
+    "release_shared",
     "obj_decref_shared",
     "obj_allow_try_retain",
     "try_retain",

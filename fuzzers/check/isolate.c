@@ -1,8 +1,10 @@
 #define _GNU_SOURCE
 #include "fuzzers/check/isolate.h"
 
+#include "fuzzers/check/stall.h"
 #include "fuzzers/threads/crew.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +40,7 @@ static Buffer last_log;
 typedef struct Child {
     pid_t pid; /* 0 in the child */
     int reply, log;
+    int hang_up; /* a pipe that only the child can write to */
 } Child;
 
 void isolate_in_a_hurry(bool hurry) {
@@ -76,9 +79,13 @@ static unsigned seconds_allowed(void) {
 static Child start_child(void) {
     Child child = {.reply = memfd_create("reply", 0), .log = memfd_create("log", 0)};
     require(child.reply >= 0 && child.log >= 0, "objfuzz: memfd_create");
+    int ends[2];
+    require(pipe2(ends, O_CLOEXEC) == 0, "objfuzz: pipe");
+    child.hang_up = ends[0];
     fflush(NULL);
     child.pid = fork();
     require(child.pid >= 0, "objfuzz: fork");
+    close(ends[child.pid != 0]);
     if (child.pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(child.log, STDERR_FILENO);
@@ -117,6 +124,7 @@ static Damage wait_for(Child child) {
         receive(child.log, &last_log, size);
     }
     close(child.log);
+    close(child.hang_up);
     return status == 0 ? DAMAGE_NONE : cause_of_death(status);
 }
 
@@ -145,6 +153,10 @@ static void execute_in_child(Executor *executor, unsigned free_runs, const Progr
         send_reply(child, run->checkpoints.data, run->checkpoints.size);
         _exit(0);
     }
+    /* A free-threaded CPython can deadlock with one thread. The runtime reports a scheduled deadlock itself.
+     */
+    if (executor != execute_on_runtime && child_stalls(child.pid, child.hang_up, child.log))
+        kill(child.pid, SIGALRM);
     Run reply = {.damage = wait_for(child)};
     if (!reply.damage)
         require(read(child.reply, &reply, sizeof reply) == sizeof reply, "objfuzz: read");

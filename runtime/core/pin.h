@@ -15,9 +15,19 @@ typedef struct ObjPin {
     struct ObjPin *outer;
 } ObjPin;
 
-static inline Obj *obj_pin(ObjPin *pin, Obj *object, const char *defect) {
-    *pin = (ObjPin){.object = obj_retain(object), .defect = defect, .outer = obj_thread.pins};
+/* These two make a pin of a reference that stays the caller's. */
+static inline void obj_pin_held(ObjPin *pin, Obj *object, const char *defect) {
+    *pin = (ObjPin){.object = object, .defect = defect, .outer = obj_thread.pins};
     obj_thread.pins = pin;
+}
+
+static inline void obj_unpin_held(const ObjPin *pin) {
+    assert(obj_thread.pins == pin);
+    obj_thread.pins = pin->outer;
+}
+
+static inline Obj *obj_pin(ObjPin *pin, Obj *object, const char *defect) {
+    obj_pin_held(pin, obj_retain(object), defect);
     return object;
 }
 
@@ -27,8 +37,7 @@ static inline void obj_pin_is_last_hold(const ObjPin *pin) {
 }
 
 static inline void obj_unpin(ObjPin *pin) {
-    assert(obj_thread.pins == pin);
-    obj_thread.pins = pin->outer;
+    obj_unpin_held(pin);
     if (OBJ_UNLIKELY(obj_refcount(pin->object) == 1))
         obj_pin_is_last_hold(pin);
     obj_decref(pin->object);

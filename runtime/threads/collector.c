@@ -52,16 +52,29 @@ static uint32_t choose_heir(void) {
     return heir->id;
 }
 
-/* CPython's collector merges what an exited thread owns, unless its allocator has given that thread's memory
- * to another, which then becomes the owner. Which of the two happens is unspecified. */
-static void settle_estates(const ObjGcHead *list) {
+/* 0 if there is none. */
+static uint32_t thread_at_home_of(const Obj *object) {
+    OBJ_FOR_EACH_THREAD (thread)
+        if (&obj_homes[thread->home] == obj_home(object))
+            return thread->id;
+    return 0;
+}
+
+/* CPython's collector gives each object to the thread whose memory it is in. So it takes back what another
+ * thread is finalizing, and merges what an exited one owns. But its allocator may have passed that memory on,
+ * and it may skip a reachable object, so the outcome in both cases is unspecified. */
+static void settle_owners(const ObjGcHead *list) {
     uint32_t heir = choose_heir();
     for (ObjGcHead *node = list->next; node != list; node = node->next) {
         Obj *object = obj_gc_object(node);
-        if (object->owner == 0 || obj_is_immortal(object) || obj_thread_with_id(object->owner))
+        if (object->owner == 0 || obj_is_immortal(object))
             continue;
-        if (heir)
-            object->owner = heir;
+        const ObjThread *owner = obj_thread_with_id(object->owner);
+        if (owner && &obj_homes[owner->home] == obj_home(object))
+            continue;
+        uint32_t next_owner = owner && !heir ? thread_at_home_of(object) : heir;
+        if (next_owner)
+            object->owner = next_owner;
         else
             obj_merge_count(object, 0);
     }
@@ -71,7 +84,7 @@ void obj_gc_gather_homes(ObjGcHead *list) {
     obj_merge_all_queues();
     for (int home = 0; home < OBJ_HOMES; home++)
         obj_gc_list_move_all(&obj_generations[OBJ_GENERATIONS + home].objects, list);
-    settle_estates(list);
+    settle_owners(list);
     if (obj_order_seed)
         shuffle(list, obj_order_seed);
 }

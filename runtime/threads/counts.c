@@ -164,7 +164,8 @@ static void forget_in(ObjQueue *queue, const Obj *object) {
 
 /* ---- Threads other than the owner ---- */
 
-void obj_decref_shared(ObjRef object) {
+/* Returns whether that was the last reference, and then leaves the deallocation to the caller. */
+static inline __attribute__((always_inline)) bool release_shared(ObjRef object) {
     int64_t seen = read_shared(object), wanted;
     bool is_owners_reference;
     do {
@@ -177,10 +178,14 @@ void obj_decref_shared(ObjRef object) {
     } while (!change_shared(object, &seen, wanted));
     if (is_owners_reference) {
         hand_to_owner(object);
-        return;
+        return false;
     }
     obj_add_to_total(-1);
-    if (wanted == OBJ_COUNT_MERGED)
+    return wanted == OBJ_COUNT_MERGED;
+}
+
+void obj_decref_shared(ObjRef object) {
+    if (release_shared(object))
         obj_dealloc(object);
 }
 
@@ -234,6 +239,8 @@ void obj_revive(Obj *object) {
 }
 
 bool obj_end_revival(Obj *object) {
+    if (!obj_is_mine(object)) /* a collection has taken it away */
+        return !release_shared(object);
     if (!obj_is_unique(object) || read_shared(object) != OBJ_COUNT_INIT)
         return obj_merge_count(object, -1) != 0;
     obj_add_to_total(-1);

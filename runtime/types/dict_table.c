@@ -110,7 +110,14 @@ static ObjDictEntry take_entry(ObjKeys *keys, ObjSize index) {
     return entry;
 }
 
+/* Call wherever a free-threaded CPython locks shared keys. */
+static void note_cpython_lock(const ObjKeys *shared) {
+    if (OBJ_THREADED && shared->searches > 0)
+        obj_depart("shared_keys_locked_across_key_eq");
+}
+
 static ObjSize add_shared_key(ObjKeys *keys, Obj *name, ObjHash hash) {
+    note_cpython_lock(keys);
     OBJ_GUARDED(&keys->mutex);
     ObjSize index = OBJ_THREADED ? obj_keys_find_str(keys, name, hash) : OBJ_INDEX_EMPTY;
     if (index >= 0 || keys->usable == 0)
@@ -126,8 +133,10 @@ ObjSize obj_keys_share(ObjKeys *keys, Obj *name) {
 
 void obj_keys_drop_spare(ObjKeys *shared) {
     OBJ_GUARDED(&shared->mutex);
-    if (shared->usable > 1)
+    if (shared->usable > 1) {
+        note_cpython_lock(shared);
         shared->usable--;
+    }
 }
 
 /* ---- Values ---- */
@@ -204,13 +213,25 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash, bool is_
     }
 }
 
+static ObjSize search_shared_once(const ObjDict *dict, Obj *key, ObjHash hash) {
+    ObjKeys *shared = dict->keys;
+    note_cpython_lock(shared);
+    shared->owners++;
+    shared->searches++;
+    ObjSize index = search_once(dict, key, hash, false);
+    shared->searches--;
+    obj_keys_release(shared);
+    return index;
+}
+
 static OBJ_SLOW_PATH ObjSize probe_for(const ObjDict *dict, Obj *key, ObjHash hash) {
     ObjSize index;
     if (dict->keys->only_str && key->type == &obj_str_type) {
         index = obj_keys_find_str(dict->keys, key, hash);
     } else {
         do
-            index = search_once(dict, key, hash, false);
+            index = OBJ_THREADED && dict->values ? search_shared_once(dict, key, hash)
+                                                 : search_once(dict, key, hash, false);
         while (index == SEARCH_DISTURBED);
     }
     return index;
@@ -280,6 +301,7 @@ int obj_dict_resize(ObjDict *dict, size_t slot_count, bool only_str) {
     }
     dict->keys = keys;
     if (dict->values) {
+        note_cpython_lock(old);
         abandon_values(dict->values);
         dict->values = NULL;
         obj_keys_release(old);
@@ -376,7 +398,7 @@ static void clear_split(ObjDict *dict) {
         values->items[index] = NULL;
     }
     values->size = 0;
-    if (!values->embedded) {
+    if (!values->embedded && !(dict->head.marks & OBJ_MARK_STANDS_FOR_INLINE)) {
         obj_memory_free(values);
         obj_keys_release(dict->keys);
         dict->values = NULL;

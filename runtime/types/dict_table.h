@@ -34,6 +34,8 @@ typedef struct ObjKeys {
     OBJ_ATOMIC(ObjSize) usable; /* how many more entries may be added */
     OBJ_ATOMIC(ObjSize) count;  /* of entries, removed ones included */
     bool only_str;              /* every key is an exact str */
+    OBJ_ATOMIC(uint32_t)
+    searches; /* of shared keys: those that a free-threaded CPython holds their lock for */
     ObjTablePlace place;
     ObjDictEntry *entries;
     OBJ_ATOMIC(int32_t) * slots;
@@ -45,6 +47,7 @@ typedef struct ObjValues {
     uint8_t size;
     bool embedded;  /* inside an instance, which frees the memory */
     bool in_use;    /* of embedded values: false once the attributes have moved to a dict of their own */
+    bool lent;      /* of embedded values: their copy is in a dict that stands for them */
     ObjRef items[]; /* obj_values_order follows them */
 } ObjValues;
 

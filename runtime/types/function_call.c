@@ -1,4 +1,6 @@
 /* Calling a function. The frame and its locals are on the C stack, and a call allocates nothing. */
+#include "core/gc.h"
+#include "core/pin.h"
 #include "types/frame.h"
 #include "types/function.h"
 #include "types/sequence.h"
@@ -74,9 +76,15 @@ static inline ObjRef run_body(ObjFrame *frame) {
     call_depth++;
     frame->caller = obj_thread.frame;
     obj_thread.frame = frame;
+    ObjPin pin; /* CPython's frame does not count a deferred function, and its collector overlooks it there */
+    bool is_pinned = obj_gc_holds(frame->function);
+    if (is_pinned)
+        obj_pin_held(&pin, frame->function, "running_function_collected");
     obj_thread_safepoint();
     obj_gc_run_if_due();
     ObjRef result = frame->code->run(frame);
+    if (is_pinned)
+        obj_unpin_held(&pin);
     obj_thread.frame = frame->caller;
     call_depth--;
     return result;

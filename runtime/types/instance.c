@@ -4,7 +4,8 @@
  * values; from then on the collector reaches them through the dict. They stay in use until the dict outgrows
  * the shared keys, is replaced, or outlives the instance or its class.
  *
- * In the free-threaded build the dict takes the values at once, so that no value is under two locks. */
+ * In the free-threaded build the dict takes the values at once, so that no value is under two locks.
+ * For as long as CPython's would show them it is marked, since clearing it then keeps the shared keys. */
 #include "types/instance.h"
 
 #include "types/descriptor_doc.h"
@@ -43,6 +44,7 @@ static void init_values(ObjValues *values, ObjSize capacity, bool embedded) {
     values->size = 0;
     values->embedded = embedded;
     values->in_use = true;
+    values->lent = false;
     for (ObjSize index = 0; index < capacity; index++)
         values->items[index] = NULL;
 }
@@ -67,6 +69,16 @@ static int move_values_to_dict(Obj *object) {
     obj_as_dict(obj_managed(object)->dict)->values = values;
     obj_inline_values(object)->in_use = false;
     return 0;
+}
+
+/* The dict, if there is one, stops showing the inline values or standing for them. */
+static int detach_dict(Obj *object) {
+    Obj *dict = obj_managed(object)->dict;
+    if (OBJ_THREADED && dict && obj_inline_values(object)->lent) {
+        obj_inline_values(object)->lent = false;
+        dict->marks &= ~(uint32_t)OBJ_MARK_STANDS_FOR_INLINE;
+    }
+    return dict && obj_has_inline_values(object) ? move_values_to_dict(object) : 0;
 }
 
 /* ---- The dict ---- */
@@ -104,6 +116,10 @@ static Obj *ensure_dict(Obj *object, ObjKeys *keys) {
     *field = obj_dict_new_split(object->type->shared_keys, obj_inline_values(object));
     if (OBJ_THREADED && *field && move_values_to_dict(object) < 0)
         obj_clear(field);
+    if (OBJ_THREADED && *field) {
+        obj_inline_values(object)->lent = true;
+        (*field)->marks |= OBJ_MARK_STANDS_FOR_INLINE;
+    }
     return *field;
 }
 
@@ -117,7 +133,7 @@ ObjRef obj_instance_dict(Obj *object) {
 int obj_instance_set_dict(Obj *object, Obj *dict) {
     OBJ_LOCKED(object);
     ObjRef *field = dict_field(object);
-    if (*field && obj_has_inline_values(object) && move_values_to_dict(object) < 0)
+    if (obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) && detach_dict(object) < 0)
         return -1;
     if (obj_has_inline_values(object)) {
         *field = obj_xretain(dict);
@@ -144,9 +160,7 @@ int obj_generic_set_dict(Obj *object, Obj *dict) {
 int obj_instance_detach(Obj *object) {
     if (!obj_has_flag(object, OBJ_TYPE_INLINE_VALUES))
         return 0;
-    if (!ensure_dict(object, NULL))
-        return -1;
-    return obj_has_inline_values(object) ? move_values_to_dict(object) : 0;
+    return ensure_dict(object, NULL) ? detach_dict(object) : -1;
 }
 
 int obj_managed_dict_traverse(Obj *object, ObjVisitor visit, void *context) {
@@ -179,6 +193,8 @@ void obj_managed_dict_clear(Obj *object) {
             return;
         }
         disown_inline_values(object);
+    } else if (OBJ_THREADED && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES)) {
+        detach_dict(object);
     }
     obj_clear(field);
 }

@@ -1,0 +1,103 @@
+"""Where the free-threaded runtime must follow CPython 3.14.7t, and where that has defects of its own."""
+
+import json
+
+import pytest
+
+from harness import ROOT, defects, threads
+from harness.checker import Checker
+from harness.lower import lower_file, lower_source
+from harness.oracle import pinned_free_threaded
+
+HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
+
+AGREED = {
+    "a_collection_returns_a_dying_object_to_its_maker": """
+import gc, weakref
+class Slow:
+    def __del__(self):
+        threads.pass_turn()
+def make():
+    global first, second, reference
+    first = Slow()
+    reference = weakref.ref(first, lambda dead: print(threads.number()))
+threads.in_turn(None, make)
+second = first
+def drop_first():
+    global first
+    first = None
+def collect():
+    threads.pass_turn()
+    threads.pass_turn()
+    gc.collect()
+def drop_second():
+    global second
+    threads.pass_turn()
+    second = None
+threads.in_turn(None, drop_first, collect, drop_second)
+""",
+    "a_cleared_dict_keeps_the_order_of_shared_keys": """
+class Loud:
+    def __init__(self, name):
+        self.name = name
+    def __del__(self):
+        print(self.name)
+class Owner:
+    pass
+owner = Owner()
+owner.x = None
+owner.__dict__.clear()
+owner.y = Loud("y")
+owner.x = Loud("x")
+del owner
+""",
+    "a_cleared_dict_that_outlives_its_instance_does_not": """
+class Loud:
+    def __init__(self, name):
+        self.name = name
+    def __del__(self):
+        print(self.name)
+class Owner:
+    pass
+owner = Owner()
+owner.x = None
+attributes = owner.__dict__
+del owner
+attributes.clear()
+attributes["y"] = Loud("y")
+attributes["x"] = Loud("x")
+del attributes
+""",
+}
+
+ONLY_WITHOUT_THE_GIL = [defect for defect in defects.listed() if defect.affects == ["3.14.7t"]]
+
+
+def cross_checked(program, **options):
+    checker = Checker.against(pinned_free_threaded(), **options)
+    (verdict,) = checker.check_in(threads.CROSS_CHECKED, [program])
+    return verdict
+
+
+@pytest.mark.parametrize("name", AGREED)
+def test_the_traces_agree_to_the_end(name):
+    verdict = cross_checked(lower_source((HELPER + AGREED[name]).encode(), "test.py"))
+    assert (verdict.finding, verdict.cut) == (None, None)
+
+
+@pytest.mark.parametrize("defect", ONLY_WITHOUT_THE_GIL, ids=lambda defect: defect.name)
+def test_a_defect_reproduces_and_stops_the_comparison(defect):
+    assert defect.reproduces(pinned_free_threaded())
+    verdict = cross_checked(lower_file(defect.script))
+    assert (verdict.finding, verdict.cut.detail) == (None, defect.name)
+
+
+def test_a_deadlock_of_cpython_is_found_and_reduced(objfuzz, tmp_path):
+    """It has one thread and uses no CPU time, so no timer would end it."""
+    script = (defects.FOLDER / "shared_keys_locked_across_key_eq.py").read_bytes()
+    (tmp_path / "input").write_bytes(lower_source(b"print([1, 2])\n" + script, "test.py"))
+    flags = ["--no-known", "--oracle", pinned_free_threaded().executable]
+    assert objfuzz("reduce", *flags, "input", "--out", "reduced").returncode == 0
+    assert "[1, 2]" not in objfuzz("show", "reduced").stdout
+    (result,) = json.loads(objfuzz("replay", *flags, "--json", "reduced").stdout)["results"]
+    assert result["finding"]["signature"] == "oracle-crash hang"
