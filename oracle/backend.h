@@ -102,6 +102,7 @@ typedef visitproc ObjVisitor;
 #define obj_set_new PySet_New
 #define obj_set_size PySet_GET_SIZE
 #define obj_set_stack_budget set_stack_budget
+#define obj_stack_room() SIZE_MAX /* only the runtime cuts a run short */
 #define obj_slice_new PySlice_New
 #define obj_static_name PyUnicode_InternFromString
 #define obj_str PyObject_Str

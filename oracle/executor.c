@@ -48,6 +48,9 @@ static void abandon_program(void) {
     machine.held.size = machine.immortals.size = 0;
     release_texts();
     oracle_freeze();
+    /* Releases that CPython has put off must not come in a later program, whose code the hooks would run. */
+    if (THREADED)
+        oracle_collect(2);
 }
 
 void execute_on_oracle(const Program *program, const Resolution *resolution, const RunOptions *run_options,

@@ -62,6 +62,17 @@ void oracle_start(OracleHost new_host) {
                                           "_warnings.filters.insert(0, ('ignore', None, Warning, None, 0))\n"
                                           "sys.stdout, sys.unraisablehook = objfuzz, unraisable\n",
                                           Py_file_input, names, names)));
+#ifdef Py_GIL_DISABLED
+    /* A type's dict of subclasses dies with the last one. Another thread's collection could count that, so
+     * what it returned would depend on which modules had been imported. */
+    Py_DECREF(oracle_require(
+        PyRun_String("import builtins\n"
+                     "lasting = [type('', (base,), {})\n"
+                     "           for base in (*vars(builtins).values(), weakref.ref)\n"
+                     "           if type(base) is type and base.__flags__ & 1 << 10  # subclassable\n"
+                     "           and not type.__subclasses__(base)]\n",
+                     Py_file_input, names, names)));
+#endif
     Py_DECREF(module);
     collect = oracle_builtin("gc.collect");
     freeze = oracle_builtin("gc.freeze");

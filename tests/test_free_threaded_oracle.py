@@ -68,6 +68,23 @@ attributes["y"] = Loud("y")
 attributes["x"] = Loud("x")
 del attributes
 """,
+    "a_running_function_may_be_collected_while_its_locals_die": """
+import gc
+class Collects:
+    def __del__(self):
+        gc.collect()
+(lambda argument: None)(Collects())
+""",
+    "a_built_in_keeps_its_list_of_subclasses": """
+import gc
+class Text(str):
+    pass
+del Text
+def collect_twice():
+    gc.collect()
+    gc.collect()
+threads.in_turn(None, collect_twice)
+""",
 }
 
 ONLY_WITHOUT_THE_GIL = [defect for defect in defects.listed() if defect.affects == ["3.14.7t"]]

@@ -112,6 +112,29 @@ def test_finalizers_run_on_the_threads_where_cpython_runs_them(objfuzz):
     assert (ended.returncode, ended.stdout) == (0, "Replayed 2 inputs: 2 clean.\n")
 
 
+def test_a_weak_references_count_is_read_safely_while_its_target_dies():
+    body = (
+        (ROOT / "oracle/prelude/helpers/refcount.py").read_text()
+        + """
+import weakref
+class Target:
+    pass
+target = Target()
+reference = weakref.ref(target)
+def drop():
+    global target
+    threads.pass_turn()
+    target = None
+def read():
+    threads.preempt({delay})
+    refcount(reference)
+threads.at_once(drop, read)
+"""
+    )
+    batch = [lowered(body.replace("{delay}", str(delay))) for delay in range(8)]
+    assert [verdict.finding for verdict in Checker().check_in(threads.SCHEDULED, batch)] == [None] * 8
+
+
 def test_failures_come_back_to_the_caller(objfuzz, tmp_path):
     body = """
 def fail():

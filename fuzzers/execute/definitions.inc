@@ -185,6 +185,8 @@ static bool admit(const Scope *scope, Obj *const *args) {
             stop(CUT_LIMIT, "function entries");
         else if (strand.depth > bound(TRACED_MAX_DEPTH))
             stop(CUT_LIMIT, "call depth");
+        else if (obj_stack_room() < machine.stack_budget / 8) /* what still fits depends on C frames' sizes */
+            stop(CUT_LIMIT, "stack depth in a hook");
         if (tracing()) {
             record_entry(scope, args);
             note_hook_entry(scope->name);

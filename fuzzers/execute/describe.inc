@@ -22,11 +22,10 @@ static bool is_scalar(Kind kind) {
     return kind >= KIND_INT && kind <= KIND_BYTES;
 }
 
-/* NULL if it is dead. The reference does not keep it alive. */
-static Obj *weakref_target(Obj *reference) {
+/* NULL if it is dead. */
+static ObjRef weakref_target(Obj *reference) {
     ObjRef target;
     obj_weakref_get(reference, &target);
-    obj_xdecref(target);
     return target;
 }
 
@@ -43,20 +42,24 @@ static inline ObjSize length_of(const Obj *value, Kind kind) {
     return length;
 }
 
+static bool refers_to_programs_own(Obj *reference);
+
 /* The counts of the rest depend on what an implementation shares and caches. */
 static inline bool is_programs_own(Obj *value, Kind kind) {
-    while (!obj_is_immortal(value)) {
-        if (obj_is_deferred(value))
-            return false;
-        if (kind >= KIND_TUPLE && kind != KIND_WEAKREF)
-            return true;
-        if (backend_is_class(kind == KIND_TYPE ? (ObjType *)value : backend_type(value)))
-            return true;
-        if (kind != KIND_WEAKREF || !(value = weakref_target(value)))
-            return kind == KIND_WEAKREF;
-        kind = backend_kind(value);
-    }
-    return false;
+    if (obj_is_immortal(value) || obj_is_deferred(value))
+        return false;
+    if ((kind >= KIND_TUPLE && kind != KIND_WEAKREF) ||
+        backend_is_class(kind == KIND_TYPE ? (ObjType *)value : backend_type(value)))
+        return true;
+    return kind == KIND_WEAKREF && refers_to_programs_own(value);
+}
+
+/* Or to nothing. The target is held, since another thread may drop it. */
+static bool refers_to_programs_own(Obj *reference) {
+    ObjRef target = weakref_target(reference);
+    bool is_own = !target || is_programs_own(target, backend_kind(target));
+    obj_xdecref(target);
+    return is_own;
 }
 
 static void describe_scalar(Buffer *trace, Obj *value, Kind kind) {
@@ -116,10 +119,12 @@ static void describe_contents(Buffer *trace, Obj *value, Kind kind, int level) {
             describe_items(trace, args, KIND_TUPLE, level);
     } else if (kind == KIND_CELL) {
         ObjRef content = obj_cell_get(value);
-        obj_xdecref(content);
         describe(trace, content, level);
+        obj_xdecref(content);
     } else if (kind == KIND_WEAKREF) {
-        describe(trace, weakref_target(value), level);
+        ObjRef target = weakref_target(value);
+        describe(trace, target, level);
+        obj_xdecref(target);
     } else {
         describe_items(trace, value, kind, level);
     }

@@ -123,16 +123,16 @@ static void swap_bases(Assignment *assignment) {
     assignment->old_base = base;
 }
 
-/* CPython takes a class only out of the bases that a successful assignment replaces, which are `replaced` or
- * NULL. Where assignments nest, that leaves it listed in bases that it no longer has. */
+/* CPython takes a class only out of the bases that a successful assignment replaces, which are
+ * `replaced`. Where assignments nest, that leaves it listed in bases that it no longer has. */
 static int relist(ObjClass *cls, const Obj *replaced) {
     const Obj *listed = cls->listed_bases;
     for (ObjSize i = 0; listed && i < obj_tuple_size(listed); i++) {
         const ObjType *base = obj_type_at(listed, i);
-        if (!(replaced && obj_types_include(replaced, base)) && !obj_types_include(cls->type.bases, base))
+        if (!obj_types_include(replaced, base) && !obj_types_include(cls->type.bases, base))
             obj_depart("class_stays_listed_in_old_base");
     }
-    return obj_class_list_in_bases(cls);
+    return obj_class_list_in_bases(cls, replaced);
 }
 
 /* A hook may have assigned the very same tuple, and listed the class in it. Without memory to list it back,
@@ -142,7 +142,7 @@ static void restore_bases(Assignment *assignment) {
     swap_bases(assignment);
     bool is_listed_in_undone =
         cls->listed_bases == assignment->old_bases && cls->listed_bases != cls->type.bases;
-    if (is_listed_in_undone && relist(cls, NULL) < 0)
+    if (is_listed_in_undone && relist(cls, OBJ_EMPTY_TUPLE) < 0)
         swap_bases(assignment);
 }
 

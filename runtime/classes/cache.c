@@ -96,7 +96,7 @@ static bool mro_comes_from_bases(const ObjType *type) {
 /* A `__classdictcell__` receives the dict itself, and whoever keeps the cell can change it unnoticed. */
 static bool class_is_at_rest(ObjClass *cls) {
     cls->dict_is_exposed &= obj_refcount(cls->type.dict) > 1;
-    return !cls->is_doomed && !cls->dict_is_exposed && cls->type.mro &&
+    return !cls->is_doomed && !cls->had_mro_hook && !cls->dict_is_exposed && cls->type.mro &&
            cls->listed_bases == cls->type.bases && !cls->stores_in_progress && !cls->missed_version;
 }
 

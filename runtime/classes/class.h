@@ -23,6 +23,7 @@ typedef struct ObjClass {
     int stores_in_progress;
     bool dict_is_exposed;
     bool is_doomed;
+    bool had_mro_hook; /* then CPython caches nothing for it, ever */
 
     bool has_odd_keys; /* its dict was made with keys that are not exact strs, so look-ups can run hooks */
     bool has_hooks;    /* false for good if its creation failed, even if a retry has made it ready */
@@ -97,8 +98,9 @@ int obj_class_store(ObjType *type, Obj *name, Obj *value);
 
 /* ---- subclasses.c ---- */
 
-/* Lists the class as a subclass of its present bases and of no others. Failure changes nothing. */
-int obj_class_list_in_bases(ObjClass *cls);
+/* Lists the class as a subclass of its present bases and of no others. Where it is listed already it keeps
+ * its place, unless that base is in the tuple `replaced`. Failure changes nothing. */
+int obj_class_list_in_bases(ObjClass *cls, const Obj *replaced);
 void obj_class_unlist(ObjClass *cls);
 bool obj_class_is_orphan(const ObjClass *cls);
 /* A new list. */

@@ -1,15 +1,32 @@
 /* Reads a new class's `__slots__`, or the lack of it, into a plan of its layout. */
 #include "classes/class.h"
+#include "core/pin.h"
 #include "types/dict.h"
 #include "types/instance.h"
 #include "types/list.h"
 
+/* Until its `mro` hook returns, a class has in CPython only the layout that it adds itself. Its subclasses
+ * never get further than their own hook. */
+static bool has_inherited(const ObjType *type) {
+    return type->flags & OBJ_TYPE_READY;
+}
+
+static bool adds(const ObjType *type, uint32_t flag) {
+    return type->flags & ~type->base->flags & flag;
+}
+
 /* In CPython a class ends with the table of its slots, so a metaclass is of variable size too. */
 static bool is_variable_size(const ObjType *type) {
-    return type->item_size != 0 || (type->flags & OBJ_TYPE_IS_TYPE);
+    return has_inherited(type) && (type->item_size != 0 || (type->flags & OBJ_TYPE_IS_TYPE));
+}
+
+static bool may_add_dict(const ObjType *base) {
+    return has_inherited(base) ? !obj_type_has_dict(base) : !adds(base, OBJ_TYPE_MANAGED_DICT);
 }
 
 static bool may_add_weaklist(const ObjType *base) {
+    if (!has_inherited(base))
+        return !adds(base, OBJ_TYPE_MANAGED_WEAKLIST);
     return !obj_type_has_weaklist(base) && !is_variable_size(base);
 }
 
@@ -61,8 +78,7 @@ static int check_declared(ObjLayoutPlan *plan, const ObjType *base, const Obj *d
         const Obj *name = obj_tuple_item(declared, i);
         if (check_identifier(name) < 0)
             return -1;
-        if (obj_str_equal(name, OBJ_NAME(__dict__)) &&
-            claim(&plan->adds_dict, !obj_type_has_dict(base), name) < 0)
+        if (obj_str_equal(name, OBJ_NAME(__dict__)) && claim(&plan->adds_dict, may_add_dict(base), name) < 0)
             return -1;
         if (obj_str_equal(name, OBJ_NAME(__weakref__)) &&
             claim(&plan->adds_weaklist, may_add_weaklist(base), name) < 0)
@@ -121,8 +137,10 @@ int obj_plan_layout(ObjLayoutPlan *plan, Obj *class_name, ObjType *base, Obj *ba
         plan->adds_weaklist = may_add_weaklist(base);
         return found;
     }
+    ObjPin pin;
+    obj_pin_held(&pin, value, NULL);
     ObjRef declared = obj_is_str(value) ? obj_tuple_from_array(&value, 1) : obj_tuple_from_iterable(value);
-    obj_decref(value);
+    obj_unpin(&pin);
     if (declared && check_declared(plan, base, declared) == 0)
         plan->slot_names = sorted_field_names(class_name, declared, dict);
     obj_xdecref(declared);

@@ -215,6 +215,11 @@ static ObjRef ask_metaclass(ObjType *type) {
     return mro;
 }
 
+static bool has_mro_hook(const ObjType *type) {
+    return type->head.type != &obj_type_type && obj_type_lookup_borrowed(type->head.type, OBJ_NAME(mro)) !=
+                                                    obj_type_lookup_borrowed(&obj_type_type, OBJ_NAME(mro));
+}
+
 int obj_type_update_mro(ObjType *type, ObjRef *old_mro) {
     *old_mro = NULL;
     ObjRef before = obj_xretain(type->mro); /* so that a newer tuple cannot have its address */
@@ -225,6 +230,10 @@ int obj_type_update_mro(ObjType *type, ObjRef *old_mro) {
         *old_mro = type->mro;
         type->mro = obj_retain(mro);
         obj_defer_death(mro);
+        if (has_mro_hook(type)) {
+            obj_as_class(type)->had_mro_hook = true;
+            obj_type_modified(type);
+        }
     }
     int status = !mro ? -1 : !is_superseded;
     obj_xdecref(before);

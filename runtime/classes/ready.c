@@ -119,7 +119,8 @@ static int ready_class(ObjClass *cls) {
         add_entry(type, OBJ_NAME(__doc__), OBJ_NONE) < 0)
         return -1;
     obj_class_inherit_slots(type);
-    if (disable_inherited_hash(type) < 0 || (!cls->listed_bases && obj_class_list_in_bases(cls) < 0))
+    if (disable_inherited_hash(type) < 0 ||
+        (!cls->listed_bases && obj_class_list_in_bases(cls, OBJ_EMPTY_TUPLE) < 0))
         return -1;
     if (type->flags & OBJ_TYPE_MANAGED_DICT) {
         if (obj_shared_keys_create(type) < 0)

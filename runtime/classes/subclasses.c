@@ -58,35 +58,43 @@ static void renew_table(ObjClass *base) {
         obj_replace(&base->subclass_table, table);
 }
 
-/* A class that moves is briefly listed twice in a base that it keeps; the older entry goes. */
-static void remove_subclass(ObjType *base, ObjClass *cls) {
+/* A class that moves is briefly listed twice in a base that it keeps, the second time at the end. */
+static void remove_subclass(ObjType *base, ObjClass *cls, bool keeps_place) {
     if (!obj_is_class(base))
         return;
-    ObjSize index = 0;
+    ObjSize index = keeps_place ? base->subclass_count - 1 : 0;
     while (base->subclasses[index] != &cls->type.head)
         index++;
     base->subclass_count--;
     memmove(&base->subclasses[index], &base->subclasses[index + 1],
             (size_t)(base->subclass_count - index) * sizeof(Obj *));
-    if (OBJ_THREADED && base->subclass_count == 1 && base->subclasses[0] == &cls->type.head)
+    if (OBJ_THREADED && !keeps_place && base->subclass_count == 1 && base->subclasses[0] == &cls->type.head)
         renew_table(obj_as_class(base));
     free_list_if_empty(base);
 }
 
-static void leave_bases(ObjClass *cls, const Obj *bases, ObjSize count, Obj *listing) {
+/* It keeps its place in those of its present bases that are not among `replaced`, unless that is NULL. */
+static void leave_bases(ObjClass *cls, const Obj *bases, ObjSize count, Obj *listing, const Obj *replaced) {
     for (ObjSize i = 0; i < count; i++) {
         if (is_repeat(bases, i))
             continue;
-        remove_subclass(obj_type_at(bases, i), cls);
+        ObjType *base = obj_type_at(bases, i);
+        remove_subclass(base, cls,
+                        replaced && obj_types_include(cls->type.bases, base) &&
+                            !obj_types_include(replaced, base));
         obj_decref(listing);
     }
 }
 
-void obj_class_unlist(ObjClass *cls) {
+static void unlist(ObjClass *cls, const Obj *replaced) {
     if (cls->listed_bases)
-        leave_bases(cls, cls->listed_bases, obj_tuple_size(cls->listed_bases), cls->listing);
+        leave_bases(cls, cls->listed_bases, obj_tuple_size(cls->listed_bases), cls->listing, replaced);
     cls->listed_bases = NULL;
     cls->listing = NULL;
+}
+
+void obj_class_unlist(ObjClass *cls) {
+    unlist(cls, NULL);
 }
 
 static int join_bases(ObjClass *cls, const Obj *bases, Obj *listing) {
@@ -94,7 +102,7 @@ static int join_bases(ObjClass *cls, const Obj *bases, Obj *listing) {
         if (is_repeat(bases, i))
             continue;
         if (append_subclass(obj_type_at(bases, i), cls) < 0) {
-            leave_bases(cls, bases, i, listing);
+            leave_bases(cls, bases, i, listing, OBJ_EMPTY_TUPLE);
             return -1;
         }
         obj_incref(listing);
@@ -115,14 +123,14 @@ static void renew_unshared_listing(const ObjClass *cls) {
     obj_gc_track(cls->listing);
 }
 
-int obj_class_list_in_bases(ObjClass *cls) {
+int obj_class_list_in_bases(ObjClass *cls, const Obj *replaced) {
     ObjRef listing = obj_weakref_new(&cls->type.head, NULL);
     if (!listing)
         return -1;
     bool is_reused = listing == cls->listing;
     int status = join_bases(cls, cls->type.bases, listing);
     if (status == 0) {
-        obj_class_unlist(cls);
+        unlist(cls, replaced);
         cls->listed_bases = cls->type.bases;
         cls->listing = listing;
     }

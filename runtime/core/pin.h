@@ -36,6 +36,13 @@ static inline void obj_pin_is_last_hold(const ObjPin *pin) {
         obj_depart(pin->defect);
 }
 
+/* Call before a hook gets its arguments. It could give an object that CPython has freed new references. */
+static inline void obj_look_at_pins(void) {
+    for (const ObjPin *pin = obj_host.departure ? obj_thread.pins : NULL; pin; pin = pin->outer)
+        if (obj_refcount(pin->object) == 1)
+            obj_pin_is_last_hold(pin);
+}
+
 static inline void obj_unpin(ObjPin *pin) {
     obj_unpin_held(pin);
     if (OBJ_UNLIKELY(obj_refcount(pin->object) == 1))

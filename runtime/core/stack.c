@@ -25,6 +25,11 @@ void obj_set_default_stack_budget(void) {
     obj_set_stack_budget(size - size / 8);
 }
 
+size_t obj_stack_room(void) {
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return here > obj_stack_limit ? here - obj_stack_limit : 0;
+}
+
 int obj_raise_stack_overflow(const char *where) {
     size_t used = stack_top - (uintptr_t)__builtin_frame_address(0);
     obj_raise(&obj_exc_RecursionError, "Stack overflow (used %zu kB)%s", used / 1024, where);

@@ -390,6 +390,8 @@ static inline bool obj_type_check(const Obj *object, const ObjType *type) {
 int obj_runtime_init(void);
 /* Allows the runtime this much C stack below the caller; past it comes RecursionError. */
 void obj_set_stack_budget(size_t size);
+/* How much of that is left below the caller. */
+size_t obj_stack_room(void);
 /* Runs a collection that is due, then the host's check_signals. */
 int obj_check_signals(void);
 /* A built-in by its Python name, such as "len", "KeyError" or "gc.collect"; NULL if there is none. */

@@ -2,7 +2,7 @@
  */
 #include "classes/class.h"
 #include "protocols/attribute.h"
-#include "types/dict.h"
+#include "types/dict_table.h"
 
 static int merge_class(Obj *names, Obj *cls);
 
@@ -24,7 +24,7 @@ static int merge_plain_names(Obj *names, const ObjType *type) {
 }
 
 static int merge_own_names(Obj *names, Obj *cls) {
-    if (is_plain_type(cls))
+    if (is_plain_type(cls) && obj_as_dict(names)->keys->only_str)
         return merge_plain_names(names, (ObjType *)cls);
     ObjRef dict;
     int status = obj_get_optional_attr(cls, OBJ_NAME(__dict__), &dict);

@@ -185,6 +185,9 @@ static bool same_table(const ObjKeys *now, const Identity *before) {
            !obj_table_has_moved(before->place, now->place);
 }
 
+/* How often a comparison has left its key in place under another hash, in whatever table. */
+static OBJ_THREAD_LOCAL unsigned rehashed_matches;
+
 /* An unlocked search stands for CPython's, and gives up where that does. */
 static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash, bool is_unlocked) {
     const ObjKeys *keys = dict->keys;
@@ -206,7 +209,10 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash, bool is_
         if (equal < 0)
             return SEARCH_FAILED;
         keys = dict->keys;
-        if (index >= keys->count || keys->entries[index].key != stored || !same_table(keys, &before))
+        if (index >= keys->count || keys->entries[index].key != stored)
+            return SEARCH_DISTURBED;
+        rehashed_matches += equal && keys->entries[index].hash != hash;
+        if (!same_table(keys, &before))
             return SEARCH_DISTURBED;
         if (equal)
             return index;
@@ -364,7 +370,10 @@ int obj_dict_get_or_add(Obj *dict, Obj *key, Obj *fallback, ObjRef *value) {
 int obj_dict_remove(ObjDict *dict, Obj *key, ObjHash hash, ObjDictEntry *removed) {
     OBJ_LOCKED(dict);
     *removed = (ObjDictEntry){0};
+    unsigned rehashed_before = rehashed_matches;
     ObjSize index = search(dict, key, hash);
+    if (rehashed_matches != rehashed_before)
+        obj_depart("dict_key_rehashed_during_removal");
     if (index < 0)
         return index == SEARCH_FAILED ? -1 : 0;
     if (dict->values)

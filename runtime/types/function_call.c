@@ -102,9 +102,12 @@ static ObjRef run_frame(ObjRef function, ObjRef *locals, ObjSize given, ObjRef n
         apply_defaults((ObjFunction *)function, locals, given) == 0)
         result = run_body(&frame);
     if (OBJ_LIKELY(!frame.escaped) || !obj_frame_hand_over(&frame)) {
-        obj_release_items(locals, code->local_count);
+        ObjSize local_count = code->local_count;
+        if (obj_gc_holds(function)) /* CPython's frame does not keep it from a collection now either */
+            obj_clear(&function);
+        obj_release_items(locals, local_count);
         obj_xdecref(frame.names);
-        obj_decref(function);
+        obj_xdecref(function);
     }
     return result;
 }
@@ -120,12 +123,14 @@ static ObjSize arguments_that_fit(const Obj *function, ObjSize given) {
 }
 
 ObjRef obj_function_call(Obj *function, Obj *const *args, ObjSize count) {
+    obj_look_at_pins();
     ObjRef locals[room_for_locals(function)];
     obj_retain_items(locals, args, arguments_that_fit(function, count));
     return run_frame(obj_retain(function), locals, count, NULL);
 }
 
 ObjRef obj_function_call_with_self(Obj *function, Obj *self, Obj *const *args, ObjSize count) {
+    obj_look_at_pins();
     ObjRef locals[room_for_locals(function)];
     ObjSize fitting = arguments_that_fit(function, count + 1);
     if (fitting > 0) {

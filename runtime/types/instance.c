@@ -287,12 +287,16 @@ static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
     bool is_new = !*dict_field(object);
     bool is_for_inline_values = is_new && obj_has_inline_values(object);
     bool cpython_holds_it = is_new && obj_has_flag(object, OBJ_TYPE_INLINE_VALUES);
-    ObjRef dict = obj_xretain(ensure_dict(object, object->type->shared_keys));
+    bool is_nested = !is_new && *dict_field(object) == unseen_dict; /* CPython's would have its own */
+    ObjRef dict =
+        obj_xretain(is_nested ? *dict_field(object) : ensure_dict(object, object->type->shared_keys));
     if (!dict)
         return -1;
     ObjDictEntry displaced = {0};
     int status = is_for_inline_values ? change_through_new_dict(object, dict, name, value, &displaced)
                                       : change_entry(dict, name, value, &displaced);
+    if (is_nested && status == 0 && dict == unseen_dict)
+        unseen_dict = NULL;
     if (obj_refcount(dict) == 1 && !cpython_holds_it)
         obj_depart("attr_dict_swapped_by_name_hash");
     obj_decref(dict);

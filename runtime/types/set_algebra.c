@@ -61,13 +61,27 @@ static int item_is_outside(Obj *item, void *set) {
 typedef struct Filter {
     KeyVisitor test;
     Obj *searched;
-    Obj *result;
+    ObjRef result;
+    ObjRef failed_key; /* outlives the result */
 } Filter;
 
+static int hold_if_failed(Filter *filter, Obj *key, int status) {
+    if (status < 0)
+        filter->failed_key = obj_retain(key);
+    return status;
+}
+
 static int filter_key(Obj *key, ObjHash hash, void *context) {
-    const Filter *filter = context;
+    Filter *filter = context;
     int passes = filter->test(key, hash, filter->searched);
-    return passes <= 0 ? passes : obj_set_add_hashed(obj_as_set(filter->result), key, hash);
+    return hold_if_failed(filter, key,
+                          passes <= 0 ? passes : obj_set_add_hashed(obj_as_set(filter->result), key, hash));
+}
+
+static ObjRef filter_result(Filter *filter, int status) {
+    ObjRef result = obj_table_keep_if_built(filter->result, status);
+    obj_xdecref(filter->failed_key);
+    return result;
 }
 
 /* ---- Results ---- */
@@ -134,13 +148,13 @@ ObjRef obj_set_union_all(Obj *set, Obj *const *others, ObjSize count) {
 
 /* Stops once every key of the searched set has been met. */
 static int intersect_item(Obj *item, void *context) {
-    const Filter *filter = context;
+    Filter *filter = context;
     ObjHash hash = obj_hash(item);
     int found = hash == -1 ? -1 : key_is_inside(item, hash, filter->searched);
+    if (found > 0 && add_key(item, hash, filter->result) < 0)
+        found = -1;
     if (found <= 0)
-        return found;
-    if (add_key(item, hash, filter->result) < 0)
-        return -1;
+        return hold_if_failed(filter, item, found);
     return obj_set_size(filter->result) >= obj_set_size(filter->searched);
 }
 
@@ -160,7 +174,7 @@ ObjRef obj_set_intersection(Obj *set, Obj *other) {
     } else {
         status = for_each_key(other, filter_key, &filter);
     }
-    return tracked(obj_table_keep_if_built(result, status));
+    return tracked(filter_result(&filter, status));
 }
 
 ObjRef obj_set_intersection_all(Obj *set, Obj *const *others, ObjSize count) {
@@ -213,7 +227,7 @@ static ObjRef untracked_difference(Obj *set, Obj *other) {
         return NULL;
     Filter filter = {.test = key_is_outside, .searched = other, .result = result};
     int status = copies ? obj_set_difference_update(result, other) : for_each_key(set, filter_key, &filter);
-    return obj_table_keep_if_built(result, status);
+    return filter_result(&filter, status);
 }
 
 ObjRef obj_set_difference_all(Obj *set, Obj *const *others, ObjSize count) {

@@ -70,18 +70,36 @@ static int append_remaining(Obj *list, Obj *iterator) {
     return obj_error_occurred() ? -1 : 0;
 }
 
-/* Asks for no length hint. */
-static ObjRef tuple_from_iterator(ObjRef iterator) {
-    enum {
-        ITEMS_THAT_OUTLIVE_A_FAILED_ITERATOR = 7 /* CPython buffers so many on the stack */
-    };
-    ObjRef list = obj_list_new(), tuple = NULL;
-    if (list && append_remaining(list, iterator) == 0)
-        tuple = obj_tuple_tracked_from_array(((ObjList *)list)->items, obj_list_size(list));
-    else if (list && obj_list_size(list) > ITEMS_THAT_OUTLIVE_A_FAILED_ITERATOR)
+/* Consumes the iterator, and the first items if it makes a list of them. */
+static ObjRef tuple_from_long_iterator(ObjRef iterator, ObjRef *first, ObjSize *count) {
+    ObjRef list = obj_list_new();
+    for (ObjSize i = 0; list && i < *count; i++)
+        if (obj_list_append(list, first[i]) < 0)
+            obj_clear(&list);
+    while (list && *count > 0)
+        obj_decref(first[--*count]);
+    if (list && append_remaining(list, iterator) < 0)
         obj_clear(&list);
     obj_decref(iterator);
+    ObjRef tuple = list ? obj_tuple_tracked_from_array(((ObjList *)list)->items, obj_list_size(list)) : NULL;
     obj_xdecref(list);
+    return tuple;
+}
+
+/* Asks for no length hint. As in CPython the first items are in no container, which a collection can tell. */
+static ObjRef tuple_from_iterator(ObjRef iterator) {
+    ObjRef first[8], tuple = NULL;
+    ObjSize count = 0;
+    while (count < OBJ_ARRAY_LENGTH(first) && (first[count] = obj_next(iterator)))
+        count++;
+    if (count == OBJ_ARRAY_LENGTH(first)) {
+        tuple = tuple_from_long_iterator(iterator, first, &count);
+    } else {
+        obj_decref(iterator);
+        tuple = obj_error_occurred() ? NULL : obj_tuple_tracked_from_array(first, count);
+    }
+    while (count > 0)
+        obj_decref(first[--count]);
     return tuple;
 }
 

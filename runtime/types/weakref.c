@@ -59,6 +59,8 @@ static ObjHash weakref_hash(Obj *self) {
     if (obj_is_live(self))
         reference->hash = hash;
     obj_decref(target);
+    if (hash == -1 && reference->hash != -1)
+        obj_depart("weakref_hash_fails_and_succeeds");
     return hash;
 }
 
