@@ -13,7 +13,7 @@ from harness.errors import UserError
 from harness.files import from_json
 from harness.oracle import PINNED, Oracle
 from harness.threads import FREE, SCHEDULED, Rig
-from harness.verdict import Symptom, Verdict
+from harness.verdict import Reduction, Verdict
 
 # How a program is checked: as by one of the fuzz targets, or lifted into a loop.
 DIFF, INVARIANTS, LOOP = "diff", "invariants", "loop"
@@ -81,10 +81,8 @@ class Checker:
         """In that mode of the threads target, whichever the programs name."""
         return self._in_mode(mode)._check(batch, DIFF) if batch else []
 
-    def reduce(
-        self, program: bytes, target: str, timeout: float | None = None
-    ) -> tuple[bytes, Symptom] | None:
-        """The smallest program with the same kind of finding, unless it does not repeat or time runs out."""
+    def reduce(self, program: bytes, target: str, timeout: float | None = None) -> Reduction | None:
+        """The smallest program with the same kind of finding that there is time for, if it repeats."""
         if (mode := programs.schedule(program)) != self.mode:
             return self._in_mode(mode).reduce(program, target, timeout)
         if target == LOOP and not mode:
@@ -92,15 +90,14 @@ class Checker:
         with programs.as_files(program) as (path,):
             reduced = path.with_name("reduced")
             ended = self._run("reduce", runs_alone(target), path, reduced, timeout=timeout)
-            # Threads that run freely need many runs of each candidate, so progress is worth keeping.
-            if (ended.timed_out and self.mode != FREE) or not reduced.exists():
+            if not reduced.exists():
                 return None
             smallest = reduced.read_bytes()
-        if self.mode == FREE:
+        if ended.timed_out or self.mode == FREE:
             symptom = self._check([smallest], target)[0].finding
         else:
             symptom = self._with_version_differences([smallest], _verdicts(ended, 1))[0].finding
-        return (smallest, symptom) if symptom else None
+        return Reduction(smallest, symptom, not ended.timed_out) if symptom else None
 
     def trace(self, program: bytes) -> processes.Ended:
         """Its standard error says why the trace is not whole, if it is not."""

@@ -12,7 +12,7 @@ from harness import ROOT, processes, programs, scripts
 from harness.errors import UserError
 from harness.lifted import Script, lowered
 from harness.oracle import Oracle
-from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
+from harness.verdict import KNOWN_DEFECT, Cut, Reduction, Symptom, Verdict
 
 _SECONDS_ON_RUNTIME = 10
 _PARTICULARS = re.compile(r"""\b[rKf]\d+\b|\b\d\w*|'[^']*'|"[^"]*\"""")
@@ -22,9 +22,7 @@ def check(batch: Sequence[bytes], oracle: Oracle, known: Sequence[str]) -> list[
     return _check_sources([_looped_source(program) for program in batch], oracle, known)
 
 
-def reduce(
-    program: bytes, oracle: Oracle, known: Sequence[str], timeout: float | None
-) -> tuple[bytes, Symptom] | None:
+def reduce(program: bytes, oracle: Oracle, known: Sequence[str], timeout: float | None) -> Reduction | None:
     """Deletes runs of top-level statements, halving the run."""
     script, started = Script.of(program), time.monotonic()
     run = len(script.body)
@@ -38,7 +36,7 @@ def reduce(
     except UserError:
         return None
     symptom = check([reduced], oracle, known)[0].finding
-    return (reduced, symptom) if symptom else None
+    return Reduction(reduced, symptom, is_complete=not run) if symptom else None
 
 
 def _looped_source(program: bytes) -> bytes:

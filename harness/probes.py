@@ -9,6 +9,7 @@ from harness.lifted import Script, statements
 from harness.verdict import Symptom
 
 _VIEWS = ("{}", "ascii({})", "type({}).__name__", "len({})", "{}() is None")
+_COMPARISONS = ("{} is NAME", "list({}).index(NAME)")  # for objects that look alike
 _MOST_VARIABLES = 4
 
 
@@ -42,12 +43,16 @@ def probes(script: Script, settled: Script, symptom: Symptom) -> Iterator[Probe]
     line = symptom.line or (script.body[-1].lineno if script.body else 0)
     yield Probe(script.rewritten(_LogException(line)).after("log = []"), "log")
     teardown = settled.teardown()
-    logs = [_LogValue(line, view) for view in _VIEWS[1:]] + [_LogEntries()]
+    suspects = _suspects(settled, symptom)
+    views = [*_VIEWS[1:], *(view.replace("NAME", name) for name in suspects[:1] for view in _COMPARISONS)]
+    logs = [_LogValue(line, view) for view in views] + [_LogEntries(), _LogEntries(with_class=True)]
     for logged in (settled.rewritten(log).after("log = []") for log in logs):
         yield Probe(logged, "log")
         yield Probe(logged.then(teardown).then("gc.collect()"), "log")
     yield Probe(settled.then(teardown).after("gc.collect()"), "gc.collect()")
-    for name in _suspects(settled, symptom):
+    # Garbage that cannot be freed is found again.
+    yield Probe(settled.then(teardown).then("gc.collect()\ngc.collect()"), "gc.collect()")
+    for name in suspects:
         yield from (Probe(settled, view.format(name)) for view in (*_VIEWS[1:], "refcount({})"))
         watched = settled.then(f"watcher = weakref.ref({name})")
         yield Probe(watched.then(teardown).then("gc.collect()"), "watcher() is None")
@@ -89,10 +94,25 @@ class _LogValue(ast.NodeTransformer):
 
 
 class _LogEntries(ast.NodeTransformer):
+    """Each function logs its qualified name, and if asked to the class of its first argument."""
+
+    def __init__(self, *, with_class: bool = False) -> None:
+        self._with_class = with_class
+        self._prefix = ""
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        outer, self._prefix = self._prefix, f"{node.name}."
+        self.generic_visit(node)
+        self._prefix = outer
+        return node
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         self.generic_visit(node)
         kept = [statement for statement in node.body if ast.unparse(statement) not in ("...", "pass")]
-        node.body = statements(f"log.append({node.name!r})") + kept
+        entry = repr(self._prefix + node.name)
+        if self._with_class and node.args.args:
+            entry = f"({entry}, type({node.args.args[0].arg}).__name__)"
+        node.body = statements(f"log.append({entry})") + kept
         return node
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:

@@ -45,6 +45,13 @@ class Symptom:
 
 
 @dataclass(frozen=True)
+class Reduction:
+    program: bytes
+    symptom: Symptom
+    is_complete: bool  # or else its time ran out
+
+
+@dataclass(frozen=True)
 class Cut:
     """Why comparison stopped before the end."""
 

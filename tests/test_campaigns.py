@@ -261,13 +261,14 @@ def test_entry_that_no_longer_reproduces_is_reported(copy):
 
 def test_candidate_left_over_is_reported_and_then_counted_as_flaky(built, objfuzz, tmp_path):
     with Campaign.acquire(tmp_path / "campaign") as campaign:
-        campaign.inbox("diff").mkdir()
-        (campaign.inbox("diff") / "crash-1").write_bytes(programs.EMPTY)
+        (tmp_path / "crash-1").write_bytes(programs.EMPTY)
+        triage.submit(tmp_path / "crash-1", "its key", campaign.inbox("diff"), "what the worker said")
     listed = objfuzz("findings")
     assert listed.returncode == 1 and "Not triaged yet: 1 candidate" in listed.stdout
     summary = json.loads(objfuzz("fuzz", *SHORT, "--no-seeds", "--json").stdout)
     assert summary["untriaged"] == 0
     assert [(flake["repeats"], flake["attempts"]) for flake in summary["flaky"]] == [(0, 5)]
+    assert (tmp_path / "campaign/flaky/crash-1.log").read_text() == "what the worker said"
 
 
 def test_merge_unites_and_counts_no_run_twice(found, copy):

@@ -28,6 +28,28 @@ class K0:
 r0 = K0()
 hash(r0)
 """
+SEEN_ONLY_IN_TEARDOWN = [
+    # Garbage that is never freed, and to which no weak reference can be made.
+    b"""
+class K0(property):
+    def __index__(self):
+        self.__name__ = self
+        return 0
+bytes(K0())
+""",
+    # The order of two finalizers of one name.
+    b"""
+import gc
+class K0:
+    def __del__(self): ...
+r0 = type("x", (), {K0(): None})
+class K1:
+    def __del__(self): ...
+r1 = K1()
+r1.z = r1
+gc.collect(1)
+""",
+]
 
 
 def defect_program(name):
@@ -104,6 +126,16 @@ def test_check_is_about_the_finding_and_no_other_difference(older, objfuzz, tmp_
     assert check.startswith("assert") and "0x" not in check and "gc.collect" not in check
 
 
+@pytest.mark.parametrize("source", SEEN_ONLY_IN_TEARDOWN)
+def test_repro_shows_what_only_the_teardown_saw(source, older, objfuzz, tmp_path):
+    (tmp_path / "input").write_bytes(lower_source(source, "input.py"))
+    repro = objfuzz("reduce", "--oracle", older, "--no-known", "input").stdout
+    (tmp_path / "repro.py").write_text(repro)
+    assert "in teardown" in repro.splitlines()[0]
+    assert run_plainly(older, tmp_path / "repro.py") != 0
+    assert objfuzz("run", "repro.py").returncode == 0
+
+
 def test_finding_in_a_venv_replays_with_its_oracle(older, objfuzz, tmp_path):
     subprocess.run([older, "-m", "venv", "--without-pip", tmp_path / "a venv"], check=True)
     (tmp_path / "leak.program").write_bytes(lower_source(LEAKS_UNSEEN, "leak.py"))
@@ -128,8 +160,8 @@ def test_runtime_is_presumed_wrong_without_a_listed_defect(
     pinned, monkeypatch, oracle_python, objfuzz, tmp_path
 ):
     monkeypatch.setattr(defects, "listed", list)
-    program, symptom = pinned.reduce(defect_program("proxy_compared_with_dead_proxy"), "diff")
-    (tmp_path / "repro.py").write_bytes(repro_script(program, symptom, pinned))
+    reduction = pinned.reduce(defect_program("proxy_compared_with_dead_proxy"), "diff")
+    (tmp_path / "repro.py").write_bytes(repro_script(reduction.program, reduction.symptom, pinned))
     assert run_plainly(oracle_python, tmp_path / "repro.py") == 0
     assert "AssertionError" in objfuzz("run", "repro.py").stderr
 

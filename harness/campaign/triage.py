@@ -27,7 +27,7 @@ _FRUITLESS_FOLLOW_UPS = 8
 _SHARE_FOR_FOLLOW_UPS = 0.1
 _ATTEMPTS = 5
 _SECONDS_TO_REDUCE = 25
-_KEY_SUFFIX = ".signature"
+_KEY_SUFFIX, _LOG_SUFFIX = ".signature", ".log"
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,11 @@ class Confirmed:
     script: bytes | None = None  # only if it may be stored
 
 
-def submit(artifact: Path, key: str, inbox: Path) -> None:
+def submit(artifact: Path, key: str, inbox: Path, log: str = "") -> None:
+    """The log is all that is known of a death that does not repeat."""
     inbox.mkdir(exist_ok=True)
+    if log:
+        write_whole(inbox / f"{artifact.name}{_LOG_SUFFIX}", log.encode())
     write_whole(inbox / f"{artifact.name}{_KEY_SUFFIX}", key.encode())
     artifact.replace(inbox / artifact.name)
 
@@ -183,7 +186,7 @@ class Triage:
         program, target = candidate.path.read_bytes(), candidate.target
         symptoms = [self._checker.check([program], target)[0].finding]
         if symptoms[0] and (result := self._checker.reduce(program, target, timeout=_SECONDS_TO_REDUCE)):
-            return Confirmed(*result, reduced=True)
+            return Confirmed(result.program, result.symptom, reduced=result.is_complete)
         # A program that takes until the timeout is too slow both to reduce and to try again and again.
         if symptoms[0] and symptoms[0].is_hang:
             return Confirmed(program, symptoms[0], reduced=False)
@@ -209,6 +212,8 @@ class Triage:
         if isinstance(outcome, Flake):
             path = self._campaign.flaky / candidate.path.name
             write_whole(path, original)
+            if (log := candidate.path.with_suffix(_LOG_SUFFIX)).exists():
+                write_whole(path.with_suffix(_LOG_SUFFIX), log.read_bytes())
             write_record(path.with_suffix(".json"), outcome)
         else:
             self._store_finding(candidate, original, outcome)
@@ -247,4 +252,5 @@ def _is_mismatch(key: str) -> bool:
 
 def _discard(candidate: Path) -> None:
     candidate.unlink()
-    candidate.with_suffix(_KEY_SUFFIX).unlink(missing_ok=True)
+    for suffix in (_KEY_SUFFIX, _LOG_SUFFIX):
+        candidate.with_suffix(suffix).unlink(missing_ok=True)

@@ -166,9 +166,10 @@ class Workers:
         """Moves the inputs that killed a process to the inbox, and gives their number."""
         found = deaths(folder)
         for artifact, log in found.items():
-            key = quick_key(read_log(log))
+            report = read_log(log)
+            key = quick_key(report)
             self._corpus.hold(artifact.read_bytes())
-            submit(artifact, key, self._campaign.inbox(target))
+            submit(artifact, key, self._campaign.inbox(target), report)
             log.unlink(missing_ok=True)
             self._ended += Totals(hits={key: 1})
         return len(found)

@@ -63,8 +63,7 @@ def _on_runtime(program: bytes, options: Namespace) -> tuple[bytes, bytes]:
     result = checker.reduce(program, target)
     if result is None:
         raise UserError(f"{options.file}: its finding does not repeat reliably enough to be reduced")
-    reduced, symptom = result
-    return reduced, repro_script(reduced, symptom, checker)
+    return result.program, repro_script(result.program, result.symptom, checker)
 
 
 def _on_interpreter(program: bytes, options: Namespace) -> tuple[bytes, bytes]:
