@@ -74,6 +74,10 @@ class Collects:
     def __del__(self):
         gc.collect()
 (lambda argument: None)(Collects())
+try:
+    (lambda argument=Collects(): None)(Collects(), "a refused call does keep it")
+except TypeError:
+    pass
 """,
     "a_built_in_keeps_its_list_of_subclasses": """
 import gc

@@ -97,13 +97,13 @@ static ObjRef run_frame(ObjRef function, ObjRef *locals, ObjSize given, ObjRef n
     for (ObjSize i = given < code->parameter_count ? given : code->parameter_count; i < code->local_count;
          i++)
         locals[i] = NULL;
-    ObjRef result = NULL;
-    if (OBJ_LIKELY(given == code->parameter_count) ||
-        apply_defaults((ObjFunction *)function, locals, given) == 0)
-        result = run_body(&frame);
+    bool runs = OBJ_LIKELY(given == code->parameter_count) ||
+                apply_defaults((ObjFunction *)function, locals, given) == 0;
+    ObjRef result = runs ? run_body(&frame) : NULL;
     if (OBJ_LIKELY(!frame.escaped) || !obj_frame_hand_over(&frame)) {
         ObjSize local_count = code->local_count;
-        if (obj_gc_holds(function)) /* CPython's frame does not keep it from a collection now either */
+        if (runs &&
+            obj_gc_holds(function)) /* CPython's frame does not keep it from a collection now either */
             obj_clear(&function);
         obj_release_items(locals, local_count);
         obj_xdecref(frame.names);
