@@ -15,7 +15,7 @@ from harness.oracle import PINNED
 
 DEFAULT_PATH = Path("objfuzz-baseline.json")
 FORMAT = 1
-NAMING = 2  # rises when causes get other ids
+NAMING = 3  # rises when causes get other ids
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,10 @@ class Baseline:
 
 
 def _is_renamed(id: str, entry: Entry, now: str) -> bool:
-    """The first naming had other ids for version differences, and for mismatches with no op to blame."""
     kind = id.rpartition("-")[0]
-    had_another = kind == versions.KIND or (kind == "mismatch" and " at " not in entry.summary)
-    return entry.naming < NAMING and had_another and now.startswith(f"{kind}-")
+    # The second naming renamed version differences and mismatches with no op to blame.
+    by_second = kind == versions.KIND or (kind == "mismatch" and " at " not in entry.summary)
+    # The third renamed those in the number of a hook's calls.
+    by_third = kind == "mismatch" and (" order" in entry.summary or " lifetime" in entry.summary)
+    had_another = (entry.naming < 2 and by_second) or (entry.naming < 3 and by_third)
+    return had_another and now.startswith(f"{kind}-")

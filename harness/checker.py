@@ -81,15 +81,18 @@ class Checker:
         """In that mode of the threads target, whichever the programs name."""
         return self._in_mode(mode)._check(batch, DIFF) if batch else []
 
-    def reduce(self, program: bytes, target: str, timeout: float | None = None) -> Reduction | None:
-        """The smallest program with the same kind of finding that there is time for, if it repeats."""
+    def reduce(
+        self, program: bytes, target: str, timeout: float | None = None, *, to_any: bool = False
+    ) -> Reduction | None:
+        """The smallest program that there is time for with the same symptom, or with any that is as grave."""
         if (mode := programs.schedule(program)) != self.mode:
-            return self._in_mode(mode).reduce(program, target, timeout)
+            return self._in_mode(mode).reduce(program, target, timeout, to_any=to_any)
         if target == LOOP and not mode:
             return loops.reduce(program, self.oracle, self.known, timeout)
         with programs.as_files(program) as (path,):
             reduced = path.with_name("reduced")
-            ended = self._run("reduce", runs_alone(target), path, reduced, timeout=timeout)
+            action = "reduce --any" if to_any else "reduce"
+            ended = self._run(action, runs_alone(target), path, reduced, timeout=timeout)
             if not reduced.exists():
                 return None
             smallest = reduced.read_bytes()
@@ -147,8 +150,10 @@ class Checker:
     def _run(self, action: str, alone: bool, *paths: Path, timeout: float | None = None) -> processes.Ended:
         flags = ["--alone"] if alone or ((rig := self.rig) and not rig.oracle) else []
         # ThreadSanitizer looks its symbols up before anything can cut a report short.
-        quiet = {"TSAN_OPTIONS": "symbolize=0"} if action in ("reduce", "self-test") else {}
-        return processes.run([self.program, action, *flags, *paths], self.environment | quiet, timeout)
+        quiet = {"TSAN_OPTIONS": "symbolize=0"} if action.startswith(("reduce", "self-test")) else {}
+        return processes.run(
+            [self.program, *action.split(), *flags, *paths], self.environment | quiet, timeout
+        )
 
 
 def _verdicts(ended: processes.Ended, expected: int) -> list[Verdict]:

@@ -13,6 +13,7 @@ from harness.files import PARTIAL_SUFFIX, read_record, write_record, write_whole
 from harness.verdict import KINDS, Symptom
 
 RECORD = "finding.json"
+_MOST_VARIANTS = 32
 # Of another implementation: broken rules come before these.
 _LATE_CATEGORIES = ("unclassified", "unsupported", "cpython")
 
@@ -102,6 +103,17 @@ class Finding:
     @property
     def _example_files(self) -> list[Path]:
         return [self.script, self.original, self.program, self.folder / "log.txt"]
+
+    @property
+    def variants(self) -> list[Path]:
+        """Each reduced program that was filed under it. If one has another cause, it outlives the fix."""
+        return sorted(self.folder.glob(f"variants/[!.]*{programs.SUFFIX}"))
+
+    def add_variant(self, program: bytes) -> None:
+        if len(self.variants) < _MOST_VARIANTS:
+            (self.folder / "variants").mkdir(exist_ok=True)
+            name = hashlib.sha256(program).hexdigest()[:8]
+            write_whole(self.folder / "variants" / f"{name}{programs.SUFFIX}", program)
 
     def is_outdone_by(self, program: bytes) -> bool:
         return self.record.fixed or len(program) < self.program.stat().st_size

@@ -120,6 +120,7 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         limited.abandon = !can_tear_down_at_cut(program, resolution, sides, *options, verdict);
     verdict->kind = kind_of_damage[ours->damage];
     verdict->cut = ours->cut;
+    verdict->other_version = sides->other_version;
     verdict->compared = (OpCounts){0};
     if (verdict->kind || !sides->oracle)
         return;

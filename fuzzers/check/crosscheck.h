@@ -25,6 +25,7 @@ typedef struct Verdict {
     Cut cut;
     OpCounts compared;
     Difference difference; /* of a mismatch */
+    bool other_version;    /* as its Sides had it */
     Run runtime, oracle;
 } Verdict;
 

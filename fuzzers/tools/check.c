@@ -81,36 +81,52 @@ static bool fails_on_cpython(void) {
     return verdict.kind == FINDING_MISMATCH && verdict.oracle.ended_by_exception;
 }
 
-static bool has_symptom(const uint8_t *data, size_t size, void *symptom) {
+static bool is_unsafety(FindingKind kind) {
+    return kind == FINDING_CRASH || kind == FINDING_INVARIANT || kind == FINDING_LEAK;
+}
+
+/* What a reduction must keep: the symptom, or with none a finding on the same side that is no less grave. */
+typedef struct Goal {
+    char *symptom;
+    FindingKind kind;
+} Goal;
+
+static bool meets(const uint8_t *data, size_t size, const Goal *goal) {
     judge(data, size);
-    return verdict.kind && strcmp(diagnosis.symptom.data, symptom) == 0 && (may_fail || !fails_on_cpython());
+    if (!verdict.kind || (!may_fail && fails_on_cpython()))
+        return false;
+    if (goal->symptom)
+        return strcmp(diagnosis.symptom.data, goal->symptom) == 0;
+    return verdict.kind == goal->kind ||
+           (is_unsafety(verdict.kind) && (is_unsafety(goal->kind) || goal->kind == FINDING_MISMATCH));
 }
 
 static const char *progress_path;
 
 /* Stores each step, in case the caller's time runs out. */
-static bool is_progress(const uint8_t *data, size_t size, void *symptom) {
-    bool kept = has_symptom(data, size, symptom);
+static bool is_progress(const uint8_t *data, size_t size, void *goal) {
+    bool kept = meets(data, size, goal);
     if (kept)
         file_write_whole(progress_path, data, size);
     return kept;
 }
 
-static int reduce(const char *path, const char *out_path) {
+static int reduce(const char *path, const char *out_path, bool keeps_symptom) {
     static Buffer original, reduced, symptom;
     if (!read_and_judge(path, &original))
         return STATUS_BAD_INPUT;
     buffer_bytes(&reduced, original.data, original.size);
     if (verdict.kind) {
         buffer_printf(&symptom, "%s", diagnosis.symptom.data);
+        Goal goal = {.symptom = keeps_symptom ? symptom.data : NULL, .kind = verdict.kind};
         may_fail = fails_on_cpython();
         sides.confirmations = 1;
         isolate_in_a_hurry(true);
         progress_path = out_path;
-        program_reduce(&reduced, is_progress, symptom.data);
+        program_reduce(&reduced, is_progress, &goal);
         sides.confirmations = CONFIRMATIONS;
         isolate_in_a_hurry(false);
-        if (!has_symptom((const uint8_t *)reduced.data, reduced.size, symptom.data)) {
+        if (!meets((const uint8_t *)reduced.data, reduced.size, &goal)) {
             reduced = original;
             judge(reduced.data, reduced.size);
         }
@@ -185,15 +201,16 @@ int main(int argc, char **argv) {
     bool testing = take(&words, "self-test"), reducing = !testing && take(&words, "reduce");
     bool tracing = !reducing && take(&words, "trace");
     bool checking = !reducing && !tracing && take(&words, "check");
+    bool keeps_symptom = !(reducing && take(&words, "--any"));
     if (take(&words, "--alone"))
         sides.oracle = NULL;
     if (testing)
         return self_test();
     bool of_oracle = sides.oracle && take(&words, "--oracle"), stable_part = take(&words, "--stable");
     if (reducing && argv + argc - words == 2)
-        return reduce(words[0], words[1]);
+        return reduce(words[0], words[1], keeps_symptom);
     if ((!tracing && !checking) || !*words) {
-        fputs("usage: objfuzz-check check [--alone] FILE... | reduce [--alone] IN OUT\n"
+        fputs("usage: objfuzz-check check [--alone] FILE... | reduce [--any] [--alone] IN OUT\n"
               "                     | trace [--oracle] [--stable] FILE... | self-test [--alone]\n",
               stderr);
         return STATUS_BAD_INPUT;

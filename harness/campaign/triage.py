@@ -16,11 +16,12 @@ from pathlib import Path
 
 from harness import build, programs, versions
 from harness.campaign.folder import Campaign, Flake
-from harness.checker import Checker
+from harness.checker import LOOP, Checker
 from harness.files import write_record, write_whole
 from harness.findings import Example, Finding, Origin, Record
 from harness.repro import repro_script
-from harness.verdict import Symptom
+from harness.threads import FREE
+from harness.verdict import Reduction, Symptom
 
 _EXAMINED_PER_KEY = 3
 _FRUITLESS_FOLLOW_UPS = 8
@@ -53,6 +54,7 @@ class Confirmed:
     symptom: Symptom
     reduced: bool
     script: bytes | None = None  # only if it may be stored
+    variant: bytes | None = None  # as it was reduced with its own symptom kept
 
 
 def submit(artifact: Path, key: str, inbox: Path, log: str = "") -> None:
@@ -114,9 +116,21 @@ class Triage:
     def recall(self, findings: list[Finding]) -> None:
         """Takes over what earlier runs have learnt, so that their mismatches are only counted."""
         for finding in findings:
+            if finding.record.fixed:
+                self._reopen_variants(finding)
             for key in [] if finding.record.fixed else finding.record.keys:
                 self._explanations.add(key, finding.original.read_bytes(), finding.program.read_bytes())
                 self._finding_of_key.setdefault(key, finding.id)
+
+    def _reopen_variants(self, fixed: Finding) -> None:
+        """Those that still fail had another cause."""
+        paths = fixed.variants
+        verdicts = self._checker.check([path.read_bytes() for path in paths], fixed.target)
+        for path, verdict in zip(paths, verdicts, strict=True):
+            if verdict.finding:
+                write_whole(artifact := self._campaign.work / f"variant-{path.stem}", path.read_bytes())
+                submit(artifact, artifact.name, self._campaign.inbox(fixed.target))
+            path.unlink()
 
     def advance(self, pool: Executor, jobs: int) -> None:
         """Stores what has been examined and starts on more, without waiting."""
@@ -186,7 +200,7 @@ class Triage:
         program, target = candidate.path.read_bytes(), candidate.target
         symptoms = [self._checker.check([program], target)[0].finding]
         if symptoms[0] and (result := self._checker.reduce(program, target, timeout=_SECONDS_TO_REDUCE)):
-            return Confirmed(result.program, result.symptom, reduced=result.is_complete)
+            return self._traced_to_root(result, target)
         # A program that takes until the timeout is too slow both to reduce and to try again and again.
         if symptoms[0] and symptoms[0].is_hang:
             return Confirmed(program, symptoms[0], reduced=False)
@@ -198,6 +212,18 @@ class Triage:
             candidate.key, len(seen), _ATTEMPTS, seen[0] if seen else None, self._origin.replay_flags
         )
 
+    def _traced_to_root(self, reduction: Reduction, target: str) -> Confirmed:
+        """A program that still fails with a part taken out, if in another way, has that smaller one's cause."""
+        is_cheap = target != LOOP and self._checker.mode != FREE and not reduction.symptom.is_hang
+        # With another version, nearly every program differs in some way.
+        is_telling = self._checker.oracle.is_pinned or not reduction.symptom.category
+        root = None
+        if reduction.is_complete and is_cheap and is_telling and reduction.symptom.kind != versions.KIND:
+            root = self._checker.reduce(reduction.program, target, _SECONDS_TO_REDUCE, to_any=True)
+        if not root or not root.is_complete or root.symptom.kind == versions.KIND:
+            root = reduction
+        return Confirmed(root.program, root.symptom, root.is_complete, variant=reduction.program)
+
     def _store(self, candidate: Candidate, outcome: Confirmed | Flake) -> None:
         original = candidate.path.read_bytes()
         is_new = (
@@ -207,7 +233,9 @@ class Triage:
         self._fruitless[candidate.key] += candidate.is_follow_up and not is_new
         if _is_mismatch(candidate.key):
             self._explanations.add(
-                candidate.key, original, outcome.program if isinstance(outcome, Confirmed) else None
+                candidate.key,
+                original,
+                (outcome.variant or outcome.program) if isinstance(outcome, Confirmed) else None,
             )
         if isinstance(outcome, Flake):
             path = self._campaign.flaky / candidate.path.name
@@ -234,6 +262,8 @@ class Triage:
                 stored.rewrite(replace(record, hits=stored.record.hits, keys=stored.record.keys), example)
             else:
                 Finding.create(folder, record, example)
+        if confirmed.variant:
+            Finding.load(folder).add_variant(confirmed.variant)
         self._add_hits(id, 1, [candidate.key] if _is_mismatch(candidate.key) else [])
         self._confirmed[candidate.key] += 1
         self._finding_of_key.setdefault(candidate.key, id)

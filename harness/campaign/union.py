@@ -24,6 +24,8 @@ def add_finding(merged: Campaign, finding: Finding) -> None:
     ours, theirs = present.record, finding.record
     if finding.program.stat().st_size < present.program.stat().st_size:
         present.take_example_of(finding)
+    for variant in finding.variants:
+        present.add_variant(variant.read_bytes())
     hits = {run: max(ours.hits.get(run, 0), theirs.hits.get(run, 0)) for run in ours.hits | theirs.hits}
     keys = sorted({*ours.keys, *theirs.keys})
     present.update(replace(present.record, hits=hits, keys=keys, fixed=ours.fixed and theirs.fixed))
