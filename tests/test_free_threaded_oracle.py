@@ -89,6 +89,25 @@ def collect_twice():
     gc.collect()
 threads.in_turn(None, collect_twice)
 """,
+} | {
+    f"a_look_up_does_not_start_again_after_{name}": f"""
+import types
+class Key:
+    def __hash__(self):
+        return 0
+    def __eq__(self, other):
+        print(self is keys[0])
+table = dict.fromkeys([Key(), Key()])
+keys = tuple(table)
+first = [keys[0]]
+cell = types.CellType(keys[0])
+threads.in_turn(None, lambda: {read}, lambda: table.get(0))
+"""
+    for name, read in {
+        "iteration": "next(iter(first)) is None",
+        "a_search": "first.count(keys[0])",
+        "a_cell": "cell.cell_contents is None",
+    }.items()
 }
 
 ONLY_WITHOUT_THE_GIL = [defect for defect in defects.listed() if defect.affects == ["3.14.7t"]]

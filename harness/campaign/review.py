@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from harness import build, defects, programs
+from harness import build, defects, programs, versions
 from harness.baseline import Baseline, Drift
 from harness.checker import Checker
 from harness.console import say
 from harness.findings import Finding
+from harness.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,10 @@ def _recheck(findings: list[Finding], checker: Checker) -> None:
         batch = [finding for finding in outdated if finding.target == target]
         verdicts = checker.check([programs.load(finding.program) for finding in batch], target)
         for finding, verdict in zip(batch, verdicts, strict=True):
-            finding.update(replace(finding.record, checked_with=current, fixed=verdict.finding is None))
+            finding.update(replace(finding.record, checked_with=current, fixed=_is_fixed(finding, verdict)))
+
+
+def _is_fixed(finding: Finding, verdict: Verdict) -> bool:
+    """Another version differs in nearly every program, which must not keep a crash or a mismatch open."""
+    now, before = verdict.finding, finding.record.symptom
+    return now is None or now.kind == versions.KIND != before.kind

@@ -34,10 +34,15 @@ static inline bool obj_defeats_unlocked_read(const Obj *object) {
            counts.shared == 0 && counts.state == OBJ_COUNT_INIT;
 }
 
-static inline ObjRef obj_retain_item(Obj *object) {
+static inline void obj_note_unlocked_read(Obj *object) {
     if (obj_defeats_unlocked_read(object))
         obj_allow_try_retain(object);
-    return obj_retain(object);
+}
+
+/* For where CPython always takes the lock, and marks what it finds all the same. */
+static inline void obj_note_locked_read(Obj *object) {
+    if (!obj_is_mine(object))
+        obj_allow_try_retain(object);
 }
 
 /* Gives a dying object one reference, and takes it away again. The second says whether others remain. */
@@ -99,9 +104,8 @@ static inline bool obj_defeats_unlocked_read(const Obj *object) {
     return false;
 }
 
-static inline ObjRef obj_retain_item(Obj *object) {
-    return obj_retain(object);
-}
+static inline void obj_note_unlocked_read(Obj *object) {}
+static inline void obj_note_locked_read(Obj *object) {}
 
 static inline void obj_revive(Obj *object) {
     obj_incref(object);
@@ -129,4 +133,10 @@ static inline void obj_incref_merging(Obj *object) {
 static inline void obj_merge_queue(void) {}
 
 #endif
+
+static inline ObjRef obj_retain_item(Obj *object) {
+    obj_note_unlocked_read(object);
+    return obj_retain(object);
+}
+
 #endif

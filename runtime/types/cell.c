@@ -16,7 +16,10 @@ ObjRef obj_cell_new(Obj *value) {
 }
 
 ObjRef obj_cell_get(Obj *cell) {
-    return obj_field_get(cell, value_of(cell));
+    ObjRef value = obj_field_get(cell, value_of(cell));
+    if (value)
+        obj_note_locked_read(value);
+    return value;
 }
 
 void obj_cell_set(Obj *cell, Obj *value) {

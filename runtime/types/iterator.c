@@ -49,7 +49,8 @@ static ObjRef step_through_items(ObjIndexIterator *iterator, ObjSize step) {
         return NULL;
     }
     iterator->index += step;
-    return obj_retain(items[index]);
+    return OBJ_THREADED && obj_has_flag(iterator->sequence, OBJ_TYPE_IS_LIST) ? obj_retain_item(items[index])
+                                                                              : obj_retain(items[index]);
 }
 
 static ObjRef forward_next(Obj *self) {

@@ -156,6 +156,8 @@ static OBJ_SLOW_PATH int equals_item(const Obj *sequence, Obj *item, Obj *value)
 
 static OBJ_FAST_PATH int holds_at(const Obj *sequence, ObjSize position, Obj *value) {
     Obj *item = item_at(sequence, position);
+    if (OBJ_THREADED && obj_has_flag(sequence, OBJ_TYPE_IS_LIST))
+        obj_note_unlocked_read(item);
     return item == value ? 1 : equals_item(sequence, item, value);
 }
 
