@@ -135,6 +135,26 @@ threads.at_once(drop, read)
     assert [verdict.finding for verdict in Checker().check_in(threads.SCHEDULED, batch)] == [None] * 8
 
 
+def test_a_weak_reference_finds_what_a_collecting_finalizer_resurrects():
+    body = """
+import gc, weakref
+class Phoenix:
+    def __del__(self):
+        gc.collect()
+        self.first = self.second = self
+def share():
+    global shared
+    shared = own
+own = Phoenix()
+reference = weakref.ref(own)
+threads.in_turn(None, share)
+own = None
+threads.in_turn(None, share)
+"""
+    (verdict,) = Checker().check_in(threads.SCHEDULED, [lowered(body)])
+    assert (verdict.finding, verdict.cut) == (None, None)
+
+
 def test_failures_come_back_to_the_caller(objfuzz, tmp_path):
     body = """
 def fail():

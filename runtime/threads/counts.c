@@ -239,8 +239,10 @@ void obj_revive(Obj *object) {
 }
 
 bool obj_end_revival(Obj *object) {
-    if (!obj_is_mine(object)) /* a collection has taken it away */
+    if (!obj_is_mine(object)) {       /* a collection has taken it away */
+        obj_allow_try_retain(object); /* which the revival forgot, and a merge would imply */
         return !release_shared(object);
+    }
     if (!obj_is_unique(object) || read_shared(object) != OBJ_COUNT_INIT)
         return obj_merge_count(object, -1) != 0;
     obj_add_to_total(-1);
