@@ -3,6 +3,7 @@
 import bisect
 import io
 import itertools
+import math
 import re
 import signal
 import time
@@ -14,7 +15,7 @@ from pathlib import Path
 from harness import ROOT, build, processes, programs, threads, versions
 from harness.oracle import PINNED, Oracle, pinned_free_threaded
 from harness.processes import Ended
-from harness.verdict import KNOWN_DEFECT, Cut, Symptom, Verdict
+from harness.verdict import KNOWN_DEFECT, UNSPECIFIED, Cut, Symptom, Verdict
 
 _NAME = "objfuzz-script"  # what both sides call the script, whose own name could hold anything
 _SECONDS_TO_TRY = 2
@@ -24,6 +25,7 @@ _BYTES_COMPILED_PER_SECOND = 4000  # at worst: CPython's compiler is quadratic i
 _SECONDS_OF_WAITING = 10  # on a busy machine, for each second of CPU time
 _ROOMY_MB = 6144  # Sanitizers and CPython's debug allocator both pad each block.
 _OUTPUT_MB = 256
+_ORDERS = 16
 _PAST_LIMIT = re.compile(r"the script passed its limit on (\w+)")
 STATUS_REFUSED, STATUS_UNSOUND = 2, 3
 _EXCEPTION = re.compile(r"\w+(: |$)")
@@ -101,12 +103,18 @@ def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) ->
         return Verdict(finding=symptom)
     timeout = _SECONDS_ON_CPYTHON + _SLOWNESS_OF_CPYTHON * (time.monotonic() - started)
     timeout += script.stat().st_size / _BYTES_COMPILED_PER_SECOND
-    verdict = _compare(script, run, run_on_cpython(script, oracle, timeout), known)
-    if oracle.is_pinned or not verdict.finding or verdict.finding.kind != "mismatch":
+    theirs = run_on_cpython(script, oracle, timeout)
+    verdict = _compare(script, run, theirs, known)
+    if not verdict.finding or verdict.finding.kind != "mismatch":
         return verdict
-    if check(
-        script, program, known, pinned_free_threaded() if programs.schedule(program) else PINNED
-    ).finding:
+    if oracle.is_free_threaded and _is_unspecified(program, oracle, run.ended, theirs):
+        return Verdict(cut=Cut(UNSPECIFIED, "what a collection does first, or whose an object is after it"))
+    if (
+        oracle.is_pinned
+        or check(
+            script, program, known, pinned_free_threaded() if programs.schedule(program) else PINNED
+        ).finding
+    ):
         return verdict
     return Verdict(finding=versions.difference(verdict.finding, oracle))
 
@@ -115,6 +123,23 @@ def _run_sanitized(program: bytes, oracle: Oracle, seconds: int, *flags: str) ->
     return run_on_runtime(
         _NAME, program, seconds * _SECONDS_OF_WAITING, "--seconds", str(seconds), *flags, beside=oracle
     )
+
+
+def _is_unspecified(program: bytes, oracle: Oracle, ours: Ended, theirs: Ended) -> bool:
+    """Whether the runtime's other choices change its own run, no later than where CPython's differs."""
+    agreed = _agreement(ours, theirs)
+    for order in range(1, _ORDERS):
+        other = _run_sanitized(program, oracle, _SECONDS_TO_TRY, "--order", str(order)).ended
+        if other.status >= 0 and not _refusal(other) and _agreement(ours, other) <= agreed:
+            return True
+    return False
+
+
+def _agreement(one: Ended, other: Ended) -> float:
+    """How many lines two runs have in common before they part. The way they end counts as one more."""
+    lines = ([*_masked(ended.stdout).split(b"\n"), _ending(ended)[1]] for ended in (one, other))
+    pairs = enumerate(itertools.zip_longest(*lines))
+    return next((number for number, (left, right) in pairs if left != right), math.inf)
 
 
 def _past_limit(script: Path, program: bytes, oracle: Oracle) -> Verdict | None:

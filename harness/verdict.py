@@ -7,7 +7,7 @@ from harness.console import write_line
 
 # Worst first.
 KINDS = ("crash", "invariant", "leak", "race", "oracle-crash", "timeout", "mismatch", "version-difference")
-KNOWN_DEFECT = "known-defect"
+KNOWN_DEFECT, UNSPECIFIED = "known-defect", "unspecified"
 _LOG_LINES_SHOWN = 40
 
 

@@ -89,6 +89,43 @@ def collect_twice():
     gc.collect()
 threads.in_turn(None, collect_twice)
 """,
+    "what_a_key_clears_out_of_a_table_of_strs_dies_after_the_search": """
+class Key:
+    def __hash__(self):
+        return hash("x")
+    def __eq__(self, other):
+        table.clear()
+    def __del__(self):
+        pass
+table = {"x": Key()}
+table.setdefault(Key())
+""",
+    "an_iterator_does_not_hold_its_sequence_across_a_hook": """
+class Sequence:
+    def __del__(self):
+        pass
+def exhaust(self):
+    Sequence.__getitem__ = ().__getitem__
+    list(iterator)
+    print("exhausted")
+    return lambda index: print("called")
+Sequence.__getitem__ = property(exhaust)
+iterator = iter(Sequence())
+next(iterator)
+""",
+    "a_failed_deletion_adds_to_the_shared_keys": """
+class Key:
+    def __hash__(self):
+        return hash("y")
+    def __eq__(self, other):
+        pass
+owner = Key()
+owner.__dict__["x"] = None
+try:
+    del owner.y
+except AttributeError:
+    owner.__dict__[Key()] = None
+""",
 } | {
     f"a_look_up_does_not_start_again_after_{name}": f"""
 import types
@@ -130,6 +167,19 @@ def test_a_defect_reproduces_and_stops_the_comparison(defect):
     assert defect.reproduces(pinned_free_threaded())
     verdict = cross_checked(lower_file(defect.script))
     assert (verdict.finding, verdict.cut.detail) == (None, defect.name)
+
+
+def test_a_defect_is_known_when_another_thread_frees_the_accessor():
+    body = """
+class Key:
+    def __hash__(self):
+        threads.pass_turn()
+        return 0
+adder = property(set().add)
+threads.in_turn(lambda: adder.__get__(Key()), adder.__init__)
+"""
+    verdict = cross_checked(lower_source((HELPER + body).encode(), "test.py"))
+    assert (verdict.finding, verdict.cut.detail) == (None, "wrapped_object_freed_in_use")
 
 
 def test_a_deadlock_of_cpython_is_found_and_reduced(objfuzz, tmp_path):

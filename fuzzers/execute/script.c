@@ -328,6 +328,9 @@ int execute_script(Program *program, const ScriptOptions *options) {
                          .departure = note_departure,
                          .allow_allocation = allow_allocation,
                          .check_signals = check_signals};
+#if THREADED
+    obj_gc_set_order(options->order);
+#endif
     HeapSize before = heap_size();
     load_program(program, program_resolve(program), NULL);
     /* CPython's start-up leaves the main module in the middle generation. */

@@ -29,6 +29,7 @@ static bool read_options(int argc, char **argv, ScriptOptions *script, const cha
                                             {.name = "lines", .has_arg = required_argument, .val = 'l'},
                                             {.name = "seconds", .has_arg = required_argument, .val = 's'},
                                             {.name = "memory", .has_arg = required_argument, .val = 'm'},
+                                            {.name = "order", .has_arg = required_argument, .val = 'o'},
                                             {.name = "explain-crashes", .val = 'e'},
                                             {0}};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -40,6 +41,8 @@ static bool read_options(int argc, char **argv, ScriptOptions *script, const cha
             script->seconds = strtod(optarg, NULL);
         else if (option == 'm')
             script->memory_mb = strtoul(optarg, NULL, 10);
+        else if (option == 'o')
+            script->order = (unsigned)strtoul(optarg, NULL, 10);
         else if (option == 'e')
             explain_crashes();
         else
@@ -53,7 +56,7 @@ int main(int argc, char **argv) {
     const char *lines_path = NULL;
     if (!read_options(argc, argv, &options, &lines_path)) {
         fputs("usage: objfuzz-run [--name NAME] [--lines FILE] [--seconds N] [--memory MB]\n"
-              "                   [--explain-crashes] PROGRAM\n",
+              "                   [--order SEED] [--explain-crashes] PROGRAM\n",
               stderr);
         return SCRIPT_REFUSED;
     }

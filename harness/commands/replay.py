@@ -156,8 +156,10 @@ def _write(result: Result) -> None:
             _write_sides(result.side, verdict.finding)
         write_details(replace(verdict.finding, runtime=None, oracle=None) if result.side else verdict.finding)
     elif verdict.cut and result.input.named:
-        share = f"{verdict.compared_ops} of {verdict.ops} ops"
-        write_line(name, f"only {share} were compared ({verdict.cut.reason}: {verdict.cut.detail})")
+        share = (
+            f"{verdict.compared_ops} of {verdict.ops} ops were" if verdict.ops is not None else "a part was"
+        )
+        write_line(name, f"only {share} compared ({verdict.cut.reason}: {verdict.cut.detail})")
 
 
 def _write_sides(side: str, symptom: Symptom) -> None:

@@ -52,12 +52,12 @@ ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
 }
 
 /* An iterator only lends its sequence, which a hook can free. A function's frame holds it as long as
- * CPython's does. */
+ * CPython's does, and a method that has been bound has no more use for it. */
 static ObjRef call_special_on_lent(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
     ObjPin pin;
     Special special = find_special(obj_pin(&pin, self, NULL), name);
     bool has_frame = special.wants_self && special.callable && special.callable->type == &obj_function_type;
-    if (has_frame && obj_refcount(self) > 1) {
+    if ((has_frame && obj_refcount(self) > 1) || (special.callable && !special.wants_self)) {
         obj_unpin(&pin);
         return call_and_release(special, self, args, count);
     }

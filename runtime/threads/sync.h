@@ -96,9 +96,6 @@ static inline void obj_stop_end(const bool *is_stopped) {
     ObjMutex *OBJ_SCOPE OBJ_AT_SCOPE_END(obj_unseen_guard_end) = obj_unseen_guard_begin(mutex)
 #define OBJ_WORLD_STOPPED_IF(condition)                                                                      \
     const bool OBJ_SCOPE OBJ_AT_SCOPE_END(obj_stop_end) = obj_stop_begin(condition)
-/* Declares `name` as the value of a field of `owner`, which no other thread can free before the block ends.
- */
-#define OBJ_BORROW(name, owner, field) Obj *name OBJ_AT_SCOPE_END(obj_clear) = obj_field_get(owner, field)
 
 /* For tallies, which order nothing else. */
 #define OBJ_TALLY(variable, amount) __atomic_add_fetch(&(variable), amount, __ATOMIC_RELAXED)
@@ -120,7 +117,6 @@ static inline void obj_thread_safepoint(void) {}
 #define OBJ_GUARDED(mutex) (void)0
 #define OBJ_GUARDED_UNSEEN(mutex) (void)0
 #define OBJ_WORLD_STOPPED_IF(condition) (void)0
-#define OBJ_BORROW(name, owner, field) Obj *name = *(field)
 
 #define OBJ_TALLY(variable, amount) ((variable) += (amount))
 #define OBJ_READ_TALLY(variable) (variable)

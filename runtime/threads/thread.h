@@ -38,6 +38,7 @@ typedef struct ObjThread {
     int stops;            /* how many of its stops of the world have not ended */
     ObjSection *sections; /* innermost first */
     ObjQueue queue;
+    ObjRef *loan; /* see obj_loan_end */
     struct ObjThread *next;
 #endif
 } ObjThread;
@@ -70,6 +71,21 @@ static inline ObjThread *obj_thread_with_id(uint32_t id) {
     return thread;
 }
 
+/* A loan is a reference that only keeps other threads from freeing an operand. It lasts until the first hook
+ * has its arguments: that could free the operand in either build, so nothing borrows it for longer. */
+static inline void obj_loan_end(void) {
+    ObjRef *loan = obj_thread.loan;
+    obj_thread.loan = NULL;
+    if (loan)
+        obj_clear(loan);
+}
+
+static inline void obj_loan_begin(ObjRef *loan, Obj *operand) {
+    *loan = obj_retain(operand);
+    obj_loan_end();
+    obj_thread.loan = loan;
+}
+
 /* ---- locks.c. A lock is a word: 0, or its holder's id and whether anyone waits for it. ---- */
 
 /* Blocks while the word has that value, or less long. */
@@ -85,6 +101,9 @@ void obj_wait_until_unlocked(uint32_t *lock);
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name. */
 #define OBJ_FOR_EACH_THREAD(thread) for (ObjThread *thread = &obj_thread; thread; thread = NULL)
+
+static inline void obj_loan_begin(ObjRef *loan, Obj *operand) {}
+static inline void obj_loan_end(void) {}
 
 #endif
 #endif

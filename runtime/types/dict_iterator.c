@@ -102,6 +102,11 @@ static ObjRef yield(ObjDictIterator *iterator, ObjDictEntry entry) {
     return obj_retain(iterator->part == OBJ_DICT_KEYS ? entry.key : entry.value);
 }
 
+static bool has_mortal_part(ObjDictEntry entry, ObjDictPart part) {
+    return (part != OBJ_DICT_VALUES && !obj_is_immortal(entry.key)) ||
+           (part != OBJ_DICT_KEYS && !obj_is_immortal(entry.value));
+}
+
 static ObjRef iterator_next(Obj *self) {
     OBJ_LOCKED(self);
     OBJ_LOCKED_AND_HELD(as_iterator(self)->dict);
@@ -111,6 +116,8 @@ static ObjRef iterator_next(Obj *self) {
     ObjDictEntry entry;
     if (!obj_dict_next_entry(obj_as_dict(iterator->dict), &iterator->position, &entry))
         return exhaust(iterator);
+    if (OBJ_THREADED && iterator->remaining == 0 && has_mortal_part(entry, iterator->part))
+        obj_depart("changed_dict_iterator_leaks_entry");
     return yield(iterator, entry);
 }
 

@@ -219,14 +219,16 @@ static ObjSize search_once(const ObjDict *dict, Obj *key, ObjHash hash, bool is_
     }
 }
 
-static ObjSize search_shared_once(const ObjDict *dict, Obj *key, ObjHash hash) {
-    ObjKeys *shared = dict->keys;
-    note_cpython_lock(shared);
-    shared->owners++;
-    shared->searches++;
+/* A free-threaded CPython holds a table of strs meanwhile, so what a hook clears out of it dies later. */
+static ObjSize search_held_once(const ObjDict *dict, Obj *key, ObjHash hash) {
+    ObjKeys *keys = dict->keys;
+    if (dict->values)
+        note_cpython_lock(keys);
+    keys->owners++;
+    keys->searches++;
     ObjSize index = search_once(dict, key, hash, false);
-    shared->searches--;
-    obj_keys_release(shared);
+    keys->searches--;
+    obj_keys_release(keys);
     return index;
 }
 
@@ -236,8 +238,8 @@ static OBJ_SLOW_PATH ObjSize probe_for(const ObjDict *dict, Obj *key, ObjHash ha
         index = obj_keys_find_str(dict->keys, key, hash);
     } else {
         do
-            index = OBJ_THREADED && dict->values ? search_shared_once(dict, key, hash)
-                                                 : search_once(dict, key, hash, false);
+            index = OBJ_THREADED && dict->keys->only_str ? search_held_once(dict, key, hash)
+                                                         : search_once(dict, key, hash, false);
         while (index == SEARCH_DISTURBED);
     }
     return index;
@@ -312,7 +314,10 @@ int obj_dict_resize(ObjDict *dict, size_t slot_count, bool only_str) {
         dict->values = NULL;
         obj_keys_release(old);
     } else if (old != &obj_empty_keys) {
-        obj_memory_free(old);
+        if (old->searches > 0)
+            obj_depart("searched_table_freed_by_resize");
+        old->count = 0; /* its references have moved */
+        obj_keys_release(old);
     }
     return 0;
 }

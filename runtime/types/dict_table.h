@@ -30,12 +30,11 @@ typedef struct ObjDictEntry {
 
 typedef struct ObjKeys {
     OBJ_ATOMIC(ObjSize) owners;
-    size_t mask;                /* the number of slots, less one */
-    OBJ_ATOMIC(ObjSize) usable; /* how many more entries may be added */
-    OBJ_ATOMIC(ObjSize) count;  /* of entries, removed ones included */
-    bool only_str;              /* every key is an exact str */
-    OBJ_ATOMIC(uint32_t)
-    searches; /* of shared keys: those that a free-threaded CPython holds their lock for */
+    size_t mask;                   /* the number of slots, less one */
+    OBJ_ATOMIC(ObjSize) usable;    /* how many more entries may be added */
+    OBJ_ATOMIC(ObjSize) count;     /* of entries, removed ones included */
+    bool only_str;                 /* every key is an exact str */
+    OBJ_ATOMIC(uint32_t) searches; /* that hold it, in the free-threaded build */
     ObjTablePlace place;
     ObjDictEntry *entries;
     OBJ_ATOMIC(int32_t) * slots;

@@ -80,6 +80,7 @@ static inline ObjRef run_body(ObjFrame *frame) {
     bool is_pinned = obj_gc_holds(frame->function);
     if (is_pinned)
         obj_pin_held(&pin, frame->function, "running_function_collected");
+    obj_loan_end();
     obj_thread_safepoint();
     obj_gc_run_if_due();
     ObjRef result = frame->code->run(frame);

@@ -305,6 +305,16 @@ static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
     return status;
 }
 
+/* A deletion from inline values adds the name to the shared keys, so one from their stand-in does. */
+static void share_deleted_name(Obj *object, Obj *name) {
+    if (!obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) || !obj_inline_values(object)->lent)
+        return;
+    OBJ_LOCKED_AND_HELD(obj_managed(object)->dict);
+    const ObjDict *dict = obj_as_dict(obj_managed(object)->dict);
+    if (dict && dict->values)
+        obj_keys_share(dict->keys, name);
+}
+
 int obj_instance_set(Obj *object, Obj *name, Obj *value) {
     OBJ_LOCKED(object);
     if (obj_has_inline_values(object) && name->type == &obj_str_type) {
@@ -312,5 +322,7 @@ int obj_instance_set(Obj *object, Obj *name, Obj *value) {
         if (index >= 0)
             return store_inline(object, index, name, value);
     }
+    if (OBJ_THREADED && !value && name->type == &obj_str_type)
+        share_deleted_name(object, name);
     return store_in_dict(object, name, value);
 }

@@ -95,11 +95,14 @@ static const ObjMethodDef reverse_methods[] = {
 
 static ObjRef sequence_next(Obj *self) {
     OBJ_LOCKED(self);
-    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
     ObjIndexIterator *iterator = as_index_iterator(self);
     if (obj_poll_host() < 0 || !iterator->sequence)
         return NULL;
-    ObjRef item = obj_sequence_get_item(iterator->sequence, iterator->index);
+    Obj *sequence = iterator->sequence;
+    ObjRef loan;
+    obj_loan_begin(&loan, sequence);
+    ObjRef item = obj_sequence_get_item(sequence, iterator->index);
+    obj_loan_end();
     if (item) {
         iterator->index++;
     } else if (obj_error_matches(&obj_exc_IndexError) || obj_error_matches(&obj_exc_StopIteration)) {

@@ -101,9 +101,8 @@ static ObjRef staticmethod_get(Obj *self, Obj *instance, Obj *owner) {
 static ObjRef staticmethod_call(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
-    OBJ_BORROW(callable, self, &as_decorator(self)->callable);
     ObjPin pin;
-    ObjRef result = obj_call(obj_pin_wrapped(&pin, callable), args, count);
+    ObjRef result = obj_call(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable), args, count);
     obj_unpin(&pin);
     return result;
 }

@@ -20,6 +20,12 @@ static inline Obj *obj_pin_wrapped(ObjPin *pin, Obj *wrapped) {
     return obj_pin(pin, wrapped, wrapped->type == &obj_function_type ? NULL : "wrapped_object_freed_in_use");
 }
 
+/* For an owner that is not locked. If the field is NULL, so is the result, and there is no pin. */
+static inline Obj *obj_pin_wrapped_field(ObjPin *pin, const Obj *owner, const ObjRef *field) {
+    OBJ_LOCKED(owner);
+    return *field ? obj_pin_wrapped(pin, *field) : NULL;
+}
+
 /* A second `__init__` can make a decorator, or a property, wrap itself. CPython follows it until the stack is
  * gone. */
 static inline int obj_check_wrapping_depth(void) {

@@ -1,7 +1,7 @@
 /* property. A hook can call `__init__` again, so an accessor is held for as long as it is in use. */
 #include "types/property.h"
 
-#include "classes/type.h"
+#include "classes/class.h"
 #include "types/descriptor_doc.h"
 #include "types/method_decorator.h"
 
@@ -140,9 +140,14 @@ static ObjRef raise_no_accessor(Obj *self, Obj *instance, const char *role) {
     return NULL;
 }
 
-static ObjRef call_held(Obj *accessor, Obj *const *args, ObjSize count) {
+/* The instance is the first argument. */
+static ObjRef call_accessor(Obj *self, const ObjRef *field, const char *role, Obj *const *args,
+                            ObjSize count) {
     ObjPin pin;
-    ObjRef result = obj_call(obj_pin_wrapped(&pin, accessor), args, count);
+    Obj *accessor = obj_pin_wrapped_field(&pin, self, field);
+    if (!accessor)
+        return raise_no_accessor(self, args[0], role);
+    ObjRef result = obj_call(accessor, args, count);
     obj_unpin(&pin);
     return result;
 }
@@ -150,18 +155,13 @@ static ObjRef call_held(Obj *accessor, Obj *const *args, ObjSize count) {
 static ObjRef property_get(Obj *self, Obj *instance, Obj *owner) {
     if (!instance || instance == OBJ_NONE)
         return obj_retain(self);
-    OBJ_BORROW(getter, self, &as_property(self)->getter);
-    return getter ? call_held(getter, &instance, 1) : raise_no_accessor(self, instance, "getter");
+    return call_accessor(self, &as_property(self)->getter, "getter", &instance, 1);
 }
 
 static int property_set(Obj *self, Obj *instance, Obj *value) {
-    OBJ_BORROW(accessor, self, value ? &as_property(self)->setter : &as_property(self)->deleter);
-    ObjRef result = accessor ? call_held(accessor, (Obj *[]){instance, value}, value ? 2 : 1)
-                             : raise_no_accessor(self, instance, value ? "setter" : "deleter");
-    if (!result)
-        return -1;
-    obj_decref(result);
-    return 0;
+    const ObjProperty *property = as_property(self);
+    return obj_discard(value ? call_accessor(self, &property->setter, "setter", (Obj *[]){instance, value}, 2)
+                             : call_accessor(self, &property->deleter, "deleter", &instance, 1));
 }
 
 static int is_abstract_held(Obj *accessor) {
@@ -206,7 +206,9 @@ static ObjRef copy_with(Obj *self, Part part, Obj *accessor) {
         parts[DOC] = NULL;
     for (int index = 0; index < PARTS; index++)
         parts[index] = parts[index] ? obj_retain(parts[index]) : OBJ_NONE;
-    ObjRef copy = call_held(&self->type->head, parts, PARTS);
+    ObjPin pin;
+    ObjRef copy = obj_call(obj_pin_wrapped(&pin, &self->type->head), parts, PARTS);
+    obj_unpin(&pin);
     for (int index = 0; index < PARTS; index++)
         obj_decref(parts[index]);
     if (copy && obj_type_check(copy, &obj_property_type))
