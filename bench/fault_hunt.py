@@ -34,6 +34,7 @@ class Method:
     mutator: str
     cap: float
     sanitizers: str = "all"
+    replays: int = 0  # of each find
 
     @property
     def name(self) -> str:
@@ -47,6 +48,7 @@ class Hunt:
     seconds: float | None  # of CPU, or None if the cap came first
     finding: str | None  # its kind, or a mismatch's category
     set_aside: int  # inputs that ended a worker, but did not repeat, or failed without the fault too
+    repeats: int = 0  # how many of the replays gave the same signature
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,15 @@ class Target:
         return [str(path.relative_to(ROOT)) for path in paths]
 
     def check(self, tree: Path, program: Path) -> Symptom | None:
+        return self.replay(tree, program, 1)[0]
+
+    def replay(self, tree: Path, program: Path, times: int) -> list[Symptom | None]:
+        """Each time in fresh processes."""
         flags = [] if self.name == DIFF else ["--alone"]
-        ended = processes.run([tree / self.checker, "check", *flags, program], self.environment)
-        if not ended.stdout:
+        ended = processes.run([tree / self.checker, "check", *flags, *[program] * times], self.environment)
+        if len(lines := ended.stdout.splitlines()) != times:
             raise UserError(f"objfuzz-check failed: {ended.complaint}")
-        return from_json(Verdict, json.loads(ended.stdout)).finding
+        return [from_json(Verdict, json.loads(line)).finding for line in lines]
 
 
 def hunts(scratch: Scratch, target: Target, method: Method, seeds: Sequence[int]) -> list[Hunt]:
@@ -109,7 +115,11 @@ def _hunt(scratch: Scratch, target: Target, fuzzers: Sequence[str], method: Meth
             first_seed += len(crew)
             for artifact in folder.iterdir() if spent <= method.cap else []:
                 if symptom := _caused_by_fault(scratch, target, artifact):
-                    return Hunt(method, seed, round(spent, 2), symptom.category or symptom.kind, set_aside)
+                    again = target.replay(scratch.root, artifact, method.replays) if method.replays else []
+                    repeats = sum(one is not None and one.signature == symptom.signature for one in again)
+                    return Hunt(
+                        method, seed, round(spent, 2), symptom.category or symptom.kind, set_aside, repeats
+                    )
                 set_aside += 1
                 (corpus / artifact.name.rpartition("-")[2]).unlink(missing_ok=True)
     return Hunt(method, seed, None, None, set_aside)

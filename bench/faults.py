@@ -36,7 +36,7 @@ class Result:
 
 
 def _methods(options: argparse.Namespace) -> list[Method]:
-    methods = [Method(OPS, options.cap, sanitizers) for sanitizers in options.sanitizers]
+    methods = [Method(OPS, options.cap, sanitizers, options.replays) for sanitizers in options.sanitizers]
     return [method for method in (*methods, Method(BYTES, options.baseline)) if method.cap]
 
 
@@ -102,6 +102,8 @@ def summarise(results: Sequence[Result]) -> dict[str, dict[str, float | None]]:
 
 def _describe_hunt(one: Hunt) -> str:
     outcome = f"> {one.method.cap:g} s" if one.seconds is None else f"{one.seconds:.2f} s {one.finding}"
+    if one.method.replays and one.finding:
+        outcome += f", repeated {one.repeats} of {one.method.replays} times"
     return f"{one.method.name} {outcome}" + (f" ({one.set_aside} set aside)" if one.set_aside else "")
 
 
@@ -134,6 +136,7 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--sanitizers", nargs="+", choices=SANITIZERS, default=["all"], help="one run for each (default: all)"
     )
+    add("--replays", type=int, default=0, metavar="N", help="replay each find so often (default: 0)")
     add("--triage", type=_seconds, metavar="S", help="instead, run `objfuzz fuzz` so long and count findings")
     add("--json", action="store_true", help="print one JSON document, and the rows on standard error")
     return parser.parse_args()

@@ -191,3 +191,27 @@ def test_a_deadlock_of_cpython_is_found_and_reduced(objfuzz, tmp_path):
     assert "[1, 2]" not in objfuzz("show", "reduced").stdout
     (result,) = json.loads(objfuzz("replay", *flags, "--json", "reduced").stdout)["results"]
     assert result["finding"]["signature"] == "oracle-crash hang"
+
+
+def replayed(objfuzz, script):
+    ended = objfuzz("replay", "--json", "--oracle", pinned_free_threaded().executable, script)
+    (result,) = json.loads(ended.stdout)["results"]
+    return result["status"], result["cut"] and result["cut"]["reason"]
+
+
+def test_a_script_that_shows_the_order_of_a_collection_is_no_false_alarm(objfuzz):
+    assert replayed(objfuzz, ROOT / "corpus/conformance/gc_survivor_order.py") == ("clean", "unspecified")
+
+
+def test_the_body_of_a_local_class_is_left_to_the_collector(objfuzz, tmp_path):
+    (tmp_path / "local.py").write_text("""
+import gc
+def define():
+    class Local:
+        pass
+    return Local
+gc.collect()
+kept = define()
+print(gc.collect())
+""")
+    assert replayed(objfuzz, "local.py") == ("clean", None)

@@ -30,16 +30,8 @@ TRANSITIONS = [
     "obj_end_revival",
 ]
 
-NOT_OWED_WITHOUT_THE_GIL = {
-    # These show the order in which a collection takes objects.
-    "finalize_at_shutdown",
-    "gc_finalizer_breaks_cycle",
-    "gc_generation_order",
-    "gc_nested_tuples_untrack_in_turn",
-    "gc_survivor_order",
-    # 3.14.7 accepts a precision that 3.14.8 refuses, and formats two billion digits.
-    "format_spec_errors",
-}
+# 3.14.7 accepts a precision that 3.14.8 refuses, and formats two billion digits.
+ENDLESS_ON_THE_OLDER_PATCH_RELEASE = "format_spec_errors"
 
 LOST_UPDATE = """
 box = [0]
@@ -272,6 +264,6 @@ def test_flags_that_do_not_go_together(flags, complaint, objfuzz, oracle_python)
 
 def test_conformance_scripts_pass_on_the_free_threaded_runtime(objfuzz):
     scripts = sorted((ROOT / "corpus/conformance").glob("*.py"))[::5]
-    comparable = [script for script in scripts if script.stem not in NOT_OWED_WITHOUT_THE_GIL]
+    comparable = [script for script in scripts if script.stem != ENDLESS_ON_THE_OLDER_PATCH_RELEASE]
     ended = objfuzz("replay", "--oracle", pinned_free_threaded().executable, *comparable)
     assert ended.returncode == 0, ended.stdout

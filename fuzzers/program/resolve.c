@@ -257,8 +257,8 @@ static Draft *open_scope(Resolver *resolver, const Node *node, const Node *body)
                             .index = resolver->resolution->scope_count++,
                             .name = node->op == OP_DEF || node->op == OP_CLASS ? node->symbol : name};
     draft->scope->qualname = draft->scope->name;
-    bool is_method = draft->outer && is_class(draft->outer) && node->op != OP_CLASS;
-    for (const Draft *outer = draft->outer; outer && !is_method; outer = outer->outer)
+    bool is_of_class = node->op == OP_CLASS || (draft->outer && is_class(draft->outer));
+    for (const Draft *outer = draft->outer; outer && !is_of_class; outer = outer->outer)
         draft->scope->is_inner |= is_function(outer);
     const Node *first = draft->outer && body->op == OP_BLOCK ? body->child : NULL;
     if (first && first->op == OP_EXPRESSION && first->child->op == OP_STR)

@@ -35,7 +35,8 @@ typedef struct Scope {
     const Symbol **static_attributes;
     uint32_t static_attribute_count;
     bool has_functions;
-    bool is_inner; /* inside a function, and no method: free-threaded CPython defers the counts of the rest */
+    /* Inside a function, and no method or class body: free-threaded CPython defers the counts of the rest. */
+    bool is_inner;
 } Scope;
 
 typedef struct Resolution {
