@@ -21,8 +21,9 @@ from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.campaign.workers import Worker
 from harness.checker import Checker
-from harness.findings import Origin
+from harness.findings import Example, Finding, Origin, Record
 from harness.lower import lower_file
+from harness.verdict import Symptom
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"
@@ -283,6 +284,20 @@ def test_merge_unites_and_counts_no_run_twice(found, copy):
     assert {one["id"]: one["hits"] for one in merged} == {
         one["id"]: one["hits"] for one in found[1]["findings"]
     }
+
+
+def test_a_variant_that_outlives_the_fix_is_examined_again(built, tmp_path):
+    checker, origin = Checker(), Origin("", "", "", "diff", 0, [])
+    still_failing = defect_program(LEAKS_ON_CPYTHON)
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        record = Record(Symptom("mismatch", "mended", ""), origin, {}, "", fixed=True)
+        folder = campaign.findings_folder / record.symptom.id
+        finding = Finding.create(folder, record, Example(programs.EMPTY, programs.EMPTY, b""))
+        finding.add_variant(programs.EMPTY)
+        finding.add_variant(still_failing)
+        triage.Triage(campaign, checker, origin).recall([finding])
+        assert [path.read_bytes() for path in campaign.candidates()] == [still_failing]
+        assert finding.variants == []
 
 
 def test_only_a_few_candidates_of_a_key_are_kept(tmp_path):

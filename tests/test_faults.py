@@ -13,6 +13,7 @@ from bench.faults import summarise_hunts
 from bench.scratch import ChangeError, apply_patch, scratch_tree
 from harness import ROOT
 from harness.errors import UserError
+from harness.lower import lower_source
 
 DIFF = Target("diff")
 TARGETS = [DIFF.checker, *DIFF.fuzzers(), *TOOLS]
@@ -85,6 +86,36 @@ def test_hunt_finds_a_fault_and_nothing_without_it(scratch):
     (fault,) = chosen_faults(["cell_releases_before_store"])
     with scratch.patched(fault.patch):
         assert hunts(scratch, DIFF, Method(OPS, 600), [1])[0].finding
+
+
+def test_one_fault_has_one_signature_whichever_op_and_spelling_meet_it(scratch, tmp_path):
+    sources = [
+        "class K:\n    def __eq__(self, other): ...\nk = K()\n[k] == [k]\n",
+        "class K: ...\ndef f(self, other): ...\nK.__eq__ = f\nk = K()\n{0: k} != {0: k}\n",
+    ]
+    signatures = set()
+    (fault,) = chosen_faults(["compare_bool_ignores_identity"])
+    with scratch.patched(fault.patch):
+        scratch.build(DIFF.checker)
+        for source in sources:
+            (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))
+            signatures.add(DIFF.check(scratch.root, tmp_path / "input").signature)
+    assert signatures == {"mismatch order, more calls of __eq__"}
+
+
+def test_a_failure_is_traced_to_the_smaller_one_in_it(scratch, tmp_path):
+    def reduced(source, *flags):
+        (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))
+        command = [scratch.root / DIFF.checker, "reduce", *flags, tmp_path / "input", tmp_path / "output"]
+        return json.loads(subprocess.run(command, capture_output=True).stdout)["finding"]["signature"]
+
+    plain = "getattr(0, 'absent', [])\n"
+    roundabout = "default = []\ngetattr(0, 'absent', default)\n"
+    (fault,) = chosen_faults(["getattr_default_not_retained"])
+    with scratch.patched(fault.patch):
+        scratch.build(DIFF.checker)
+        assert reduced(roundabout) != reduced(plain)
+        assert reduced(roundabout, "--any") == reduced(plain, "--any")
 
 
 def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):

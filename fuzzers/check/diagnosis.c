@@ -69,6 +69,7 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
     Buffer *symptom = &diagnosis->symptom, *signature = &diagnosis->signature;
     symptom->size = signature->size = diagnosis->runtime_line.size = diagnosis->oracle_line.size = 0;
     diagnosis->category = NULL;
+    diagnosis->shows_exception = false;
     diagnosis->site =
         (verdict->kind == FINDING_ORACLE_CRASH ? &verdict->oracle : &verdict->runtime)->damage_site;
     buffer_text(symptom, finding_kind_names[verdict->kind]);

@@ -196,6 +196,7 @@ bool diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis
     Event theirs =
         read_event(&verdict->oracle.trace, verdict->difference.oracle_line, &diagnosis->oracle_line);
     diagnosis->category = categorize(ours, theirs);
+    diagnosis->shows_exception = is_exception(ours) || is_exception(theirs);
     uint32_t running = running_site(program, verdict);
     uint32_t our_site = blamed_site(ours, running), their_site = blamed_site(theirs, running);
     diagnosis->site = our_site < their_site ? our_site : their_site;
@@ -206,7 +207,7 @@ bool diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis
         return true;
     }
     /* Another version has many causes for more or fewer calls, and only the op tells them apart. */
-    if (!verdict->other_version && !is_exception(ours) && !is_exception(theirs) &&
+    if (!verdict->other_version && !diagnosis->shows_exception &&
         (diagnose_surplus(program, verdict, ours, diagnosis) ||
          diagnose_surplus(program, verdict, theirs, diagnosis)))
         return true;
@@ -214,7 +215,7 @@ bool diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis
     bool about_message = strcmp(diagnosis->category, "message") == 0;
     if (!diagnosis->site && strcmp(diagnosis->category, "lifetime") == 0) {
         put_teardown_gist(&diagnosis->symptom, ours, theirs);
-    } else if (is_exception(ours) || is_exception(theirs) || strcmp(diagnosis->category, "order") == 0) {
+    } else if (diagnosis->shows_exception || strcmp(diagnosis->category, "order") == 0) {
         put_event_gist(&diagnosis->symptom, ours, false);
         put_event_gist(&diagnosis->symptom, theirs, about_message);
     }

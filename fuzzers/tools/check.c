@@ -89,6 +89,7 @@ static bool is_unsafety(FindingKind kind) {
 typedef struct Goal {
     char *symptom;
     FindingKind kind;
+    bool shows_exception;
 } Goal;
 
 static bool meets(const uint8_t *data, size_t size, const Goal *goal) {
@@ -97,6 +98,9 @@ static bool meets(const uint8_t *data, size_t size, const Goal *goal) {
         return false;
     if (goal->symptom)
         return strcmp(diagnosis.symptom.data, goal->symptom) == 0;
+    /* A hook that has lost its parameters is smaller, but its TypeError only hides the call that matters. */
+    if (diagnosis.shows_exception && !goal->shows_exception)
+        return false;
     return verdict.kind == goal->kind ||
            (is_unsafety(verdict.kind) && (is_unsafety(goal->kind) || goal->kind == FINDING_MISMATCH));
 }
@@ -118,7 +122,9 @@ static int reduce(const char *path, const char *out_path, bool keeps_symptom) {
     buffer_bytes(&reduced, original.data, original.size);
     if (verdict.kind) {
         buffer_printf(&symptom, "%s", diagnosis.symptom.data);
-        Goal goal = {.symptom = keeps_symptom ? symptom.data : NULL, .kind = verdict.kind};
+        Goal goal = {.symptom = keeps_symptom ? symptom.data : NULL,
+                     .kind = verdict.kind,
+                     .shows_exception = diagnosis.shows_exception};
         may_fail = fails_on_cpython();
         sides.confirmations = 1;
         isolate_in_a_hurry(true);
