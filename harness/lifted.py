@@ -1,6 +1,7 @@
 """A lifted script as a syntax tree, to be rewritten into a repro or a loop. Rewrites give new trees."""
 
 import ast
+import builtins
 import copy
 import re
 import threading
@@ -88,6 +89,10 @@ class Script:
         """Without the long helpers that only serve its output."""
         return self.rewritten(_Quiet())
 
+    def indirect(self) -> Script:
+        """Its calls of built-ins stay calls. Lowering turns many a plain one into the op that it stands for."""
+        return self.rewritten(_Indirect())
+
     def teardown(self) -> str:
         """A statement that lets go of its globals."""
         return " = ".join([*self.variables(), "None"])
@@ -111,6 +116,14 @@ class _Quiet(ast.NodeTransformer):
                 return ast.copy_location(ast.Expr(shown), node)
             case ast.Call(ast.Name("pause_collector"), []):
                 return statements("gc.collect()")[0]
+        return node
+
+
+class _Indirect(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and hasattr(builtins, node.func.id) and node.func.id != "super":
+            node.func = ast.Subscript(ast.List([node.func]), ast.Constant(0))
         return node
 
 

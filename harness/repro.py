@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from harness import defects, programs, scripts, versions
+from harness.campaign.engine import NO_SYMBOLS
 from harness.checker import Checker
 from harness.console import printable
 from harness.errors import UserError
@@ -36,7 +37,7 @@ class Side:
             with programs.as_files(source) as (path,):
                 return scripts.run_on_cpython(path, self.oracle, _SECONDS_TO_RUN, plain=self.plain)
         try:
-            ended = scripts.run_on_runtime("repro.py", lowered(source), _SECONDS_TO_RUN).ended
+            ended = scripts.run_on_runtime("repro.py", lowered(source), _SECONDS_TO_RUN, env=NO_SYMBOLS).ended
         except UserError:
             return None
         return None if ended.status == scripts.STATUS_REFUSED else ended
@@ -103,6 +104,10 @@ def _settled(script: Script, *sides: Side) -> Script:
     return script
 
 
+def _forms(script: Script, faulty: Side) -> list[Script]:
+    return [script.quiet(), script, *([] if faulty.oracle else [script.quiet().indirect()])]
+
+
 def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, str] | None:
     """A fault may need a teardown or a few more turns to show. Needing no settings beats being short."""
     if symptom.kind == "oracle-crash":
@@ -114,7 +119,7 @@ def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, s
     if hangs := symptom.is_hang:
         candidates = [script.quiet()]
     else:
-        forms = [_settled(form, sound) for form in (script.quiet(), script)]
+        forms = [_settled(form, sound) for form in _forms(script, victims[0])]
         candidates = [*forms, *(form.then(form.teardown()).then("gc.collect()") for form in forms)]
         candidates = sorted([*candidates, script.quiet().looped()], key=_size)
     for victim, candidate in itertools.product(victims, candidates):
@@ -127,7 +132,7 @@ def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, s
 
 
 def _checked(script: Script, symptom: Symptom, right: Side, wrong: Side) -> tuple[Script, str] | None:
-    for form in (script.quiet(), script):
+    for form in _forms(script, wrong):
         for candidate in _candidates(form, symptom, right, wrong):
             if wrong.fails(candidate) and right.passes(candidate):
                 return candidate, _advice(candidate, right, wrong)

@@ -7,7 +7,7 @@ import math
 import re
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import decode_source
 from pathlib import Path
@@ -71,10 +71,11 @@ def run_on_runtime(
     *flags: str,
     runner: Path = build.SANITIZED_RUNNER,
     beside: Oracle = PINNED,
+    env: Mapping[str, str] = {},
 ) -> Run:
     runner = threads.runner(program, runner, beside)
     with programs.as_files(program, b"") as (path, lines):
-        ended = processes.run([runner, "--name", name, "--lines", lines, *flags, path], timeout=timeout)
+        ended = processes.run([runner, "--name", name, "--lines", lines, *flags, path], env, timeout)
         rows = lines.read_text()
     pieces = re.findall(r"^output (\d+) (\d+)\n", rows, re.MULTILINE)
     departures = re.findall(r"^departure (\w+) (\d+)\n", rows, re.MULTILINE)

@@ -90,7 +90,7 @@ def test_hunt_finds_a_fault_and_nothing_without_it(scratch):
 
 def test_one_fault_has_one_signature_whichever_op_and_spelling_meet_it(scratch, tmp_path):
     sources = [
-        "class K:\n    def __eq__(self, other): ...\nk = K()\n[k] == [k]\n",
+        "class K:\n    def __eq__(self, other): ...\nk = K()\nk in {0: k}.values()\n",
         "class K: ...\ndef f(self, other): ...\nK.__eq__ = f\nk = K()\n{0: k} != {0: k}\n",
     ]
     signatures = set()
@@ -109,13 +109,25 @@ def test_a_failure_is_traced_to_the_smaller_one_in_it(scratch, tmp_path):
         command = [scratch.root / DIFF.checker, "reduce", *flags, tmp_path / "input", tmp_path / "output"]
         return json.loads(subprocess.run(command, capture_output=True).stdout)["finding"]["signature"]
 
-    plain = "getattr(0, 'absent', [])\n"
-    roundabout = "default = []\ngetattr(0, 'absent', default)\n"
+    plain = "[getattr][0](None, 'x', set())\n"
+    roundabout = "one = set()\ntwo = one\n[getattr][0](None, 'x', two)\n"
     (fault,) = chosen_faults(["getattr_default_not_retained"])
     with scratch.patched(fault.patch):
         scratch.build(DIFF.checker)
         assert reduced(roundabout) != reduced(plain)
         assert reduced(roundabout, "--any") == reduced(plain, "--any")
+
+
+def test_a_repro_calls_the_built_in_that_has_the_fault(scratch, tmp_path):
+    """A script's plain call of `getattr` becomes an op, which does not go through that function."""
+    (tmp_path / "input").write_bytes(lower_source(b"[getattr][0](None, 'x', set())\n", "input.py"))
+    (fault,) = chosen_faults(["getattr_default_not_retained"])
+    with scratch.patched(fault.patch):
+        for command, status in (("reduce input --out repro.py", 0), ("replay repro.py", 1)):
+            ended = subprocess.run(
+                [scratch.root / "objfuzz", *command.split()], cwd=tmp_path, capture_output=True
+            )
+            assert ended.returncode == status, ended.stderr
 
 
 def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
