@@ -84,7 +84,9 @@ def _is_renamed(id: str, entry: Entry, now: str) -> bool:
     kind = id.rpartition("-")[0]
     # The second naming renamed version differences and mismatches with no op to blame.
     by_second = kind == versions.KIND or (kind == "mismatch" and " at " not in entry.summary)
-    # The third renamed those in the number of a hook's calls.
-    by_third = kind == "mismatch" and (" order" in entry.summary or " lifetime" in entry.summary)
+    # The third renamed those in the number of a hook's calls, and in one word of a message.
+    by_third = kind == "mismatch" and any(
+        f" {one}" in entry.summary for one in ("order", "lifetime", "message")
+    )
     had_another = (entry.naming < 2 and by_second) or (entry.naming < 3 and by_third)
     return had_another and now.startswith(f"{kind}-")

@@ -88,19 +88,27 @@ def test_hunt_finds_a_fault_and_nothing_without_it(scratch):
         assert hunts(scratch, DIFF, Method(OPS, 600), [1])[0].finding
 
 
-def test_one_fault_has_one_signature_whichever_op_and_spelling_meet_it(scratch, tmp_path):
-    sources = [
-        "class K:\n    def __eq__(self, other): ...\nk = K()\nk in {0: k}.values()\n",
-        "class K: ...\ndef f(self, other): ...\nK.__eq__ = f\nk = K()\n{0: k} != {0: k}\n",
-    ]
-    signatures = set()
-    (fault,) = chosen_faults(["compare_bool_ignores_identity"])
+@pytest.mark.parametrize(
+    ("name", "sources", "signature"),
+    [
+        (
+            "compare_bool_ignores_identity",
+            [
+                "class K:\n    def __eq__(self, other): ...\nk = K()\nk in {0: k}.values()\n",
+                "class K: ...\ndef f(self, other): ...\nK.__eq__ = f\nk = K()\n{0: k} != {0: k}\n",
+            ],
+            "mismatch order, more calls of __eq__",
+        ),
+        ("arity_message_plural", ["list(0, 0)\n", "{}.get()\n"], "mismatch message arguments for argument"),
+    ],
+)
+def test_one_fault_has_one_signature_whichever_op_meets_it(name, sources, signature, scratch, tmp_path):
+    (fault,) = chosen_faults([name])
     with scratch.patched(fault.patch):
         scratch.build(DIFF.checker)
         for source in sources:
             (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))
-            signatures.add(DIFF.check(scratch.root, tmp_path / "input").signature)
-    assert signatures == {"mismatch order, more calls of __eq__"}
+            assert DIFF.check(scratch.root, tmp_path / "input").signature == signature
 
 
 def test_a_failure_is_traced_to_the_smaller_one_in_it(scratch, tmp_path):

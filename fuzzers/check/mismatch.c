@@ -1,6 +1,7 @@
 #include "fuzzers/check/mismatch.h"
 
 #include "fuzzers/check/gist.h"
+#include "fuzzers/check/wording.h"
 
 #include <stdlib.h>
 
@@ -213,6 +214,9 @@ bool diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis
         return true;
     buffer_printf(&diagnosis->symptom, " %s", diagnosis->category);
     bool about_message = strcmp(diagnosis->category, "message") == 0;
+    if (about_message && !verdict->other_version &&
+        put_replaced_word(&diagnosis->symptom, ours.detail, theirs.detail))
+        return true;
     if (!diagnosis->site && strcmp(diagnosis->category, "lifetime") == 0) {
         put_teardown_gist(&diagnosis->symptom, ours, theirs);
     } else if (diagnosis->shows_exception || strcmp(diagnosis->category, "order") == 0) {

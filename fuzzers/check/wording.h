@@ -1,4 +1,4 @@
-/* Names a change between versions by the words of its messages, whichever op or class shows it. */
+/* Names a difference by the words of its messages, whichever op or class shows it. */
 #ifndef OBJFUZZ_WORDING_H
 #define OBJFUZZ_WORDING_H
 
@@ -12,5 +12,7 @@
 void put_opening_words(Buffer *out, const char *line);
 /* Puts the new line's words up to just past the change, unless there are too few to be a sentence. */
 bool put_changed_words(Buffer *out, const char *old_line, const char *new_line);
+/* Puts " OURS for THEIRS", if the two lines first differ in a plain word of each. */
+bool put_replaced_word(Buffer *out, const char *our_line, const char *their_line);
 
 #endif
