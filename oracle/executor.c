@@ -56,6 +56,7 @@ static void abandon_program(void) {
 void execute_on_oracle(const Program *program, const Resolution *resolution, const RunOptions *run_options,
                        Run *run) {
     start_oracle();
+    oracle_largest_block = (size_t)TRACED_MAX_BYTES * 4 << run_options->doublings;
     set_stack_budget((size_t)TRACED_STACK_BUDGET << run_options->doublings);
     /* CPython makes some objects on first use and keeps them. Only what a second run leaves is a leak. */
     for (int attempt = 0; attempt < 2; attempt++) {

@@ -45,6 +45,27 @@ static void initialize(void) {
         Py_ExitStatusException(status);
 }
 
+static PyMemAllocatorEx own_allocator;
+size_t oracle_largest_block = SIZE_MAX;
+
+static void *capped_malloc(void *context, size_t size) {
+    return size > oracle_largest_block ? NULL : own_allocator.malloc(context, size);
+}
+
+static void *capped_realloc(void *context, void *block, size_t size) {
+    return size > oracle_largest_block ? NULL : own_allocator.realloc(context, block, size);
+}
+
+/* The runtime's run bounds the pinned CPython's. Another version, or a race, can take a way on which
+ * `items.extend(iter(items))` has something to extend by, and that is no hang of CPython's making. */
+static void cap_blocks(void) {
+    PyMem_GetAllocator(PYMEM_DOMAIN_MEM, &own_allocator);
+    PyMemAllocatorEx capped = own_allocator;
+    capped.malloc = capped_malloc;
+    capped.realloc = capped_realloc;
+    PyMem_SetAllocator(PYMEM_DOMAIN_MEM, &capped);
+}
+
 void oracle_start(OracleHost new_host) {
     static PyMethodDef functions[] = {
         {.ml_name = "write", .ml_meth = write_text, .ml_flags = METH_O},
@@ -53,7 +74,9 @@ void oracle_start(OracleHost new_host) {
     if (collect)
         return;
     host = new_host;
-    if (!Py_IsInitialized()) /* else this is an extension module, and launch.sh has seen to it */
+    if (Py_IsInitialized()) /* then this is an extension module of another CPython, which launch.sh set up */
+        cap_blocks();
+    else
         initialize();
     ObjRef module = oracle_require(PyImport_AddModuleRef("objfuzz"));
     PyModule_AddFunctions(module, functions);

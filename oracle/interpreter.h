@@ -34,6 +34,9 @@ typedef struct ObjFunctionParts {
 
 /* ---- interpreter.c ---- */
 
+/* Another CPython than the pinned one raises MemoryError for a larger array. */
+extern size_t oracle_largest_block;
+
 typedef struct OracleHost {
     bool (*write)(Obj *text); /* false with an exception pending */
     void (*unraisable)(Obj *exception, Obj *where);

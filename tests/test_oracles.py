@@ -136,6 +136,28 @@ def test_repro_shows_what_only_the_teardown_saw(source, older, objfuzz, tmp_path
     assert objfuzz("run", "repro.py").returncode == 0
 
 
+def test_a_list_that_only_another_version_extends_for_ever_is_no_hang(older, objfuzz, tmp_path):
+    source = b"""
+items = []
+import weakref
+class Leaked:
+    def __hash__(self):
+        return self
+leaked = Leaked()
+reference = weakref.ref(leaked)
+try:
+    hash(leaked)
+except TypeError:
+    del leaked
+if reference():
+    items.append(0)
+items.extend(iter(items))
+"""
+    (tmp_path / "input").write_bytes(lower_source(source, "input.py"))
+    ended = objfuzz("replay", "--oracle", older, "--json", "input")
+    assert json.loads(ended.stdout)["results"][0]["finding"]["kind"] == "version-difference"
+
+
 def test_finding_in_a_venv_replays_with_its_oracle(older, objfuzz, tmp_path):
     subprocess.run([older, "-m", "venv", "--without-pip", tmp_path / "a venv"], check=True)
     (tmp_path / "leak.program").write_bytes(lower_source(LEAKS_UNSEEN, "leak.py"))
