@@ -141,7 +141,9 @@ class Checker:
             for index, verdict in enumerate(verdicts)
             if verdict.finding and verdict.finding.kind == "mismatch"
         }
-        opinions = Checker(self.known).check([batch[index] for index in mismatches])
+        opinions = Checker.against(PINNED, no_known=not self.known).check(
+            [batch[index] for index in mismatches]
+        )
         for (index, mismatch), pinned in zip(mismatches.items(), opinions, strict=True):
             if not pinned.finding:
                 verdicts[index] = replace(verdicts[index], finding=versions.difference(mismatch, self.oracle))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from importlib.util import decode_source
 from pathlib import Path
 
-from harness import ROOT, build, processes, programs, threads, versions
+from harness import ROOT, build, defects, processes, programs, threads, versions
 from harness.oracle import PINNED, Oracle, pinned_free_threaded
 from harness.processes import Ended
 from harness.verdict import KNOWN_DEFECT, UNSPECIFIED, Cut, Symptom, Verdict
@@ -110,12 +110,11 @@ def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) ->
         return verdict
     if oracle.is_free_threaded and _is_unspecified(program, oracle, run.ended, theirs):
         return Verdict(cut=Cut(UNSPECIFIED, "what a collection does first, or whose an object is after it"))
-    if (
-        oracle.is_pinned
-        or check(
-            script, program, known, pinned_free_threaded() if programs.schedule(program) else PINNED
-        ).finding
-    ):
+    if oracle.is_pinned:
+        return verdict
+    pinned = pinned_free_threaded() if programs.schedule(program) else PINNED
+    its_defects = [defect.name for defect in defects.of_oracle(pinned)] if known else []
+    if check(script, program, its_defects, pinned).finding:
         return verdict
     return Verdict(finding=versions.difference(verdict.finding, oracle))
 

@@ -158,6 +158,14 @@ items.extend(iter(items))
     assert json.loads(ended.stdout)["results"][0]["finding"]["kind"] == "version-difference"
 
 
+def test_a_defect_of_the_pinned_version_alone_makes_no_mismatch_of_a_difference(older, objfuzz, tmp_path):
+    crashes_pinned = (defects.FOLDER / "setdefault_on_shared_key_without_value.py").read_bytes()
+    leaks = LEAKS_UNSEEN.replace(b"hash(r0)", b"try: hash(r0)\nexcept TypeError: pass")
+    (tmp_path / "input").write_bytes(lower_source(leaks + crashes_pinned, "input.py"))
+    ended = objfuzz("replay", "--oracle", older, "--json", "input")
+    assert json.loads(ended.stdout)["results"][0]["finding"]["kind"] == "version-difference"
+
+
 def test_finding_in_a_venv_replays_with_its_oracle(older, objfuzz, tmp_path):
     subprocess.run([older, "-m", "venv", "--without-pip", tmp_path / "a venv"], check=True)
     (tmp_path / "leak.program").write_bytes(lower_source(LEAKS_UNSEEN, "leak.py"))
