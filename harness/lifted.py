@@ -90,7 +90,7 @@ class Script:
         return self.rewritten(_Quiet())
 
     def indirect(self) -> Script:
-        """Its calls of built-ins stay calls. Lowering turns many a plain one into the op that it stands for."""
+        """Its calls of built-ins stay calls. Lowering turns many a plain one into its op."""
         return self.rewritten(_Indirect())
 
     def teardown(self) -> str:

@@ -213,7 +213,7 @@ class Triage:
         )
 
     def _traced_to_root(self, reduction: Reduction, target: str) -> Confirmed:
-        """A program that still fails with a part taken out, if in another way, has that smaller one's cause."""
+        """If a program still fails in any way with a part taken out, it has that smaller one's cause."""
         is_cheap = target != LOOP and self._checker.mode != FREE and not reduction.symptom.is_hang
         # With another version, nearly every program differs in some way.
         is_telling = self._checker.oracle.is_pinned or not reduction.symptom.category
