@@ -29,6 +29,7 @@ _UNVERIFIED = "This script alone does not show it: run `objfuzz replay` on the f
 class Side:
     oracle: Oracle | None  # or else the runtime
     plain: bool = False  # CPython without the settings that replay gives it
+    beside: Oracle = PINNED  # the CPython that the runtime's build follows
 
     def run(self, script: Script) -> Ended | None:
         """None if the runtime refuses the script."""
@@ -37,7 +38,9 @@ class Side:
             with programs.as_files(source) as (path,):
                 return scripts.run_on_cpython(path, self.oracle, _SECONDS_TO_RUN, plain=self.plain)
         try:
-            ended = scripts.run_on_runtime("repro.py", lowered(source), _SECONDS_TO_RUN, env=NO_SYMBOLS).ended
+            ended = scripts.run_on_runtime(
+                "repro.py", lowered(source), _SECONDS_TO_RUN, beside=self.beside, env=NO_SYMBOLS
+            ).ended
         except UserError:
             return None
         return None if ended.status == scripts.STATUS_REFUSED else ended
@@ -57,7 +60,15 @@ class Side:
         return ended.status < 0 or (not self.oracle and ended.status == scripts.STATUS_UNSOUND)
 
 
-_RUNTIME = Side(None)
+def _runtime_beside(oracle: Oracle) -> Side:
+    return Side(None, beside=oracle)
+
+
+def _replay_command(script: Script, oracle: Oracle, command: str = "replay") -> str:
+    """A script with no threads goes to the free-threaded runtime only beside such a CPython."""
+    if oracle.is_free_threaded and not programs.schedule(lowered(script.source())):
+        return "objfuzz replay --oracle FREE_THREADED_PYTHON repro.py"
+    return f"objfuzz {command} repro.py"
 
 
 def repro_script(program: bytes, symptom: Symptom, checker: Checker) -> bytes:
@@ -89,12 +100,14 @@ def _comment(text: str) -> str:
 
 def _right_and_wrong(program: bytes, symptom: Symptom, checker: Checker) -> tuple[Side, Side]:
     """The runtime is presumed wrong, unless the pinned CPython sides with it or a listed defect is met."""
+    oracle = checker.oracle_for(program)
     if symptom.kind != versions.KIND:
         every_defect = Checker([defect.name for defect in defects.listed()], checker.oracle)
         (verdict,) = every_defect.check([program])
         if verdict.finding or not verdict.cut or verdict.cut.reason != KNOWN_DEFECT:
-            return Side(Checker().oracle_for(program)), _RUNTIME
-    return _RUNTIME, Side(checker.oracle_for(program))
+            right = oracle if oracle.is_free_threaded else PINNED
+            return Side(right), _runtime_beside(right)
+    return _runtime_beside(oracle), Side(oracle)
 
 
 def _settled(script: Script, *sides: Side) -> Script:
@@ -110,12 +123,11 @@ def _forms(script: Script, faulty: Side) -> list[Script]:
 
 def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, str] | None:
     """A fault may need a teardown or a few more turns to show. Needing no settings beats being short."""
+    runtime = _runtime_beside(oracle)
     if symptom.kind == "oracle-crash":
-        sound, victims = _RUNTIME, [Side(oracle, plain=True), Side(oracle)]
-        advice = f"Crashes {oracle.name}: {_SETTINGS} python repro.py"
+        sound, victims = runtime, [Side(oracle, plain=True), Side(oracle)]
     else:
-        sound, victims = Side(PINNED), [_RUNTIME]
-        advice = "Fails on the sanitized runtime: objfuzz replay repro.py"
+        sound, victims = Side(PINNED), [runtime]
     if hangs := symptom.is_hang:
         candidates = [script.quiet()]
     else:
@@ -124,10 +136,11 @@ def _deadly(script: Script, symptom: Symptom, oracle: Oracle) -> tuple[Script, s
         candidates = sorted([*candidates, script.quiet().looped()], key=_size)
     for victim, candidate in itertools.product(victims, candidates):
         # A crash without the settings may depend on luck, so it must also come with them.
-        if all(side.dies(candidate, by_hanging=hangs) for side in [victim, victims[-1]]) and _RUNTIME.run(
-            candidate
-        ):
-            return candidate, advice
+        is_deadly = all(side.dies(candidate, by_hanging=hangs) for side in [victim, victims[-1]])
+        if is_deadly and runtime.run(candidate):
+            if victim.oracle:
+                return candidate, f"Crashes {oracle.name}: {_SETTINGS} python repro.py"
+            return candidate, f"Fails on the sanitized runtime: {_replay_command(candidate, oracle)}"
     return None
 
 
@@ -178,8 +191,8 @@ def _advice(script: Script, right: Side, wrong: Side) -> str:
         settings = "" if Side(wrong.oracle, plain=True).fails(script) else f"{_SETTINGS} "
         return f"Fails on {wrong.oracle.name}, and passes on the runtime: {settings}python repro.py"
     settings = "" if Side(right.oracle, plain=True).passes(script) else f" with {_SETTINGS}"
-    name = (right.oracle or PINNED).name
-    return f"Fails on the runtime, and passes on {name}{settings}: objfuzz run repro.py"
+    command = _replay_command(script, wrong.beside, "run")
+    return f"Fails on the runtime, and passes on {wrong.beside.name}{settings}: {command}"
 
 
 def _size(script: Script) -> tuple[int, int]:

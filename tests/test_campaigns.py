@@ -195,7 +195,8 @@ def test_crashing_seed_is_held_and_fuzzing_goes_on(found):
 
 def test_finding_is_stored_reduced_and_replays(found, copy, mismatch):
     folder = copy.root / "campaign/findings" / mismatch
-    assert names(folder) == {"finding.json", "log.txt", "original.program", "reduced.program", "repro.py"}
+    examples = {"original.program", "reduced.program", "variants"}
+    assert names(folder) == {"finding.json", "log.txt", "repro.py", *examples}
     assert (folder / "reduced.program").stat().st_size < (folder / "original.program").stat().st_size
     assert (folder / "repro.py").read_text().startswith("# mismatch")
     assert json.loads((folder / "finding.json").read_text())["origin"]["seed"] == 1

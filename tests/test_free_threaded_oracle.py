@@ -12,6 +12,37 @@ from harness.oracle import pinned_free_threaded
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
 
 AGREED = {
+    "a_length_hint_only_borrows_the_sequence": """
+import operator
+class Empty:
+    def __del__(self):
+        print("dies")
+    def __getitem__(self, index):
+        raise IndexError
+    def __len__(self):
+        next(iterator, None)
+        return Length()
+class Length:
+    def __index__(self):
+        print("converted")
+        return 0
+iterator = iter(Empty())
+operator.length_hint(iterator)
+threads.in_turn(None, lambda: 0)
+""",
+    "dicts_are_compared_with_one_search_for_each_key": """
+class Key:
+    def __hash__(self):
+        return 0
+    def __eq__(self, other):
+        print("compared")
+table = {0: None}
+def fill():
+    table[Key()] = None
+    table[Key()] = None
+threads.in_turn(None, fill)
+table != table
+""",
     "a_collection_returns_a_dying_object_to_its_maker": """
 import gc, weakref
 class Slow:

@@ -247,3 +247,19 @@ drop_a()
 print("-- a thread that exits merges its queue first")
 threads.in_turn(None, make)
 drop_a()
+
+
+class Collecting(Watched):
+    def __del__(self):
+        global a
+        gc.collect()
+        a = self
+        print(self.name, "comes back on thread", threads.number())
+
+
+print("-- a collection takes an object from the thread that is finalizing it")
+a = Collecting("taken away")
+threads.in_turn(None, share)
+drop_a()
+threads.in_turn(None, drop_b)
+drop_a()

@@ -2,6 +2,7 @@
 #include "builtins/functions.h"
 
 #include "protocols/arguments.h"
+#include "protocols/call.h"
 #include "protocols/iteration.h"
 #include "types/iterator.h"
 
@@ -70,6 +71,7 @@ static ObjRef builtin_len(Obj *self, Obj *const *args, ObjSize count) {
 static ObjRef builtin_dir(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity("dir", count, 0, 1) < 0)
         return NULL;
+    OBJ_PACKED(args, count);
     return count == 0 ? obj_raise_unsupported("dir() without an argument") : obj_dir(args[0]);
 }
 

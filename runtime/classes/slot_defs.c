@@ -1,5 +1,6 @@
 /* The names of the slots, and how a call by that name reaches a built-in's slot. */
 #include "classes/slots.h"
+#include "protocols/call.h"
 
 static ObjRef none_or_failure(int status) {
     return status < 0 ? NULL : OBJ_NONE;
@@ -159,6 +160,11 @@ const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT] = {
     {DEF(__contains__, contains, wrap_contains, 1)},
 };
 
+static ObjRef create_with_the_rest(const ObjType *type, Obj *const *args, ObjSize count) {
+    OBJ_PACKED(args + 1, count - 1);
+    return type->create((ObjType *)args[0], args + 1, count - 1);
+}
+
 /* Only the `create` that the subtype's layout calls for may make its instances. */
 static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count) {
     ObjType *type = (ObjType *)self;
@@ -179,7 +185,8 @@ static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count) {
     if (creator->create != type->create)
         return obj_raise(&obj_exc_TypeError, "%s.__new__(%s) is not safe, use %s.__new__()", type->name,
                          subtype->name, creator->name);
-    return type->create(subtype, args + 1, count - 1);
+    OBJ_PACKED(args, count);
+    return create_with_the_rest(type, args, count);
 }
 
 const ObjMethodDef obj_new_wrapper_def = {.name = "__new__", .call = wrap_create, .arity = OBJ_ANY_ARGS};

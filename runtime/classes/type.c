@@ -71,7 +71,7 @@ static ObjRef type_repr(Obj *self) {
 static int store_in_dict(ObjType *type, Obj *name, Obj *value, ObjRef *old) {
     OBJ_WORLD_STOPPED_IF(obj_names_a_slot(name));
     OBJ_LOCKED(type);
-    if (obj_dict_get(type->dict, name, old) < 0)
+    if (obj_dict_get_locked(type->dict, name, obj_str_hash(name), old) < 0)
         return -1;
     int status = obj_class_store(type, name, value);
     if (status == 0) {

@@ -1,5 +1,6 @@
 /* wrapper_descriptor and method-wrapper. */
 #include "classes/wrapper.h"
+#include "protocols/call.h"
 #include "types/hash.h"
 
 ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def,
@@ -56,6 +57,7 @@ static ObjRef slot_wrapper_call(Obj *self, Obj *const *args, ObjSize count) {
         return obj_raise(&obj_exc_TypeError,
                          "descriptor '%U' requires a '%.100s' object but received a '%.100s'",
                          obj_descriptor_name(self), owner->name, args[0]->type->name);
+    OBJ_PACKED(args + 1, count - 1);
     return call_wrapped(self, args[0], args + 1, count - 1);
 }
 

@@ -1,4 +1,6 @@
 /* Calls. Functions go straight to their frames, which guard the stack themselves. */
+#include "protocols/call.h"
+#include "types/builtin_function.h"
 #include "types/descriptor.h"
 #include "types/function.h"
 
@@ -10,14 +12,32 @@ bool obj_is_callable(const Obj *object) {
     return object->type->call != NULL;
 }
 
+static bool has_shortcut(const Obj *callable) {
+    return callable->type == &obj_type_type && ((const ObjType *)callable)->construct;
+}
+
+/* Those that have a vectorcall in CPython. */
+static bool needs_no_tuple(const Obj *callable) {
+    const ObjType *type = callable->type;
+    return type == &obj_method_type || type == &obj_builtin_function_type ||
+           type == &obj_method_descriptor_type || has_shortcut(callable);
+}
+
 ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
+    if (callable->type == &obj_function_type)
+        return obj_function_call(callable, args, count);
+    OBJ_PACKED(args, count && !needs_no_tuple(callable) ? count : 0);
+    return obj_call_packed(callable, args, count);
+}
+
+ObjRef obj_call_packed(Obj *callable, Obj *const *args, ObjSize count) {
     if (callable->type == &obj_function_type)
         return obj_function_call(callable, args, count);
     if (OBJ_UNLIKELY(!obj_is_callable(callable)))
         return obj_raise(&obj_exc_TypeError, "'%.200s' object is not callable", callable->type->name);
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
-    if (callable->type == &obj_type_type && ((ObjType *)callable)->construct)
+    if (has_shortcut(callable))
         return ((ObjType *)callable)->construct((ObjType *)callable, args, count);
     return callable->type->call(callable, args, count);
 }

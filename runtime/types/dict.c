@@ -1,4 +1,5 @@
 /* The type dict: its slots and methods. */
+#include "protocols/call.h"
 #include "types/dict_view.h"
 #include "types/tuple.h"
 #include "types/writer.h"
@@ -92,7 +93,7 @@ static int has_equal_entry(Obj *dict, ObjDictEntry entry) {
     obj_incref(entry.key);
     obj_incref(entry.value);
     ObjRef value;
-    int equal = obj_dict_get_hashed(dict, entry.key, entry.hash, &value);
+    int equal = obj_dict_get_locked(dict, entry.key, entry.hash, &value);
     if (equal > 0)
         equal = obj_compare_bool(entry.value, value, OBJ_EQ);
     obj_decref(entry.key);
@@ -213,6 +214,7 @@ static ObjRef dict_items(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static ObjRef dict_update(Obj *self, Obj *const *args, ObjSize count) {
+    OBJ_PACKED(args, count);
     return obj_table_none_result(update_from_arguments("update", self, args, count));
 }
 

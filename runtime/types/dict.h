@@ -20,6 +20,8 @@ static inline bool obj_is_dict(const Obj *object) {
 
 /* `value` may be NULL. */
 int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, ObjRef *value);
+/* Where a free-threaded CPython has the lock already, and so tries no search without it. */
+int obj_dict_get_locked(Obj *dict, Obj *key, ObjHash hash, ObjRef *value);
 int obj_dict_contains(Obj *dict, Obj *key);
 int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value);
 /* 1 if the key was there, 0 if it has been added. */

@@ -40,20 +40,24 @@ int obj_dict_contains(Obj *dict, Obj *key) {
     return hash == -1 ? -1 : obj_dict_get_hashed(dict, key, hash, NULL);
 }
 
-int obj_dict_set_hashed(ObjDict *dict, Obj *key, ObjHash hash, Obj *value) {
-    obj_incref(key);
-    obj_incref(value);
-    ObjRef old_value;
-    int status = obj_dict_exchange(dict, key, hash, value, &old_value);
+/* A hash of -1 stands for a failure. */
+static inline int store_and_release(ObjDict *dict, ObjRef key, ObjHash hash, ObjRef value) {
+    ObjRef old_value = NULL;
+    int status = hash == -1 ? -1 : obj_dict_exchange(dict, key, hash, value, &old_value);
     obj_decref(value);
     obj_xdecref(old_value);
     obj_decref(key);
     return status;
 }
 
+int obj_dict_set_hashed(ObjDict *dict, Obj *key, ObjHash hash, Obj *value) {
+    return store_and_release(dict, obj_retain(key), hash, obj_retain(value));
+}
+
 int obj_dict_set(Obj *dict, Obj *key, Obj *value) {
-    ObjHash hash = obj_dict_hash_key(key);
-    return hash == -1 ? -1 : obj_dict_set_hashed(obj_as_dict(dict), key, hash, value);
+    obj_incref(key);
+    obj_incref(value);
+    return store_and_release(obj_as_dict(dict), key, obj_dict_hash_key(key), value);
 }
 
 int obj_dict_set_default(Obj *dict, Obj *key, Obj *value) {

@@ -285,6 +285,13 @@ int obj_dict_get_hashed(Obj *dict, Obj *key, ObjHash hash, ObjRef *value) {
     return index == SEARCH_FAILED ? -1 : index >= 0;
 }
 
+int obj_dict_get_locked(Obj *dict, Obj *key, ObjHash hash, ObjRef *value) {
+    OBJ_LOCKED(dict);
+    ObjSize index = search(obj_as_dict(dict), key, hash);
+    *value = index < 0 ? NULL : obj_retain(*obj_dict_value_at(obj_as_dict(dict), index));
+    return index == SEARCH_FAILED ? -1 : index >= 0;
+}
+
 /* ---- Growing ---- */
 
 /* For values whose references have moved elsewhere. */

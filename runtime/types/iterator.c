@@ -115,13 +115,16 @@ static ObjRef sequence_next(Obj *self) {
 }
 
 static ObjRef sequence_length_hint(Obj *self, Obj *const *args, ObjSize count) {
-    OBJ_LOCKED_AND_HELD(as_index_iterator(self)->sequence);
     ObjIndexIterator *iterator = as_index_iterator(self);
-    if (!iterator->sequence)
+    Obj *sequence = iterator->sequence;
+    if (!sequence)
         return obj_int_new(0);
-    if (!obj_has_length(iterator->sequence))
+    if (!obj_has_length(sequence))
         return OBJ_NOT_IMPLEMENTED;
-    ObjSize size = obj_sequence_length(iterator->sequence);
+    ObjRef loan;
+    obj_loan_begin(&loan, sequence);
+    ObjSize size = obj_sequence_length(sequence);
+    obj_loan_end();
     return size < 0 ? NULL : hint_from_size(iterator, size);
 }
 

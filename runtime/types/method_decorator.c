@@ -1,6 +1,7 @@
 /* staticmethod and classmethod. The callable is never NULL, and is held while in use, since a hook can call
  * `__init__` again. */
 #include "types/method_decorator.h"
+#include "protocols/call.h"
 
 #include "types/descriptor_doc.h"
 #include "types/instance.h"
@@ -102,7 +103,8 @@ static ObjRef staticmethod_call(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     ObjPin pin;
-    ObjRef result = obj_call(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable), args, count);
+    ObjRef result =
+        obj_call_packed(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable), args, count);
     obj_unpin(&pin);
     return result;
 }

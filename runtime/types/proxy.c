@@ -1,5 +1,6 @@
 /* Weak proxies. Each slot holds the target for as long as it takes to pass the operation on. */
 #include "protocols/arguments.h"
+#include "protocols/call.h"
 #include "types/float.h"
 #include "types/weakref.h"
 
@@ -68,7 +69,7 @@ static ObjRef proxy_str(Obj *self) {
 
 static ObjRef proxy_call(Obj *self, Obj *const *args, ObjSize count) {
     ObjRef target = unwrap(self);
-    ObjRef result = target ? obj_call(target, args, count) : NULL;
+    ObjRef result = target ? obj_call_packed(target, args, count) : NULL;
     obj_xdecref(target);
     return result;
 }

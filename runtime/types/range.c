@@ -301,6 +301,7 @@ ObjType obj_range_type = {
     .basic_size = sizeof(ObjRange),
     .dealloc = range_dealloc,
     .create = range_create,
+    .construct = range_create,
     .repr = range_repr,
     .hash = range_hash,
     .compare = range_compare,

@@ -335,6 +335,7 @@ ObjType obj_frozenset_type = {
     .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_GC | OBJ_TYPE_IS_FROZENSET,
     SET_SLOTS,
     .create = build_from_arguments,
+    .construct = build_from_arguments,
     .hash = frozenset_hash,
     .methods = &set_methods[MUTATING_METHODS],
 };
