@@ -6,8 +6,10 @@ import pytest
 
 from harness import ROOT, defects, threads
 from harness.checker import Checker
+from harness.lifted import Script
 from harness.lower import lower_file, lower_source
 from harness.oracle import pinned_free_threaded
+from harness.repro import Side
 
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
 
@@ -246,3 +248,21 @@ kept = define()
 print(gc.collect())
 """)
     assert replayed(objfuzz, "local.py") == ("clean", None)
+
+
+def test_a_repro_with_no_threads_is_verified_on_the_free_threaded_runtime():
+    """Only there does an exhausted iterator keep its list."""
+    source = b"""
+import weakref
+class Items(list):
+    pass
+items = Items()
+kept = weakref.ref(items)
+iterator = iter(items)
+del items
+next(iterator, None)
+assert kept() is not None
+"""
+    script = Script.of(lower_source(source, "test.py"))
+    assert Side(None, beside=pinned_free_threaded()).passes(script)
+    assert Side(None).fails(script)
