@@ -11,7 +11,7 @@ from bench.fault_hunt import BYTES, OPS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS
 from bench.faults import summarise_hunts
 from bench.scratch import ChangeError, apply_patch, scratch_tree
-from harness import ROOT
+from harness import ROOT, processes
 from harness.errors import UserError
 from harness.lower import lower_source
 
@@ -163,3 +163,28 @@ def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
     place, source = replayed.stdout.splitlines()[1].split(" | ", 1)
     assert script.read_text().splitlines()[int(place.split()[1]) - 1].strip() == source
     assert cpython(script).returncode == 0
+
+
+def traced_signature(scratch, tmp_path, source):
+    (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))
+    command = [scratch.root / DIFF.checker, "reduce", "--any", tmp_path / "input", tmp_path / "traced"]
+    return json.loads(processes.run(command, DIFF.environment).stdout)["finding"]["signature"]
+
+
+def test_a_wrong_value_is_filed_under_the_plainest_op_that_shows_it(scratch, tmp_path):
+    (fault,) = chosen_faults(["range_length_rounds_down"])
+    with scratch.patched(fault.patch):
+        scratch.build(DIFF.checker)
+        for source in ["hash(range(0, 1, 7))", "items = []\nitems.extend(range(1, 4, 2))"]:
+            assert traced_signature(scratch, tmp_path, source) == "mismatch value at LEN"
+
+
+def test_a_fault_of_a_plain_op_hides_no_other(scratch, tmp_path):
+    source = "runtime/protocols/compare.c"
+    reworded = (ROOT / source).read_text().replace("not supported between", "unsupported between")
+    (fault,) = chosen_faults(["next_default_swallows_errors"])
+    program = "class K:\n    def __next__(self): raise KeyError\nnext(K(), 5)\n"
+    with scratch.patched(fault.patch), scratch.edited(source, reworded):
+        scratch.build(DIFF.checker)
+        assert "message" in traced_signature(scratch, tmp_path, "None < 5")
+        assert traced_signature(scratch, tmp_path, program).endswith("at CALL next")

@@ -73,12 +73,13 @@ void diagnose(const Program *program, const Verdict *verdict, const char *log, D
     diagnosis->site =
         (verdict->kind == FINDING_ORACLE_CRASH ? &verdict->oracle : &verdict->runtime)->damage_site;
     buffer_text(symptom, finding_kind_names[verdict->kind]);
-    bool names_cause = verdict->kind == FINDING_MISMATCH && diagnose_mismatch(program, verdict, diagnosis);
+    diagnosis->names_cause =
+        verdict->kind == FINDING_MISMATCH && diagnose_mismatch(program, verdict, diagnosis);
     buffer_text(signature, buffer_string(symptom));
     if (verdict->kind == FINDING_MISMATCH) {
-        if (!names_cause && diagnosis->site)
+        if (!diagnosis->names_cause && diagnosis->site)
             put_place(signature, program, diagnosis->site);
-        else if (!names_cause)
+        else if (!diagnosis->names_cause)
             put_last_op(signature, program);
     } else if (verdict->kind == FINDING_RACE) {
         put_race(signature, log);

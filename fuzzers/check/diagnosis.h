@@ -9,6 +9,7 @@ typedef struct Diagnosis {
     const char *category; /* of a mismatch, else NULL */
     uint32_t site;        /* 0 if no statement is to blame */
     bool shows_exception; /* in one of the lines that differ */
+    bool names_cause;     /* the symptom says all, so the signature has no op */
     Buffer symptom;       /* what reduction must keep */
     Buffer signature;     /* the symptom, and the op that shows it */
     Buffer runtime_line, oracle_line;

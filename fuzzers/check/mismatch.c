@@ -175,6 +175,20 @@ static bool diagnose_surplus(const Program *program, const Verdict *verdict, Eve
     return true;
 }
 
+/* ---- Exceptions that name their cause, however far they travel ---- */
+
+static bool put_exception_cause(Buffer *out, Event ours, Event theirs) {
+    if (!is_exception(ours))
+        return false;
+    size_t our_size = type_name_size(ours.detail), their_size = type_name_size(theirs.detail);
+    bool is_broken_promise = starts_with(ours.detail, "SystemError(");
+    bool differs_in_type_alone = is_exception(theirs) && starts_with(ours.detail + our_size, "('") &&
+                                 strcmp(ours.detail + our_size, theirs.detail + their_size) == 0;
+    if (is_broken_promise || differs_in_type_alone)
+        put_event_gist(out, ours, true);
+    return is_broken_promise || differs_in_type_alone;
+}
+
 /* ---- The whole ---- */
 
 /* An entry's site is its function's, so the statement to blame is the top-level one that is running. */
@@ -217,9 +231,15 @@ bool diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis
     if (about_message && !verdict->other_version &&
         put_replaced_word(&diagnosis->symptom, ours.detail, theirs.detail))
         return true;
+    if (strcmp(diagnosis->category, "exception") == 0 && !verdict->other_version &&
+        put_exception_cause(&diagnosis->symptom, ours, theirs))
+        return true;
     if (!diagnosis->site && strcmp(diagnosis->category, "lifetime") == 0) {
         put_teardown_gist(&diagnosis->symptom, ours, theirs);
-    } else if (diagnosis->shows_exception || strcmp(diagnosis->category, "order") == 0) {
+        /* The statement that made the last of two dying objects has no say in their order. */
+        return starts_with(ours.name, "enter") && starts_with(theirs.name, "enter");
+    }
+    if (diagnosis->shows_exception || strcmp(diagnosis->category, "order") == 0) {
         put_event_gist(&diagnosis->symptom, ours, false);
         put_event_gist(&diagnosis->symptom, theirs, about_message);
     }

@@ -5,6 +5,7 @@
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/reduce/reduce.h"
+#include "fuzzers/reduce/restate.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,7 +19,8 @@ enum {
 
 enum {
     CONFIRMATIONS = 3,
-    MOST_HEAP_CHECKS = 128
+    MOST_HEAP_CHECKS = 128,
+    MOST_STRANGERS = 3 /* restatements that fail for a reason of their own */
 };
 
 static Sides sides = {.runtime = execute_on_isolated_runtime,
@@ -115,21 +117,61 @@ static bool is_progress(const uint8_t *data, size_t size, void *goal) {
     return kept;
 }
 
+/* Of the last verdict. It borrows `symptom`, or has none if that is NULL. */
+static Goal goal_of_verdict(Buffer *symptom) {
+    if (symptom) {
+        symptom->size = 0;
+        buffer_printf(symptom, "%s", diagnosis.symptom.data);
+    }
+    return (Goal){.symptom = symptom ? symptom->data : NULL,
+                  .kind = verdict.kind,
+                  .shows_exception = diagnosis.shows_exception};
+}
+
+static bool is_met(const uint8_t *data, size_t size, void *goal) {
+    return meets(data, size, goal);
+}
+
+/* Replaces a reduced mismatch by its first restatement that fails for the same reason, and the goal by that
+ * one's. */
+static void restate(Buffer *reduced, Goal *goal) {
+    static Buffer restated, smallest, symptom;
+    judge(reduced->data, reduced->size);
+    if (verdict.kind != FINDING_MISMATCH || diagnosis.names_cause)
+        return;
+    for (unsigned number = 0, strangers = 0;
+         strangers < MOST_STRANGERS && program_restate(reduced, number, &restated); number++) {
+        judge(restated.data, restated.size);
+        if (verdict.kind != FINDING_MISMATCH)
+            continue;
+        Goal its_own = goal_of_verdict(&symptom);
+        smallest.size = 0;
+        buffer_bytes(&smallest, restated.data, restated.size);
+        program_reduce(&smallest, is_met, &its_own);
+        if (program_keeps_substance(&restated, &smallest)) {
+            reduced->size = 0;
+            buffer_bytes(reduced, smallest.data, smallest.size);
+            *goal = its_own;
+            return;
+        }
+        strangers++;
+    }
+}
+
 static int reduce(const char *path, const char *out_path, bool keeps_symptom) {
     static Buffer original, reduced, symptom;
     if (!read_and_judge(path, &original))
         return STATUS_BAD_INPUT;
     buffer_bytes(&reduced, original.data, original.size);
     if (verdict.kind) {
-        buffer_printf(&symptom, "%s", diagnosis.symptom.data);
-        Goal goal = {.symptom = keeps_symptom ? symptom.data : NULL,
-                     .kind = verdict.kind,
-                     .shows_exception = diagnosis.shows_exception};
+        Goal goal = goal_of_verdict(keeps_symptom ? &symptom : NULL);
         may_fail = fails_on_cpython();
         sides.confirmations = 1;
         isolate_in_a_hurry(true);
         progress_path = out_path;
         program_reduce(&reduced, is_progress, &goal);
+        if (!keeps_symptom)
+            restate(&reduced, &goal);
         sides.confirmations = CONFIRMATIONS;
         isolate_in_a_hurry(false);
         if (!meets((const uint8_t *)reduced.data, reduced.size, &goal)) {

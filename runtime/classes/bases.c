@@ -13,6 +13,11 @@ typedef struct Assignment {
 
 static OBJ_THREAD_LOCAL Assignment *assignments;
 
+static int refuse_cycle(void) {
+    obj_raise(&obj_exc_TypeError, "a __bases__ item causes an inheritance cycle");
+    return -1;
+}
+
 static int check_bases(ObjType *type, Obj *bases) {
     if (!obj_has_flag(bases, OBJ_TYPE_IS_TUPLE)) {
         obj_raise(&obj_exc_TypeError, "can only assign tuple to %s.__bases__, not %s", type->name,
@@ -30,10 +35,8 @@ static int check_bases(ObjType *type, Obj *bases) {
                       base->type->name);
             return -1;
         }
-        if (obj_type_is_subtype((ObjType *)base, type) || obj_type_is_in_base_chain((ObjType *)base, type)) {
-            obj_raise(&obj_exc_TypeError, "a __bases__ item causes an inheritance cycle");
-            return -1;
-        }
+        if (obj_type_is_subtype((ObjType *)base, type) || obj_type_is_in_base_chain((ObjType *)base, type))
+            return refuse_cycle();
     }
     return 0;
 }
@@ -59,8 +62,8 @@ static int check_no_hidden_cycle(const ObjType *type, const Obj *bases) {
     static uint64_t last_search;
     if (!bases_lead_to(bases, type, ++last_search))
         return 0;
-    obj_raise_unsupported("an inheritance cycle that the MRO does not show");
-    return -1;
+    obj_depart("inheritance_cycle_hidden_by_mro");
+    return refuse_cycle();
 }
 
 /* The log holds a tuple (class, new MRO, old MRO or None) for each change. */
