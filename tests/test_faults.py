@@ -180,11 +180,11 @@ def test_a_wrong_value_is_filed_under_the_plainest_op_that_shows_it(scratch, tmp
 
 
 def test_a_fault_of_a_plain_op_hides_no_other(scratch, tmp_path):
-    source = "runtime/protocols/compare.c"
-    reworded = (ROOT / source).read_text().replace("not supported between", "unsupported between")
+    source = "runtime/protocols/truth.c"
+    reworded = (ROOT / source).read_text().replace("has no len()", "lacks a len()")
     (fault,) = chosen_faults(["next_default_swallows_errors"])
-    program = "class K:\n    def __next__(self): raise KeyError\nnext(K(), 5)\n"
+    program = "class K:\n    def __next__(self): raise KeyError\nadvance = next\nadvance(K(), None)\n"
     with scratch.patched(fault.patch), scratch.edited(source, reworded):
         scratch.build(DIFF.checker)
-        assert "message" in traced_signature(scratch, tmp_path, "None < 5")
+        assert "message" in traced_signature(scratch, tmp_path, "len(None)")
         assert traced_signature(scratch, tmp_path, program).endswith("at CALL next")
