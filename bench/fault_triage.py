@@ -20,6 +20,7 @@ class Triaged:
     seed: int
     # For each finding that the fault causes: lines of code, without blanks and comments.
     repro_lines: list[int]
+    related: int  # more findings that are listed under those
     untriaged: int
 
 
@@ -31,12 +32,12 @@ def triage(scratch: Scratch, target: Target, seed: int, seconds: float) -> Triag
         ended = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if ended.returncode not in (0, 1):
             raise UserError(f"fuzz failed: {last_line(ended.stderr)}")
-        lines = [
-            _lines_of_code(finding / "repro.py")
-            for finding in sorted(Path(folder, "campaign/findings").glob("[!.]*"))
-            if not target.check(scratch.pristine, finding / "reduced.program")
+        summary = json.loads(ended.stdout)
+        caused = [
+            one for one in summary["findings"] if not target.check(scratch.pristine, Path(one["program"]))
         ]
-    return Triaged(seed, lines, json.loads(ended.stdout)["untriaged"])
+        lines = [_lines_of_code(Path(one["script"])) for one in caused]
+    return Triaged(seed, lines, sum(len(one["related"]) for one in caused), summary["untriaged"])
 
 
 def _lines_of_code(script: Path) -> int:

@@ -81,10 +81,12 @@ def summarise_hunts(runs: Sequence[Hunt]) -> dict[str, float | None]:
 def summarise_campaigns(campaigns: Sequence[Triaged]) -> dict[str, float | None]:
     fruitful = [one for one in campaigns if one.repro_lines]
     lines = [count for one in fruitful for count in one.repro_lines]
+    related = sum(one.related for one in fruitful)
     return {
         "runs": len(campaigns),
         "found": len(fruitful),
         "findings_per_found_fault": round(len(lines) / len(fruitful), 2) if fruitful else None,
+        "related_per_found_fault": round(related / len(fruitful), 2) if fruitful else None,
         "median_repro_lines": statistics.median(lines) if lines else None,
     }
 
@@ -108,7 +110,7 @@ def _describe_hunt(one: Hunt) -> str:
 
 
 def _describe_campaign(one: Triaged) -> str:
-    return f"findings {len(one.repro_lines)}, lines {one.repro_lines}, untriaged {one.untriaged}"
+    return f"findings {len(one.repro_lines)}, lines {one.repro_lines}, related {one.related}, untriaged {one.untriaged}"
 
 
 def _row(result: Result) -> str:

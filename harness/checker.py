@@ -102,6 +102,14 @@ class Checker:
             symptom = self._with_version_differences([smallest], _verdicts(ended, 1))[0].finding
         return Reduction(smallest, symptom, not ended.timed_out) if symptom else None
 
+    def group(self, batch: Sequence[bytes], target: str) -> list[int]:
+        """For each reduced program, the index of the first that likely has the same cause."""
+        with programs.as_files(*batch) as paths:
+            ended = self._run("group", runs_alone(target), *paths)
+        if ended.status != 0:
+            raise UserError(f"objfuzz-check failed: {ended.complaint}")
+        return [int(line) for line in ended.stdout.split()]
+
     def trace(self, program: bytes) -> processes.Ended:
         """Its standard error says why the trace is not whole, if it is not."""
         with programs.as_files(program) as (path,):

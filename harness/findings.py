@@ -53,6 +53,7 @@ class Record:
     reduced: bool = True
     digest: str = ""  # the SHA-256 of the reduced program; a truncated one would still decode
     keys: list[str] = field(default_factory=list)  # the quick keys of the mismatches that led to it
+    related_to: str | None = None  # the id of a finding that likely has the same cause
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,31 @@ from harness.repro import Side
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
 
 AGREED = {
+    "a_shared_key_with_no_value_is_searched_for_twice": """
+class Key:
+    def __hash__(self):
+        return hash("x")
+    def __eq__(self, other):
+        print("compared")
+        return True
+class Owner:
+    pass
+Owner().x = 1
+owner = Owner()
+threads.in_turn(lambda: Key() in owner.__dict__)
+""",
+    "new_bases_queue_the_listing_of_another_threads_class": """
+import gc
+def define():
+    global Made
+    class Made:
+        pass
+threads.in_turn(None, define)
+Made.__bases__ = Made.__bases__
+Made = None
+gc.collect()
+print(gc.collect())
+""",
     "a_length_hint_only_borrows_the_sequence": """
 import operator
 class Empty:

@@ -2,6 +2,7 @@
 #include "fuzzers/check/isolate.h"
 
 #include "fuzzers/check/stall.h"
+#include "fuzzers/targets/counters.h"
 #include "fuzzers/threads/crew.h"
 
 #include <fcntl.h>
@@ -35,6 +36,7 @@ enum {
 
 static bool in_a_hurry;
 static Buffer last_log;
+static uint8_t *kept_edges; /* shared with the children, or NULL */
 
 /* A child writes its reply and its standard error to files in memory, which cannot fill up as pipes do. */
 typedef struct Child {
@@ -51,11 +53,21 @@ const char *isolated_log(void) {
     return buffer_string(&last_log);
 }
 
+const uint8_t *isolated_edge_counters(void) {
+    return kept_edges;
+}
+
+static void hand_over_edges(void) {
+    if (kept_edges)
+        memcpy(kept_edges, edge_counters(), edge_count());
+}
+
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers call these before they report. */
 void __asan_on_error(void);
 void __ubsan_on_report(void);
 
 void __asan_on_error(void) {
+    hand_over_edges();
     if (in_a_hurry)
         _exit(EXIT_FAILURE);
 }
@@ -69,6 +81,20 @@ static void require(bool ok, const char *what) {
     if (!ok) {
         perror(what);
         _exit(2);
+    }
+}
+
+static void *map_shared(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(memory != MAP_FAILED, "objfuzz: mmap");
+    return memory;
+}
+
+void isolate_keep_edges(void) {
+    start_runtime();
+    if (!kept_edges && edge_count()) {
+        kept_edges = map_shared(edge_count());
+        memset(edge_counters(), 0, edge_count());
     }
 }
 
@@ -136,9 +162,7 @@ static void execute_in_child(Executor *executor, unsigned free_runs, const Progr
                              const Resolution *resolution, const RunOptions *options, Run *run) {
     static uint32_t *running_site;
     if (!running_site)
-        running_site =
-            mmap(NULL, sizeof *running_site, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    require(running_site != MAP_FAILED, "objfuzz: mmap");
+        running_site = map_shared(sizeof *running_site);
     *running_site = 0;
     Child child = start_child();
     if (child.pid == 0) {
@@ -148,6 +172,7 @@ static void execute_in_child(Executor *executor, unsigned free_runs, const Progr
             alarm(program->schedule->size ? seconds_allowed() * REAL_SECONDS_PER_SECOND : 0);
             executor(program, resolution, &watched, run);
         } while (run->ran_freely && !run->damage && --free_runs && has_time_for_another_run());
+        hand_over_edges();
         send_reply(child, run, sizeof *run);
         send_reply(child, run->trace.data, run->trace.size);
         send_reply(child, run->checkpoints.data, run->checkpoints.size);

@@ -10,6 +10,10 @@ StabilityProbe isolated_stable_trace_size;
 
 /* In a hurry, a crash ends its process before a report is made, and a hang is called sooner. */
 void isolate_in_a_hurry(bool hurry);
+/* After the first, the second gives the runtime's edge counters as the last run left them, even by crashing.
+ */
+void isolate_keep_edges(void);
+const uint8_t *isolated_edge_counters(void);
 /* What the last process that died wrote to standard error. */
 const char *isolated_log(void);
 

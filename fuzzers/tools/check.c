@@ -1,9 +1,11 @@
-/* objfuzz-check: checks, reduces and traces stored programs, each side in a process of its own. */
+/* objfuzz-check: checks, reduces, groups and traces stored programs, each side in a process of its own. */
 #include "fuzzers/check/isolate.h"
+#include "fuzzers/check/kinship.h"
 #include "fuzzers/check/report.h"
 #include "fuzzers/check/self_test.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
+#include "fuzzers/program/memory.h"
 #include "fuzzers/reduce/reduce.h"
 #include "fuzzers/reduce/restate.h"
 
@@ -222,6 +224,25 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
     return run->damage ? STATUS_FINDING : STATUS_CLEAN;
 }
 
+static int group(char **paths, size_t count) {
+    Buffer *encoded = must_have(calloc(count, sizeof *encoded));
+    size_t *firsts = must_have(calloc(count, sizeof *firsts));
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < count; i++)
+        if ((fault = program_read(&encoded[i], paths[i])))
+            fprintf(stderr, "%s: %s\n", paths[i], fault);
+    if (!fault)
+        group_by_kinship(encoded, count, sides.oracle != NULL, firsts);
+    for (size_t i = 0; i < count; i++) {
+        if (!fault)
+            printf("%zu\n", firsts[i]);
+        buffer_free(&encoded[i]);
+    }
+    free(firsts);
+    free(encoded);
+    return fault ? STATUS_BAD_INPUT : STATUS_CLEAN;
+}
+
 static int self_test(void) {
     FindingKind planted[FINDING_KIND_COUNT];
     json_t *results = json_object();
@@ -249,17 +270,21 @@ int main(int argc, char **argv) {
     bool testing = take(&words, "self-test"), reducing = !testing && take(&words, "reduce");
     bool tracing = !reducing && take(&words, "trace");
     bool checking = !reducing && !tracing && take(&words, "check");
+    bool grouping = !reducing && !tracing && !checking && take(&words, "group");
     bool keeps_symptom = !(reducing && take(&words, "--any"));
     if (take(&words, "--alone"))
         sides.oracle = NULL;
     if (testing)
         return self_test();
+    if (grouping && *words)
+        return group(words, (size_t)(argv + argc - words));
     bool of_oracle = sides.oracle && take(&words, "--oracle"), stable_part = take(&words, "--stable");
     if (reducing && argv + argc - words == 2)
         return reduce(words[0], words[1], keeps_symptom);
     if ((!tracing && !checking) || !*words) {
         fputs("usage: objfuzz-check check [--alone] FILE... | reduce [--any] [--alone] IN OUT\n"
-              "                     | trace [--oracle] [--stable] FILE... | self-test [--alone]\n",
+              "                     | trace [--oracle] [--stable] FILE... | group [--alone] FILE...\n"
+              "                     | self-test [--alone]\n",
               stderr);
         return STATUS_BAD_INPUT;
     }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.baseline import Baseline
+from harness.campaign import kinship
 from harness.campaign.folder import Campaign, Flake
 from harness.console import command_line, counted, write_line
 from harness.findings import Finding
@@ -39,9 +40,19 @@ class Listing:
         """A candidate that nobody has examined cannot be called nothing new."""
         return self.untriaged > 0 or any(one.id not in self.baseline.accepted for one in self.findings)
 
+    @property
+    def groups(self) -> list[list[Finding]]:
+        """An accepted finding never stands for a new one."""
+        accepted = [one for one in self.findings if one.id in self.baseline.accepted]
+        new = [one for one in self.findings if one.id not in self.baseline.accepted]
+        return sorted([*kinship.groups(new), *kinship.groups(accepted)], key=lambda group: group[0].rank)
+
     def as_json(self) -> dict[str, object]:
         return {
-            "findings": [self._finding_as_json(finding) for finding in self.findings],
+            "findings": [
+                {**self._finding_as_json(first), "related": [self._finding_as_json(one) for one in related]}
+                for first, *related in self.groups
+            ],
             "fixed": [finding.id for finding in self.fixed],
             "flaky": [
                 {"program": str(path), "key": flake.key, "repeats": flake.repeats, "attempts": flake.attempts}
@@ -51,12 +62,14 @@ class Listing:
         }
 
     def write(self) -> None:
-        if self.findings:
-            write_line((f"{counted(len(self.findings), 'finding')}:", "bold"))
+        if groups := self.groups:
+            write_line((f"{counted(len(groups), 'finding')}:", "bold"))
         else:
             write_line(("No findings yet." if self.untriaged else "No findings.", "bold green"))
-        for finding in self.findings:
-            self._write_finding(finding)
+        for first, *related in groups:
+            self._write_finding(first)
+            for one in related:
+                write_line((f"    likely the same cause: {one.id} {one.record.symptom.summary}", "dim"))
         if self.fixed:
             write_line(f"No longer reproducing: {', '.join(finding.id for finding in self.fixed)}")
         for path, flake in self.flakes.items():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness import arguments, programs
 from harness.baseline import DEFAULT_PATH, FORMAT, NAMING, Baseline, Entry
+from harness.campaign import kinship
 from harness.campaign.folder import find_finding
 from harness.console import write_line
 from harness.errors import UserError
@@ -25,15 +26,14 @@ def main(options: Namespace) -> int:
     finding = find_finding(options.id, options.campaign)
     path: Path = options.baseline or DEFAULT_PATH
     baseline = Baseline.load(path) if path.exists(follow_symlinks=False) else Baseline(FORMAT)
-    program = programs.load(finding.program).hex()
-    baseline.accepted[finding.id] = Entry(
-        options.reason,
-        finding.record.symptom.summary,
-        finding.target,
-        program,
-        finding.record.origin.oracle,
-        NAMING,
-    )
+    accepted = [finding, *kinship.related_to(finding)]
+    for one in accepted:
+        record, program = one.record, programs.load(one.program).hex()
+        baseline.accepted[one.id] = Entry(
+            options.reason, record.symptom.summary, one.target, program, record.origin.oracle, NAMING
+        )
     baseline.save(path)
     write_line(f"Accepted {finding.id} in {path}.")
+    for one in accepted[1:]:
+        write_line(f"Also accepted, as likely the same cause: {one.id} {one.record.symptom.summary}")
     return 0

@@ -1,5 +1,6 @@
 """objfuzz fuzz: runs or resumes a campaign."""
 
+import contextlib
 import random
 import sys
 from argparse import ArgumentParser, Namespace
@@ -10,7 +11,7 @@ from functools import partial
 from harness import ROOT, VERSION, arguments, programs, threads
 from harness.against.options import add_against
 from harness.baseline import Baseline
-from harness.campaign import session
+from harness.campaign import kinship, session
 from harness.campaign.afl import Afl
 from harness.campaign.companions import Companion
 from harness.campaign.corpus import Corpus
@@ -150,6 +151,9 @@ class Run:
             others=others,
         )
         outcome = session.run(campaign, crew, session.Plan(options.time, options.jobs, origin.seed))
+        if not outcome.interrupted:
+            with contextlib.suppress(KeyboardInterrupt):  # which must not cost the summary
+                kinship.relate(campaign.findings(), checker)
         return Summary(
             origin,
             options.jobs,

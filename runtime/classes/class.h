@@ -127,6 +127,8 @@ bool obj_mro_extends(const ObjType *type, const ObjType *base);
 ObjType *obj_solid_base(ObjType *type);
 /* The base whose layout extends those of all the others. */
 ObjType *obj_best_base(Obj *bases);
+/* CPython asks the base's MRO, not its layout, whether a new class is a str, a list and so on. */
+int obj_check_base_shows_layout(ObjType *base);
 void obj_inherit_layout(ObjType *type);
 /* Whether an instance of `from` can become one of `to`. `attribute` is for the message. */
 int obj_check_same_layout(ObjType *from, ObjType *to, const char *attribute);

@@ -78,11 +78,8 @@ static void lay_out(ObjClass *cls, const ObjLayoutPlan *plan) {
 
 static ObjClass *allocate(ObjType *metaclass, Obj *name, Obj *bases, Obj *namespace) {
     ObjType *base = obj_best_base(bases);
-    if (base && !obj_type_is_subtype(base, obj_builtin_base(base)) &&
-        obj_builtin_base(base) != &obj_object_type) {
-        obj_raise_unsupported("subclassing a class whose mro() leaves out its built-in base");
+    if (base && obj_check_base_shows_layout(base) < 0)
         return NULL;
-    }
     ObjRef dict = base ? obj_dict_copy(namespace) : NULL;
     if (!dict)
         return NULL;

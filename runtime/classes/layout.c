@@ -41,6 +41,13 @@ ObjType *obj_best_base(Obj *bases) {
     return best;
 }
 
+int obj_check_base_shows_layout(ObjType *base) {
+    if (obj_builtin_base(base) == &obj_object_type || obj_type_is_subtype(base, obj_builtin_base(base)))
+        return 0;
+    obj_raise_unsupported("subclassing a class whose mro() leaves out its built-in base");
+    return -1;
+}
+
 void obj_inherit_layout(ObjType *type) {
     const ObjType *base = type->base;
     type->flags |= base->flags & (MANAGED_FLAGS | (uint32_t)SUBCLASS_TEST_FLAGS);

@@ -71,7 +71,7 @@ static int set_first_mro(ObjClass *cls) {
     ObjRef old_mro;
     int status = obj_type_update_mro(type, &old_mro);
     obj_xdecref(old_mro);
-    if (status < 0)
+    if (status < 0 || obj_check_base_shows_layout(type->base) < 0) /* which the hook may have changed */
         return -1;
     /* In CPython it would inherit from a base whose layout or slots are only partly set. */
     if (cls->extends_unfinished) {

@@ -124,6 +124,8 @@ static void renew_unshared_listing(const ObjClass *cls) {
 }
 
 int obj_class_list_in_bases(ObjClass *cls, const Obj *replaced) {
+    if (cls->listing)
+        obj_queue_as_if_retaken(cls->listing); /* CPython takes a moving class out first */
     ObjRef listing = obj_weakref_new(&cls->type.head, NULL);
     if (!listing)
         return -1;

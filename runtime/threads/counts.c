@@ -189,6 +189,16 @@ void obj_decref_shared(ObjRef object) {
         obj_dealloc(object);
 }
 
+void obj_queue_as_if_retaken(Obj *object) {
+    int64_t seen = read_shared(object);
+    bool would_queue = !obj_is_immortal(object) && !obj_is_mine(object) &&
+                       (seen == OBJ_COUNT_INIT || seen == OBJ_COUNT_MAYBE_WEAKREF);
+    if (!would_queue || !queue_for(obj_counts(object).owner, object))
+        return;
+    __atomic_store_n(&object->shared, OBJ_COUNT_QUEUED + OBJ_SHARED_ONE, __ATOMIC_RELAXED);
+    obj_add_to_total(1);
+}
+
 /* ---- Taking a reference without having one ---- */
 
 void obj_allow_try_retain(Obj *object) {

@@ -73,6 +73,9 @@ static inline void obj_incref_merging(Obj *object) {
         obj_merge_count(object, 1);
 }
 
+/* With the world stopped: does what giving a reference up and taking it again would, but never frees. */
+void obj_queue_as_if_retaken(Obj *object);
+
 /* Merges and releases what other threads have queued for this one. */
 void obj_merge_queue(void);
 /* With the world stopped: merges what is in every queue. An object that must die is left to the
@@ -121,6 +124,7 @@ static inline void obj_set_count(Obj *object, uint32_t count) {
 }
 
 static inline void obj_defer_death(Obj *object) {}
+static inline void obj_queue_as_if_retaken(Obj *object) {}
 
 static inline void obj_release_later(ObjRef object) {
     obj_xdecref(object);

@@ -266,7 +266,7 @@ static inline ObjSize search(const ObjDict *dict, Obj *key, ObjHash hash) {
 static inline ObjSize search_to_read(const ObjDict *dict, Obj *key, ObjHash hash) {
     ObjSize index = OBJ_THREADED ? search_once(dict, key, hash, true) : SEARCH_DISTURBED;
     if (is_shared_without_value(dict, index))
-        return OBJ_INDEX_EMPTY;
+        index = SEARCH_DISTURBED;
     bool is_settled =
         index >= 0 ? !obj_defeats_unlocked_read(*obj_dict_value_at(dict, index)) : index != SEARCH_DISTURBED;
     return is_settled ? index : search(dict, key, hash);
