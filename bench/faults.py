@@ -110,7 +110,8 @@ def _describe_hunt(one: Hunt) -> str:
 
 
 def _describe_campaign(one: Triaged) -> str:
-    return f"findings {len(one.repro_lines)}, lines {one.repro_lines}, related {one.related}, untriaged {one.untriaged}"
+    findings = f"findings {len(one.repro_lines)}, lines {one.repro_lines}"
+    return f"{findings}, related {one.related}, untriaged {one.untriaged}"
 
 
 def _row(result: Result) -> str:

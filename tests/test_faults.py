@@ -154,7 +154,8 @@ def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
         if caused_findings():
             break
     finding = caused_findings()[0]
-    assert finding.name in [one["id"] for one in json.loads(fuzzed.stdout)["findings"]]
+    listed = json.loads(fuzzed.stdout)["findings"]
+    assert finding.name in [one["id"] for first in listed for one in (first, *first["related"])]
 
     script = tmp_path / "shown.py"
     script.write_text(objfuzz("show", finding).stdout)
@@ -188,3 +189,22 @@ def test_a_fault_of_a_plain_op_hides_no_other(scratch, tmp_path):
         scratch.build(DIFF.checker)
         assert "message" in traced_signature(scratch, tmp_path, "len(None)")
         assert traced_signature(scratch, tmp_path, program).endswith("at CALL next")
+
+
+def test_programs_are_grouped_by_their_fault_even_if_they_crash(scratch, tmp_path):
+    emptying = "class K:\n    def __eq__(self, other):\n        items.clear()\n        return True\n"
+    sources = [
+        f"{emptying}items = [K()]\nitems.remove(0)",
+        "len(range(0, 1, 7))",
+        f"{emptying}items = [K(), None]\nlist.remove(items, None)",
+        "list(range(1, 4, 2))",
+    ]
+    paths = [tmp_path / str(index) for index in range(len(sources))]
+    for path, source in zip(paths, sources, strict=True):
+        path.write_bytes(lower_source(source.encode(), "input.py"))
+    one, other = chosen_faults(["list_remove_trusts_position", "range_length_rounds_down"])
+    with scratch.patched(one.patch), scratch.patched(other.patch):
+        scratch.build(DIFF.checker)
+        assert [DIFF.check(scratch.root, path).kind for path in paths] == ["crash", "mismatch"] * 2
+        grouped = processes.run([scratch.root / DIFF.checker, "group", *paths], DIFF.environment)
+    assert grouped.stdout.split() == [b"0", b"1", b"0", b"1"]

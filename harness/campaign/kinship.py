@@ -33,7 +33,7 @@ def relate(findings: Sequence[Finding], checker: Checker) -> None:
 
 
 def groups(findings: Sequence[Finding]) -> list[list[Finding]]:
-    """Each starts with the one that stands for it. After a fix or a merge, that one may be gone or related."""
+    """Each starts with the one that stands for it. A fix or a merge can leave a finding without it."""
     by_id = {one.id: [one] for one in findings if not one.record.related_to}
     alone = []
     for finding in findings:
