@@ -102,10 +102,10 @@ class Checker:
             symptom = self._with_version_differences([smallest], _verdicts(ended, 1))[0].finding
         return Reduction(smallest, symptom, not ended.timed_out) if symptom else None
 
-    def group(self, batch: Sequence[bytes], target: str) -> list[int]:
+    def group(self, batch: Sequence[bytes], sound: Sequence[bytes], target: str) -> list[int]:
         """For each reduced program, the index of the first that likely has the same cause."""
-        with programs.as_files(*batch) as paths:
-            ended = self._run("group", runs_alone(target), *paths)
+        with programs.as_files(*batch) as paths, programs.as_files(*sound) as others:
+            ended = self._run("group", runs_alone(target), *paths, "--sound", *others)
         if ended.status != 0:
             raise UserError(f"objfuzz-check failed: {ended.complaint}")
         return [int(line) for line in ended.stdout.split()]
@@ -157,7 +157,9 @@ class Checker:
                 verdicts[index] = replace(verdicts[index], finding=versions.difference(mismatch, self.oracle))
         return verdicts
 
-    def _run(self, action: str, alone: bool, *paths: Path, timeout: float | None = None) -> processes.Ended:
+    def _run(
+        self, action: str, alone: bool, *paths: Path | str, timeout: float | None = None
+    ) -> processes.Ended:
         flags = ["--alone"] if alone or ((rig := self.rig) and not rig.oracle) else []
         # ThreadSanitizer looks its symbols up before anything can cut a report short.
         quiet = {"TSAN_OPTIONS": "symbolize=0"} if action.startswith(("reduce", "self-test")) else {}

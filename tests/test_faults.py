@@ -206,5 +206,6 @@ def test_programs_are_grouped_by_their_fault_even_if_they_crash(scratch, tmp_pat
     with scratch.patched(one.patch), scratch.patched(other.patch):
         scratch.build(DIFF.checker)
         assert [DIFF.check(scratch.root, path).kind for path in paths] == ["crash", "mismatch"] * 2
-        grouped = processes.run([scratch.root / DIFF.checker, "group", *paths], DIFF.environment)
+        sound = sorted((ROOT / "corpus/seeds").iterdir())[:300]
+        grouped = processes.run([scratch.root / DIFF.checker, "group", *paths, "--sound", *sound], {})
     assert grouped.stdout.split() == [b"0", b"1", b"0", b"1"]

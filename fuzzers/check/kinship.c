@@ -1,10 +1,9 @@
-/* A reduced program runs little but what its fault needs, so two of one fault share edges that few other
- * programs reach. Likeness is the Jaccard index of two programs' edges, each weighted by its rarity among
- * generated programs. The exponent and the threshold come from the tuning half of the planted faults. */
+/* A reduced program runs little but what its fault needs, so two of one fault share edges that few sound
+ * programs reach. Likeness is the Jaccard index of two programs' edges, each weighted by its rarity among the
+ * sound ones. The exponent and the threshold were fitted to the planted faults. */
 #include "fuzzers/check/kinship.h"
 
 #include "fuzzers/check/isolate.h"
-#include "fuzzers/generate/mutate.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/memory.h"
 #include "fuzzers/targets/counters.h"
@@ -12,13 +11,10 @@
 #include <math.h>
 
 enum {
-    SAMPLES = 400,
-    MOST_HANGING_SAMPLES = 3,
-    SAMPLE_SIZE = 4096,
     RARITY_EXPONENT = 3
 };
 
-static const double least_likeness = 0.2;
+static const double least_likeness = 0.15;
 
 /* The edges that a program has reached, in rising order. */
 typedef struct Footprint {
@@ -31,11 +27,11 @@ static const uint32_t *edges_of(const Footprint *footprint) {
     return (const uint32_t *)footprint->edges.data;
 }
 
-/* Returns false, and leaves it empty, if the program hangs. */
-static bool take_footprint(const void *encoded, size_t size, bool compared, Footprint *footprint) {
+/* It is empty if the program hangs. */
+static void take_footprint(const Buffer *encoded, bool compared, Footprint *footprint) {
     static Run run;
     Program *program = program_new();
-    program_decode(program, encoded, size);
+    program_decode(program, (const uint8_t *)encoded->data, encoded->size);
     RunOptions options = default_run_options(compared);
     execute_on_isolated_runtime(program, program_resolve(program), &options, &run);
     program_free(program);
@@ -46,26 +42,20 @@ static bool take_footprint(const void *encoded, size_t size, bool compared, Foot
         if (counters[edge])
             buffer_bytes(&footprint->edges, &edge, sizeof edge);
     footprint->count = footprint->edges.size / sizeof(uint32_t);
-    return has_ended;
 }
 
 /* The caller frees the result. */
-static double *edge_weights(void) {
+static double *edge_weights(const Buffer *sound, size_t count, bool compared) {
     double *weights = must_have(calloc(edge_count() + 1, sizeof *weights));
-    Mutator *mutator = mutator_new((MutatorOptions){0});
     Footprint footprint = {0};
-    unsigned samples = 0;
-    for (unsigned hangs = 0; samples < SAMPLES && hangs < MOST_HANGING_SAMPLES; samples++) {
-        uint8_t sample[SAMPLE_SIZE];
-        size_t size = mutator_generate(mutator, sample, sizeof sample, samples);
-        hangs += !take_footprint(sample, size, true, &footprint);
+    for (size_t sample = 0; sample < count; sample++) {
+        take_footprint(&sound[sample], compared, &footprint);
         for (size_t i = 0; i < footprint.count; i++)
             weights[edges_of(&footprint)[i]]++;
     }
     for (size_t edge = 0; edge < edge_count(); edge++)
-        weights[edge] = pow(log((samples + 1) / (weights[edge] + 1)), RARITY_EXPONENT);
+        weights[edge] = pow(log((double)(count + 1) / (weights[edge] + 1)), RARITY_EXPONENT);
     buffer_free(&footprint.edges);
-    mutator_free(mutator);
     return weights;
 }
 
@@ -85,13 +75,14 @@ static double likeness(const Footprint *one, const Footprint *other, const doubl
     return shared > 0 ? shared / (one->weight + other->weight - shared) : 0;
 }
 
-void group_by_kinship(const Buffer *encoded, size_t count, bool compared, size_t *firsts) {
+void group_by_kinship(const Buffer *encoded, size_t count, size_t sound_count, bool compared,
+                      size_t *firsts) {
     isolate_in_a_hurry(true);
     isolate_keep_edges();
-    double *weights = edge_weights();
+    double *weights = edge_weights(encoded + count, sound_count, compared);
     Footprint *footprints = must_have(calloc(count + 1, sizeof *footprints));
     for (size_t i = 0; i < count; i++) {
-        take_footprint(encoded[i].data, encoded[i].size, compared, &footprints[i]);
+        take_footprint(&encoded[i], compared, &footprints[i]);
         footprints[i].weight = shared_weight(&footprints[i], &footprints[i], weights);
         firsts[i] = i;
         double best = least_likeness;

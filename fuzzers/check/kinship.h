@@ -6,8 +6,9 @@
 
 #include <stdbool.h>
 
-/* For each reduced program, `firsts` gets the index of the first in its group, which may be its own. The
- * programs' faults act unless they are `compared`. */
-void group_by_kinship(const Buffer *encoded, size_t count, bool compared, size_t *firsts);
+/* `encoded` has `count` reduced programs that fail, and then `sound_count` that do not. For each of the
+ * former, `firsts` gets the index of the first in its group, which may be its own. Injected faults act unless
+ * the programs are `compared`. */
+void group_by_kinship(const Buffer *encoded, size_t count, size_t sound_count, bool compared, size_t *firsts);
 
 #endif

@@ -87,6 +87,7 @@ void program_reduce(Buffer *encoded, bool (*still_fails)(const uint8_t *data, si
         reduce_by_deleting(&reducer);
         reduce_switches(&reducer);
         reduce_by_unwrapping(&reducer);
+        reduce_by_hoisting(&reducer);
         reduce_by_adopting(&reducer);
         reduce_by_simplifying(&reducer);
         reduce_by_inlining(&reducer);

@@ -35,6 +35,7 @@ void reduce_by_deleting(Reducer *reducer);
 void reduce_by_unwrapping(Reducer *reducer);
 void reduce_by_simplifying(Reducer *reducer);
 void reduce_by_inlining(Reducer *reducer);
+void reduce_by_hoisting(Reducer *reducer);
 void reduce_by_adopting(Reducer *reducer);
 void reduce_by_renaming(Reducer *reducer);
 

@@ -224,17 +224,22 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
     return run->damage ? STATUS_FINDING : STATUS_CLEAN;
 }
 
-static int group(char **paths, size_t count) {
-    Buffer *encoded = must_have(calloc(count, sizeof *encoded));
-    size_t *firsts = must_have(calloc(count, sizeof *firsts));
+/* The failing programs stand before "--sound". */
+static int group(char **words, size_t word_count) {
+    Buffer *encoded = must_have(calloc(word_count, sizeof *encoded));
+    size_t *firsts = must_have(calloc(word_count, sizeof *firsts));
+    size_t count = 0, failing = word_count;
     const char *fault = NULL;
-    for (size_t i = 0; !fault && i < count; i++)
-        if ((fault = program_read(&encoded[i], paths[i])))
-            fprintf(stderr, "%s: %s\n", paths[i], fault);
+    for (; !fault && *words; words++) {
+        if (strcmp(*words, "--sound") == 0)
+            failing = count;
+        else if ((fault = program_read(&encoded[count++], *words)))
+            fprintf(stderr, "%s: %s\n", *words, fault);
+    }
     if (!fault)
-        group_by_kinship(encoded, count, sides.oracle != NULL, firsts);
+        group_by_kinship(encoded, failing, count - failing, sides.oracle != NULL, firsts);
     for (size_t i = 0; i < count; i++) {
-        if (!fault)
+        if (!fault && i < failing)
             printf("%zu\n", firsts[i]);
         buffer_free(&encoded[i]);
     }
@@ -283,8 +288,8 @@ int main(int argc, char **argv) {
         return reduce(words[0], words[1], keeps_symptom);
     if ((!tracing && !checking) || !*words) {
         fputs("usage: objfuzz-check check [--alone] FILE... | reduce [--any] [--alone] IN OUT\n"
-              "                     | trace [--oracle] [--stable] FILE... | group [--alone] FILE...\n"
-              "                     | self-test [--alone]\n",
+              "                     | trace [--oracle] [--stable] FILE... | self-test [--alone]\n"
+              "                     | group [--alone] FILE... --sound FILE...\n",
               stderr);
         return STATUS_BAD_INPUT;
     }

@@ -7,25 +7,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness import programs
+from harness.campaign.corpus import Corpus
+from harness.campaign.folder import Campaign
 from harness.checker import DIFF, INVARIANTS, Checker
 from harness.findings import Finding, is_finding
 from harness.verdict import KINDS
 
 # The runtime's edges say little of a fault that lies elsewhere, and a hang leaves none.
 _KINDS_OF_THE_RUNTIME = ("crash", "invariant", "leak", "mismatch")
+_SAMPLE_SIZE = 500
 
 
-def relate(findings: Sequence[Finding], checker: Checker) -> None:
+def relate(campaign: Campaign, checker: Checker) -> None:
     """The gravest of a group stands for it, and of those the shortest."""
     if checker.mode or not checker.oracle.is_pinned or checker.oracle.is_free_threaded:
         return
+    findings = campaign.findings()
     for target in (DIFF, INVARIANTS):
         batch = sorted(
             (one for one in findings if one.target == target and _has_telling_edges(one)), key=_rank
         )
         if len(batch) < 2:
             continue
-        firsts = checker.group([one.program.read_bytes() for one in batch], target)
+        firsts = checker.group([one.program.read_bytes() for one in batch], _sound_programs(campaign), target)
         for finding, first in zip(batch, firsts, strict=True):
             related_to = None if batch[first] is finding else batch[first].id
             if related_to != finding.record.related_to:
@@ -48,6 +52,13 @@ def related_to(first: Finding) -> list[Finding]:
     """The open findings beside it that it stands for."""
     beside = map(Finding.load, filter(is_finding, sorted(first.folder.parent.glob("[!.]*/"))))
     return [one for one in beside if one.record.related_to == first.id and not one.record.fixed]
+
+
+def _sound_programs(campaign: Campaign) -> list[bytes]:
+    """Entries are named by their digests, so the first ones are a fair sample."""
+    corpus = Corpus(campaign)
+    sample = filter(None, map(corpus.read, sorted(corpus.names())[:_SAMPLE_SIZE]))
+    return [one for one in sample if one.startswith(programs.EMPTY) and not programs.schedule(one)]
 
 
 def _has_telling_edges(finding: Finding) -> bool:

@@ -153,7 +153,7 @@ class Run:
         outcome = session.run(campaign, crew, session.Plan(options.time, options.jobs, origin.seed))
         if not outcome.interrupted:
             with contextlib.suppress(KeyboardInterrupt):  # which must not cost the summary
-                kinship.relate(campaign.findings(), checker)
+                kinship.relate(campaign, checker)
         return Summary(
             origin,
             options.jobs,
