@@ -11,7 +11,7 @@ from bench.fault_hunt import BYTES, OPS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS
 from bench.faults import summarise_hunts
 from bench.scratch import ChangeError, apply_patch, scratch_tree
-from harness import ROOT, processes
+from harness import ROOT, processes, programs
 from harness.errors import UserError
 from harness.lower import lower_source
 
@@ -209,3 +209,14 @@ def test_programs_are_grouped_by_their_fault_even_if_they_crash(scratch, tmp_pat
         sound = sorted((ROOT / "corpus/seeds").iterdir())[:300]
         grouped = processes.run([scratch.root / DIFF.checker, "group", *paths, "--sound", *sound], {})
     assert grouped.stdout.split() == [b"0", b"1", b"0", b"1"]
+
+
+def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):
+    source = "class K:\n    def __repr__(self):\n        len(range(0, 1, 7))\nrepr(K())\n"
+    (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))
+    (fault,) = chosen_faults(["range_length_rounds_down"])
+    with scratch.patched(fault.patch):
+        scratch.build(DIFF.checker)
+        command = [scratch.root / DIFF.checker, "reduce", "--any", tmp_path / "input", tmp_path / "output"]
+        processes.run(command, DIFF.environment)
+    assert programs.lift((tmp_path / "output").read_bytes()) == b"len(range(0, 1, 7))\n"

@@ -1,6 +1,6 @@
 /* A reduced program runs little but what its fault needs, so two of one fault share edges that few sound
  * programs reach. Likeness is the Jaccard index of two programs' edges, each weighted by its rarity among the
- * sound ones. The exponent and the threshold were fitted to the planted faults. */
+ * sound ones. The threshold was fitted to the planted faults. */
 #include "fuzzers/check/kinship.h"
 
 #include "fuzzers/check/isolate.h"
@@ -10,11 +10,7 @@
 
 #include <math.h>
 
-enum {
-    RARITY_EXPONENT = 3
-};
-
-static const double least_likeness = 0.15;
+static const double least_likeness = 0.2;
 
 /* The edges that a program has reached, in rising order. */
 typedef struct Footprint {
@@ -54,7 +50,7 @@ static double *edge_weights(const Buffer *sound, size_t count, bool compared) {
             weights[edges_of(&footprint)[i]]++;
     }
     for (size_t edge = 0; edge < edge_count(); edge++)
-        weights[edge] = pow(log((double)(count + 1) / (weights[edge] + 1)), RARITY_EXPONENT);
+        weights[edge] = log((double)(count + 1) / (weights[edge] + 1));
     buffer_free(&footprint.edges);
     return weights;
 }
