@@ -36,6 +36,22 @@ def script(tmp_path):
     return write
 
 
+def test_a_base_that_loses_its_built_in_during_mro_stops_the_script(objfuzz, script):
+    source = """
+class Meta(type): pass
+class Text(str): pass
+class Base(Text, metaclass=Meta): pass
+def mro(cls):
+    if cls is not Base:
+        Base.__bases__ = Base.__bases__
+    return [cls, object]
+Meta.mro = mro
+class Late(Base): pass
+"""
+    feature = "subclassing a class whose mro() leaves out its built-in base"
+    assert_stopped(objfuzz("run", script(source)), f"script.py:10: objfuzz does not implement {feature}")
+
+
 @pytest.mark.parametrize(
     "saved",
     [
