@@ -220,3 +220,18 @@ def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):
         command = [scratch.root / DIFF.checker, "reduce", "--any", tmp_path / "input", tmp_path / "output"]
         processes.run(command, DIFF.environment)
     assert programs.lift((tmp_path / "output").read_bytes()) == b"len(range(0, 1, 7))\n"
+
+
+def test_a_failing_allocation_follows_its_op_through_reduction(scratch, tmp_path):
+    source = b"first = [[], {}, [None]]\nclass K: ...\nsecond = K()\nbytes([1, 2, 3])\n"
+    body = lower_source(source, "input.py")[len(programs.EMPTY) :]
+    paths = [tmp_path / str(allocation) for allocation in range(1, 100)]
+    for path in paths:
+        path.write_bytes(programs.EMPTY + body[:1] + bytes([int(path.name)]) + body[2:])
+    (fault,) = chosen_faults(["bytes_allocation_unchecked"])
+    with scratch.patched(fault.patch):
+        scratch.build(DIFF.checker)
+        failing = next(path for path in paths if Target("invariants").check(scratch.root, path))
+        processes.run([scratch.root / DIFF.checker, "reduce", "--alone", failing, tmp_path / "output"], {})
+        assert Target("invariants").check(scratch.root, tmp_path / "output").kind == "crash"
+    assert programs.lift((tmp_path / "output").read_bytes()).count(b"\n") == 1

@@ -267,3 +267,18 @@ def test_conformance_scripts_pass_on_the_free_threaded_runtime(objfuzz):
     comparable = [script for script in scripts if script.stem != ENDLESS_ON_THE_OLDER_PATCH_RELEASE]
     ended = objfuzz("replay", "--oracle", pinned_free_threaded().executable, *comparable)
     assert ended.returncode == 0, ended.stdout
+
+
+def test_searching_on_two_threads_is_no_race_of_the_engine(tool, tmp_path):
+    """libFuzzer watches memmem and its kin."""
+    body = """
+def search():
+    for _ in range(50):
+        "eed" in "needles"
+        b"eed" in b"needles"
+threads.at_once(search, search)
+"""
+    (tmp_path / "input").write_bytes(lowered(body))
+    command = [tool("fuzz-invariants", "ft-tsan"), "-runs=200", "input"]
+    ended = subprocess.run(command, cwd=tmp_path, env={"OBJFUZZ_THREADS": threads.FREE}, capture_output=True)
+    assert ended.returncode == 0, ended.stderr

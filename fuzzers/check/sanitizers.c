@@ -26,6 +26,16 @@ const char *__ubsan_default_options(void) {
 const char *__tsan_default_options(void) {
     return "halt_on_error=1:abort_on_error=1:handle_abort=1:allocator_may_return_null=1";
 }
+
+/* ninja/free_threaded/tsan.ninja puts these in the place of libFuzzer's. */
+#define EMPTY_HOOK(function)                                                                                 \
+    void __wrap___sanitizer_weak_hook_##function(void);                                                      \
+    void __wrap___sanitizer_weak_hook_##function(void) {}
+EMPTY_HOOK(memcmp)
+EMPTY_HOOK(memmem)
+EMPTY_HOOK(strcmp)
+EMPTY_HOOK(strncmp)
+EMPTY_HOOK(strstr)
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 void AnnotateBenignRaceSized(const char *file, int line, const void *start, size_t size, const char *reason)

@@ -1,6 +1,7 @@
 #include "fuzzers/check/shrink.h"
 
 #include "fuzzers/check/isolate.h"
+#include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/reduce/reduce.h"
 #include "fuzzers/reduce/restate.h"
@@ -20,6 +21,8 @@ typedef struct Goal {
      * broken. */
     bool may_fail;
     const char *progress_path; /* or NULL */
+    /* Of the best program so far: the allocation that must fail, or 0, and how many it makes if none does. */
+    uint32_t failing_allocation, allocations;
 } Goal;
 
 static bool fails_on_cpython(const Verdict *verdict) {
@@ -58,11 +61,51 @@ static bool meets(const void *data, size_t size, const Goal *goal) {
            (is_unsafety(kind) && (is_unsafety(goal->kind) || goal->kind == FINDING_MISMATCH));
 }
 
-static bool is_progress(const uint8_t *data, size_t size, void *context) {
-    const Goal *goal = context;
+static bool is_kept(const void *data, size_t size, const Goal *goal) {
     bool kept = meets(data, size, goal);
     if (kept && goal->progress_path)
         file_write_whole(goal->progress_path, data, size);
+    return kept;
+}
+
+/* The result lasts until the next call. */
+static const Buffer *failing_at(Judge *judge, const void *data, size_t size, uint32_t allocation) {
+    static Buffer encoded;
+    program_decode(judge->program, data, size);
+    judge->program->failing_allocation = allocation;
+    program_encode(judge->program, &encoded);
+    return &encoded;
+}
+
+static uint32_t count_allocations(Judge *judge, const void *data, size_t size) {
+    const Buffer *unfailing = failing_at(judge, data, size, 0);
+    judge_program(judge, unfailing->data, unfailing->size);
+    return judge->verdict.runtime.allocations;
+}
+
+/* What is taken out before the failing allocation lowers its number, so that is tried too. */
+static bool is_kept_when_aimed(const uint8_t *data, size_t size, Goal *goal) {
+    uint32_t allocations = count_allocations(goal->judge, data, size);
+    uint32_t saved = goal->allocations > allocations ? goal->allocations - allocations : 0;
+    for (uint32_t shift = saved < goal->failing_allocation ? saved : 0;; shift = 0) {
+        const Buffer *aimed = failing_at(goal->judge, data, size, goal->failing_allocation - shift);
+        if (is_kept(aimed->data, aimed->size, goal)) {
+            goal->failing_allocation -= shift;
+            goal->allocations = allocations;
+            return true;
+        }
+        if (!shift)
+            return false;
+    }
+}
+
+static bool is_progress(const uint8_t *data, size_t size, void *context) {
+    Goal *goal = context;
+    program_decode(goal->judge->program, data, size);
+    if (goal->failing_allocation && goal->judge->program->failing_allocation)
+        return is_kept_when_aimed(data, size, goal);
+    bool kept = is_kept(data, size, goal);
+    goal->failing_allocation = kept ? 0 : goal->failing_allocation;
     return kept;
 }
 
@@ -104,7 +147,12 @@ void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, const cha
     judge->sides.confirmations = 1;
     isolate_in_a_hurry(true);
     copy_bytes(&reduced, encoded);
+    goal.failing_allocation = judge->sides.oracle ? 0 : judge->program->failing_allocation;
+    if (goal.failing_allocation)
+        goal.allocations = count_allocations(judge, reduced.data, reduced.size);
     program_reduce(&reduced, is_progress, &goal);
+    if (goal.failing_allocation)
+        copy_bytes(&reduced, failing_at(judge, reduced.data, reduced.size, goal.failing_allocation));
     if (!keeps_symptom)
         restate(&reduced, &goal);
     judge->sides = careful;

@@ -88,6 +88,8 @@ typedef struct Run {
     Buffer checkpoints; /* of Checkpoint */
     OpCounts ops;
     uint32_t wasted_ops; /* raised TypeError, AttributeError or NameError without entering a hook */
+    uint32_t
+        allocations; /* on the runtime, as a failing one is counted, up to the last statement that ended */
     Cut cut;
     uint32_t unordered; /* collections whose events were recorded as a set */
     bool saw_address;

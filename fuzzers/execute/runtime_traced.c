@@ -95,6 +95,7 @@ static void begin_statements(void) {
 }
 
 static bool check_between_statements(uint32_t done, bool last) {
+    machine.run->allocations = SHARED_GET(meter.allocations);
     const char *fault = obj_error_occurred() ? "an op succeeded with an exception pending" : NULL;
 #ifdef OBJ_DEBUG
     if (!fault && (last || (options.check_interval && done % options.check_interval == 0)))
