@@ -282,3 +282,22 @@ threads.at_once(search, search)
     command = [tool("fuzz-invariants", "ft-tsan"), "-runs=200", "input"]
     ended = subprocess.run(command, cwd=tmp_path, env={"OBJFUZZ_THREADS": threads.FREE}, capture_output=True)
     assert ended.returncode == 0, ended.stderr
+
+
+def test_the_other_orders_of_a_collection_can_start_anywhere(tool):
+    """Or a difference that only some orders show would be taken for a mismatch."""
+    source = b"""
+import gc
+class Ring:
+    def __del__(self):
+        print(self.age)
+for age in range(64):
+    ring = Ring()
+    ring.age = age
+    ring.next = ring
+del ring
+gc.collect()
+"""
+    runner, program = tool("objfuzz-run", "ft-asan"), lower_source(source, "test.py")
+    outputs = [subprocess.check_output([runner, "--order", str(n), "-"], input=program) for n in range(1, 48)]
+    assert {int(output.split()[0]) // 8 for output in outputs} == set(range(8))

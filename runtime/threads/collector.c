@@ -24,18 +24,20 @@ void obj_gc_send_home(ObjGcHead *list) {
         obj_gc_list_move(list->next, obj_gc_nursery(obj_gc_object(list->next)));
 }
 
-/* Each pass deals the objects to either end of a new list. */
+/* A radix sort on random keys, which are long enough that few are equal. So any order is about as likely. */
 static void shuffle(ObjGcHead *list, uint64_t state) {
-    enum {
-        PASSES = 4
-    };
-    for (int pass = 0; pass < PASSES; pass++) {
-        ObjGcHead dealt = OBJ_GC_EMPTY_LIST(dealt);
-        while (!obj_gc_list_is_empty(list)) {
+    size_t count = 0;
+    for (const ObjGcHead *node = list->next; node != list; node = node->next)
+        count++;
+    for (size_t keys = 1; keys < 4 * count * count; keys *= 2) {
+        ObjGcHead later = OBJ_GC_EMPTY_LIST(later);
+        for (ObjGcHead *node = list->next, *next; node != list; node = next) {
+            next = node->next;
             state = (state + UINT64_C(0x9E3779B97F4A7C15)) * UINT64_C(0xD1342543DE82EF95);
-            obj_gc_list_move(list->next, state >> 63 ? &dealt : dealt.next);
+            if (state >> 63)
+                obj_gc_list_move(node, &later);
         }
-        obj_gc_list_move_all(&dealt, list);
+        obj_gc_list_move_all(&later, list);
     }
 }
 
