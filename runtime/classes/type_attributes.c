@@ -159,7 +159,9 @@ static ObjRef get_mro(Obj *self) {
 }
 
 static ObjRef get_dict(Obj *self) {
-    return obj_mappingproxy_new(((ObjType *)self)->dict);
+    Obj *dict = ((ObjType *)self)->dict;
+    ((ObjDict *)dict)->is_shown_by_type = true;
+    return obj_mappingproxy_new(dict);
 }
 
 static ObjRef get_doc(Obj *self) {

@@ -9,7 +9,8 @@ typedef struct ObjDict {
     Obj head;
     OBJ_ATOMIC(ObjSize) size;
     struct ObjKeys *keys;
-    struct ObjValues *values; /* NULL unless split */
+    struct ObjValues *values;          /* NULL unless split */
+    OBJ_ATOMIC(bool) is_shown_by_type; /* it is a type's own, and a mappingproxy of it has been made */
 } ObjDict;
 
 extern ObjType *const obj_tables_types[];

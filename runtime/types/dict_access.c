@@ -10,6 +10,7 @@ static ObjRef new_dict(ObjKeys *keys, ObjValues *values, ObjSize size) {
     dict->size = size;
     dict->keys = keys;
     dict->values = values;
+    dict->is_shown_by_type = false;
     obj_gc_track(self);
     return self;
 }

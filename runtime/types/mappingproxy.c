@@ -2,6 +2,8 @@
 #include "types/mappingproxy.h"
 
 #include "classes/type.h"
+#include "types/dict_table.h"
+#include "types/weakref.h"
 
 static Obj *mapping_of(const Obj *self) {
     return ((const ObjMappingProxy *)self)->mapping;
@@ -39,10 +41,47 @@ static int proxy_traverse(Obj *self, ObjVisitor visit, void *context) {
     return visit(mapping_of(self), context);
 }
 
-/* ---- Operations with two operands. These hand the mapping itself to the other operand's hook. ---- */
+/* ---- Operations with two operands. These hand the mapping to the other operand's hook. ---- */
+
+static bool may_have_hooks(const Obj *operand) {
+    while (operand->type == &obj_mappingproxy_type)
+        operand = mapping_of(operand);
+    return obj_has_flag(operand, OBJ_TYPE_HEAP) || obj_is_proxy(operand);
+}
+
+/* A type's cache would miss a change to its dict, so a hook gets a copy of that. Pass the result to
+ * take_back, unless it is NULL. */
+static Obj *lend(Obj *mapping, const Obj *borrower) {
+    bool is_guarded = mapping->type == &obj_dict_type && obj_as_dict(mapping)->is_shown_by_type;
+    return is_guarded && may_have_hooks(borrower) ? obj_dict_copy(mapping) : mapping;
+}
+
+static bool have_same_entries(const Obj *copy, const Obj *original) {
+    OBJ_LOCKED(copy);
+    OBJ_LOCKED(original);
+    bool same = obj_dict_size(copy) == obj_dict_size(original);
+    Obj *key, *value, *its_key, *its_value;
+    for (ObjSize at = 0, its_at = 0; same && obj_dict_next(copy, &at, &key, &value);)
+        same = obj_dict_next(original, &its_at, &its_key, &its_value) && key == its_key && value == its_value;
+    return same;
+}
+
+static void take_back(Obj *lent, const Obj *mapping) {
+    if (lent == mapping)
+        return;
+    if (obj_refcount(lent) > 1 || !have_same_entries(lent, mapping))
+        obj_depart("class_dict_changed_through_proxy");
+    obj_decref(lent);
+}
 
 static ObjRef proxy_compare(Obj *self, Obj *other, ObjCompareOp op) {
-    return obj_compare(mapping_of(self), other, op);
+    Obj *mapping = mapping_of(self);
+    Obj *lent = lend(mapping, other);
+    if (!lent)
+        return NULL;
+    ObjRef result = obj_compare(lent, other, op);
+    take_back(lent, mapping);
+    return result;
 }
 
 static ObjRef ask_operand(Obj *operand, Obj *name, Obj *other) {
@@ -81,12 +120,24 @@ static Obj *unwrap(Obj *operand) {
     return operand->type == &obj_mappingproxy_type ? mapping_of(operand) : operand;
 }
 
+static ObjRef guarded_or(Obj *left, Obj *right) {
+    Obj *lent_left = lend(left, right);
+    if (!lent_left)
+        return NULL;
+    Obj *lent_right = lend(right, left);
+    ObjRef result = lent_right ? binary_or(lent_left, lent_right) : NULL;
+    if (lent_right)
+        take_back(lent_right, right);
+    take_back(lent_left, left);
+    return result;
+}
+
 static ObjRef proxy_or(Obj *self, Obj *const *args, ObjSize count) {
-    return binary_or(mapping_of(self), unwrap(args[0]));
+    return guarded_or(mapping_of(self), unwrap(args[0]));
 }
 
 static ObjRef proxy_ror(Obj *self, Obj *const *args, ObjSize count) {
-    return binary_or(unwrap(args[0]), mapping_of(self));
+    return guarded_or(unwrap(args[0]), mapping_of(self));
 }
 
 static ObjRef proxy_ior(Obj *self, Obj *const *args, ObjSize count) {
