@@ -35,6 +35,14 @@ def tool(build):
     return lambda name, variant="asan": build(f"build/{variant}/{name}")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def build_stays_on_the_oracle():
+    """Else a build from inside a test would relink the tree to pytest's own Python, under the other tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("harness.build._configure_pinned", lambda: None)
+        yield
+
+
 @pytest.fixture
 def objfuzz(tmp_path):
     """objfuzz(ARG...) runs the launcher in the test's own folder and gives the finished process."""
