@@ -15,12 +15,15 @@ static const double least_likeness = 0.2;
 /* The edges that a program has reached, in rising order. */
 typedef struct Footprint {
     Buffer edges; /* of uint32_t */
-    size_t count;
     double weight;
 } Footprint;
 
 static const uint32_t *edges_of(const Footprint *footprint) {
     return (const uint32_t *)footprint->edges.data;
+}
+
+static size_t count_of(const Footprint *footprint) {
+    return footprint->edges.size / sizeof(uint32_t);
 }
 
 /* It is empty if the program hangs. */
@@ -37,7 +40,6 @@ static void take_footprint(const Buffer *encoded, bool compared, Footprint *foot
     for (uint32_t edge = 0; has_ended && edge < edge_count(); edge++)
         if (counters[edge])
             buffer_bytes(&footprint->edges, &edge, sizeof edge);
-    footprint->count = footprint->edges.size / sizeof(uint32_t);
 }
 
 /* The caller frees the result. */
@@ -46,7 +48,7 @@ static double *edge_weights(const Buffer *sound, size_t count, bool compared) {
     Footprint footprint = {0};
     for (size_t sample = 0; sample < count; sample++) {
         take_footprint(&sound[sample], compared, &footprint);
-        for (size_t i = 0; i < footprint.count; i++)
+        for (size_t i = 0; i < count_of(&footprint); i++)
             weights[edges_of(&footprint)[i]]++;
     }
     for (size_t edge = 0; edge < edge_count(); edge++)
@@ -57,7 +59,7 @@ static double *edge_weights(const Buffer *sound, size_t count, bool compared) {
 
 static double shared_weight(const Footprint *one, const Footprint *other, const double *weights) {
     double sum = 0;
-    for (size_t i = 0, j = 0; i < one->count && j < other->count;) {
+    for (size_t i = 0, j = 0; i < count_of(one) && j < count_of(other);) {
         uint32_t left = edges_of(one)[i], right = edges_of(other)[j];
         sum += left == right ? weights[left] : 0;
         i += left <= right;

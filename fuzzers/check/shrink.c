@@ -101,8 +101,10 @@ static bool is_kept_when_aimed(const uint8_t *data, size_t size, Goal *goal) {
 
 static bool is_progress(const uint8_t *data, size_t size, void *context) {
     Goal *goal = context;
+    if (!goal->failing_allocation)
+        return is_kept(data, size, goal);
     program_decode(goal->judge->program, data, size);
-    if (goal->failing_allocation && goal->judge->program->failing_allocation)
+    if (goal->judge->program->failing_allocation)
         return is_kept_when_aimed(data, size, goal);
     bool kept = is_kept(data, size, goal);
     goal->failing_allocation = kept ? 0 : goal->failing_allocation;

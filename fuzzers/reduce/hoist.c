@@ -13,9 +13,7 @@ static bool hoist(Reducer *reducer, Site site, unsigned number) {
     Node *body = reducer->program->body;
     if (number || site.parent->op != OP_BLOCK || site.parent == body || !stands_alone(*site.link))
         return false;
-    Node **last = &body->child;
-    while ((*last)->next)
-        last = &(*last)->next;
+    Node **last = last_statement(reducer->program);
     if (!stands_alone(*last))
         return false;
     last = (*last)->op == OP_GUARD ? &(*last)->child : last;

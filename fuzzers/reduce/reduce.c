@@ -64,6 +64,13 @@ void reducer_edit_sites(Reducer *reducer, Edit *edit) {
             number = reducer_try(reducer) ? 0 : number + 1;
 }
 
+Node **last_statement(Program *program) {
+    Node **link = &program->body->child;
+    while (*link && (*link)->next)
+        link = &(*link)->next;
+    return link;
+}
+
 bool replace_site(Site site, Node *list) {
     for (Node *node = list; node; node = node->next)
         node->line = node->line ? node->line : (*site.link)->line;

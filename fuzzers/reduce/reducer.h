@@ -26,6 +26,8 @@ typedef bool Edit(Reducer *reducer, Site site, unsigned number);
 /* Tries each edit at each site. */
 void reducer_edit_sites(Reducer *reducer, Edit *edit);
 
+/* The link to the last top-level statement, which holds NULL if there is none. */
+Node **last_statement(Program *program);
 /* Replaces the node at the site by a list of nodes, which take its line if they have none. Returns true. */
 bool replace_site(Site site, Node *list);
 

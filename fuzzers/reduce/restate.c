@@ -2,8 +2,8 @@
  * last statement's operands are given to a few plain ops, always in the same order. */
 #include "fuzzers/reduce/restate.h"
 
-#include "fuzzers/generate/tree.h"
 #include "fuzzers/program/codec.h"
+#include "fuzzers/reduce/reducer.h"
 
 enum {
     MOST_OPERANDS = 8
@@ -55,13 +55,6 @@ static void collect_all(const Node *parent, Operands *operands) {
             add_operand(operands, child);
         collect_all(child, operands);
     }
-}
-
-static Node **last_statement(Program *program) {
-    Node **link = &program->body->child;
-    while (*link && (*link)->next)
-        link = &(*link)->next;
-    return link;
 }
 
 /* NULL unless the statement only evaluates an expression. */
