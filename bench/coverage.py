@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from harness.errors import UserError
 from harness.report import coverage
 from harness.report.results import Covered, Share
+from harness.system.errors import UserError
 
 LINES_GOAL, BRANCHES_GOAL = 95.0, 85.0
 

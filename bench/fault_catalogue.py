@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from email.parser import HeaderParser
 from pathlib import Path
 
-from harness import ROOT, threads
-from harness.checker import DIFF
-from harness.errors import UserError
+from harness import ROOT
+from harness.subjects.runtime import threads
+from harness.subjects.runtime.checker import DIFF
+from harness.system.errors import UserError
 
 FOLDER = ROOT / "bench/faults"
 TUNING, HELD_OUT = HALVES = ("tuning", "held-out")

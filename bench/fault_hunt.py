@@ -13,14 +13,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.scratch import Scratch
-from harness import ROOT, build, processes, programs, threads
+from harness import ROOT
 from harness.campaign.engine import Setup
 from harness.campaign.libfuzzer import LibFuzzer
-from harness.checker import DIFF, Checker
-from harness.errors import UserError
-from harness.files import from_json
-from harness.oracle import PINNED
-from harness.verdict import Symptom, Verdict
+from harness.program import programs
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime import threads
+from harness.subjects.runtime.checker import DIFF, Checker
+from harness.subjects.verdict import Symptom, Verdict
+from harness.system import build, processes
+from harness.system.errors import UserError
+from harness.system.files import from_json
 
 OPS, BYTES = "ops", "bytes"
 # Whether each worker is sanitized. A mix takes two jobs.

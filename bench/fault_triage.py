@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bench.fault_hunt import Target
 from bench.scratch import Scratch
-from harness.errors import UserError
-from harness.processes import last_line
+from harness.system.errors import UserError
+from harness.system.processes import last_line
 
 # What `fuzz` builds beside its target.
 TOOLS = ["build/asan/objfuzz-lift", "build/asan/objfuzz-run"]

@@ -14,7 +14,7 @@ from bench.fault_hunt import BYTES, OPS, SANITIZERS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS, Triaged, triage
 from bench.scratch import apply_patch, scratch_tree
 from harness import ROOT
-from harness.errors import UserError
+from harness.system.errors import UserError
 
 _SHORTEST = 0.01  # times are rounded to this
 

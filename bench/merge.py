@@ -9,11 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, build
+from harness import ROOT
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
-from harness.findings import Example, Finding, Origin, Record
-from harness.verdict import Symptom
+from harness.subjects.verdict import Symptom
+from harness.system import build
+from harness.triage.findings import Example, Finding, Origin, Record
 
 _GENERATOR = build.BUILD / "asan/objfuzz-generate"
 _ENTRIES_PER_FINDING = 100

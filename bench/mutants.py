@@ -16,11 +16,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.scratch import ChangeError, Scratch, scratch_tree
-from harness import ROOT, processes
-from harness.checker import Checker
-from harness.errors import UserError
-from harness.oracle import PINNED
+from harness import ROOT
 from harness.report.inputs import Inputs
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime.checker import Checker
+from harness.system import processes
+from harness.system.errors import UserError
 
 GOAL_PERCENT = 95
 _VARIANT = "build/asan"

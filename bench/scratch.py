@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, build
-from harness.errors import UserError
+from harness import ROOT
+from harness.system import build
+from harness.system.errors import UserError
 
 _SOURCES = [
     "build.ninja",

@@ -14,12 +14,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import build, processes, programs
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
-from harness.checker import DIFF, INVARIANTS, Checker
-from harness.errors import UserError, describe
-from harness.oracle import PINNED
+from harness.program import programs
 from harness.report.inputs import CORPUS
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
+from harness.system import build, processes
+from harness.system.errors import UserError, describe
 
 SEEDS = CORPUS / "seeds"
 # It needs no oracle, and keeps the faults of the programs that have them.

@@ -9,7 +9,7 @@ import os
 import sys
 
 from harness import TREE
-from harness.errors import UserError, describe
+from harness.system.errors import UserError, describe
 
 STATUS_BAD_INPUT = 2
 STATUS_BISECT_SKIP = 125
@@ -37,7 +37,7 @@ def main(words: list[str]) -> int:
 def _run_command(words: list[str]) -> int:
     gc.disable()  # Imports leave no garbage.
     if len(words) == 2 and words[0] == "run" and words[1][:1] not in ("", "-"):
-        from harness.commands.run import execute
+        from harness.cli.commands.run import execute
 
         execute(words[1])
     return _parse_and_run(words)
@@ -48,7 +48,7 @@ def _parse_and_run(words: list[str]) -> int:
 
     if sys.flags.no_site:
         site.main()
-    from harness.command_line import parse
+    from harness.cli.command_line import parse
 
     _prepare_process()
     try:
@@ -85,7 +85,7 @@ def _fail_in_thread(error: BaseException) -> None:
 
 
 def _report(error: BaseException) -> None:
-    from harness.console import say
+    from harness.system.console import say
 
     if isinstance(error, UserError | OSError):
         if error.args:

@@ -10,10 +10,10 @@
 set -u
 
 readonly ORACLE_VERSION=3.14.8
-readonly CONDA_SPECS=("python=$ORACLE_VERSION=*_cp314" rich jinja2)
+readonly CONDA_SPECS=("python=$ORACLE_VERSION=*_cp314" rich jinja2 cattrs)
 readonly BUILD_PACKAGES=(
     clang lld llvm libclang-rt-dev libstdc++-12-dev ninja-build afl++
-    libgmp-dev libmimalloc-dev libjansson-dev
+    libgmp-dev libmimalloc-dev libjansson-dev libseccomp-dev
 )
 # shellcheck disable=SC2016 # it is for the user's shell to expand
 readonly GET_MICROMAMBA='"${SHELL}" <(curl -L micro.mamba.pm/install.sh)'
@@ -157,7 +157,7 @@ print_cpython() {
 # Succeeds if this Python will do, and else prints why not.
 probe_python() {
     local answer
-    answer=$("$1" -E -P "$HARNESS/installation.py" "$ORACLE_VERSION" 2>/dev/null </dev/null)
+    answer=$("$1" -E -P "$HARNESS/system/installation.py" "$ORACLE_VERSION" 2>/dev/null </dev/null)
     [[ $answer == ok ]] && return
     [[ $answer == "it "* ]] || answer="it does not run as CPython $ORACLE_VERSION"
     printf '%s\n' "$answer"

@@ -23,7 +23,7 @@ def build(oracle_python):
 
     @functools.cache
     def build_target(target):
-        subprocess.run([oracle_python, "-E", "-m", "harness.build", target], cwd=ROOT, check=True)
+        subprocess.run([oracle_python, "-E", "-m", "harness.system.build", target], cwd=ROOT, check=True)
         return ROOT / target
 
     return build_target
@@ -39,7 +39,7 @@ def tool(build):
 def build_stays_on_the_oracle():
     """Else a build from inside a test would relink the tree to pytest's own Python, under the other tests."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("harness.build._configure_pinned", lambda: None)
+        patch.setattr("harness.system.build._configure_pinned", lambda: None)
         yield
 
 

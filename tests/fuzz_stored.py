@@ -15,16 +15,17 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from harness import arguments, programs
-from harness.baseline import Baseline
 from harness.campaign import union
 from harness.campaign.cluster import Cluster, read_pack
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
 from harness.campaign.triage import Triage
-from harness.checker import Checker
-from harness.errors import UserError, describe
-from harness.findings import Origin
+from harness.cli import arguments
+from harness.program import programs
+from harness.subjects.runtime.checker import Checker
+from harness.system.errors import UserError, describe
+from harness.triage.baseline import Baseline
+from harness.triage.findings import Origin
 
 STORED = Path(__file__).parent / "stored"
 ODD_VALUES = [

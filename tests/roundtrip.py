@@ -25,8 +25,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from harness.errors import UserError  # noqa: E402
-from harness.lower import lower_source  # noqa: E402
+from harness.program.lower import lower_source  # noqa: E402
+from harness.system.errors import UserError  # noqa: E402
 
 BATCH = 200
 SECONDS_PER_SCRIPT = 20

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from harness.against import interpreter, scripts, session
-from harness.against.causes import LANGUAGE
-from harness.against.interpreter import ORACLE, Interpreter
-from harness.against.probes import every_probe, failing_among
-from harness.against.session import Session
-from harness.against.subject import Subject
+from harness.subjects.external import interpreter, scripts, session
+from harness.subjects.external.causes import LANGUAGE
+from harness.subjects.external.interpreter import ORACLE, Interpreter
+from harness.subjects.external.probes import every_probe, failing_among
+from harness.subjects.external.session import Session
+from harness.subjects.external.subject import Subject
 from tests.fuzz_traced_output import fuzz
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -15,15 +15,17 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, defects, programs
+from harness import ROOT
 from harness.campaign import deaths, triage
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.campaign.workers import Worker
-from harness.checker import Checker
-from harness.findings import Example, Finding, Origin, Record
-from harness.lower import lower_file
-from harness.verdict import Symptom
+from harness.program import programs
+from harness.program.lower import lower_file
+from harness.subjects.cpython import defects
+from harness.subjects.runtime.checker import Checker
+from harness.subjects.verdict import Symptom
+from harness.triage.findings import Example, Finding, Origin, Record
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"

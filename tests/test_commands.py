@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, defects, programs
-from harness.lower import lower_file
+from harness import ROOT
+from harness.program import programs
+from harness.program.lower import lower_file
+from harness.subjects.cpython import defects
 
 COMMANDS = [
     "fuzz",

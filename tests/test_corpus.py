@@ -12,9 +12,9 @@ import pytest
 
 from bench import mutants, seeds
 from harness import ROOT
-from harness.against.scripts import promised
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
 from harness.report import sections, suite
+from harness.subjects.external.scripts import promised
 
 CONFORMANCE = sorted((ROOT / "corpus/conformance").glob("*.py"))
 LONGEST_SCRIPT, LONGEST_RULE = 30, 120

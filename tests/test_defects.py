@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, defects
-from harness.lower import lower_file
+from harness import ROOT
+from harness.program.lower import lower_file
+from harness.subjects.cpython import defects
 
 every_defect = pytest.mark.parametrize("defect", defects.listed(), ids=lambda defect: defect.name)
 oracle_defects = pytest.mark.parametrize("defect", defects.of_oracle(), ids=lambda defect: defect.name)

@@ -11,16 +11,17 @@ from pathlib import Path
 import pytest
 from test_campaigns import CRASHES_CPYTHON, LEAKS_ON_CPYTHON, defect_program, names, wait_until, whole_entries
 
-from harness import ROOT, programs
+from harness import ROOT
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.engine import Setup
 from harness.campaign.folder import Campaign
 from harness.campaign.libfuzzer import LibFuzzer
 from harness.campaign.replayer import Replayer
-from harness.commands.fuzz import engines_of_workers
-from harness.lower import lower_source
-from harness.oracle import PINNED
-from harness.processes import pool
+from harness.cli.commands.fuzz import engines_of_workers
+from harness.program import programs
+from harness.program.lower import lower_source
+from harness.subjects.cpython.oracle import PINNED
+from harness.system.processes import pool
 
 
 def processes_of(campaign):

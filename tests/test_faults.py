@@ -11,9 +11,11 @@ from bench.fault_hunt import BYTES, OPS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS
 from bench.faults import summarise_hunts
 from bench.scratch import ChangeError, apply_patch, scratch_tree
-from harness import ROOT, processes, programs
-from harness.errors import UserError
-from harness.lower import lower_source
+from harness import ROOT
+from harness.program import programs
+from harness.program.lower import lower_source
+from harness.system import processes
+from harness.system.errors import UserError
 
 DIFF = Target("diff")
 TARGETS = [DIFF.checker, *DIFF.fuzzers(), *TOOLS]

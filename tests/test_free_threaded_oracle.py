@@ -4,12 +4,14 @@ import json
 
 import pytest
 
-from harness import ROOT, defects, threads
-from harness.checker import Checker
-from harness.lifted import Script
-from harness.lower import lower_file, lower_source
-from harness.oracle import pinned_free_threaded
-from harness.repro import Side
+from harness import ROOT
+from harness.program.lifted import Script
+from harness.program.lower import lower_file, lower_source
+from harness.subjects.cpython import defects
+from harness.subjects.cpython.oracle import pinned_free_threaded
+from harness.subjects.runtime import threads
+from harness.subjects.runtime.checker import Checker
+from harness.triage.repro import Side
 
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
 

@@ -7,9 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness import ROOT, programs, scripts
-from harness.errors import UserError
-from harness.lower import lower_source
+from harness import ROOT
+from harness.program import programs
+from harness.program.lower import lower_source
+from harness.subjects.runtime import scripts
+from harness.system.errors import UserError
 
 STORED = ROOT / "tests/stored/scripts"
 CLEAN = 'def f(x):\n    """Doc."""\n    if x:\n        return """é\nb"""\nprint(ascii(f(1)), f.__doc__)\n'
@@ -191,7 +193,9 @@ def test_script_is_traced_and_reduced_past_a_programs_bounds(objfuzz, script):
 
 def test_replay_does_not_change_what_cpython_has_interned(objfuzz, script):
     """A set display's order depends on whether its words are known before the script is compiled."""
-    words = sorted(set(re.findall(r"\b[a-z]\w+", (ROOT / "harness/site/sitecustomize.py").read_text())))
+    words = sorted(
+        set(re.findall(r"\b[a-z]\w+", (ROOT / "harness/subjects/runtime/site/sitecustomize.py").read_text()))
+    )
     source = "".join(f"print({{{word!r}, 'w{n}', 'x{n}', 'y{n}'}})\n" for word in words for n in range(12))
     assert objfuzz("replay", script(source)).stdout == "Replayed 1 input: 1 clean.\n"
 

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import ROOT, VERSION
-from harness.lower import lower_file
+from harness.program.lower import lower_file
 
 
 def run(*command, status=0, **settings):

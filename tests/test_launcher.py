@@ -8,12 +8,13 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, VERSION, programs
+from harness import ROOT, VERSION
+from harness.program import programs
 from tools import usage
 
 PROBE = """
-from harness import build
-from harness.console import write_line
+from harness.system import build
+from harness.system.console import write_line
 
 SUMMARY = EXAMPLE = "probe"
 
@@ -41,7 +42,7 @@ def probe(tmp_path):
     """The start of a command line that runs Python code as a command, in a copy of the harness."""
     shutil.copy(ROOT / "objfuzz", tmp_path)
     shutil.copytree(ROOT / "harness", tmp_path / "harness")
-    (tmp_path / "harness/commands/probe.py").write_text(PROBE)
+    (tmp_path / "harness/cli/commands/probe.py").write_text(PROBE)
     return [tmp_path / "objfuzz", "probe"]
 
 
@@ -92,7 +93,7 @@ def test_colour_follows_the_terminal(words, probe):
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("{}['key']", "a bug in objfuzz: KeyError: 'key' at harness/commands/probe.py:"),
+        ("{}['key']", "a bug in objfuzz: KeyError: 'key' at harness/cli/commands/probe.py:"),
         ("import absent", "lacks the library absent"),
         ("bytes(1 << 60)", "out of memory"),
         (

@@ -8,8 +8,8 @@ import warnings
 import pytest
 
 from harness import ROOT
-from harness.lower import lower_file, lower_source
-from harness.lower.tree import Node, encode
+from harness.program.lower import lower_file, lower_source
+from harness.program.lower.tree import Node, encode
 
 HEADER = b"\x89OBJFUZZ\x01"
 

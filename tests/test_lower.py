@@ -10,11 +10,12 @@ from collections import Counter
 
 import pytest
 
-from harness import ROOT, programs
-from harness.errors import UserError
-from harness.lower import lower_source
-from harness.lower.statements import lower_module
-from harness.lower.tree import OPS
+from harness import ROOT
+from harness.program import programs
+from harness.program.lower import lower_source
+from harness.program.lower.statements import lower_module
+from harness.program.lower.tree import OPS
+from harness.system.errors import UserError
 
 SHOW = (ROOT / "oracle/prelude/helpers/show.py").read_text()
 HEADER = b"\x89OBJFUZZ\x01\x01\x00\x01"

@@ -5,13 +5,13 @@ import dataclasses
 import pytest
 from reporting import Bench
 
-from harness import programs
-from harness.baseline import FORMAT, Baseline, Entry
 from harness.campaign.folder import Campaign
-from harness.findings import Example, Finding, Origin, Record
+from harness.program import programs
 from harness.report import changes, evidence, stored
 from harness.report.entrants import OUR_RUNTIME
-from harness.verdict import Symptom
+from harness.subjects.verdict import Symptom
+from harness.triage.baseline import FORMAT, Baseline, Entry
+from harness.triage.findings import Example, Finding, Origin, Record
 
 
 @pytest.fixture

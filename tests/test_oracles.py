@@ -7,16 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, defects
+from harness import ROOT
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
 from harness.campaign.looper import Looper
-from harness.checker import LOOP, Checker
-from harness.lower import lower_file, lower_source
-from harness.oracle import PINNED
-from harness.processes import pool
-from harness.repro import repro_script
-from harness.verdict import Symptom
+from harness.program.lower import lower_file, lower_source
+from harness.subjects.cpython import defects
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime.checker import LOOP, Checker
+from harness.subjects.verdict import Symptom
+from harness.system.processes import pool
+from harness.triage.repro import repro_script
 
 FIXED_SINCE = ["bad_hash_result_leaks", "dict_cleared_by_key_eq", "weakref_made_in_finalizer"]
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"

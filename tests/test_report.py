@@ -17,13 +17,13 @@ from markdown_it import MarkdownIt
 from reporting import FILES, SCHEMA, SCRIPTS, STORED, Bench, assert_one_line
 
 from harness import ROOT
-from harness.against import interpreter
-from harness.baseline import FORMAT, Baseline
-from harness.errors import UserError
 from harness.report import changes, conformance, entrants, evidence, folder, listings, results, suite
 from harness.report.digest import Digest
 from harness.report.render import render
-from harness.watch import Limits
+from harness.subjects.external import interpreter
+from harness.system.errors import UserError
+from harness.system.watch import Limits
+from harness.triage.baseline import FORMAT, Baseline
 
 HOSTILE = """<img src=x onerror=alert(1)></script>]]>&amp; "q" *b* _i_ `c` [l](x) a|b \x1b[31m\x07"""
 SHOWN = HOSTILE.replace("\x1b", r"\x1b").replace("\x07", r"\x07")

@@ -12,12 +12,13 @@ import pytest
 from fuzz_stored import STORED, fuzz
 from test_campaigns import names
 
-from harness import ROOT, programs
-from harness.baseline import Baseline
+from harness import ROOT
 from harness.campaign import union
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
-from harness.checker import Checker
+from harness.program import programs
+from harness.subjects.runtime.checker import Checker
+from harness.triage.baseline import Baseline
 
 IDS = ["oracle-crash-949faffa", "mismatch-eba48674", "version-difference-8fb61692"]
 

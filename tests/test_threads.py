@@ -6,10 +6,12 @@ import subprocess
 
 import pytest
 
-from harness import ROOT, programs, threads
-from harness.checker import Checker
-from harness.lower import lower_source
-from harness.oracle import pinned_free_threaded
+from harness import ROOT
+from harness.program import programs
+from harness.program.lower import lower_source
+from harness.subjects.cpython.oracle import pinned_free_threaded
+from harness.subjects.runtime import threads
+from harness.subjects.runtime.checker import Checker
 
 CORPUS = ROOT / "corpus/threads"
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()

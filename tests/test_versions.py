@@ -7,9 +7,9 @@ import pytest
 
 from harness import ROOT
 from harness.campaign.triage import Explanations
-from harness.checker import Checker
-from harness.lower import lower_source
-from harness.oracle import Oracle
+from harness.program.lower import lower_source
+from harness.subjects.cpython.oracle import Oracle
+from harness.subjects.runtime.checker import Checker
 
 CLASS = "import gc\nclass K0:\n    def __index__(self): return self\n    def __repr__(self): return 1\n"
 REWORDED = "class K1:\n    def __del__(self): repr(K0())\nK1()\n"

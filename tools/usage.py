@@ -8,7 +8,7 @@ import subprocess
 import textwrap
 
 from harness import ROOT
-from harness.command_line import command_names
+from harness.cli.command_line import command_names
 
 _HEAD = """\
 # Usage

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, build
+from harness import ROOT
+from harness.system import build
 
 CASES = [
     "allocate and free",

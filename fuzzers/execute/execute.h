@@ -36,14 +36,14 @@ typedef struct Cut {
 } Cut;
 
 /* How a run went wrong by itself. Only one in a process of its own comes back from the last three. */
-typedef enum Damage {
-    DAMAGE_NONE,
-    DAMAGE_INVARIANT,
-    DAMAGE_LEAK,
-    DAMAGE_CRASH,
-    DAMAGE_RACE,
-    DAMAGE_TIMEOUT
-} Damage;
+typedef enum Failure {
+    FAILURE_NONE,
+    FAILURE_INVARIANT,
+    FAILURE_LEAK,
+    FAILURE_CRASH,
+    FAILURE_RACE,
+    FAILURE_TIMEOUT
+} Failure;
 
 typedef struct OpCounts {
     uint32_t by_family[FAMILY_COUNT];
@@ -96,9 +96,9 @@ typedef struct Run {
     bool raced;      /* threads ran at once, so no other run owes the same trace */
     bool ran_freely; /* and not by a schedule, so the next run may go another way */
     bool ended_by_exception;
-    Damage damage; /* after any, the process is fit only to report it */
-    char damage_report[256];
-    uint32_t damage_site; /* if an isolated run knows it, else 0 */
+    Failure failure; /* after any, the process is fit only to report it */
+    char failure_report[256];
+    uint32_t failure_site; /* if an isolated run knows it, else 0 */
 } Run;
 
 static inline uint32_t run_checkpoint_count(const Run *run) {
@@ -115,8 +115,8 @@ typedef void Executor(const Program *program, const Resolution *resolution, cons
 Executor execute_on_runtime, execute_on_oracle;
 void start_runtime(void);
 void start_oracle(void);
-/* What only threads can do that this build would see: a race, a deadlock (DAMAGE_INVARIANT), or nothing. */
-Damage runtime_finds_in_threads(void);
+/* What only threads can do that this build would see: a race, a deadlock (FAILURE_INVARIANT), or nothing. */
+Failure runtime_finds_in_threads(void);
 /* Moves the oracle's next objects to other addresses. */
 void shuffle_oracle_heap(unsigned seed);
 

@@ -21,7 +21,7 @@
 #include "fuzzers/execute/variables.inc"
 #include "fuzzers/execute/operations.inc"
 #include "fuzzers/execute/definitions.inc"
-#include "fuzzers/threads/rounds.inc"
+#include "fuzzers/execute/rounds.inc"
 #include "fuzzers/execute/expressions.inc"
 #include "fuzzers/execute/handlers.inc"
 #include "fuzzers/execute/statements.inc"

@@ -67,7 +67,7 @@ static ObjRef visible_refcount(Obj *object) {
 /* Teardown must be able to count the references to it, so it cannot be what an untraversed field may hold. */
 static void immortalize(Obj *object) {
     Kind kind = backend_kind(object);
-    if (crew_starts())
+    if (scheduler_starts())
         return; /* only an object that no other thread has seen may be made immortal */
     if (kind == KIND_TUPLE || kind == KIND_STR || kind == KIND_WEAKREF || !is_programs_own(object, kind) ||
         !obj_gc_is_tracked(object))
@@ -97,12 +97,12 @@ static void hold(Obj *object) {
 
 static void release_newest_held(void) {
     ObjRef object = NULL;
-    crew_lock(&machine.held, true);
+    scheduler_lock(&machine.held, true);
     if (machine.held.size) {
         machine.held.size -= sizeof(ObjRef);
         memcpy(&object, machine.held.data + machine.held.size, sizeof(ObjRef));
     }
-    crew_unlock(&machine.held);
+    scheduler_unlock(&machine.held);
     obj_xdecref(object);
 }
 

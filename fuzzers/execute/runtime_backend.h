@@ -57,7 +57,7 @@ static inline Kind backend_kind(const Obj *object) {
 }
 
 #ifdef OBJ_FREE_THREADED
-#include "fuzzers/threads/scheduling.h"
+#include "fuzzers/execute/scheduling.h"
 #endif
 
 #endif

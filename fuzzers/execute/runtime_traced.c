@@ -44,7 +44,7 @@ static int check_signals(void) {
 static size_t serial_of(const void *object) {
     static const void *asked[ADDRESS_SLOTS];
     static size_t asked_count;
-    crew_lock(asked, true);
+    scheduler_lock(asked, true);
     if (!machine.run->saw_address)
         asked_count = 0;
     machine.run->saw_address = true;
@@ -53,7 +53,7 @@ static size_t serial_of(const void *object) {
         serial++;
     if (serial == asked_count && serial < ADDRESS_SLOTS)
         asked[asked_count++] = object;
-    crew_unlock(asked);
+    scheduler_unlock(asked);
     return serial;
 }
 
@@ -80,10 +80,10 @@ static void note_departure(const char *defect) {
         stop(CUT_KNOWN_DEFECT, defect);
 }
 
-static void note_damage(Damage damage, const char *report) {
+static void note_failure(Failure failure, const char *report) {
     machine.muted = true;
-    machine.run->damage = damage;
-    snprintf(machine.run->damage_report, sizeof machine.run->damage_report, "%s", report);
+    machine.run->failure = failure;
+    snprintf(machine.run->failure_report, sizeof machine.run->failure_report, "%s", report);
 }
 
 static void begin_statements(void) {
@@ -102,7 +102,7 @@ static bool check_between_statements(uint32_t done, bool last) {
         fault = obj_check_heap(visit_roots);
 #endif
     if (fault)
-        note_damage(DAMAGE_INVARIANT, fault);
+        note_failure(FAILURE_INVARIANT, fault);
     return !fault;
 }
 
@@ -121,11 +121,11 @@ void start_runtime(void) {
                          .check_signals = check_signals};
 }
 
-Damage runtime_finds_in_threads(void) {
+Failure runtime_finds_in_threads(void) {
 #if THREADED
-    return BACKEND_AT_ONCE_PACE == PACE_FREE ? DAMAGE_RACE : DAMAGE_INVARIANT;
+    return BACKEND_AT_ONCE_PACE == PACE_FREE ? FAILURE_RACE : FAILURE_INVARIANT;
 #else
-    return DAMAGE_NONE;
+    return FAILURE_NONE;
 #endif
 }
 
@@ -147,9 +147,9 @@ void execute_on_runtime(const Program *program, const Resolution *resolution, co
     machine.features = options.features;
     machine.line_offset = options.setting;
     obj_xdecref(call_top_level());
-    if (!run->damage)
+    if (!run->failure)
         tear_down();
-    const char *leak = run->damage ? NULL : describe_leak(before);
+    const char *leak = run->failure ? NULL : describe_leak(before);
     if (leak)
-        note_damage(DAMAGE_LEAK, leak);
+        note_failure(FAILURE_LEAK, leak);
 }

@@ -297,18 +297,18 @@ static int visit_roots_and_module(ObjVisitor visit, void *context) {
     return visit_roots(visit, context);
 }
 
-static bool report_damage(const char *kind, const char *report) {
+static bool report_failure(const char *kind, const char *report) {
     if (report)
         fprintf(stderr, "objfuzz: %s: %s\n", kind, report);
     return report != NULL;
 }
 
 static bool shut_down_soundly(HeapSize before) {
-    if (report_damage("invariant", obj_check_heap(visit_roots_and_module)))
+    if (report_failure("invariant", obj_check_heap(visit_roots_and_module)))
         return false;
     shut_down();
     unload_program();
-    return !report_damage("leak", describe_leak(before));
+    return !report_failure("leak", describe_leak(before));
 }
 #else
 static bool shut_down_soundly(HeapSize before) {

@@ -3,7 +3,7 @@
  * None of this may order the threads more than it must, or ThreadSanitizer would miss the runtime's races: so
  * counters are relaxed, and readers of a slot do not synchronize with each other. */
 #ifdef BACKEND_AT_ONCE_PACE /* which only a backend with threads defines */
-#include "fuzzers/threads/crew.h"
+#include "fuzzers/execute/scheduler.h"
 
 #define THREADED 1
 #define PER_THREAD _Thread_local
@@ -17,15 +17,15 @@
 #define SHARED_GET(field) (field)
 #define SHARED_SET(field, value) ((field) = (value))
 
-static inline void crew_lock(const void *address, bool writing) {}
-static inline void crew_unlock(const void *address) {}
+static inline void scheduler_lock(const void *address, bool writing) {}
+static inline void scheduler_unlock(const void *address) {}
 static inline void obj_thread_safepoint(void) {}
 
 static inline bool obj_is_deferred(const Obj *object) {
     return false;
 }
 
-static inline unsigned crew_starts(void) {
+static inline unsigned scheduler_starts(void) {
     return 0;
 }
 #endif
@@ -36,22 +36,22 @@ static inline unsigned crew_starts(void) {
 
 /* NULL if the slot is empty. */
 static ALWAYS_INLINE ObjRef load_shared(ObjRef *slot) {
-    crew_lock(slot, false);
+    scheduler_lock(slot, false);
     ObjRef value = obj_xretain(*slot);
-    crew_unlock(slot);
+    scheduler_unlock(slot);
     return value;
 }
 
 static ALWAYS_INLINE ObjRef swap_shared(ObjRef *slot, ObjRef value) {
-    crew_lock(slot, true);
+    scheduler_lock(slot, true);
     ObjRef old = *slot;
     *slot = value;
-    crew_unlock(slot);
+    scheduler_unlock(slot);
     return old;
 }
 
 static void push_shared(Buffer *pointers, const void *pointer) {
-    crew_lock(pointers, true);
+    scheduler_lock(pointers, true);
     buffer_bytes(pointers, &pointer, sizeof pointer);
-    crew_unlock(pointers);
+    scheduler_unlock(pointers);
 }

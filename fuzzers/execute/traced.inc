@@ -4,7 +4,7 @@
 
 /* Called once the top level's own frame is there. */
 static void begin_statements(void);
-/* Called between top-level statements, and with `last` set after them. Returns false on damage. */
+/* Called between top-level statements, and with `last` set after them. Returns false on failure. */
 static bool check_between_statements(uint32_t done, bool last);
 
 enum {
@@ -15,13 +15,13 @@ static RunOptions options;
 
 static void stop(CutReason reason, const char *detail) {
     Cut *cut = &machine.run->cut;
-    crew_lock(cut, true);
-    if (!cut->reason && !machine.run->damage) {
+    scheduler_lock(cut, true);
+    if (!cut->reason && !machine.run->failure) {
         SHARED_SET(machine.muted, true);
         cut->reason = reason;
         snprintf(cut->detail, sizeof cut->detail, "%s", detail);
     }
-    crew_unlock(cut);
+    scheduler_unlock(cut);
 }
 
 static void record_print(const char *text, size_t size) {
@@ -126,7 +126,7 @@ static Flow drive_top_level(Activation *activation) {
     for (uint32_t done = 0; statement && done < options.statement_limit; statement = statement->next)
         if (!run_top_level_statement(activation, statement) || !check_between_statements(++done, false))
             break;
-    if (machine.run->damage || !check_between_statements(0, true))
+    if (machine.run->failure || !check_between_statements(0, true))
         return FLOW_NEXT;
     set_statement(NULL);
     machine.muted |= options.statement_limit != WHOLE_PROGRAM;

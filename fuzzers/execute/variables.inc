@@ -55,7 +55,7 @@ static ALWAYS_INLINE ObjRef evaluate(Activation *activation, const Node *node) {
 
 static inline void store_global(uint32_t slot, ObjRef value) {
     ObjRef *global = &machine.globals[slot];
-    crew_lock(global, true);
+    scheduler_lock(global, true);
     ObjRef old = *global;
     *global = value;
     if (TRACED)
@@ -64,7 +64,7 @@ static inline void store_global(uint32_t slot, ObjRef value) {
         machine.bound_at[slot] = SHARED_ADD(machine.bind_count, 1);
     if (TRACED && machine.global_kinds[slot] == KIND_TYPE)
         __atomic_fetch_or(&machine.bound_classes, global_bit(slot), __ATOMIC_RELAXED);
-    crew_unlock(global);
+    scheduler_unlock(global);
     obj_xdecref(old);
 }
 

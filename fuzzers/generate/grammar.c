@@ -1,7 +1,7 @@
 /* Loads the tables under grammar/. */
 #include "fuzzers/generate/grammar.h"
 
-#include "fuzzers/generate/tree.h"
+#include "fuzzers/program/tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define OBJFUZZ_MODEL_H
 
 #include "fuzzers/generate/grammar.h"
-#include "fuzzers/generate/tree.h"
+#include "fuzzers/program/tree.h"
 
 /* A bit for each variable. */
 typedef uint64_t Variables;

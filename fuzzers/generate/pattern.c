@@ -1,7 +1,7 @@
 /* A recursive-descent parser for the notation of pattern.h. */
 #include "fuzzers/generate/pattern.h"
 
-#include "fuzzers/generate/tree.h"
+#include "fuzzers/program/tree.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #ifndef OBJFUZZ_REDUCER_H
 #define OBJFUZZ_REDUCER_H
 
-#include "fuzzers/generate/tree.h"
+#include "fuzzers/program/tree.h"
 
 typedef struct Reducer {
     Program *program;

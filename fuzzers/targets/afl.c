@@ -2,10 +2,10 @@
  *
  * The runtime's objects are those that libFuzzer drives. After each run their edge counters and the semantic
  * features are copied into AFL++'s map as flags, so both engines value the same inputs. */
+#include "fuzzers/execute/counters.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/memory.h"
 #include "fuzzers/program/text.h"
-#include "fuzzers/targets/counters.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/worker.h"
 

@@ -3,9 +3,9 @@
  * It also passes on, unchanged, the programs that appear in $OBJFUZZ_WORK/import. afl-fuzz's own syncing
  * waits for minutes, and takes a foreign corpus only in a mode that does not trim. */
 #include "fuzzers/generate/random.h"
-#include "fuzzers/generate/tree.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
+#include "fuzzers/program/tree.h"
 #include "fuzzers/targets/settings.h"
 
 #include <dirent.h>

@@ -4,8 +4,8 @@
 #ifndef OBJFUZZ_INHERITED_H
 #define OBJFUZZ_INHERITED_H
 
+#include "fuzzers/execute/counters.h"
 #include "fuzzers/program/memory.h"
-#include "fuzzers/targets/counters.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

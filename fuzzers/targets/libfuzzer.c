@@ -1,6 +1,6 @@
 /* libFuzzer's entry points, for whichever target is linked in. */
+#include "fuzzers/execute/counters.h"
 #include "fuzzers/program/memory.h"
-#include "fuzzers/targets/counters.h"
 #include "fuzzers/targets/inherited.h"
 #include "fuzzers/targets/settings.h"
 #include "fuzzers/targets/statistics.h"
@@ -8,6 +8,7 @@
 #include "fuzzers/targets/worker.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8_t features[FEATURE_COUNT];
@@ -15,6 +16,7 @@ __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8
 static uint8_t seen_features[FEATURE_COUNT], *seen_edges, *inherited;
 static bool loading = true;
 static Mutator *mutator;
+static FILE *redundant;
 static volatile sig_atomic_t stopping;
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -47,6 +49,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     mutator = mutator_from_environment(!fuzz_target.sides.oracle);
     seen_edges = must_have(calloc(edge_count() + 1, 1));
     inherited = inherit_coverage(FEATURE_COUNT + edge_count());
+    const char *redundant_path = getenv("OBJFUZZ_REDUNDANT");
+    redundant = redundant_path ? fopen(redundant_path, "wbe") : NULL;
     worker_start(features);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = stop_soon, .sa_flags = SA_RESTART}, NULL);
     return atexit(statistics_save);
@@ -59,11 +63,24 @@ static void discard_coverage(void) {
 }
 
 /* libFuzzer looks each counter that is set up in a table of megabytes, and a program sets thousands. */
-static void show_only_new_coverage(void) {
-    if (keep_unseen(features, seen_features, FEATURE_COUNT))
+static bool show_only_new_coverage(void) {
+    bool has_new_features = keep_unseen(features, seen_features, FEATURE_COUNT);
+    bool has_new_edges = keep_unseen(edge_counters(), seen_edges, edge_count());
+    if (has_new_features)
         keep_uninherited(features, inherited, FEATURE_COUNT, loading);
-    if (keep_unseen(edge_counters(), seen_edges, edge_count()))
+    if (has_new_edges)
         keep_uninherited(edge_counters(), inherited + FEATURE_COUNT, edge_count(), loading);
+    return has_new_features || has_new_edges;
+}
+
+/* `merge` deletes only the entries that it finds here, each after its size. So a failed write loses nothing.
+ */
+static void note_redundant(const uint8_t *data, size_t size) {
+    if (redundant) {
+        fprintf(redundant, "%zu\n", size);
+        fwrite(data, 1, size, redundant);
+        fflush(redundant);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -71,8 +88,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         worker_exit();
     if (!worker_run(data, size))
         discard_coverage();
-    else if (size) /* libFuzzer starts with an empty input, whose coverage it ignores */
-        show_only_new_coverage();
+    else if (size && !show_only_new_coverage()) /* libFuzzer ignores the coverage of its first, empty input */
+        note_redundant(data, size);
     return 0;
 }
 

@@ -3,9 +3,9 @@
 #define OBJFUZZ_SETTINGS_H
 
 #include "fuzzers/generate/mutate.h"
+#include "fuzzers/generate/threads/breed.h"
 #include "fuzzers/program/ops.h"
 #include "fuzzers/program/text.h"
-#include "fuzzers/threads/breed.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef OBJFUZZ_STATISTICS_H
 #define OBJFUZZ_STATISTICS_H
 
-#include "fuzzers/check/crosscheck.h"
+#include "fuzzers/compare/crosscheck.h"
 
 void statistics_start(void);
 /* Goes on from the totals that an earlier process of this worker saved. */

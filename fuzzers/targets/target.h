@@ -2,7 +2,7 @@
 #ifndef OBJFUZZ_TARGET_H
 #define OBJFUZZ_TARGET_H
 
-#include "fuzzers/check/crosscheck.h"
+#include "fuzzers/compare/crosscheck.h"
 
 typedef struct Target {
     Sides sides;

@@ -1,13 +1,13 @@
 #include "fuzzers/targets/worker.h"
 
-#include "fuzzers/check/diagnosis.h"
-#include "fuzzers/check/familiar.h"
+#include "fuzzers/compare/diagnosis.h"
+#include "fuzzers/execute/counters.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/text.h"
-#include "fuzzers/targets/counters.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/target.h"
+#include "fuzzers/triage/familiar.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -113,7 +113,7 @@ static void report(const uint8_t *data, size_t size) {
 
 void worker_run_again(void) {
     execute_on_runtime(program, program_resolve(program), &options, &verdict.runtime);
-    if (verdict.runtime.damage)
+    if (verdict.runtime.failure)
         abort();
 }
 

@@ -1,12 +1,12 @@
 /* objfuzz-check: checks, reduces, groups and traces stored programs, each side in a process of its own. */
-#include "fuzzers/check/isolate.h"
-#include "fuzzers/check/judge.h"
-#include "fuzzers/check/kinship.h"
-#include "fuzzers/check/report.h"
-#include "fuzzers/check/self_test.h"
-#include "fuzzers/check/shrink.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/memory.h"
+#include "fuzzers/triage/isolate.h"
+#include "fuzzers/triage/judge.h"
+#include "fuzzers/triage/kinship.h"
+#include "fuzzers/triage/report.h"
+#include "fuzzers/triage/self_test.h"
+#include "fuzzers/triage/shrink.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -69,11 +69,11 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
     size_t size = run->trace.size;
     if (stable_part) {
         size_t stable =
-            ours->damage ? 0 : judge.sides.stable_size(judge.program, resolution, &options, ours, 0);
+            ours->failure ? 0 : judge.sides.stable_size(judge.program, resolution, &options, ours, 0);
         size = stable < size ? stable : size;
         while (size && run->trace.data[size - 1] != '\n')
             size--;
-        bool complete = size == run->trace.size && !ours->cut.reason && !run->damage;
+        bool complete = size == run->trace.size && !ours->cut.reason && !run->failure;
         print_json_line(json_pack("{s:o, s:o, s:b}", "path", json_text(path, strlen(path)), "trace",
                                   json_text(run->trace.data, size), "complete", complete));
     } else {
@@ -83,10 +83,10 @@ static int trace(const char *path, bool of_oracle, bool stable_part) {
             fprintf(stderr, "%s: the trace stops here: %s: %s\n", path, cut_reason_names[ours->cut.reason],
                     ours->cut.detail);
     }
-    if (run->damage)
+    if (run->failure)
         fprintf(stderr, "%s: the run failed: %s\n", path,
-                *run->damage_report ? run->damage_report : isolated_log());
-    return run->damage ? STATUS_FINDING : STATUS_CLEAN;
+                *run->failure_report ? run->failure_report : isolated_log());
+    return run->failure ? STATUS_FINDING : STATUS_CLEAN;
 }
 
 /* The failing programs stand before "--sound". */

@@ -1,8 +1,8 @@
 /* objfuzz-generate: writes fresh programs, every other one mutated a few times, as DIR/NUMBER. */
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/generate/random.h"
+#include "fuzzers/generate/threads/breed.h"
 #include "fuzzers/program/file.h"
-#include "fuzzers/threads/breed.h"
 
 #include <ctype.h>
 #include <errno.h>

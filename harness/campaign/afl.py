@@ -7,11 +7,12 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import build, programs
 from harness.campaign.corpus import Corpus
 from harness.campaign.deaths import read_log
 from harness.campaign.engine import NO_SYMBOLS, Launch, Setup
-from harness.checker import runs_alone
+from harness.program import programs
+from harness.subjects.runtime.checker import runs_alone
+from harness.system import build
 
 _MUTATOR = build.BUILD / "afl/mutator.so"
 _TIMEOUT_MS = 60_000  # The child ends a hang itself, much sooner.

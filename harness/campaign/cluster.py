@@ -18,10 +18,10 @@ from harness.campaign import union
 from harness.campaign.companions import NewEntries
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
-from harness.console import say
-from harness.errors import UserError
-from harness.files import read_record, write_record, write_whole
-from harness.findings import Record
+from harness.system.console import say
+from harness.system.errors import UserError
+from harness.system.files import read_record, write_record, write_whole
+from harness.triage.findings import Record
 
 FORMAT = 1
 _MARKER = "cluster.json"

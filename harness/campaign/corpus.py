@@ -11,9 +11,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import programs
 from harness.campaign.folder import Campaign
-from harness.files import write_whole
+from harness.program import programs
+from harness.system.files import write_whole
 
 LONGEST_PROGRAM = 4096
 _NAME = re.compile("[0-9a-f]{40}")

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Protocol
 
 from harness.campaign.corpus import Corpus
-from harness.oracle import Oracle
-from harness.threads import Rig
+from harness.subjects.cpython.oracle import Oracle
+from harness.subjects.runtime.threads import Rig
 
 SAMPLE = "sample"  # in a worker's folder: its corpus, if that is only a sample of the campaign's
 

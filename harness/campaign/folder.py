@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.arguments import TARGETS
-from harness.checker import LOOP
-from harness.errors import UserError
-from harness.files import PARTIAL_SUFFIX, read_record, write_record
-from harness.findings import Finding, is_finding
-from harness.verdict import Symptom
+from harness.cli.arguments import TARGETS
+from harness.subjects.runtime.checker import LOOP
+from harness.subjects.verdict import Symptom
+from harness.system.errors import UserError
+from harness.system.files import PARTIAL_SUFFIX, read_record, write_record
+from harness.triage.findings import Finding, is_finding
 
 FORMAT = 1
 _LEAST_FREE_BYTES = 256 << 10

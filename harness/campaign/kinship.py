@@ -6,12 +6,12 @@ It is a guess, so each keeps its own folder, id and repro. Only the listing show
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness import programs
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
-from harness.checker import DIFF, INVARIANTS, Checker
-from harness.findings import Finding, is_finding
-from harness.verdict import KINDS
+from harness.program import programs
+from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
+from harness.subjects.verdict import KINDS
+from harness.triage.findings import Finding, is_finding
 
 # The runtime's edges say little of a fault that lies elsewhere, and a hang leaves none.
 _KINDS_OF_THE_RUNTIME = ("crash", "invariant", "leak", "mismatch")

@@ -6,10 +6,10 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness import build, processes
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.engine import NO_SYMBOLS, SAMPLE, Launch, Setup
-from harness.errors import UserError
+from harness.system import build, processes
+from harness.system.errors import UserError
 
 _LIMITS = [f"-max_len={LONGEST_PROGRAM}", "-timeout=10", "-rss_limit_mb=2048", "-report_slow_units=3600"]
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.baseline import Baseline
 from harness.campaign import kinship
 from harness.campaign.folder import Campaign, Flake
-from harness.console import command_line, counted, write_line
-from harness.findings import Finding
+from harness.system.console import command_line, counted, write_line
+from harness.triage.baseline import Baseline
+from harness.triage.findings import Finding
 
 
 @dataclass(frozen=True)

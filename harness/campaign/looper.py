@@ -1,4 +1,4 @@
-"""Gives new corpus entries to harness.loops, beside the workers and within a small share of their time."""
+"""Gives new corpus entries to the loops, beside the workers and within a small share of their time."""
 
 import time
 from concurrent.futures import Executor, Future
@@ -7,9 +7,9 @@ from harness.campaign.companions import NewEntries
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.campaign.triage import submit
-from harness.checker import LOOP, Checker
-from harness.files import write_whole
-from harness.verdict import Verdict
+from harness.subjects.runtime.checker import LOOP, Checker
+from harness.subjects.verdict import Verdict
+from harness.system.files import write_whole
 
 _SHARE_OF_A_JOB = 0.05
 _BATCH = 16

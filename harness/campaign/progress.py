@@ -5,8 +5,8 @@ from typing import Self
 
 import rich.progress
 
-from harness.campaign.totals import Totals
-from harness.console import counted, say, terminal
+from harness.subjects.totals import Totals
+from harness.system.console import counted, say, terminal
 
 _SECONDS_BETWEEN_FRAMES = 0.5
 _SECONDS_BETWEEN_LINES = 5

@@ -5,15 +5,15 @@ import time
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
-from harness import processes
 from harness.campaign.companions import NewEntries
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.deaths import deaths, quick_key
 from harness.campaign.folder import Campaign
 from harness.campaign.libfuzzer import LibFuzzer
 from harness.campaign.triage import submit
-from harness.errors import UserError
-from harness.files import write_whole
+from harness.system import processes
+from harness.system.errors import UserError
+from harness.system.files import write_whole
 
 # Starting the target costs as much as a hundred entries do.
 _SECONDS_BETWEEN_BATCHES = 3

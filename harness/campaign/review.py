@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from harness import build, defects, programs, versions
-from harness.baseline import Baseline, Drift
-from harness.checker import Checker
-from harness.console import say
-from harness.findings import Finding
-from harness.verdict import Verdict
+from harness.program import programs
+from harness.subjects.cpython import defects, versions
+from harness.subjects.runtime.checker import Checker
+from harness.subjects.verdict import Verdict
+from harness.system import build
+from harness.system.console import say
+from harness.triage.baseline import Baseline, Drift
+from harness.triage.findings import Finding
 
 
 @dataclass(frozen=True)

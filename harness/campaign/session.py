@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
-from harness import processes
 from harness.campaign.companions import Companion
 from harness.campaign.corpus import Corpus
 from harness.campaign.engine import Engine
@@ -17,10 +16,11 @@ from harness.campaign.looper import Looper
 from harness.campaign.progress import Progress
 from harness.campaign.replayer import Replayer
 from harness.campaign.review import Review
-from harness.campaign.totals import Totals
 from harness.campaign.triage import Triage
 from harness.campaign.workers import Workers
-from harness.console import counted, say
+from harness.subjects.totals import Totals
+from harness.system import processes
+from harness.system.console import counted, say
 
 _POLL_SECONDS = 0.05
 _WORKERS_PER_TRIAGE_JOB = 8

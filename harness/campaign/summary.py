@@ -3,14 +3,14 @@
 import math
 from dataclasses import asdict, dataclass
 
-from harness import defects
 from harness.campaign.listing import Listing
 from harness.campaign.session import Outcome
-from harness.checker import runs_alone
-from harness.console import counted, write_line
-from harness.findings import Origin
-from harness.threads import CROSS_CHECKED
-from harness.verdict import KNOWN_DEFECT
+from harness.subjects.cpython import defects
+from harness.subjects.runtime.checker import runs_alone
+from harness.subjects.runtime.threads import CROSS_CHECKED
+from harness.subjects.verdict import KNOWN_DEFECT
+from harness.system.console import counted, write_line
+from harness.triage.findings import Origin
 
 _CUTS_SHOWN = 8
 

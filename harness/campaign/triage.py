@@ -14,14 +14,16 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import build, programs, versions
 from harness.campaign.folder import Campaign, Flake
-from harness.checker import LOOP, Checker
-from harness.files import write_record, write_whole
-from harness.findings import Example, Finding, Origin, Record
-from harness.repro import repro_script
-from harness.threads import FREE
-from harness.verdict import Reduction, Symptom
+from harness.program import programs
+from harness.subjects.cpython import versions
+from harness.subjects.runtime.checker import LOOP, Checker
+from harness.subjects.runtime.threads import FREE
+from harness.subjects.verdict import Reduction, Symptom
+from harness.system import build
+from harness.system.files import write_record, write_whole
+from harness.triage.findings import Example, Finding, Origin, Record
+from harness.triage.repro import repro_script
 
 _EXAMINED_PER_KEY = 3
 _FRUITLESS_FOLLOW_UPS = 8
@@ -67,7 +69,7 @@ def submit(artifact: Path, key: str, inbox: Path, log: str = "") -> None:
 
 
 class Explanations:
-    """What workers know of triage's results. fuzzers/check/familiar.c reads it."""
+    """What workers know of triage's results. fuzzers/triage/familiar.c reads it."""
 
     def __init__(self, folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)

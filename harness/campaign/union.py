@@ -4,14 +4,16 @@ import contextlib
 from dataclasses import replace
 from pathlib import Path
 
-from harness import build, programs, threads
 from harness.campaign import libfuzzer
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
-from harness.checker import Checker
-from harness.files import write_whole
-from harness.findings import Finding
-from harness.oracle import PINNED
+from harness.program import programs
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime import threads
+from harness.subjects.runtime.checker import Checker
+from harness.system import build
+from harness.system.files import write_whole
+from harness.triage.findings import Finding
 
 
 def add_finding(merged: Campaign, finding: Finding) -> None:

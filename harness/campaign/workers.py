@@ -13,18 +13,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import processes
-from harness.arguments import TARGETS
 from harness.campaign.afl import export_queue
 from harness.campaign.corpus import Corpus
 from harness.campaign.deaths import LOG, deaths, quick_key, read_log
 from harness.campaign.engine import SAMPLE, Engine
 from harness.campaign.folder import Campaign
 from harness.campaign.libfuzzer import export_sample
-from harness.campaign.totals import Totals
 from harness.campaign.triage import submit
-from harness.errors import UserError
-from harness.files import read_record
+from harness.cli.arguments import TARGETS
+from harness.subjects.totals import Totals
+from harness.system import processes
+from harness.system.errors import UserError
+from harness.system.files import read_record
 
 _STATS = "stats.json"
 _REACHED = ".reached"

@@ -4,21 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from harness import processes, programs, scripts
-from harness.against.causes import CPYTHON, CRASH, LANGUAGE, UNSUPPORTED, VERSION, Cause
-from harness.against.interpreter import Outcome
-from harness.against.scripts import Comparison, compare, expected_of, promised
-from harness.against.subject import Subject
-from harness.baseline import Baseline
-from harness.checker import Checker
-from harness.console import command_line
-from harness.errors import UserError, describe
-from harness.oracle import PINNED
+from harness.program import programs
 from harness.report import suite
 from harness.report.entrants import Entrant
 from harness.report.evidence import Evidence, class_of, clipped, shortest, titled
 from harness.report.results import RUNTIME, SUITE, Difference, Implementation, Scores, Share
 from harness.report.suite import Script
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.external.causes import CPYTHON, CRASH, LANGUAGE, UNSUPPORTED, VERSION, Cause
+from harness.subjects.external.interpreter import Outcome
+from harness.subjects.external.scripts import Comparison, compare, expected_of, promised
+from harness.subjects.external.subject import Subject
+from harness.subjects.runtime import scripts
+from harness.subjects.runtime.checker import Checker
+from harness.system import processes
+from harness.system.console import command_line
+from harness.system.errors import UserError, describe
+from harness.triage.baseline import Baseline
 
 _SECONDS_ON_RUNTIME = 60
 _STALLS_BEFORE_GIVING_UP = 4

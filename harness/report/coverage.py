@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness import ROOT, build, processes
-from harness.checker import Checker
-from harness.errors import UserError
-from harness.oracle import PINNED
+from harness import ROOT
 from harness.report.inputs import Inputs
 from harness.report.results import Coverage, Covered, Share
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime.checker import Checker
+from harness.system import build, processes
+from harness.system.errors import UserError
 
 _VARIANT = build.BUILD / "coverage"
 _RUNNER = _VARIANT / "objfuzz-run"

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
-from harness.against.causes import CRASH, LANGUAGE, VERSION
-from harness.console import counted
 from harness.report.results import (
     BETTER,
     FIXED,
@@ -22,6 +20,8 @@ from harness.report.results import (
     Share,
     moment,
 )
+from harness.subjects.external.causes import CRASH, LANGUAGE, VERSION
+from harness.system.console import counted
 
 MENDS_SHOWN = 10
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness import VERSION
-from harness.against.subject import Subject
-from harness.errors import UserError
 from harness.report.evidence import Evidence
 from harness.report.results import RUNTIME, Implementation
+from harness.subjects.external.subject import Subject
+from harness.system.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.against.causes import CRASH, UNCLASSIFIED, UNSUPPORTED, VERSION
-from harness.console import say
-from harness.errors import UserError, describe
 from harness.report.results import WORST_FIRST, CampaignState, Coverage, Difference, Mark, Share
-from harness.verdict import Symptom
+from harness.subjects.external.causes import CRASH, UNCLASSIFIED, UNSUPPORTED, VERSION
+from harness.subjects.verdict import Symptom
+from harness.system.console import say
+from harness.system.errors import UserError, describe
 
 _LINES_KEPT, _LINES_BEFORE, _COLUMNS_KEPT, _COLUMNS_BEFORE = 120, 20, 600, 200
 _CLASS_OF_KIND = {"mismatch": UNCLASSIFIED, "oracle-crash": UNCLASSIFIED, "version-difference": VERSION}

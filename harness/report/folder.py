@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from harness import IS_CHECKOUT, ROOT
-from harness.errors import UserError
-from harness.files import PARTIAL_SUFFIX
 from harness.report import results
 from harness.report.evidence import shortest
 from harness.report.results import Results
+from harness.system.errors import UserError
+from harness.system.files import PARTIAL_SUFFIX
 
 PAGE, JUNIT, SUMMARY, RESULTS = "index.html", "junit.xml", "summary.md", "results.json"
 # The results go last: if they are not replaced, the next run reports the same changes again.

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, programs
+from harness import ROOT
+from harness.program import programs
 
 CORPUS = ROOT / "corpus"
 _PROGRAMS_A_COMMAND = 2000

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from harness.against.causes import CRASH, VERSION
 from harness.report.digest import Digest
 from harness.report.results import Difference, Implementation
+from harness.subjects.external.causes import CRASH, VERSION
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ import jinja2
 from markupsafe import Markup
 
 from harness import ROOT
-from harness.console import counted, printable
 from harness.report import coverage, junit, listings, plots, sections
 from harness.report.digest import Digest, day, percent
 from harness.report.folder import JUNIT, PAGE, RESULTS, SUMMARY
 from harness.report.results import ORIGINS, WORST_FIRST
+from harness.system.console import counted, printable
 
 _TEMPLATES = ROOT / "reports/templates"
 _QUOTED = re.compile(r"`([\w .,()=]+)`")

@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.against.causes import CPYTHON, CRASH, LANGUAGE, UNCLASSIFIED, UNSUPPORTED, VERSION
-from harness.errors import UserError
-from harness.files import read_record
+from harness.subjects.external.causes import CPYTHON, CRASH, LANGUAGE, UNCLASSIFIED, UNSUPPORTED, VERSION
+from harness.system.errors import UserError
+from harness.system.files import read_record
 
 FORMAT = 1
 RUNTIME = "runtime"

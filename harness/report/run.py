@@ -8,18 +8,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from harness import IS_CHECKOUT, ROOT, VERSION, arguments, build, processes
-from harness.against.interpreter import LIMITS, ORACLE
-from harness.baseline import Baseline
+from harness import IS_CHECKOUT, ROOT, VERSION
 from harness.campaign.folder import Campaign
-from harness.console import counted, say, write_json, write_line
-from harness.errors import UserError
+from harness.cli import arguments
 from harness.report import changes, conformance, coverage, results, suite
 from harness.report.digest import Digest, percent
 from harness.report.entrants import OUR_RUNTIME, enrol
 from harness.report.evidence import Evidence
 from harness.report.folder import PAGE, Folder, default_path
 from harness.report.results import FIXED, NEW, WORSE, Case, Change, Implementation, Night, Results, Standing
+from harness.subjects.external.interpreter import LIMITS, ORACLE
+from harness.system import build, processes
+from harness.system.console import counted, say, write_json, write_line
+from harness.system.errors import UserError
+from harness.triage.baseline import Baseline
 
 _CHANGES_SHOWN = 10
 _MEGABYTE = 1 << 20

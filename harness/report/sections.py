@@ -4,7 +4,7 @@ import functools
 import tomllib
 from pathlib import Path
 
-from harness.against.interpreter import ORACLE
+from harness.subjects.external.interpreter import ORACLE
 
 _DOCUMENTATION = "https://docs.python.org/{}.{}/".format(*ORACLE.language)
 

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness import programs
-from harness.baseline import Baseline
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
-from harness.checker import Checker
-from harness.console import command_line, counted
-from harness.findings import Finding
-from harness.oracle import PINNED
-from harness.replay import Input, gather, replay
+from harness.program import programs
 from harness.report import inputs
 from harness.report.entrants import Entrant
 from harness.report.evidence import Evidence, class_of, clipped, shortest, titled
 from harness.report.results import CAMPAIGN, CORPUS, RUNTIME, Activity, CampaignState, Difference, Share
 from harness.report.suite import source_of
-from harness.verdict import Symptom
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.runtime.checker import Checker
+from harness.subjects.verdict import Symptom
+from harness.system.console import command_line, counted
+from harness.triage.baseline import Baseline
+from harness.triage.findings import Finding
+from harness.triage.replay import Input, gather, replay
 
 
 def replay_corpus(baseline: Baseline, jobs: int, evidence: Evidence) -> None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import ROOT
-from harness.against.scripts import Rule
-from harness.errors import UserError
+from harness.subjects.external.scripts import Rule
+from harness.system.errors import UserError
 
 FOLDER = ROOT / "corpus/conformance"
 OTHER_AREA = "Other"

@@ -1,4 +1,4 @@
-"""Runs traced programs, one after another, on any Python 3. harness/against/session.py is the other end.
+"""Runs traced programs, one after another, on any Python 3.
 
 It needs only `sys`, and no syntax newer than Python 3.4. It looks inside exact built-in types alone, so it
 runs no hook. A program gets its helpers and modules through `provided`.

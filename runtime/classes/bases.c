@@ -62,7 +62,7 @@ static int check_no_hidden_cycle(const ObjType *type, const Obj *bases) {
     static uint64_t last_search;
     if (!bases_lead_to(bases, type, ++last_search))
         return 0;
-    obj_depart("inheritance_cycle_hidden_by_mro");
+    obj_note_defect("inheritance_cycle_hidden_by_mro");
     return refuse_cycle();
 }
 
@@ -108,7 +108,7 @@ static int update_mros(ObjType *type, Obj *log) {
     for (ObjSize i = 0; status >= 0 && i < obj_list_size(subclasses); i++) {
         ObjClass *subclass = (ObjClass *)obj_list_item(subclasses, i);
         if (obj_class_is_orphan(subclass))
-            obj_depart_for_orphan();
+            obj_note_defect_for_orphan();
         status = update_mros(&subclass->type, log);
     }
     obj_decref(subclasses);
@@ -133,7 +133,7 @@ static int relist(ObjClass *cls, const Obj *replaced) {
     for (ObjSize i = 0; listed && i < obj_tuple_size(listed); i++) {
         const ObjType *base = obj_type_at(listed, i);
         if (!obj_types_include(replaced, base) && !obj_types_include(cls->type.bases, base))
-            obj_depart("class_stays_listed_in_old_base");
+            obj_note_defect("class_stays_listed_in_old_base");
     }
     return obj_class_list_in_bases(cls, replaced);
 }

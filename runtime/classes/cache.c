@@ -176,9 +176,9 @@ ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
     bool is_stale =
         missed_version && entry->version == version && entry->name_id == name_id && entry->value != value;
     if (is_stale && obj_as_class(type)->is_doomed)
-        obj_depart("cleared_class_serves_freed_attribute");
+        obj_note_defect("cleared_class_serves_freed_attribute");
     else if (is_stale)
-        obj_depart_for_orphan();
+        obj_note_defect_for_orphan();
     else
         *entry = (ObjCacheEntry){.version = version, .name_id = name_id, .value = value, .shared_index = -1};
     return value;

@@ -107,8 +107,8 @@ bool obj_class_is_orphan(const ObjClass *cls);
 ObjRef obj_class_subclasses(ObjType *type, bool with_orphans);
 
 /* Marks a place where CPython overlooks an orphan. */
-static inline void obj_depart_for_orphan(void) {
-    obj_depart("class_attr_rebound_in_dying_class");
+static inline void obj_note_defect_for_orphan(void) {
+    obj_note_defect("class_attr_rebound_in_dying_class");
 }
 
 /* ---- mro.c ---- */

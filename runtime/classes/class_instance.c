@@ -128,7 +128,7 @@ static ObjRef get_first_weakref(Obj *self) {
     OBJ_GUARDED(obj_weak_list_mutex(self));
     ObjRef first = *list ? obj_try_retain(*list) : OBJ_NONE;
     if (!first)
-        obj_depart("dying_weakref_read_from_target");
+        obj_note_defect("dying_weakref_read_from_target");
     return first ? first : OBJ_NONE;
 }
 

@@ -166,7 +166,7 @@ static int adopt_namespace(ObjClass *cls) {
     if (name)
         cls->type.name = name;
     else if (cls->type.head.type->finalize && obj_error_matches(&obj_exc_UnicodeEncodeError))
-        obj_depart("refused_class_has_no_name");
+        obj_note_defect("refused_class_has_no_name");
     if (!name || !obj_class_name_text(cls->name))
         return -1;
     Obj *dict = cls->type.dict;

@@ -314,7 +314,7 @@ static ObjRef hook_iter(Obj *self) {
         return call_and_release(special, self, NULL, 0);
     if (found == 0 && has_getitem(self)) {
         if (obj_has_flag(self, OBJ_TYPE_IS_DICT))
-            obj_depart("dict_subclass_without_iter");
+            obj_note_defect("dict_subclass_without_iter");
         return obj_index_iterator_new(&obj_sequence_iterator_type, self);
     }
     return obj_raise(&obj_exc_TypeError, "'%.200s' object is not iterable", self->type->name);

@@ -63,7 +63,7 @@ static ObjRef distinct_heads(const Queue *queues, ObjSize count) {
     ObjRef heads = obj_dict_new();
     for (ObjSize i = 0; heads && i < count; i++) {
         if (obj_refcount(queues[i].types) == 1)
-            obj_depart("mro_freed_while_conflict_is_worded");
+            obj_note_defect("mro_freed_while_conflict_is_worded");
         if (queue_head(&queues[i]) && obj_dict_set(heads, queue_head(&queues[i]), OBJ_NONE) < 0)
             obj_clear(&heads);
     }

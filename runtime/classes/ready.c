@@ -80,10 +80,10 @@ static int set_first_mro(ObjClass *cls) {
     }
     /* New bases have filled the slots early. CPython takes them for the class's own, and wraps them. */
     if (cls->listed_bases)
-        obj_depart("class_rebased_in_own_mro_hook");
+        obj_note_defect("class_rebased_in_own_mro_hook");
     /* CPython inherits the offset of a dict for which the instances have no room. */
     if (!obj_type_has_dict(type) && mro_has_managed_dict(type))
-        obj_depart("class_mro_hook_adds_dict_owner");
+        obj_note_defect("class_mro_hook_adds_dict_owner");
     return 0;
 }
 

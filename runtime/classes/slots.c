@@ -188,7 +188,7 @@ void obj_class_install_hooks(ObjType *type) {
 /* A key's hook may change the lists, so each step reads them afresh. */
 static int update_downwards(ObjType *type, const SpecialName *special, bool reached_by_cpython) {
     if (resolve_slots(type, special->slots) && !reached_by_cpython)
-        obj_depart_for_orphan();
+        obj_note_defect_for_orphan();
     int status = 0;
     for (ObjSize i = 0; status >= 0 && i < type->subclass_count; i++) {
         ObjClass *subclass = (ObjClass *)type->subclasses[i];

@@ -139,7 +139,7 @@ static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
     if (!instance || instance == OBJ_NONE || super->object)
         return obj_retain(self);
     if (!super->type && self->type == &obj_super_type) {
-        obj_depart("super_bound_before_init");
+        obj_note_defect("super_bound_before_init");
         return obj_raise(&obj_exc_TypeError, "super object is not initialized");
     }
     ObjRef kind = obj_retain(&self->type->head), type = obj_xretain(super->type);
@@ -174,7 +174,7 @@ static int super_traverse(Obj *self, ObjVisitor visit, void *context) {
 
 /* CPython clears no super, yet a second `__init__` can close a cycle in which nothing else can be cleared. */
 static void super_sever(Obj *self) {
-    obj_depart("super_rebound_to_itself_leaks");
+    obj_note_defect("super_rebound_to_itself_leaks");
     fill(self, as_super(self)->type, NULL, NULL);
 }
 

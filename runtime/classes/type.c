@@ -176,7 +176,7 @@ static void clear_names(ObjClass *cls) {
     if (!obj_is_gc(cls->name) && !obj_is_gc(cls->qualname) &&
         !(cls->slot_names && obj_gc_is_tracked(cls->slot_names)))
         return;
-    obj_depart("class_name_cycle_leaks");
+    obj_note_defect("class_name_cycle_leaks");
     cls->type.name = "";
     obj_replace(&cls->name, OBJ_EMPTY_STR);
     obj_replace(&cls->qualname, OBJ_EMPTY_STR);
@@ -199,7 +199,7 @@ static void type_sever(Obj *self) {
     ObjType *metaclass = self->type;
     if (!obj_is_class(metaclass))
         return;
-    obj_depart("own_metaclass_leaks");
+    obj_note_defect("own_metaclass_leaks");
     self->type = &obj_type_type;
     obj_decref(&metaclass->head);
 }

@@ -33,7 +33,7 @@ ObjRef obj_type_name(ObjType *type) {
 /* CPython's is still NULL in a class that it refused. */
 static ObjRef *qualname_field(ObjType *type) {
     if (obj_as_class(type)->was_refused)
-        obj_depart("refused_class_has_no_name");
+        obj_note_defect("refused_class_has_no_name");
     return &obj_as_class(type)->qualname;
 }
 

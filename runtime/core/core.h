@@ -94,7 +94,7 @@ static inline uintptr_t obj_address(const void *object) {
 
 /* Marks a place where CPython has the named defect (oracle/defects) and the runtime does not. The condition
  * around the call is that defect's predicate, so it must hold only where CPython goes wrong. */
-static inline void obj_depart(const char *defect) {
+static inline void obj_note_defect(const char *defect) {
     if (obj_host.departure)
         obj_host.departure(defect);
 }

@@ -118,7 +118,7 @@ static bool kill_weakrefs(ObjGcHead *garbage, ObjWeakref **queue) {
             obj_weakref_unlink(reference);
             bool is_doomed = reference->head.marks & OBJ_MARK_COLLECTING || obj_is_dying(&reference->head);
             if (queue && reference->callback && obj_is_dying(&reference->head))
-                obj_depart("dying_weakref_queued_by_collector");
+                obj_note_defect("dying_weakref_queued_by_collector");
             if (queue && reference->callback && !is_doomed) {
                 obj_incref_merging(&reference->head);
                 reference->next = *queue;

@@ -33,7 +33,7 @@ static inline Obj *obj_pin(ObjPin *pin, Obj *object, const char *defect) {
 
 static inline void obj_pin_is_last_hold(const ObjPin *pin) {
     if (pin->defect)
-        obj_depart(pin->defect);
+        obj_note_defect(pin->defect);
 }
 
 /* Call before a hook gets its arguments. It could give an object that CPython has freed new references. */

@@ -47,7 +47,7 @@ static int merge_bases(Obj *names, Obj *bases) {
 
 static int merge_class(Obj *names, Obj *cls) {
     if (obj_check_stack(" in __bases__") < 0) {
-        obj_depart("dir_follows_cyclic_bases");
+        obj_note_defect("dir_follows_cyclic_bases");
         return -1;
     }
     if (merge_own_names(names, cls) < 0)

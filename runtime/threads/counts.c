@@ -215,7 +215,7 @@ static inline __attribute__((always_inline)) ObjRef try_retain(Obj *object, bool
         return object;
     if (obj_is_mine(object)) {
         if (obj_counts(object).local == 0) {
-            obj_depart("weakref_revives_finalized_target");
+            obj_note_defect("weakref_revives_finalized_target");
             return NULL;
         }
         __atomic_store_n(&object->local, obj_counts(object).local + 1, __ATOMIC_RELAXED);

@@ -86,7 +86,7 @@ static int function_traverse(Obj *self, ObjVisitor visit, void *context) {
 
 static void function_sever(Obj *self) {
     if (as_function(self)->module && obj_is_gc(as_function(self)->module))
-        obj_depart("builtin_method_module_cycle_leaks");
+        obj_note_defect("builtin_method_module_cycle_leaks");
     obj_clear(&as_function(self)->module);
 }
 

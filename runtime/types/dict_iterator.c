@@ -51,7 +51,7 @@ static int iterator_traverse(Obj *self, ObjVisitor visit, void *context) {
 /* The pair that it keeps for reuse can hold the iterator itself. */
 static void iterator_sever(Obj *self) {
     if (as_iterator(self)->pair && obj_gc_is_tracked(as_iterator(self)->pair))
-        obj_depart("dict_item_iterator_cycle_leaks");
+        obj_note_defect("dict_item_iterator_cycle_leaks");
     obj_clear(&as_iterator(self)->dict);
     obj_clear(&as_iterator(self)->pair);
 }
@@ -117,7 +117,7 @@ static ObjRef iterator_next(Obj *self) {
     if (!obj_dict_next_entry(obj_as_dict(iterator->dict), &iterator->position, &entry))
         return exhaust(iterator);
     if (OBJ_THREADED && iterator->remaining == 0 && has_mortal_part(entry, iterator->part))
-        obj_depart("changed_dict_iterator_leaks_entry");
+        obj_note_defect("changed_dict_iterator_leaks_entry");
     return yield(iterator, entry);
 }
 

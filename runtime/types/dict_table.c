@@ -113,7 +113,7 @@ static ObjDictEntry take_entry(ObjKeys *keys, ObjSize index) {
 /* Call wherever a free-threaded CPython locks shared keys. */
 static void note_cpython_lock(const ObjKeys *shared) {
     if (OBJ_THREADED && shared->searches > 0)
-        obj_depart("shared_keys_locked_across_key_eq");
+        obj_note_defect("shared_keys_locked_across_key_eq");
 }
 
 static ObjSize add_shared_key(ObjKeys *keys, Obj *name, ObjHash hash) {
@@ -322,7 +322,7 @@ int obj_dict_resize(ObjDict *dict, size_t slot_count, bool only_str) {
         obj_keys_release(old);
     } else if (old != &obj_empty_keys) {
         if (old->searches > 0)
-            obj_depart("searched_table_freed_by_resize");
+            obj_note_defect("searched_table_freed_by_resize");
         old->count = 0; /* its references have moved */
         obj_keys_release(old);
     }
@@ -372,7 +372,7 @@ int obj_dict_get_or_add(Obj *dict, Obj *key, Obj *fallback, ObjRef *value) {
     ObjSize index = search_keys(table, key, hash);
     bool found = index >= 0 && !is_shared_without_value(table, index);
     if (index >= 0 && !found && key->type != &obj_str_type)
-        obj_depart("setdefault_on_shared_key_without_value");
+        obj_note_defect("setdefault_on_shared_key_without_value");
     if (index == SEARCH_FAILED || (!found && add_absent_key(table, key, hash, fallback) < 0))
         return -1;
     *value = obj_retain(found ? *obj_dict_value_at(table, index) : fallback);
@@ -385,7 +385,7 @@ int obj_dict_remove(ObjDict *dict, Obj *key, ObjHash hash, ObjDictEntry *removed
     unsigned rehashed_before = rehashed_matches;
     ObjSize index = search(dict, key, hash);
     if (rehashed_matches != rehashed_before)
-        obj_depart("dict_key_rehashed_during_removal");
+        obj_note_defect("dict_key_rehashed_during_removal");
     if (index < 0)
         return index == SEARCH_FAILED ? -1 : 0;
     if (dict->values)

@@ -33,7 +33,7 @@ static int stop_iteration_init(Obj *self, Obj *const *args, ObjSize count) {
     ObjRef *value = &((ObjStopIteration *)self)->value;
     obj_clear(value);
     if (*value && !obj_is_immortal(*value))
-        obj_depart("stop_iteration_value_set_by_finalizer_leaks");
+        obj_note_defect("stop_iteration_value_set_by_finalizer_leaks");
     obj_replace(value, count > 0 ? obj_retain(args[0]) : OBJ_NONE);
     return 0;
 }
@@ -76,7 +76,7 @@ void obj_attribute_error_set_context(Obj *object, Obj *name) {
                obj_set_attr(exception, OBJ_NAME(obj), object) == 0) {
         obj_error_restore(exception);
     } else {
-        obj_depart("attribute_error_refusing_context_leaks");
+        obj_note_defect("attribute_error_refusing_context_leaks");
         obj_decref(exception);
     }
 }

@@ -275,7 +275,7 @@ static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value
     ObjRef *field = dict_field(object);
     if (*field != dict || obj_refcount(dict) != 2 || obj_dict_size(dict) != expected_size ||
         (was_seen && status == 0))
-        obj_depart("attr_changed_by_name_hash");
+        obj_note_defect("attr_changed_by_name_hash");
     else if (status < 0 && !was_seen && shows_inline_values(object, obj_as_dict(dict)))
         obj_clear(field);
     return status;
@@ -298,7 +298,7 @@ static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
     if (is_nested && status == 0 && dict == unseen_dict)
         unseen_dict = NULL;
     if (obj_refcount(dict) == 1 && !cpython_holds_it)
-        obj_depart("attr_dict_swapped_by_name_hash");
+        obj_note_defect("attr_dict_swapped_by_name_hash");
     obj_decref(dict);
     obj_xdecref(displaced.key);
     obj_xdecref(displaced.value);

@@ -108,7 +108,7 @@ static ObjRef sequence_next(Obj *self) {
     } else if (obj_error_matches(&obj_exc_IndexError) || obj_error_matches(&obj_exc_StopIteration)) {
         obj_error_clear();
         if (!iterator->sequence)
-            obj_depart("sequence_iterator_exhausted_twice");
+            obj_note_defect("sequence_iterator_exhausted_twice");
         obj_clear(&iterator->sequence);
     }
     return item;

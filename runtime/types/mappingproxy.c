@@ -70,7 +70,7 @@ static void take_back(Obj *lent, const Obj *mapping) {
     if (lent == mapping)
         return;
     if (obj_refcount(lent) > 1 || !have_same_entries(lent, mapping))
-        obj_depart("class_dict_changed_through_proxy");
+        obj_note_defect("class_dict_changed_through_proxy");
     obj_decref(lent);
 }
 

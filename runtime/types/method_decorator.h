@@ -31,7 +31,7 @@ static inline Obj *obj_pin_wrapped_field(ObjPin *pin, const Obj *owner, const Ob
 static inline int obj_check_wrapping_depth(void) {
     if (obj_check_stack(" while reading an attribute of a wrapped object") == 0)
         return 0;
-    obj_depart("decorator_wrapping_itself_overflows");
+    obj_note_defect("decorator_wrapping_itself_overflows");
     return -1;
 }
 

@@ -81,7 +81,7 @@ static void property_clear(Obj *self) {
 
 static void property_sever(Obj *self) {
     ObjProperty *property = as_property(self);
-    obj_depart("property_cycle_leaks");
+    obj_note_defect("property_cycle_leaks");
     obj_clear(&property->getter);
     obj_clear(&property->setter);
     obj_clear(&property->deleter);

@@ -23,7 +23,7 @@ static int unwrap_both(Obj *self, Obj *other, ObjRef *left, ObjRef *right) {
     if ((*right = unwrap(other)))
         return 0;
     if (!obj_is_immortal(*left))
-        obj_depart("proxy_compared_with_dead_proxy");
+        obj_note_defect("proxy_compared_with_dead_proxy");
     obj_decref(*left);
     return -1;
 }

@@ -34,7 +34,7 @@ static ObjRef weakref_repr(Obj *self) {
     if (!target)
         return obj_str_format("<weakref at %p; dead>", self);
     if (obj_lookup_special(target, OBJ_NAME(__name__), &name) < 0)
-        obj_depart("weakref_repr_with_failing_name");
+        obj_note_defect("weakref_repr_with_failing_name");
     else if (name && obj_is_str(name))
         text = obj_str_format("<weakref at %p; to '%T' at %p (%U)>", self, target, target, name);
     else
@@ -60,7 +60,7 @@ static ObjHash weakref_hash(Obj *self) {
         reference->hash = hash;
     obj_decref(target);
     if (hash == -1 && reference->hash != -1)
-        obj_depart("weakref_hash_fails_and_succeeds");
+        obj_note_defect("weakref_hash_fails_and_succeeds");
     return hash;
 }
 

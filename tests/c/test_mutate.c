@@ -1,8 +1,8 @@
 /* Properties of generation, mutation and reduction, on fixed seeds. */
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/generate/random.h"
-#include "fuzzers/generate/tree.h"
 #include "fuzzers/program/codec.h"
+#include "fuzzers/program/tree.h"
 #include "fuzzers/reduce/reduce.h"
 
 #include <setjmp.h>

@@ -1,0 +1,24 @@
+/* Judges stored programs, each side in a process of its own. */
+#ifndef OBJFUZZ_JUDGE_H
+#define OBJFUZZ_JUDGE_H
+
+#include "fuzzers/compare/diagnosis.h"
+
+typedef struct Judge {
+    Sides sides;
+    /* The last that was judged. The diagnosis is valid only if the verdict has a finding. */
+    Program *program;
+    Verdict verdict;
+    Diagnosis diagnosis;
+} Judge;
+
+/* It lasts as long as the process. */
+void judge_init(Judge *judge);
+void judge_program(Judge *judge, const void *encoded, size_t size);
+
+/* What people write needs more room than what is generated. */
+uint32_t doublings_for(const Program *program);
+/* Only the usual bounds promise that a sound run ends in time. If this says so, it has restored them. */
+bool needs_usual_bounds(RunOptions *options, const Run *run);
+
+#endif

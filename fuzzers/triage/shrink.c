@@ -1,0 +1,166 @@
+#include "fuzzers/triage/shrink.h"
+
+#include "fuzzers/program/codec.h"
+#include "fuzzers/program/file.h"
+#include "fuzzers/reduce/reduce.h"
+#include "fuzzers/reduce/restate.h"
+#include "fuzzers/triage/isolate.h"
+
+#include <string.h>
+
+enum {
+    MOST_STRANGERS = 3 /* restatements that fail for a reason of their own */
+};
+
+typedef struct Goal {
+    Judge *judge;
+    const char *symptom; /* or NULL for any */
+    FindingKind kind;
+    bool shows_exception;
+    /* If the original runs to its end on CPython, so must the reduced program, or its script would look
+     * broken. */
+    bool may_fail;
+    const char *progress_path; /* or NULL */
+    /* Of the best program so far: the allocation that must fail, or 0, and how many it makes if none does. */
+    uint32_t failing_allocation, allocations;
+} Goal;
+
+static bool fails_on_cpython(const Verdict *verdict) {
+    return verdict->kind == FINDING_MISMATCH && verdict->oracle.ended_by_exception;
+}
+
+/* Of the last verdict. The goal borrows `symptom`, and has none if that is NULL. */
+static Goal goal_of(Judge *judge, Buffer *symptom) {
+    if (symptom) {
+        symptom->size = 0;
+        buffer_printf(symptom, "%s", judge->diagnosis.symptom.data);
+    }
+    return (Goal){.judge = judge,
+                  .symptom = symptom ? symptom->data : NULL,
+                  .kind = judge->verdict.kind,
+                  .shows_exception = judge->diagnosis.shows_exception,
+                  .may_fail = fails_on_cpython(&judge->verdict)};
+}
+
+static bool is_unsafety(FindingKind kind) {
+    return kind == FINDING_CRASH || kind == FINDING_INVARIANT || kind == FINDING_LEAK;
+}
+
+static bool meets(const void *data, size_t size, const Goal *goal) {
+    judge_program(goal->judge, data, size);
+    const Diagnosis *diagnosis = &goal->judge->diagnosis;
+    FindingKind kind = goal->judge->verdict.kind;
+    if (!kind || (!goal->may_fail && fails_on_cpython(&goal->judge->verdict)))
+        return false;
+    if (goal->symptom)
+        return strcmp(diagnosis->symptom.data, goal->symptom) == 0;
+    /* A hook that has lost its parameters is smaller, but its TypeError only hides the call that matters. */
+    if (diagnosis->shows_exception && !goal->shows_exception)
+        return false;
+    return kind == goal->kind ||
+           (is_unsafety(kind) && (is_unsafety(goal->kind) || goal->kind == FINDING_MISMATCH));
+}
+
+static bool is_kept(const void *data, size_t size, const Goal *goal) {
+    bool kept = meets(data, size, goal);
+    if (kept && goal->progress_path)
+        file_write_whole(goal->progress_path, data, size);
+    return kept;
+}
+
+/* The result lasts until the next call. */
+static const Buffer *failing_at(Judge *judge, const void *data, size_t size, uint32_t allocation) {
+    static Buffer encoded;
+    program_decode(judge->program, data, size);
+    judge->program->failing_allocation = allocation;
+    program_encode(judge->program, &encoded);
+    return &encoded;
+}
+
+static uint32_t count_allocations(Judge *judge, const void *data, size_t size) {
+    const Buffer *unfailing = failing_at(judge, data, size, 0);
+    judge_program(judge, unfailing->data, unfailing->size);
+    return judge->verdict.runtime.allocations;
+}
+
+/* What is taken out before the failing allocation lowers its number, so that is tried too. */
+static bool is_kept_when_aimed(const uint8_t *data, size_t size, Goal *goal) {
+    uint32_t allocations = count_allocations(goal->judge, data, size);
+    uint32_t saved = goal->allocations > allocations ? goal->allocations - allocations : 0;
+    for (uint32_t shift = saved < goal->failing_allocation ? saved : 0;; shift = 0) {
+        const Buffer *aimed = failing_at(goal->judge, data, size, goal->failing_allocation - shift);
+        if (is_kept(aimed->data, aimed->size, goal)) {
+            goal->failing_allocation -= shift;
+            goal->allocations = allocations;
+            return true;
+        }
+        if (!shift)
+            return false;
+    }
+}
+
+static bool is_progress(const uint8_t *data, size_t size, void *context) {
+    Goal *goal = context;
+    if (!goal->failing_allocation)
+        return is_kept(data, size, goal);
+    program_decode(goal->judge->program, data, size);
+    if (goal->judge->program->failing_allocation)
+        return is_kept_when_aimed(data, size, goal);
+    bool kept = is_kept(data, size, goal);
+    goal->failing_allocation = kept ? 0 : goal->failing_allocation;
+    return kept;
+}
+
+static void copy_bytes(Buffer *to, const Buffer *from) {
+    to->size = 0;
+    buffer_bytes(to, from->data, from->size);
+}
+
+/* Replaces a reduced mismatch by its first restatement that fails for the same reason, and the goal by that
+ * one's. */
+static void restate(Buffer *reduced, Goal *goal) {
+    static Buffer restated, smallest, symptom;
+    Judge *judge = goal->judge;
+    judge_program(judge, reduced->data, reduced->size);
+    if (judge->verdict.kind != FINDING_MISMATCH || judge->diagnosis.names_cause)
+        return;
+    for (unsigned number = 0, strangers = 0;
+         strangers < MOST_STRANGERS && program_restate(reduced, number, &restated); number++) {
+        judge_program(judge, restated.data, restated.size);
+        if (judge->verdict.kind != FINDING_MISMATCH)
+            continue;
+        Goal its_own = goal_of(judge, &symptom);
+        copy_bytes(&smallest, &restated);
+        program_reduce(&smallest, is_progress, &its_own);
+        if (program_keeps_substance(&restated, &smallest)) {
+            copy_bytes(reduced, &smallest);
+            *goal = its_own;
+            return;
+        }
+        strangers++;
+    }
+}
+
+void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, const char *progress_path) {
+    static Buffer reduced, symptom;
+    Goal goal = goal_of(judge, keeps_symptom ? &symptom : NULL);
+    goal.progress_path = progress_path;
+    Sides careful = judge->sides;
+    judge->sides.confirmations = 1;
+    isolate_in_a_hurry(true);
+    copy_bytes(&reduced, encoded);
+    goal.failing_allocation = judge->sides.oracle ? 0 : judge->program->failing_allocation;
+    if (goal.failing_allocation)
+        goal.allocations = count_allocations(judge, reduced.data, reduced.size);
+    program_reduce(&reduced, is_progress, &goal);
+    if (goal.failing_allocation)
+        copy_bytes(&reduced, failing_at(judge, reduced.data, reduced.size, goal.failing_allocation));
+    if (!keeps_symptom)
+        restate(&reduced, &goal);
+    judge->sides = careful;
+    isolate_in_a_hurry(false);
+    if (meets(reduced.data, reduced.size, &goal))
+        copy_bytes(encoded, &reduced);
+    else
+        judge_program(judge, encoded->data, encoded->size);
+}

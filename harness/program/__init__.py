@@ -1,0 +1,1 @@
+"""Stored programs, and the ways between programs and scripts."""

@@ -1,0 +1,48 @@
+"""Lowers a Python script to an encoded program, or refuses it. docs/scripts.md gives the subset.
+
+Every `run` loads this package, so it keeps to modules that cost next to nothing to import: `_ast` has the
+node classes of `ast` without its tools.
+"""
+
+import _ast as ast
+import gc
+import os
+import sys
+import warnings
+
+from harness.program.lower.statements import lower_module
+from harness.program.lower.subset import Refusal
+from harness.program.lower.tree import MAX_DEPTH, encode
+from harness.system.errors import UserError
+
+_FRAMES_PER_LEVEL = 8
+
+
+def lower_file(path: os.PathLike[str]) -> bytes:
+    with open(path, "rb") as file:
+        return lower_source(file.read(), os.fspath(path))
+
+
+def lower_source(source: bytes, name: str) -> bytes:
+    recursion_limit, collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(recursion_limit + MAX_DEPTH * _FRAMES_PER_LEVEL)
+    gc.disable()  # It would walk the growing trees again and again.
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return encode(lower_module(_parse(source), source))
+    except Refusal as refusal:
+        raise UserError(f"{name}:{refusal.line}: {refusal.reason}") from None
+    except SyntaxError as error:
+        raise UserError(f"{name}:{max(error.lineno or 1, 1)}: {type(error).__name__}: {error.msg}") from None
+    except RecursionError, MemoryError:
+        raise UserError(f"{name}:1: the script is nested too deeply") from None
+    finally:
+        sys.setrecursionlimit(recursion_limit)
+        if collecting:
+            gc.enable()
+
+
+def _parse(source: bytes) -> ast.Module:
+    module = compile(source, "<script>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    assert isinstance(module, ast.Module)
+    return module

@@ -1,0 +1,311 @@
+"""Lowers the expressions of one scope."""
+
+import _ast as ast
+
+from harness.program.lower.constants import Constants, clean_docstring
+from harness.program.lower.scopes import Scope, Static, docstring
+from harness.program.lower.spellings import ATTRIBUTES, CALLS, OPERATORS
+from harness.program.lower.subset import PREDEFINED, Refusal, builtin_path, outside
+from harness.program.lower.tree import NUMBERS, OPS, Node
+
+# A set display of this many constants starts as a copy of a frozenset.
+_FOLDED_SET_SIZES = range(3, 31)
+_GENERATIONS = range(3)
+
+
+class Script:
+    """What all scopes share."""
+
+    def __init__(self, module: ast.Module, source: bytes) -> None:
+        self.prepares_namespaces = b"__prepare__" in source  # A class's namespace may see each lookup.
+        self.overrides_negation = b"__neg__" in source
+        text = docstring(module)
+        self.variables = {"__name__": "__main__", "__doc__": text and clean_docstring(text)}
+        self.constants = Constants()
+
+
+class Expressions:
+    def __init__(self, scope: Scope, script: Script) -> None:
+        self.scope = scope
+        self.script = script
+        self.constants = script.constants
+        self._statics: dict[str, Static | None] = {}
+        self._variables: dict[str, tuple[str, str]] = {}
+        self._super: Node | None = None
+        self.deleted: set[str] = set()  # the variables of the `del` statements so far
+
+    def expression(self, node: ast.expr) -> Node:
+        """The commonest come first."""
+        line = node.lineno
+        match node:
+            case ast.Name():
+                return self._name(node)
+            case ast.Call():
+                return self._call(node)
+            case ast.Attribute():
+                meaning = self.static(node)
+                return self._builtin(line, meaning) if meaning else self._attribute(node)
+        if known := self.constants.fold(node):
+            return self.constants.node(line, known[0])
+        match node:
+            case ast.Compare() | ast.BinOp() | ast.UnaryOp() | ast.BoolOp():
+                return self._operation(node)
+            case ast.Tuple() | ast.List() | ast.Set() | ast.Dict():
+                return self._display(node)
+            case ast.Subscript():
+                return self._shared_constant(node) or self.build("ITEM", line, node.value, node.slice)
+            case ast.Slice():
+                parts = [self.optional(line, part, "NONE") for part in (node.lower, node.upper, node.step)]
+                return Node("SLICE", line, *parts)
+            case ast.Lambda():
+                return self._lambda(node)
+            case ast.IfExp():
+                return self.build("CHOOSE", line, node.test, node.body, node.orelse)
+        raise outside(line, node)
+
+    def finish(self) -> None:
+        """Ends the scope. The mere word `super` makes a method hold its class, as if it named `__class__`."""
+        self.constants.close_scope(self.scope)
+        if (node := self._super) and "__class__" not in self._variables and self._is_in_method():
+            builtin = Node(node.op, node.line, payload=node.payload)
+            node.children = Node("TRUE", node.line), builtin, self.variable(node.line, "__class__")
+            node.op, node.payload = "CHOOSE", None
+
+    def build(self, op: str, line: int, *operands: ast.expr | None) -> Node:
+        return Node(op, line, *[self.expression(each) if each else Node("ABSENT", line) for each in operands])
+
+    def optional(self, line: int, node: ast.expr | None, missing: str = "ABSENT") -> Node:
+        return self.expression(node) if node else Node(missing, line)
+
+    def target(self, node: ast.expr) -> Node:
+        if isinstance(node, ast.Name):
+            return self.variable(node.lineno, node.id)
+        if isinstance(node, ast.Tuple | ast.List):
+            raise outside(node.lineno, "unpacking into several targets")
+        if isinstance(node, ast.Attribute) and self.static(node):
+            raise outside(node.lineno, "changing a module's attribute")
+        return self.expression(node)
+
+    def variable(self, line: int, name: str) -> Node:
+        if name not in self._variables:
+            self._variables[name] = self._resolve(line, self.scope.mangle(name))
+        op, mangled = self._variables[name]
+        return Node(op, line, payload=mangled)
+
+    def iterable(self, node: ast.expr) -> Node:
+        """The operand of `for` or `in`, where the compiler makes a display immutable."""
+        if isinstance(node, ast.List):
+            return self.expression(ast.Tuple(node.elts, lineno=node.lineno))
+        if isinstance(node, ast.Set) and (items := self.constants.fold_all(node.elts)):
+            return self.constants.frozenset_node(node.lineno, items, self.scope)
+        return self.expression(node)
+
+    def parameters(self, line: int, arguments: ast.arguments) -> Node:
+        positional = arguments.posonlyargs + arguments.args
+        if arguments.vararg or arguments.kwarg:
+            raise outside(line, "a '*' parameter" if arguments.vararg else "a '**' parameter")
+        if arguments.kwonlyargs:
+            raise outside(line, "a keyword-only parameter")
+        if [each for each in positional if each.annotation]:
+            raise outside(line, "an annotation")
+        names = [self.scope.mangle(each.arg) for each in positional]
+        if len(set(names)) < len(names):
+            raise Refusal(line, "SyntaxError: duplicate argument in function definition")
+        defaults = [None] * (len(names) - len(arguments.defaults)) + arguments.defaults
+        parameters = [
+            Node("PARAMETER", line, self.optional(line, default), payload=name)
+            for name, default in zip(names, defaults, strict=True)
+        ]
+        return Node("PARAMETERS", line, *parameters)
+
+    def static(self, node: ast.expr) -> Static | None:
+        """The module, built-in or helper that a name, or a module's attribute, always means."""
+        if isinstance(node, ast.Name):
+            if node.id not in self._statics:
+                self._statics[node.id] = self._static_name(node.lineno, self.scope.mangle(node.id))
+            return self._statics[node.id]
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            match self.static(node.value):
+                case "module", module:
+                    return "builtin", builtin_path(node.lineno, module, self.scope.mangle(node.attr))
+                case "helper", helper:
+                    return "helper", f"{helper}.{node.attr}"
+        return None
+
+    def helper_call(self, node: ast.expr, helper: str) -> list[ast.expr] | None:
+        """The arguments, if the node calls that helper."""
+        if not isinstance(node, ast.Call) or node.keywords:
+            return None
+        return node.args if self.static(node.func) == ("helper", helper) else None
+
+    def dedicated(self, line: int, op: str, arguments: list[ast.expr]) -> Node | None:
+        """The op that is spelled as this call, if the arguments fit its operands."""
+        letters = OPS[op].operands
+        number = None
+        if OPS[op].payload == "NUMBER":
+            number = self.number(arguments[len(letters) :], default=0)
+            if number is None:
+                return None
+            arguments = arguments[: len(letters)]
+        if not letters.count("e") <= len(arguments) <= len(letters):
+            return None
+        node = self.build(op, line, *arguments, *[None] * (len(letters) - len(arguments)))
+        node.payload = number
+        return node
+
+    def number(self, arguments: list[ast.expr], default: int | None = None) -> int | None:
+        """A lone literal that fits a payload."""
+        match self.constants.fold_all(arguments):
+            case ():
+                return default
+            case (int(number),) if type(number) is int and number in NUMBERS:
+                return number
+        return None
+
+    def _resolve(self, line: int, name: str) -> tuple[str, str]:
+        owner = self.scope.owner(name)
+        if owner is not self.scope.top:
+            return "LOCAL" if owner is self.scope else "FREE", name
+        if name in PREDEFINED and name.startswith("__"):
+            raise outside(line, f"the module's variable '{name}'")
+        return "LOCAL" if self.scope.looks_in_namespace(name) else "GLOBAL", name
+
+    def _static_name(self, line: int, name: str) -> Static | None:
+        if name in PREDEFINED and name not in self.script.variables and self._is_unbound_global(name):
+            path = builtin_path(line, "builtins", name)
+            is_watched = self.script.prepares_namespaces and self.scope.looks_in_namespace(name)
+            return None if is_watched else ("builtin", path)
+        meaning = self.scope.owner(name).static(name)
+        if meaning and line < self.scope.import_lines.get(name, 0):
+            raise outside(line, f"using '{name}' before its import")
+        return meaning
+
+    def _name(self, node: ast.Name) -> Node:
+        line, name = node.lineno, node.id
+        if meaning := self.static(node):
+            builtin = self._builtin(line, meaning)
+            if name == "super":
+                self._super = builtin
+            return builtin
+        if name in self.script.variables and self._is_unbound_global(name):
+            return self.constants.node(line, self.script.variables[name])
+        return self.variable(line, name)
+
+    def _builtin(self, line: int, meaning: Static) -> Node:
+        kind, name = meaning
+        if kind != "builtin":
+            raise outside(line, f"the {kind} '{name}' as a value")
+        return Node("BUILTIN", line, payload=name)
+
+    def _lambda(self, node: ast.Lambda) -> Node:
+        parameters = self.parameters(node.lineno, node.args)
+        inner = Expressions(Scope(node, self.scope), self.script)
+        body = inner.expression(node.body)
+        inner.finish()
+        return Node("LAMBDA", node.lineno, parameters, body)
+
+    def _is_in_method(self) -> bool:
+        return not self.scope.is_class and self.scope.owner("__class__").is_class
+
+    def _is_unbound_global(self, name: str) -> bool:
+        return self.scope.owner(name) is self.scope.top and not self.scope.top.binds(name)
+
+    def _shared_constant(self, node: ast.Subscript) -> Node | None:
+        """`(constant(N) or constant(N, VALUE))[0]`."""
+        match node.value, node.slice, node.ctx:
+            case ast.BoolOp(ast.Or(), [known, made]), ast.Constant(0), ast.Load():
+                match self.helper_call(known, "constant"), self.helper_call(made, "constant"):
+                    case [first], [second, value] if (
+                        self.number([first]) == self.number([second]) is not None
+                    ):
+                        return self.constants.numbered(self.number([first]), self.expression(value))
+        return None
+
+    def _attribute_parts(self, node: ast.Attribute) -> tuple[int, Node, str]:
+        line = node.end_lineno or node.lineno
+        match node.attr == "value" and self.helper_call(node.value, "attribute"):
+            case [base, ast.Constant(str(name))] if name.isidentifier():
+                return line, self.expression(base), name
+        return line, self.expression(node.value), self.scope.mangle(node.attr)
+
+    def _attribute(self, node: ast.Attribute) -> Node:
+        line, base, name = self._attribute_parts(node)
+        if name in ATTRIBUTES:
+            return Node(ATTRIBUTES[name], line, base)
+        return Node("ATTR", line, base, payload=name)
+
+    def _call(self, node: ast.Call) -> Node:
+        line = node.lineno
+        if node.keywords:
+            raise outside(node.keywords[0].lineno, "a keyword argument")
+        if callee := self.static(node.func):
+            return self._static_call(line, callee, node.args) or self.build(
+                "CALL", line, node.func, *node.args
+            )
+        if isinstance(node.func, ast.Attribute):
+            line, base, name = self._attribute_parts(node.func)
+            return Node(
+                "CALL_METHOD", line, base, *[self.expression(each) for each in node.args], payload=name
+            )
+        return self.build("CALL", line, node.func, *node.args)
+
+    def _static_call(self, line: int, callee: Static, arguments: list[ast.expr]) -> Node | None:
+        kind, name = callee
+        if name == "super" and not arguments:
+            return self._bare_super(line)
+        match name, arguments:
+            case "global_value", [ast.Constant(str(variable))] if variable.isidentifier():
+                return Node("GLOBAL", line, payload=variable)
+        if name == "gc.collect":
+            generation = self.number(arguments, default=_GENERATIONS[-1])
+            return Node("COLLECT", line, payload=generation) if generation in _GENERATIONS else None
+        op = CALLS.get(name)
+        node = self.dedicated(line, op, arguments) if op and OPS[op].role == "EXPRESSION" else None
+        if kind == "helper" and not node:
+            raise outside(line, f"this use of the helper '{name}'")
+        return node
+
+    def _bare_super(self, line: int) -> Node | None:
+        if not self.scope.parameters or not self._is_in_method():
+            return None
+        names = "__class__", self.scope.parameters[0]
+        if not self.deleted.isdisjoint(names):
+            raise outside(line, "'super()' after 'del' of its implicit argument")
+        arguments = [self.variable(line, name) for name in names]
+        return Node("CALL", line, Node("BUILTIN", line, payload="super"), *arguments)
+
+    def _display(self, node: ast.Tuple | ast.List | ast.Set | ast.Dict) -> Node:
+        line = node.lineno
+        if isinstance(node, ast.Dict):
+            if None in node.keys:
+                raise outside(line, "unpacking with '**'")
+            pairs = zip(node.keys, node.values, strict=True)
+            return Node("DICT", line, *[self.build("ENTRY", line, key, value) for key, value in pairs])
+        folds = isinstance(node, ast.Set) and len(node.elts) in _FOLDED_SET_SIZES
+        if folds and (items := self.constants.fold_all(node.elts)):
+            return self.constants.set_node(line, items, self.scope)
+        return self.build(type(node).__name__.upper(), line, *node.elts)
+
+    def _operation(self, node: ast.UnaryOp | ast.BinOp | ast.BoolOp | ast.Compare) -> Node:
+        line = node.lineno
+        match node:
+            case ast.Compare():
+                if len(node.ops) > 1:
+                    raise outside(line, "a chained comparison")
+                op, right = OPERATORS[type(node.ops[0])], node.comparators[0]
+                if op in ("IN", "NOT_IN"):
+                    return Node(op, line, self.expression(node.left), self.iterable(right))
+                return self.build(op, line, node.left, right)
+            case ast.BinOp() if type(node.op) in OPERATORS:
+                return self.build(OPERATORS[type(node.op)], line, node.left, node.right)
+            case ast.UnaryOp(op=ast.Not()):
+                return self.build("NOT", line, node.operand)
+            case ast.UnaryOp(op=ast.USub()) if not self.script.overrides_negation:
+                return Node("SUBTRACT", line, Node("INT", line, payload=0), self.expression(node.operand))
+            case ast.BoolOp():
+                # Nested to the right, each operand is tested at most once.
+                *operands, result = [self.expression(value) for value in node.values]
+                for operand in reversed(operands):
+                    result = Node(OPERATORS[type(node.op)], line, operand, result)
+                return result
+        raise outside(line, node.op)

@@ -1,0 +1,36 @@
+"""Which op a piece of Python stands for. Calls and attributes derive from the spellings in ops.def."""
+
+import _ast as ast
+
+from harness.program.lower.tree import OPS
+
+
+def _ops_named_between(before: str, after: str) -> dict[str, str]:
+    """From each dotted name that makes up a spelling between these two texts, to the op."""
+    names = {
+        op.spelling.removeprefix(before).partition(after)[0]: op.name
+        for op in OPS.values()
+        if op.spelling.startswith(before) and after in f"{op.spelling}\n"
+    }
+    return {name: op for name, op in names.items() if name.replace(".", "_").isidentifier()}
+
+
+CALLS = _ops_named_between("", "(")
+ATTRIBUTES = _ops_named_between("{0}.", "\n")
+OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "ADD",
+    ast.And: "AND",
+    ast.Eq: "EQ",
+    ast.Gt: "GT",
+    ast.GtE: "GE",
+    ast.In: "IN",
+    ast.Is: "IS",
+    ast.IsNot: "IS_NOT",
+    ast.Lt: "LT",
+    ast.LtE: "LE",
+    ast.NotEq: "NE",
+    ast.NotIn: "NOT_IN",
+    ast.Or: "OR",
+    ast.Sub: "SUBTRACT",
+}
+AUGMENTED: dict[type[ast.AST], str] = {ast.Add: "ADD_TO", ast.Sub: "SUBTRACT_FROM"}

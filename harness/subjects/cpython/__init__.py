@@ -1,0 +1,1 @@
+"""A build of CPython as a subject."""

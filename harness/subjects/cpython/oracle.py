@@ -1,0 +1,107 @@
+"""The CPython that the runtime is compared with.
+
+The pinned one, which also runs the harness, is linked into the C programs. Any other loads them as extension
+modules, so it needs no shared library. So does the pinned free-threaded one.
+"""
+
+import functools
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness import ROOT
+from harness.system import build, installation, processes
+from harness.system.errors import UserError
+from harness.system.files import from_json
+
+FREE_THREADED_VERSION = "3.14.7t"
+FREE_THREADED_VARIANT = "ft-asan"
+_SECONDS_TO_ANSWER = 60
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a Python says of itself."""
+
+    version: str
+    variables: dict[str, str]
+    shortcoming: str | None = None
+
+
+@dataclass(frozen=True)
+class Oracle:
+    executable: Path
+    version: str
+    module_variables: dict[str, str] = field(default_factory=dict)  # none for the one that is linked in
+    is_pinned: bool = False  # the runtime must match it
+
+    @classmethod
+    def named(cls, python: Path | None) -> Oracle:
+        """By its path or its name on PATH; with neither, the pinned one."""
+        if python is None:
+            return PINNED
+        found = shutil.which(python) or shutil.which(python.absolute())
+        if found is None:
+            raise UserError(f"cannot use {python} as the oracle: there is no such program")
+        executable = Path(found).absolute()  # Following links would leave a venv.
+        description = _describe(executable)
+        if description.shortcoming:
+            raise UserError(f"cannot use {python} as the oracle: {description.shortcoming}")
+        return cls(executable, description.version, description.variables)
+
+    @property
+    def name(self) -> str:
+        return f"CPython {self.version}"
+
+    @property
+    def is_free_threaded(self) -> bool:
+        """Then it is compared with the free-threaded runtime."""
+        return self.version.endswith("t")
+
+    def program(self, pinned: Path) -> Path:
+        """This oracle's counterpart of a program that has the pinned one linked in."""
+        return self._folder(pinned) / pinned.name if self.module_variables else pinned
+
+    def ensure(self, *pinned: Path) -> None:
+        """Builds those counterparts."""
+        if not self.module_variables:
+            build.ensure(*pinned)
+            return
+        for program in pinned:
+            sanitized = FREE_THREADED_VARIANT if self.is_free_threaded else "asan"
+            variant, library = ("plain", "ubsan_standalone") if _is_plain(program) else (sanitized, "asan")
+            variables = {**self.module_variables, "objects": f"build/{variant}", "sanitizer": library}
+            build.ensure_modules(self._folder(program), variables, [program.name])
+
+    def _folder(self, pinned: Path) -> Path:
+        digest = hashlib.sha256(json.dumps([self.version, self.module_variables]).encode()).hexdigest()
+        return build.BUILD / "oracles" / f"{self.version}-{digest[:8]}{'-plain' if _is_plain(pinned) else ''}"
+
+
+PINNED = Oracle(Path(sys.executable), installation.PYTHON_VERSION, is_pinned=True)
+
+
+@functools.cache
+def pinned_free_threaded() -> Oracle:
+    """Installs it on first need."""
+    command = [str(ROOT / "harness/setup.sh"), "cpython", FREE_THREADED_VERSION]
+    ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+    if ended.returncode != 0:
+        raise UserError
+    return replace(Oracle.named(Path(ended.stdout.strip())), is_pinned=True)
+
+
+def _is_plain(pinned: Path) -> bool:
+    return pinned.parent.name == "plain"
+
+
+def _describe(executable: Path) -> Description:
+    try:
+        ended = processes.run([executable, "-IB", installation.__file__], timeout=_SECONDS_TO_ANSWER)
+        return from_json(Description, json.loads(ended.stdout))
+    except OSError, ValueError:
+        return Description("", {}, "it does not run as CPython 3.13 to 3.15")

@@ -1,0 +1,1 @@
+"""Our runtime as a subject: beside CPython, alone, or with threads."""

@@ -1,0 +1,1 @@
+"""Processes, limits, files, the build and the console."""

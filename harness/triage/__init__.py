@@ -1,0 +1,1 @@
+"""From a candidate to a stored finding with its repro."""
