@@ -11,7 +11,7 @@ from harness.subjects.cpython import defects
 from harness.subjects.cpython.oracle import pinned_free_threaded
 from harness.subjects.runtime import threads
 from harness.subjects.runtime.checker import Checker
-from harness.triage.repro import Side
+from harness.subjects.runtime.repro import Side
 
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
 

@@ -15,9 +15,9 @@ from harness.program.lower import lower_file, lower_source
 from harness.subjects.cpython import defects
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.runtime.checker import LOOP, Checker
+from harness.subjects.runtime.repro import repro_script
 from harness.subjects.verdict import Symptom
 from harness.system.processes import pool
-from harness.triage.repro import repro_script
 
 FIXED_SINCE = ["bad_hash_result_leaks", "dict_cleared_by_key_eq", "weakref_made_in_finalizer"]
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"

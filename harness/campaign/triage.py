@@ -18,12 +18,12 @@ from harness.campaign.folder import Campaign, Flake
 from harness.program import programs
 from harness.subjects.cpython import versions
 from harness.subjects.runtime.checker import LOOP, Checker
+from harness.subjects.runtime.repro import repro_script
 from harness.subjects.runtime.threads import FREE
 from harness.subjects.verdict import Reduction, Symptom
 from harness.system import build
 from harness.system.files import write_record, write_whole
 from harness.triage.findings import Example, Finding, Origin, Record
-from harness.triage.repro import repro_script
 
 _EXAMINED_PER_KEY = 3
 _FRUITLESS_FOLLOW_UPS = 8

@@ -10,11 +10,11 @@ from harness.program import programs
 from harness.subjects.cpython.oracle import Oracle
 from harness.subjects.external.options import add_against, subject_of
 from harness.subjects.runtime.checker import DIFF, INVARIANTS, LOOP, Checker
+from harness.subjects.runtime.repro import repro_script
 from harness.system.console import say
 from harness.system.errors import UserError
 from harness.system.files import write_whole
 from harness.triage.findings import load_program
-from harness.triage.repro import repro_script
 
 SUMMARY = "Shrink an input, keeping its finding."
 EXAMPLE = "crash-1f3a --out small.py"

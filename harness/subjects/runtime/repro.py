@@ -13,13 +13,13 @@ from harness.subjects.cpython import defects, versions
 from harness.subjects.cpython.oracle import PINNED, Oracle
 from harness.subjects.runtime import scripts
 from harness.subjects.runtime.checker import Checker
+from harness.subjects.runtime.probes import Probe, probes
 from harness.subjects.runtime.threads import FREE
 from harness.subjects.runtime.threads import repro as threaded
 from harness.subjects.verdict import KNOWN_DEFECT, Symptom
 from harness.system.console import printable
 from harness.system.errors import UserError
 from harness.system.processes import Ended
-from harness.triage.probes import Probe, probes
 
 _SECONDS_TO_RUN = 3
 _COMMENT_WIDTH = 200
