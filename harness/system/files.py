@@ -1,28 +1,69 @@
-"""Stored files. Each is written whole and then renamed, and checked when it is read back."""
+"""Stored files. Each is written under a hidden name and then renamed, and checked when it is read back."""
 
+import contextlib
 import dataclasses
+import fcntl
+import functools
 import json
+import math
 import os
-import sys
-import typing
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from harness.system.errors import UserError
 
+if TYPE_CHECKING:
+    import cattrs
+
 PARTIAL_SUFFIX = ".partial"
+_DRAFT = re.compile(r"\.[0-9a-f]{16}\.partial")
+
+
+def draft_beside(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(8).hex()}{PARTIAL_SUFFIX}")
+
+
+def is_draft(path: Path) -> bool:
+    return _DRAFT.fullmatch(path.name) is not None
 
 
 def write_whole(path: Path, contents: bytes) -> None:
-    partial = path.with_name(f".{os.urandom(8).hex()}{PARTIAL_SUFFIX}")
+    """What was there stays, unless the new file reads back whole."""
+    draft = draft_beside(path)
     try:
-        partial.write_bytes(contents)
-        partial.replace(path)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from error
+        draft.write_bytes(contents)
+        if draft.read_bytes() != contents:
+            raise UserError(f"cannot write {path}: it does not read back as it was written")
+        draft.replace(path)
+    except BaseException as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError):
+            raise UserError(f"cannot write {path}: {error.strerror}") from error
+        raise
+
+
+def require_new(path: Path) -> None:
+    """For a command's output, which must never replace a person's file."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise UserError(f"cannot write {path}: {'it is a folder' if path.is_dir() else 'no such folder'}")
+    if path.exists(follow_symlinks=False):
+        raise UserError(f"{path} exists already; choose another name")
+    if not os.access(path.parent, os.W_OK):
+        raise UserError(f"cannot write {path}: the folder is read-only")
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Waits until no other objfuzz changes a shared file in the folder. It leaves no file behind."""
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
     finally:
-        if partial.exists():
-            partial.unlink()
+        os.close(lock)
 
 
 def write_record(path: Path, record: Any) -> None:
@@ -30,43 +71,39 @@ def write_record(path: Path, record: Any) -> None:
     write_whole(path, json.dumps(dataclasses.asdict(record), indent=2).encode() + b"\n")
 
 
-def read_record[T](path: Path, kind: type[T]) -> T:
+def read_record[T](path: Path, kind: type[T], upgrade: Callable[[Any], object] = lambda parsed: parsed) -> T:
+    """`upgrade` turns the JSON of an earlier format into today's."""
     try:
-        return from_json(kind, json.loads(path.read_bytes()))
+        return from_json(kind, upgrade(json.loads(path.read_bytes())))
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is corrupt: {error}") from error
 
 
 def from_json[T](kind: type[T], value: object) -> T:
     """Builds a dataclass from parsed JSON or TOML, or raises ValueError. Unknown keys are ignored."""
-    return typing.cast(T, _convert(kind, value, "its contents"))
+    import cattrs
+
+    try:
+        return _converter().structure(value, kind)
+    except (cattrs.BaseValidationError, TypeError, AttributeError) as error:
+        raise ValueError(cattrs.transform_error(error)[0]) from error
 
 
-def _convert(kind: Any, value: Any, name: str) -> Any:
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if type(None) in arguments:
-        return None if value is None else _convert(arguments[0], value, name)
-    if origin is list and isinstance(value, list):
-        return [_convert(arguments[0], item, name) for item in value]
-    if origin is dict and isinstance(value, dict):
-        return {key: _convert(arguments[1], item, repr(key)) for key, item in value.items()}
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
-        return kind(**_convert_fields(kind, value))
-    if kind is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:  # so no NaN
-        return value
-    if kind is str and isinstance(value, str):
+@functools.cache
+def _converter() -> cattrs.Converter:
+    import cattrs
+
+    converter = cattrs.Converter()
+    for kind in (bool, int, float, str):
+        converter.register_structure_hook(kind, _without_coercion)
+    return converter
+
+
+def _without_coercion(value: Any, kind: type) -> Any:
+    if type(value) is not kind and (kind, type(value)) != (float, int):
+        raise TypeError
+    if kind is float and not math.isfinite(value):
+        raise ValueError
+    if kind is str:
         os.fsencode(value)  # Refuses a surrogate that neither a path nor a command could hold.
-    if kind is not float and type(value) is kind:
-        return value
-    raise ValueError(f"wrong type for {name}")
-
-
-def _convert_fields(kind: Any, values: dict[str, Any]) -> dict[str, Any]:
-    converted = {}
-    for field in dataclasses.fields(kind):
-        has_default = field.default is not dataclasses.MISSING or callable(field.default_factory)
-        if values.get(field.name) is not None:
-            converted[field.name] = _convert(field.type, values[field.name], repr(field.name))
-        elif not has_default:
-            raise ValueError(f"{field.name!r} is missing")
-    return converted
+    return value

@@ -1,6 +1,7 @@
 """Child processes. Each runs in a group of its own, so that it can be ended with all that it forked."""
 
 import contextlib
+import functools
 import os
 import resource
 import signal
@@ -9,7 +10,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from harness.system.watch import Limits, Reading, watch
 
@@ -17,7 +18,19 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 # Settings that would change what a child finds.
-_UNINHERITED = ("PYTHON", "OBJFUZZ_", "AFL_", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS")
+_UNINHERITED = ("PYTHON", "OBJFUZZ_", "AFL_")
+_SANITIZER_OPTIONS = ("ASAN_OPTIONS", "LSAN_OPTIONS", "MSAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS")
+# It is told of each group that starts or ends, and ends those that are left when its input does.
+_REAPER = """
+declare -A groups
+while read -r group; do
+    if [[ ${groups[$group]-} ]]; then unset "groups[$group]"; else groups[$group]=-$group; fi
+done
+((${#groups[@]})) || exit
+kill -TERM -- "${groups[@]}"
+sleep 1
+kill -KILL -- "${groups[@]}"
+"""
 
 _lock = threading.Lock()
 _running: set[subprocess.Popen[bytes]] = set()
@@ -53,9 +66,12 @@ def describe_status(status: int) -> str:
 
 
 def environment(extra: Mapping[str, str]) -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not name.startswith(_UNINHERITED)} | {
-        **extra
-    }
+    """The user's options for a sanitizer come after ours, so they win. Only its report must reach us."""
+    merged = {name: value for name, value in os.environ.items() if not name.startswith(_UNINHERITED)}
+    merged |= extra
+    for name in filter(os.environ.get, _SANITIZER_OPTIONS):
+        merged[name] = f"{extra.get(name, '')}:{os.environ[name]}:log_path=stderr"
+    return merged
 
 
 def run(
@@ -65,9 +81,10 @@ def run(
     *,
     memory: int | None = None,
     output: int | None = None,
+    cwd: Path | None = None,
 ) -> Ended:
-    """Past a limit it is killed. Those on resident memory and on each stream are in bytes."""
-    with started(command, env) as process:
+    """Past a limit it is killed. The timeout is in CPU seconds, and the other limits are in bytes."""
+    with started(command, env, cwd=cwd) as process:
         return finish(process, watch(process, Limits(timeout, memory, output)))
 
 
@@ -80,9 +97,14 @@ def finish(process: subprocess.Popen[bytes], reading: Reading) -> Ended:
 
 @contextlib.contextmanager
 def started(
-    command: Sequence[str | Path], env: Mapping[str, str] = {}, stdin: int = subprocess.DEVNULL
+    command: Sequence[str | Path],
+    env: Mapping[str, str] = {},
+    stdin: int = subprocess.DEVNULL,
+    *,
+    output: int | IO[bytes] = subprocess.PIPE,
+    cwd: Path | None = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """A child with piped output, which does not outlive the block."""
+    """A child that outlives neither the block nor this process, however that ends."""
     # It inherits this. Setting its own limit after the start would race with ASan, which does the same.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with _lock:
@@ -92,11 +114,13 @@ def started(
             bufsize=0,
             env=environment(env),
             stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            cwd=cwd,
             process_group=0,
         )
         _running.add(process)
+        _tell_reaper(process)
     with process:
         try:
             yield process
@@ -104,6 +128,22 @@ def started(
             kill(process)
             with _lock:
                 _running.discard(process)
+                _tell_reaper(process)
+
+
+@functools.cache
+def _reaper() -> subprocess.Popen[bytes]:
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(
+        ["/bin/bash", "-c", _REAPER], 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
+    )
+
+
+def _tell_reaper(process: subprocess.Popen[bytes]) -> None:
+    pipe = _reaper().stdin
+    assert pipe
+    with contextlib.suppress(BrokenPipeError):  # Slurm signals every process of a job.
+        pipe.write(b"%d\n" % process.pid)
 
 
 def _raise_if_cancelled() -> None:

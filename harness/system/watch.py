@@ -1,6 +1,7 @@
 """Reads from a child that cannot be trusted to end, or to be sparing with memory or output.
 
-Memory is what its processes have resident. A cap on address space would stop ASan, a JVM or V8 from starting.
+Time is the CPU time of its processes, so a busy or suspended machine changes no verdict. Memory is what they
+have resident, since a cap on address space would stop ASan, a JVM or V8 from starting.
 """
 
 import contextlib
@@ -13,11 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_ASLEEP_PER_SECOND = 5  # of the limit on CPU time
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float | None = None
+    seconds: float | None = None  # of CPU time
     memory: int | None = None
     output: int | None = None  # bytes on either stream
 
@@ -35,19 +38,15 @@ def watch(
 ) -> Reading:
     """Sends the request, and reads until the child ends, passes a limit or prints `until`."""
     pipes = _Pipes(process, request)
-    start = looked = time.monotonic()
+    meter = Meter(process.pid, limits)
     limit, answered = None, False
     while not (limit or answered) and pipes.move():
-        now = time.monotonic()
         if limits.output and max(len(pipes.output), len(pipes.errors)) > limits.output:
             limit = "output"
         elif until and until in pipes.output:
             answered = True
-        elif limits.seconds is not None and now - start > limits.seconds:
-            limit = "time"
-        elif limits.memory and now - looked >= _SECONDS_BETWEEN_LOOKS:
-            looked = now
-            limit = "memory" if _resident_bytes(process.pid) > limits.memory else None
+        else:
+            limit = meter.passed_limit()
     return Reading(
         bytes(pipes.output[: limits.output]), bytes(pipes.errors[: limits.output]), limit, answered
     )
@@ -93,11 +92,49 @@ class _Pipes:
             self._poll.unregister(pipe)
 
 
-def _resident_bytes(pid: int) -> int:
-    """Of a process and its descendants, any of which may end meanwhile."""
-    total = 0
-    with contextlib.suppress(OSError):
-        total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize()
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(_resident_bytes(int(child)) for child in children.read_text().split())
-    return total
+class Meter:
+    """What a process and its descendants use from the first look on."""
+
+    def __init__(self, pid: int, limits: Limits) -> None:
+        self._pid, self._limits = pid, limits
+        self._looked = time.monotonic()
+        self._cpu_before: float | None = None
+        self._looks_asleep = 0
+
+    def passed_limit(self) -> str | None:
+        """Sleep is counted in looks, so the time for which this process is itself stopped does not count."""
+        seconds, memory = self._limits.seconds, self._limits.memory
+        if (seconds is None and not memory) or time.monotonic() - self._looked < _SECONDS_BETWEEN_LOOKS:
+            return None
+        self._looked, usage = time.monotonic(), _Usage()
+        usage.add(self._pid)
+        if self._cpu_before is None:
+            self._cpu_before = usage.cpu_seconds
+        self._looks_asleep += not usage.is_awake
+        asleep = self._looks_asleep * _SECONDS_BETWEEN_LOOKS / _SECONDS_ASLEEP_PER_SECOND
+        if seconds is not None and max(usage.cpu_seconds - self._cpu_before, asleep) > seconds:
+            return "time"
+        return "memory" if memory and usage.resident_bytes > memory else None
+
+
+@dataclass
+class _Usage:
+    cpu_seconds: float = 0
+    resident_bytes: int = 0
+    is_awake: bool = False  # a thread runs, or waits for a core or a disk
+
+    def add(self, pid: int) -> None:
+        """That of a process and its descendants, any of which may end meanwhile."""
+        with contextlib.suppress(OSError):
+            fields = _stat_fields(Path(f"/proc/{pid}"))
+            self.cpu_seconds += sum(map(int, fields[11:15])) / _TICKS_PER_SECOND
+            self.resident_bytes += int(fields[21]) * resource.getpagesize()
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                self.is_awake = self.is_awake or _stat_fields(thread)[0] in (b"R", b"D")
+                for child in (thread / "children").read_bytes().split():
+                    self.add(int(child))
+
+
+def _stat_fields(folder: Path) -> list[bytes]:
+    """Those that proc(5) numbers from 3: the state, at 11 the four CPU times, and at 21 the resident pages."""
+    return (folder / "stat").read_bytes().rpartition(b")")[2].split()
