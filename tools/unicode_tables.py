@@ -1,8 +1,8 @@
-"""Print the character tables of runtime/types/unicode.c, as the running interpreter knows them.
+"""Print the character tables of runtime/types/text/unicode.c, as the running interpreter knows them.
 
 Run it on the CPython that the runtime models:
 
-    python3.14 tools/unicode_tables.py > runtime/types/unicode_tables.inc
+    python3.14 tools/unicode_tables.py > runtime/types/text/unicode_tables.inc
 """
 
 import sys

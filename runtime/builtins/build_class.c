@@ -1,9 +1,9 @@
 /* The class statement: resolve the bases, choose the metaclass, prepare a namespace, run the body in it, and
  * call the metaclass. */
 #include "classes/type.h"
-#include "types/cell.h"
-#include "types/function.h"
-#include "types/list.h"
+#include "types/callables/cell.h"
+#include "types/callables/function.h"
+#include "types/sequences/list.h"
 
 typedef struct ClassStatement {
     Obj *name;

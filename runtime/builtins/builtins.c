@@ -2,8 +2,8 @@
 #include "builtins/builtins.h"
 
 #include "builtins/functions.h"
-#include "types/builtin_function.h"
-#include "types/exception.h"
+#include "types/callables/builtin_function.h"
+#include "types/exceptions/exception.h"
 
 enum {
     MAX_FUNCTIONS_PER_MODULE = 16

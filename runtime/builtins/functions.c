@@ -4,7 +4,7 @@
 #include "protocols/arguments.h"
 #include "protocols/call.h"
 #include "protocols/iteration.h"
-#include "types/iterator.h"
+#include "types/sequences/iterator.h"
 
 static ObjRef bool_or_failure(int answer) {
     return answer < 0 ? NULL : obj_bool(answer);

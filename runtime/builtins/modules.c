@@ -2,7 +2,7 @@
 #include "builtins/functions.h"
 #include "core/memory.h"
 #include "protocols/arguments.h"
-#include "types/weakref.h"
+#include "types/weakrefs/weakref.h"
 
 #include <limits.h>
 

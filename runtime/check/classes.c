@@ -6,7 +6,7 @@
 #include "classes/builtin_names.h"
 #include "classes/super.h"
 #include "classes/wrapper.h"
-#include "types/instance.h"
+#include "types/tables/instance.h"
 
 void obj_inspect_slots(Obj *object, ObjInspector *inspector) {
     ObjSize start = obj_builtin_base(object->type)->basic_size;

@@ -3,10 +3,10 @@
 
 #ifdef OBJ_DEBUG
 
-#include "types/cell.h"
-#include "types/exception.h"
-#include "types/frame.h"
-#include "types/weakref.h"
+#include "types/callables/cell.h"
+#include "types/callables/frame.h"
+#include "types/exceptions/exception.h"
+#include "types/weakrefs/weakref.h"
 
 /* The order of the list is checked once, from its target. */
 static void inspect_weakref(const ObjWeakref *reference, ObjInspector *inspector) {

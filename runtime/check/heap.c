@@ -8,7 +8,7 @@
 #ifdef OBJ_DEBUG
 
 #include "core/gc.h"
-#include "types/weakref.h"
+#include "types/weakrefs/weakref.h"
 
 static int report_reference(Obj *referent, void *inspector) {
     obj_inspect_reference(inspector, referent);

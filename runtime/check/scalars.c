@@ -1,8 +1,8 @@
 /* The heap checker's view of the scalar types. None holds a reference, so there are only invariants. */
 #include "check/inspect.h"
-#include "types/hash.h"
-#include "types/int.h"
-#include "types/text.h"
+#include "types/numbers/hash.h"
+#include "types/numbers/int.h"
+#include "types/text/text.h"
 
 #ifdef OBJ_DEBUG
 

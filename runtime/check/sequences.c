@@ -3,12 +3,12 @@
 
 #ifdef OBJ_DEBUG
 
-#include "types/frame.h"
-#include "types/function.h"
-#include "types/iterator.h"
-#include "types/list.h"
-#include "types/range.h"
-#include "types/slice.h"
+#include "types/callables/frame.h"
+#include "types/callables/function.h"
+#include "types/sequences/iterator.h"
+#include "types/sequences/list.h"
+#include "types/sequences/range.h"
+#include "types/sequences/slice.h"
 
 static void inspect_required(ObjInspector *inspector, const Obj *referent, const char *invariant) {
     obj_inspect_require(inspector, referent != NULL, invariant);

@@ -1,14 +1,14 @@
 /* The heap checker's walkers for dicts, instance attributes, sets and descriptors. */
 #include "check/inspect.h"
 
-#include "types/builtin_function.h"
-#include "types/descriptor.h"
-#include "types/dict_view.h"
-#include "types/instance.h"
-#include "types/mappingproxy.h"
-#include "types/method_decorator.h"
-#include "types/property.h"
-#include "types/set_table.h"
+#include "types/callables/builtin_function.h"
+#include "types/descriptors/descriptor.h"
+#include "types/descriptors/method_decorator.h"
+#include "types/descriptors/property.h"
+#include "types/tables/dict_view.h"
+#include "types/tables/instance.h"
+#include "types/tables/mappingproxy.h"
+#include "types/tables/set_table.h"
 
 #ifdef OBJ_DEBUG
 

@@ -4,7 +4,7 @@
 #if defined(OBJ_DEBUG) && defined(OBJ_FREE_THREADED)
 
 #include "core/memory.h"
-#include "types/weakref.h"
+#include "types/weakrefs/weakref.h"
 
 static void inspect_queue(const ObjQueue *queue, ObjInspector *inspector) {
     for (size_t i = 0; i < queue->count; i++)

@@ -1,7 +1,7 @@
 /* Assignment to `__bases__`. It recomputes the MRO of the class and of all below it, which can run `mro`
  * hooks. A failure undoes only what no hook has changed since. */
 #include "classes/slots.h"
-#include "types/list.h"
+#include "types/sequences/list.h"
 
 /* An assignment in progress. The innermost is first. */
 typedef struct Assignment {

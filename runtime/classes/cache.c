@@ -5,7 +5,7 @@
  *
  * Each thread has its own cache. A class loses its version under its own mutex, which a hit holds too. */
 #include "classes/class.h"
-#include "types/dict.h"
+#include "types/tables/dict.h"
 
 OBJ_THREAD_LOCAL ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
 

@@ -3,7 +3,7 @@
 #define OBJ_CLASS_H
 
 #include "classes/type.h"
-#include "types/tuple.h"
+#include "types/sequences/tuple.h"
 
 /* A type with OBJ_TYPE_HEAP. Its `__slots__` are the ObjRef fields from its base's size up to its own. */
 typedef struct ObjClass {

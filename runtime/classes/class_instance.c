@@ -1,8 +1,8 @@
 /* What a class adds to the instances of its built-in base: `__slots__` values, a dict and weak references. */
 #include "classes/class.h"
 #include "core/pin.h"
-#include "types/instance.h"
-#include "types/weakref.h"
+#include "types/tables/instance.h"
+#include "types/weakrefs/weakref.h"
 
 static ObjRef *field_at(Obj *self, ObjSize offset) {
     return (ObjRef *)((char *)self + offset);

@@ -2,9 +2,9 @@
  */
 #include "classes/slots.h"
 #include "protocols/arguments.h"
-#include "types/dict.h"
-#include "types/exception.h"
-#include "types/method_decorator.h"
+#include "types/descriptors/method_decorator.h"
+#include "types/exceptions/exception.h"
+#include "types/tables/dict.h"
 
 ObjType *obj_calculate_metaclass(ObjType *metaclass, Obj *const *bases, ObjSize count) {
     for (ObjSize i = 0; i < count; i++) {

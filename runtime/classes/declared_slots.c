@@ -1,9 +1,9 @@
 /* Reads a new class's `__slots__`, or the lack of it, into a plan of its layout. */
 #include "classes/class.h"
 #include "core/pin.h"
-#include "types/dict.h"
-#include "types/instance.h"
-#include "types/list.h"
+#include "types/sequences/list.h"
+#include "types/tables/dict.h"
+#include "types/tables/instance.h"
 
 /* Until its `mro` hook returns, a class has in CPython only the layout that it adds itself. Its subclasses
  * never get further than their own hook. */

@@ -4,9 +4,9 @@
 #include "protocols/attribute.h"
 #include "protocols/iteration.h"
 #include "protocols/truth.h"
-#include "types/hash.h"
-#include "types/int.h"
-#include "types/iterator.h"
+#include "types/numbers/hash.h"
+#include "types/numbers/int.h"
+#include "types/sequences/iterator.h"
 
 /* A special method, ready to call. A function stays unbound, which saves making a method object. */
 typedef struct Special {

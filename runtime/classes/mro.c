@@ -1,8 +1,8 @@
 /* The method resolution order: C3 linearization, a metaclass's `mro` hook, and subtype tests. */
 #include "classes/class.h"
-#include "types/dict.h"
-#include "types/list.h"
-#include "types/writer.h"
+#include "types/sequences/list.h"
+#include "types/tables/dict.h"
+#include "types/text/writer.h"
 
 bool obj_type_is_in_base_chain(const ObjType *type, const ObjType *base) {
     for (; type; type = type->base)

@@ -3,9 +3,9 @@
 #include "protocols/arguments.h"
 #include "protocols/attribute.h"
 #include "protocols/truth.h"
-#include "types/instance.h"
-#include "types/list.h"
-#include "types/writer.h"
+#include "types/sequences/list.h"
+#include "types/tables/instance.h"
+#include "types/text/writer.h"
 
 static ObjRef join_quoted(const Obj *names) {
     ObjWriter writer;

@@ -2,7 +2,7 @@
  * and any other use is unsupported. The two that replace descriptors take the names of CPython's types. */
 #include "classes/builtin_names.h"
 #include "protocols/attribute.h"
-#include "types/descriptor.h"
+#include "types/descriptors/descriptor.h"
 
 ObjRef obj_read_unimplemented(const ObjType *owner, const char *name) {
     return obj_is_testing_presence() ? OBJ_NONE : obj_raise_unsupported("%s.%s", owner->name, name);

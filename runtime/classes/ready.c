@@ -1,9 +1,9 @@
 /* Makes a type ready: gives it an MRO, inherits its slots, and fills its dict with descriptors. */
 #include "classes/builtin_names.h"
 #include "classes/wrapper.h"
-#include "types/builtin_function.h"
-#include "types/dict.h"
-#include "types/instance.h"
+#include "types/callables/builtin_function.h"
+#include "types/tables/dict.h"
+#include "types/tables/instance.h"
 
 /* Never replaces an entry. A NULL value stands for a failure to make it. */
 static int add_entry(ObjType *type, Obj *name, ObjRef value) {

@@ -2,8 +2,8 @@
  * its names lead to wrappers of that function, the hook if any leads elsewhere, and a fallback or NULL if
  * none is found. */
 #include "classes/wrapper.h"
-#include "types/builtin_function.h"
-#include "types/dict.h"
+#include "types/callables/builtin_function.h"
+#include "types/tables/dict.h"
 
 /* A set of slots. Bit i stands for the slot whose first name is obj_slot_defs[i]. */
 typedef uint64_t SlotSet;

@@ -10,8 +10,8 @@
  * CPython's list is a dict. In the free-threaded build, where its release can be queued and a collection then
  * counts it, an empty `subclass_table` stands for it. The lists change only while the world is stopped. */
 #include "classes/class.h"
-#include "types/list.h"
-#include "types/weakref.h"
+#include "types/sequences/list.h"
+#include "types/weakrefs/weakref.h"
 
 /* An `mro` hook lets a class name one base twice. */
 static bool is_repeat(const Obj *bases, ObjSize index) {

@@ -3,7 +3,7 @@
 #include "classes/class.h"
 #include "core/pin.h"
 #include "protocols/arguments.h"
-#include "types/frame.h"
+#include "types/callables/frame.h"
 
 static ObjSuper *as_super(Obj *object) {
     return (ObjSuper *)object;

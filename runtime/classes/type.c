@@ -2,8 +2,8 @@
 #include "classes/builtin_names.h"
 #include "classes/wrapper.h"
 #include "protocols/attribute.h"
-#include "types/exception.h"
-#include "types/instance.h"
+#include "types/exceptions/exception.h"
+#include "types/tables/instance.h"
 
 /* ---- Calls ---- */
 

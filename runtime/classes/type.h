@@ -3,8 +3,8 @@
 #define OBJ_TYPE_H
 
 #include "core/core.h"
-#include "types/hash.h"
-#include "types/str.h"
+#include "types/numbers/hash.h"
+#include "types/text/str.h"
 
 extern ObjType *const obj_classes_types[];
 

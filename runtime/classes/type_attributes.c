@@ -1,8 +1,8 @@
 /* The names of a type and its other special attributes. */
 #include "classes/builtin_names.h"
 #include "classes/class.h"
-#include "types/dict.h"
-#include "types/mappingproxy.h"
+#include "types/tables/dict.h"
+#include "types/tables/mappingproxy.h"
 
 int obj_check_special_store(const ObjType *type, const Obj *value, const char *attribute) {
     if (obj_is_class(type) && value)

@@ -1,7 +1,7 @@
 /* wrapper_descriptor and method-wrapper. */
 #include "classes/wrapper.h"
 #include "protocols/call.h"
-#include "types/hash.h"
+#include "types/numbers/hash.h"
 
 ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def,
                             const ObjMethodDef *method) {

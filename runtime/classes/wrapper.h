@@ -4,7 +4,7 @@
 #define OBJ_WRAPPER_H
 
 #include "classes/slots.h"
-#include "types/descriptor.h"
+#include "types/descriptors/descriptor.h"
 
 /* An operator that has no slot in this runtime has `method` instead of `def`. A placeholder has neither. */
 typedef struct ObjSlotWrapper {

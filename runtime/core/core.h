@@ -27,7 +27,7 @@ enum {
     OBJ_MARK_GC_HEAD = 1 << 0,
     OBJ_MARK_MANAGED = 1 << 1, /* implies OBJ_MARK_GC_HEAD */
     OBJ_MARK_FINALIZED = 1 << 2,
-    OBJ_MARK_STANDS_FOR_INLINE = 1 << 3, /* of a dict: see types/instance.c */
+    OBJ_MARK_STANDS_FOR_INLINE = 1 << 3, /* of a dict: see types/tables/instance.c */
     OBJ_MARK_FIRST_PRIVATE = 1 << 4,     /* from here up: for runtime/core alone */
 };
 

@@ -2,7 +2,7 @@
  * the AttributeError of a plain miss. That is mostly dropped unseen, so it is made only when it is taken. No
  * hook can tell, since whatever runs one while an exception is pending takes the exception first. */
 #include "classes/type.h"
-#include "types/exception.h"
+#include "types/exceptions/exception.h"
 
 /* ---- Absent attributes ---- */
 

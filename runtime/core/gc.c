@@ -10,8 +10,8 @@
 #include "core/gc.h"
 
 #include "classes/class.h"
-#include "types/tuple.h"
-#include "types/weakref.h"
+#include "types/sequences/tuple.h"
+#include "types/weakrefs/weakref.h"
 
 enum {
     OLDEST = OBJ_GENERATIONS - 1

@@ -4,7 +4,7 @@
 
 #include "core/gc.h"
 #include "core/pool.h"
-#include "types/instance.h"
+#include "types/tables/instance.h"
 
 #include <stdlib.h>
 

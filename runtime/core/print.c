@@ -1,8 +1,8 @@
 /* Objects written to a C stream, for the embedding program and for a debugger. */
 #include "core/memory.h"
-#include "types/exception.h"
-#include "types/str.h"
-#include "types/writer.h"
+#include "types/exceptions/exception.h"
+#include "types/text/str.h"
+#include "types/text/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>

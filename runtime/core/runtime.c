@@ -2,10 +2,10 @@
 #include "builtins/builtins.h"
 #include "core/gc.h"
 #include "core/stack.h"
-#include "types/bytes.h"
-#include "types/exception.h"
-#include "types/int.h"
-#include "types/str.h"
+#include "types/exceptions/exception.h"
+#include "types/numbers/int.h"
+#include "types/text/bytes.h"
+#include "types/text/str.h"
 
 ObjHost obj_host;
 

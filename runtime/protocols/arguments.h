@@ -2,7 +2,7 @@
 #ifndef OBJ_ARGUMENTS_H
 #define OBJ_ARGUMENTS_H
 
-#include "types/int.h"
+#include "types/numbers/int.h"
 
 /* obj_index_as_size, with failure told apart from a value of -1. */
 static inline int obj_index_argument(Obj *argument, ObjType *overflow, ObjSize *value) {

@@ -3,9 +3,9 @@
 #include "protocols/attribute.h"
 #include "classes/class.h"
 #include "core/pin.h"
-#include "types/exception.h"
-#include "types/frame.h"
-#include "types/instance.h"
+#include "types/callables/frame.h"
+#include "types/exceptions/exception.h"
+#include "types/tables/instance.h"
 
 typedef enum Request {
     REQUIRED, /* a name that is found nowhere raises */

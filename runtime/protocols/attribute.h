@@ -3,7 +3,7 @@
 #ifndef OBJ_PROTOCOLS_ATTRIBUTE_H
 #define OBJ_PROTOCOLS_ATTRIBUTE_H
 
-#include "types/str.h"
+#include "types/text/str.h"
 
 static inline int obj_check_attribute_name(const Obj *name) {
     if (OBJ_LIKELY(obj_is_str(name)))

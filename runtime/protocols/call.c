@@ -1,8 +1,8 @@
 /* Calls. Functions go straight to their frames, which guard the stack themselves. */
 #include "protocols/call.h"
-#include "types/builtin_function.h"
-#include "types/descriptor.h"
-#include "types/function.h"
+#include "types/callables/builtin_function.h"
+#include "types/callables/function.h"
+#include "types/descriptors/descriptor.h"
 
 enum {
     ARGUMENTS_ON_STACK = 8

@@ -1,11 +1,11 @@
 /* Rich comparison and hashing. A hook can change either operand's class, so slots are read just before use.
  */
 #include "protocols/truth.h"
-#include "types/float.h"
-#include "types/hash.h"
-#include "types/int.h"
-#include "types/sequence.h"
-#include "types/str.h"
+#include "types/numbers/float.h"
+#include "types/numbers/hash.h"
+#include "types/numbers/int.h"
+#include "types/sequences/sequence.h"
+#include "types/text/str.h"
 
 static ObjRef ask(Obj *self, Obj *other, ObjCompareOp op) {
     return self->type->compare ? self->type->compare(self, other, op) : OBJ_NOT_IMPLEMENTED;

@@ -2,7 +2,7 @@
  */
 #include "classes/class.h"
 #include "protocols/attribute.h"
-#include "types/dict_table.h"
+#include "types/tables/dict_table.h"
 
 static int merge_class(Obj *names, Obj *cls);
 

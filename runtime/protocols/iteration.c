@@ -1,7 +1,7 @@
 /* Iteration, and membership, which falls back on it. */
 #include "protocols/iteration.h"
 
-#include "types/iterator.h"
+#include "types/sequences/iterator.h"
 
 ObjRef obj_next_not_implemented(Obj *object) {
     return obj_raise(&obj_exc_TypeError, "'%.200s' object is not iterable", object->type->name);

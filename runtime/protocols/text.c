@@ -1,6 +1,6 @@
 /* repr, str, ascii and format, and the guard that containers use against cycles. */
 #include "classes/slots.h"
-#include "types/str.h"
+#include "types/text/str.h"
 
 static ObjRef text_by_slot(ObjRef (*slot)(Obj *), Obj *object, const char *hook, const char *where) {
     if (obj_check_stack(where) < 0)

@@ -1,7 +1,7 @@
 /* Truth and length. */
 #include "protocols/truth.h"
 
-#include "types/int.h"
+#include "types/numbers/int.h"
 
 int obj_is_true(Obj *object) {
     if (object == OBJ_TRUE)

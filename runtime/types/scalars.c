@@ -1,6 +1,6 @@
 /* The types that hold no references, and their iterators, for obj_runtime_init to ready. */
-#include "types/bytes.h"
-#include "types/str.h"
+#include "types/text/bytes.h"
+#include "types/text/str.h"
 
 ObjType *const obj_scalars_types[] = {
     &obj_none_type,

@@ -1,7 +1,7 @@
 /* The parts of the runtime's core that no script can reach. Every test must also leave the heap as it was. */
 #include "core/gc.h"
-#include "types/exception.h"
-#include "types/weakref.h"
+#include "types/exceptions/exception.h"
+#include "types/weakrefs/weakref.h"
 
 #include <pthread.h>
 #include <setjmp.h>

@@ -1,0 +1,187 @@
+/* The type str: its constructor and special methods. */
+#define _GNU_SOURCE /* memmem */
+#include "types/numbers/int.h"
+#include "types/sequences/slice.h"
+#include "types/text/format.h"
+#include "types/text/text.h"
+
+/* ---- Life ---- */
+
+/* Calling str itself words this error differently from `str.__new__`. */
+static const char *name_argument(const char *parameter, Obj *argument) {
+    if (obj_is_str(argument))
+        return obj_codec_name(argument);
+    obj_raise(&obj_exc_TypeError, "str() argument '%s' must be str, not %T", parameter, argument);
+    return NULL;
+}
+
+static ObjRef str_construct(ObjType *type, Obj *const *args, ObjSize count) {
+    if (count <= 1)
+        return count == 0 ? OBJ_EMPTY_STR : obj_str(args[0]);
+    ObjCodecNames names;
+    if (obj_check_arity("str", count, 0, 3) < 0 || !(names.encoding = name_argument("encoding", args[1])) ||
+        !(names.errors = count > 2 ? name_argument("errors", args[2]) : "strict"))
+        return NULL;
+    return obj_decode(args[0], &names);
+}
+
+static ObjRef str_create(ObjType *type, Obj *const *args, ObjSize count) {
+    ObjCodecNames names;
+    if (obj_check_maximum_arguments("str", count, 3) < 0 ||
+        (count > 1 && obj_codec_names(&obj_str_type, args, count, &names) < 0))
+        return NULL;
+    ObjRef text = count > 1 ? obj_decode(args[0], &names) : str_construct(type, args, count);
+    if (text && type != &obj_str_type)
+        obj_replace(&text, obj_str_new_subclass(type, text));
+    return text;
+}
+
+static void str_dealloc(Obj *self) {
+    ObjStr *str = obj_as_str(self);
+    if (str->intern_id != 0)
+        obj_str_unintern(self);
+    if (str->utf8)
+        obj_memory_free(str->utf8);
+    if (self->type != &obj_str_type)
+        obj_memory_free(str->data);
+    obj_free(self);
+}
+
+/* ---- Comparison and search ---- */
+
+static ObjRef str_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    if (!obj_is_str(other))
+        return OBJ_NOT_IMPLEMENTED;
+    if (op == OBJ_EQ || op == OBJ_NE)
+        return obj_bool(obj_str_equal(self, other) == (op == OBJ_EQ));
+    return obj_compare_by_sign(obj_str_order(self, other), op);
+}
+
+/* The needle has the width of the text. A match counts only if it starts on a code point. */
+static bool has_run(const ObjStr *text, const void *needle, ObjSize length) {
+    const char *start = text->data, *end = start + text->length * text->width;
+    for (const char *at = start; (at = memmem(at, (size_t)(end - at), needle, (size_t)length * text->width));
+         at++) {
+        if ((at - start) % text->width == 0)
+            return true;
+    }
+    return false;
+}
+
+static int str_contains(Obj *self, Obj *value) {
+    if (!obj_is_str(value)) {
+        obj_raise(&obj_exc_TypeError, "'in <string>' requires string as left operand, not %.100s",
+                  value->type->name);
+        return -1;
+    }
+    const ObjStr *text = obj_as_str(self), *needle = obj_as_str(value);
+    if (needle->width >= text->width)
+        return needle->width == text->width && has_run(text, needle->data, needle->length);
+    void *widened = obj_memory_alloc((size_t)(needle->length + 1) * text->width);
+    if (!widened)
+        return -1;
+    obj_chars_copy(widened, text->width, needle->data, needle->width, needle->length);
+    bool found = has_run(text, widened, needle->length);
+    obj_memory_free(widened);
+    return found;
+}
+
+/* ---- Items ---- */
+
+static ObjSize str_length(Obj *self) {
+    return obj_as_str(self)->length;
+}
+
+static ObjRef str_item(Obj *self, ObjSize index) {
+    if (index < 0 || index >= str_length(self))
+        return obj_raise(&obj_exc_IndexError, "string index out of range");
+    return obj_str_from_char(obj_str_char(self, index));
+}
+
+static ObjRef str_slice(Obj *self, const ObjSliceRange *range) {
+    if (range->length == 0)
+        return OBJ_EMPTY_STR;
+    if (range->step == 1)
+        return obj_str_substring(self, range->start, range->stop);
+    uint32_t bits = 0;
+    for (ObjSize i = 0; i < range->length; i++)
+        bits |= obj_str_char(self, range->start + i * range->step);
+    ObjRef text = obj_str_alloc(range->length, bits);
+    ObjStr *str = obj_as_str(text);
+    for (ObjSize i = 0; text && i < range->length; i++)
+        obj_chars_set(str->data, str->width, i, obj_str_char(self, range->start + i * range->step));
+    return text;
+}
+
+static ObjRef str_subscript(Obj *self, Obj *key) {
+    if (obj_has_index(key))
+        return obj_text_item_by_key(self, key, str_length(self), str_item);
+    if (key->type != &obj_slice_type)
+        return obj_raise(&obj_exc_TypeError, "string indices must be integers, not '%.200s'",
+                         key->type->name);
+    ObjSliceRange range;
+    if (obj_slice_unpack(key, &range) < 0)
+        return NULL;
+    obj_slice_adjust(&range, str_length(self));
+    return str_slice(self, &range);
+}
+
+/* ---- Methods ---- */
+
+static ObjRef str_add(Obj *self, Obj *const *args, ObjSize count) {
+    if (!obj_is_str(args[0]))
+        return obj_raise(&obj_exc_TypeError, "can only concatenate str (not \"%.200s\") to str",
+                         args[0]->type->name);
+    return obj_str_concat(self, args[0]);
+}
+
+static ObjRef str_multiply(Obj *self, Obj *const *args, ObjSize count) {
+    const ObjStr *str = obj_as_str(self);
+    ObjSize times = obj_repeat_count(args[0]), length;
+    if (times < 0)
+        return NULL;
+    if (times == 1)
+        return obj_str_exact(self);
+    if (__builtin_mul_overflow(str->length, times, &length))
+        return obj_raise(&obj_exc_OverflowError, "repeated string is too long");
+    ObjRef text = obj_str_alloc(length, obj_str_bits(self));
+    if (text && length > 0) {
+        memcpy(obj_as_str(text)->data, str->data, (size_t)str->length * str->width);
+        obj_fill_with_prefix(obj_as_str(text)->data, length * str->width, str->length * str->width);
+    }
+    return text;
+}
+
+static ObjRef str_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_new_args_of(obj_str_copy(self));
+}
+
+static const ObjMethodDef str_methods[] = {
+    {.name = "__add__", .call = str_add, .arity = OBJ_ONE_ARG},
+    {.name = "__mul__", .call = str_multiply, .arity = OBJ_ONE_ARG},
+    {.name = "__rmul__", .call = str_multiply, .arity = OBJ_ONE_ARG},
+    {.name = "__format__", .call = obj_format_str_method, .arity = OBJ_ONE_ARG},
+    {.name = "__getnewargs__", .call = str_get_new_args, .arity = OBJ_NO_ARGS},
+    {0},
+};
+
+ObjType obj_str_type = {
+    OBJ_TYPE_HEAD,
+    .name = "str",
+    .basic_size = sizeof(ObjStr),
+    .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_IS_STR,
+    .dealloc = str_dealloc,
+    .create = str_create,
+    .construct = str_construct,
+    .repr = obj_str_repr,
+    .str = obj_str_exact,
+    .hash = obj_str_hash,
+    .compare = str_compare,
+    .mapping_length = str_length,
+    .subscript = str_subscript,
+    .sequence_length = str_length,
+    .item = str_item,
+    .contains = str_contains,
+    .iter = obj_str_iter,
+    .methods = str_methods,
+};
