@@ -75,7 +75,7 @@ def test_misses_count_in_the_median():
 
 
 def test_restored_tree_needs_no_build(scratch):
-    source = "runtime/types/cell.c"
+    source = "runtime/types/callables/cell.c"
     with pytest.raises(ChangeError, match="does not build"), scratch.edited(source, "not C"):
         scratch.build(*TARGETS)
     assert (scratch.root / source).read_text() == (scratch.pristine / source).read_text()

@@ -8,6 +8,7 @@
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/target.h"
 #include "fuzzers/triage/familiar.h"
+#include "fuzzers/triage/plant.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -73,6 +74,7 @@ void worker_start(uint8_t *features) {
     options.check_interval = fuzz_target.check_interval;
     options.features = features;
     start_runtime();
+    plant_fault_if_asked();
     fuzz_target.start();
     statistics_start();
     familiar_read_explanations(getenv("OBJFUZZ_EXPLAINED"));

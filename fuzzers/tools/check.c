@@ -1,11 +1,12 @@
 /* objfuzz-check: checks, reduces, groups and traces stored programs, each side in a process of its own. */
+#include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/memory.h"
 #include "fuzzers/triage/isolate.h"
 #include "fuzzers/triage/judge.h"
 #include "fuzzers/triage/kinship.h"
+#include "fuzzers/triage/plant.h"
 #include "fuzzers/triage/report.h"
-#include "fuzzers/triage/self_test.h"
 #include "fuzzers/triage/shrink.h"
 
 #include <errno.h>
@@ -127,6 +128,15 @@ static int self_test(void) {
     return all_seen ? STATUS_CLEAN : STATUS_BAD_INPUT;
 }
 
+static int print_planted_program(void) {
+    static Buffer encoded;
+    write_program_for_planted_fault(judge.program);
+    program_encode(judge.program, &encoded);
+    return fwrite(encoded.data, 1, encoded.size, stdout) == encoded.size && fflush(stdout) == 0
+               ? STATUS_CLEAN
+               : STATUS_BAD_INPUT;
+}
+
 static bool take(char ***words, const char *wanted) {
     bool found = **words && strcmp(**words, wanted) == 0;
     *words += found;
@@ -136,6 +146,9 @@ static bool take(char ***words, const char *wanted) {
 int main(int argc, char **argv) {
     char **words = argv + 1;
     judge_init(&judge);
+    plant_fault_if_asked();
+    if (take(&words, "planted-program"))
+        return print_planted_program();
     bool testing = take(&words, "self-test"), reducing = !testing && take(&words, "reduce");
     bool tracing = !reducing && take(&words, "trace");
     bool checking = !reducing && !tracing && take(&words, "check");

@@ -57,6 +57,8 @@ static json_t *finding_json(Program *program, const Verdict *verdict, const Diag
                   summary_json(verdict, diagnosis), "site", (json_int_t)diagnosis->site, "line", "source",
                   "runtime", mismatch ? diagnosis->runtime_line.data : NULL, "oracle",
                   mismatch ? diagnosis->oracle_line.data : NULL, "log", json_text(log, strlen(log)));
+    const Run *failed = verdict->kind == FINDING_ORACLE_CRASH ? &verdict->oracle : &verdict->runtime;
+    json_object_set_new(finding, "is_hang", json_boolean(failed->failure == FAILURE_TIMEOUT));
     if (diagnosis->site)
         add_source(finding, program, diagnosis->site);
     return finding;

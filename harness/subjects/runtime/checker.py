@@ -33,6 +33,7 @@ class Checker:
     known: Sequence[str] = ()  # CPython's defects, at which comparison stops
     oracle: Oracle = PINNED
     mode: str = ""  # of the threads target
+    planted: str = ""  # the kind of fault that the self-test puts into the runtime
 
     @classmethod
     def against(cls, oracle: Oracle, *, no_known: bool = False, mode: str = "") -> Checker:
@@ -69,7 +70,8 @@ class Checker:
         known = self.known
         if known and oracle and oracle != self.oracle:
             known = [defect.name for defect in defects.of_oracle(oracle)]
-        return {"OBJFUZZ_KNOWN": ",".join(known), **other, **(rig.environment if rig else {})}
+        planted = {"OBJFUZZ_PLANT": self.planted} if self.planted else {}
+        return {"OBJFUZZ_KNOWN": ",".join(known), **other, **planted, **(rig.environment if rig else {})}
 
     def check(self, batch: Sequence[bytes], target: str = DIFF) -> list[Verdict]:
         modes = [programs.schedule(program) for program in batch]
@@ -119,6 +121,12 @@ class Checker:
             ended = self._in_mode(mode)._run("trace", False, path)
         return replace(ended, stderr=ended.stderr.replace(f"{path}: ", "objfuzz: "))
 
+    def program_for_planted_fault(self) -> bytes:
+        ended = self._run("planted-program", False)
+        if ended.status != 0:
+            raise UserError(f"objfuzz-check failed: {ended.complaint}")
+        return ended.stdout
+
     def self_test(self) -> list[str]:
         """Names the faults that it planted and saw."""
         ended = self._run("self-test", False)
@@ -151,9 +159,8 @@ class Checker:
             for index, verdict in enumerate(verdicts)
             if verdict.finding and verdict.finding.kind == "mismatch"
         }
-        opinions = Checker.against(PINNED, no_known=not self.known).check(
-            [batch[index] for index in mismatches]
-        )
+        beside_pinned = replace(Checker.against(PINNED, no_known=not self.known), planted=self.planted)
+        opinions = beside_pinned.check([batch[index] for index in mismatches])
         for (index, mismatch), pinned in zip(mismatches.items(), opinions, strict=True):
             if not pinned.finding:
                 verdicts[index] = replace(verdicts[index], finding=versions.difference(mismatch, self.oracle))

@@ -92,6 +92,7 @@ def run_on_runtime(
 
 def check(script: Path, program: bytes, known: Sequence[str], oracle: Oracle) -> Verdict:
     """Sanitizers slow a run and swell it, so past a short one the release build judges the limits."""
+    build.ensure(build.SANITIZED_RUNNER)
     started = time.monotonic()
     run = _run_sanitized(program, oracle, _SECONDS_TO_TRY)
     if _passed_limit(run.ended) or run.ended.timed_out or _lacks_address_space(run.ended):
@@ -153,7 +154,7 @@ def _past_limit(script: Path, program: bytes, oracle: Oracle) -> Verdict | None:
     limit = "time" if ended.timed_out else _passed_limit(ended)
     if limit in ("time", "steps") and run_on_cpython(script, oracle, _SECONDS_TO_TRY).status >= 0:
         summary = f"the runtime passed its limit on {limit}, where CPython ends at once"
-        return Verdict(finding=Symptom("timeout", "script timeout", summary))
+        return Verdict(finding=Symptom("timeout", "script timeout", summary, is_hang=True))
     return Verdict(error=f"{script}:{_refusal(ended) or ' the script waits forever'}") if limit else None
 
 
@@ -188,7 +189,7 @@ def _compare(script: Path, run: Run, oracle: Ended, known: Sequence[str]) -> Ver
 def _unsafety(ended: Ended) -> Symptom | None:
     """What is wrong with the run whatever CPython does."""
     if ended.timed_out:
-        return Symptom("timeout", "script timeout", "the runtime hangs")
+        return Symptom("timeout", "script timeout", "the runtime hangs", is_hang=True)
     broken = re.search(r"^objfuzz: (invariant|leak): (.*)", ended.stderr, re.MULTILINE)
     if broken and (ended.status < 0 or ended.status == STATUS_UNSOUND):
         kind, summary = broken.groups()
@@ -202,7 +203,8 @@ def _unsafety(ended: Ended) -> Symptom | None:
 
 def _difference(run: Run, oracle: Ended) -> Symptom | None:
     if oracle.timed_out:
-        return Symptom("timeout", "script timeout on CPython", "CPython does not end, where the runtime does")
+        summary = "CPython does not end, where the runtime does"
+        return Symptom("timeout", "script timeout on CPython", summary, is_hang=True)
     if oracle.limit:
         is_shorter = _masked(run.ended.stdout).startswith(_masked(oracle.stdout))
         return None if is_shorter else _output_difference(run, oracle)

@@ -40,6 +40,10 @@ class Rig:
         return self.mode == CROSS_CHECKED
 
     @property
+    def detects_races(self) -> bool:
+        return self.mode == FREE and not self.oracle
+
+    @property
     def environment(self) -> dict[str, str]:
         """Tells the fuzz target which programs to breed."""
         hunts = self.mode == FREE and self.oracle is not None

@@ -70,11 +70,15 @@ def _insistent(script: Script) -> Script:
     )
 
 
-def on_oracle(script: Script, oracle: Oracle) -> tuple[Script, str] | None:
-    """The program again and again, until the plain interpreter dies of it, or else a watchful one."""
+def repeated(script: Script) -> Script:
+    """The program again and again, so that the interpreter loses its race."""
     quiet = _insistent(script.quiet())
     (loop,) = statements(f"for lap in range({_LAPS}): pass")
-    candidate = quiet.with_body([copy.replace(loop, body=[*map(guarded, quiet.body)] or [ast.Pass()])])
+    return quiet.with_body([copy.replace(loop, body=[*map(guarded, quiet.body)] or [ast.Pass()])])
+
+
+def on_oracle(script: Script, oracle: Oracle) -> tuple[Script, str] | None:
+    candidate = repeated(script)
     with programs.as_files(candidate.source()) as (path,):
         for plain in (True, False):
             ended = scripts.run_on_cpython(path, oracle, _SECONDS_TO_LOSE_A_RACE, plain=plain)

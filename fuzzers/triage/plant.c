@@ -1,9 +1,10 @@
 /* The program is `print(None)`, or `print()` on two threads, and each fault takes the place of the runtime's
  * output function. */
-#include "fuzzers/triage/self_test.h"
+#include "fuzzers/triage/plant.h"
 
 #include "objrt.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -56,8 +57,9 @@ static Node *print_builtin(Program *program) {
 static Node *printing(Program *program, bool on_two_threads) {
     if (on_two_threads) {
         Node *round = node_new(program, OP_AT_ONCE);
-        round->child = print_builtin(program);
-        round->child->next = print_builtin(program);
+        Node **link = &round->child;
+        for (int thread = 0; op_table[OP_AT_ONCE].operands[thread]; thread++, link = &(*link)->next)
+            *link = thread < 2 ? print_builtin(program) : node_new(program, OP_ABSENT);
         return round;
     }
     Node *statement = node_new(program, OP_EXPRESSION), *call = statement->child = node_new(program, OP_CALL);
@@ -75,6 +77,35 @@ size_t plantable_faults(const Sides *sides, FindingKind *kinds) {
     if (runtime_finds_in_threads())
         kinds[count++] = runtime_finds_in_threads() == FAILURE_RACE ? FINDING_RACE : FINDING_INVARIANT;
     return count;
+}
+
+static FindingKind planted_kind(void) {
+    const char *name = getenv("OBJFUZZ_PLANT");
+    for (FindingKind kind = FINDING_NONE + 1; name && kind < FINDING_KIND_COUNT; kind++)
+        if (strcmp(name, finding_kind_names[kind]) == 0)
+            return kind;
+    return FINDING_NONE;
+}
+
+void plant_fault_if_asked(void) {
+    FindingKind kind = planted_kind();
+    if (!kind)
+        return;
+    start_runtime();
+    true_write = obj_host.write;
+    obj_host.write = kind == FINDING_CRASH       ? write_after_free
+                     : kind == FINDING_LEAK      ? write_and_leak
+                     : kind == FINDING_RACE      ? write_unguarded
+                     : kind == FINDING_INVARIANT ? write_after_waiting
+                                                 : write_wrongly;
+}
+
+void write_program_for_planted_fault(Program *program) {
+    const char *mode = getenv("OBJFUZZ_THREADS");
+    FindingKind kind = planted_kind();
+    if (mode)
+        program->schedule = program_symbol(program, mode, strlen(mode));
+    program->body->child = printing(program, kind == FINDING_RACE || kind == FINDING_INVARIANT);
 }
 
 bool planted_fault_is_seen(const Sides *sides, FindingKind kind) {
