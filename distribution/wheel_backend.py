@@ -1,4 +1,4 @@
-"""The build backend for pip (PEP 517). It needs no library, so objfuzz installs with no index to reach.
+"""The build backend for pip (PEP 517 and 660). It needs no library, so objfuzz installs with no index.
 
 A wheel holds the tree as data and one shell command. The installing Python runs only this file, and
 nothing is compiled until the command first runs.
@@ -12,6 +12,7 @@ import hashlib
 import io
 import os
 import runpy
+import shlex
 import stat
 import subprocess
 import tarfile
@@ -25,10 +26,10 @@ _NAME = f"objfuzz-{_VERSION}"
 _TAG = "py3-none-any"
 _WHEEL = f"Wheel-Version: 1.0\nGenerator: objfuzz\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
 _METADATA = f"""\
-Metadata-Version: 2.1
+Metadata-Version: 2.2
 Name: objfuzz
 Version: {_VERSION}
-Summary: Fuzzes a C runtime of Python's object model against CPython
+Summary: Fuzzes Python's object protocol in CPython, C extensions and other implementations
 Classifier: Operating System :: POSIX :: Linux
 Requires-Python: >=3.8
 Description-Content-Type: text/markdown
@@ -49,29 +50,41 @@ def build_wheel(
     # The launcher names the tree's copy in the cache after this, so no other tree's build is ever used.
     tree[".installed"] = File(f"{_VERSION}-{_digest(_listing(tree))[:12]}\n".encode())
     files = {f"{_NAME}.data/data/share/objfuzz/{name}": file for name, file in tree.items()}
-    files[f"{_NAME}.data/scripts/objfuzz"] = tree["distribution/command.sh"]
-    files[f"{_NAME}.dist-info/METADATA"] = _metadata(tree)
-    files[f"{_NAME}.dist-info/WHEEL"] = File(_WHEEL.encode())
-    record = f"{_NAME}.dist-info/RECORD"
-    files[record] = File(_listing(files) + f"{record},,\r\n".encode())
+    return _write_wheel(wheel_directory, tree["distribution/command.sh"], files)
 
-    path = Path(wheel_directory, f"{_NAME}-{_TAG}.whl")
-    with zipfile.ZipFile(path, "w") as wheel:
-        for name, file in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (stat.S_IFREG | file.mode) << 16
-            wheel.writestr(entry, file.contents, zipfile.ZIP_DEFLATED)
-    return path.name
+
+def build_editable(
+    wheel_directory: str, config_settings: object = None, metadata_directory: object = None
+) -> str:
+    """Its command runs the checkout itself."""
+    command = f'#!/bin/sh\nexec {shlex.quote(str(_ROOT / "objfuzz"))} "$@"\n'
+    return _write_wheel(wheel_directory, File(os.fsencode(command), 0o755), {})
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     tree = _read_tree()
     path = Path(sdist_directory, f"{_NAME}.tar.gz")
     with tarfile.open(path, "w:gz") as archive:
-        for name, file in {**tree, "PKG-INFO": _metadata(tree)}.items():
+        for name, file in {**tree, "PKG-INFO": _metadata()}.items():
             entry = tarfile.TarInfo(f"{_NAME}/{name}")
             entry.size, entry.mode = len(file.contents), file.mode
             archive.addfile(entry, io.BytesIO(file.contents))
+    return path.name
+
+
+def _write_wheel(folder: str, command: File, files: dict[str, File]) -> str:
+    files[f"{_NAME}.data/scripts/objfuzz"] = command
+    files[f"{_NAME}.dist-info/METADATA"] = _metadata()
+    files[f"{_NAME}.dist-info/WHEEL"] = File(_WHEEL.encode())
+    record = f"{_NAME}.dist-info/RECORD"
+    files[record] = File(_listing(files) + f"{record},,\r\n".encode())
+
+    path = Path(folder, f"{_NAME}-{_TAG}.whl")
+    with zipfile.ZipFile(path, "w") as wheel:
+        for name, file in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (stat.S_IFREG | file.mode) << 16
+            wheel.writestr(entry, file.contents, zipfile.ZIP_DEFLATED)
     return path.name
 
 
@@ -92,8 +105,8 @@ def _source_names() -> list[str]:
     return [str(path) for path in paths if path.parts[0] not in _GENERATED and path.suffix != ".pyc"]
 
 
-def _metadata(tree: dict[str, File]) -> File:
-    return File(_METADATA.encode() + tree["README.md"].contents)
+def _metadata() -> File:
+    return File(_METADATA.encode() + (_ROOT / "README.md").read_bytes())
 
 
 def _listing(files: dict[str, File]) -> bytes:

@@ -10,6 +10,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -178,6 +179,26 @@ def test_a_source_archive_gives_the_same_wheel(user, clone, tmp_path):
     user.pip("wheel", "--wheel-dir", tmp_path, tmp_path / f"objfuzz-{VERSION}.tar.gz")
     (wheel,) = tmp_path.glob("*.whl")
     assert wheel.read_bytes() == (user.home / wheel.name).read_bytes()
+    with tarfile.open(tmp_path / f"objfuzz-{VERSION}.tar.gz") as archive:
+        metadata = archive.extractfile(f"objfuzz-{VERSION}/PKG-INFO")
+        assert metadata.readline() == b"Metadata-Version: 2.2\n"  # the least that the specification allows
+
+
+def test_an_editable_install_runs_the_checkout(user, clone, tmp_path):
+    checkout = shutil.copytree(clone, tmp_path / "it's $(touch RAN) mine")
+    user.pip("install", "--ignore-installed", "--prefix", tmp_path / "prefix", "--editable", checkout)
+    module = checkout / "harness/__init__.py"
+    module.write_text(module.read_text().replace(VERSION, "99.0.0"))
+    assert user.run(tmp_path / "prefix/bin/objfuzz", "--version").stdout.startswith("objfuzz 99.0.0\n")
+    assert not (user.work / "RAN").exists()
+
+
+def test_the_manual_gives_the_licence_of_every_library():
+    setup, manual = (ROOT / "harness/setup.sh").read_text(), (ROOT / "docs/install.md").read_text()
+    linked = re.findall(r"\blib([a-z]+)-dev\b", setup)
+    imported = re.search(r'CONDA_SPECS=\("python[^"]*" (.*)\)', setup)[1].split()
+    table = manual.partition("## Licences")[2].lower()
+    assert len(linked) > 2 and [name for name in linked + imported if name not in table] == []
 
 
 def test_ninja_install_serves_gcc_and_clang(clone, tmp_path):

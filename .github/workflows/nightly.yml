@@ -31,9 +31,9 @@ jobs:
           apt-get update
           apt-get install -y --no-install-recommends bzip2 ca-certificates git pypy3 zstd
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
 
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
 
@@ -48,7 +48,7 @@ jobs:
 
       # A cache never changes, so each night saves a new one and the next restores the latest.
       - name: Restore the corpus, the findings and the history
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: reports/nightly
           key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
@@ -66,7 +66,7 @@ jobs:
       # A night with news fails its step, and must be remembered all the same.
       - name: Save the corpus, the findings and the history
         if: ${{ !cancelled() && steps.nightly.outcome != 'skipped' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: reports/nightly
           key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
@@ -77,7 +77,7 @@ jobs:
 
       - name: Publish the report
         if: ${{ !cancelled() && steps.nightly.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: report
           path: |

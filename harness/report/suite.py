@@ -46,6 +46,10 @@ class Script:
         return self.path.stem
 
     @property
+    def section(self) -> str | None:
+        return self.rule.section
+
+    @property
     def area(self) -> str:
         word = self.name.partition("_")[0]
         return next((area for area, words in AREAS.items() if word in words), OTHER_AREA)
