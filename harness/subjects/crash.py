@@ -1,32 +1,103 @@
 """Reads how a process died from its status and its standard error, whatever the subject."""
 
 import re
-from dataclasses import dataclass
+import signal
+from dataclasses import dataclass, field
 
+from harness.subjects import blame
+from harness.subjects.stacks import Frame, read_stacks, symbolized
 from harness.system.processes import describe_status
 
-_REPORT = re.compile(
-    r"ERROR: \w+Sanitizer: ([\w-]+)|WARNING: ThreadSanitizer: ([\w -]+?) \(|runtime error: (\w+ \w+)"
-    r"|(Assertion) .* failed|(Fatal Python error)"
+_OPTIONS = "abort_on_error=1:handle_abort=1:handle_sigill=1:symbolize=0"
+# For a process whose report `read_crash` will get. An interpreter's own defaults would win over a module's.
+REPORT_SETTINGS = {
+    "ASAN_OPTIONS": f"{_OPTIONS}:detect_leaks=0:allocator_may_return_null=1:malloc_context_size=100",
+    "UBSAN_OPTIONS": f"{_OPTIONS}:print_stacktrace=1:halt_on_error=1",
+    "RUST_BACKTRACE": "1",
+}
+
+# The first of these in a log is the cause. What follows, such as the report of the abort, is its effect.
+_HEADLINE = re.compile(
+    r"(?:==\d+== ?(?:ERROR|WARNING): (?:\w+Sanitizer|libFuzzer(?=: deadly))|^WARNING: ThreadSanitizer): "
+    r"(?:attempting |detected )?(?P<sanitizer>[A-Za-z][\w -]*?)(?= on | \(|:|$| 0x| in )"
+    r"|^\S.*:\d+(?::\d+)?: runtime error: (?P<undefined>.*)"
+    r"|^\S.*:\d+: (?:(?P<asserter>.*?): )?Assertion (?P<assertion>[`\"].*['\"] failed.*|failed.*)"
+    r"|^Fatal Python error: (?:(?P<complainer>\w+): )?(?P<fatal>.*)"
+    r"|^thread '.*' (?:\(\d+\) )?panicked at (?:'(?P<old_panic>.*)', )?(?P<file>.*?):\d+:\d+(?::\n(?P<panic>.*))?"
+    r"|^thread '.*' (?:\(\d+\) )?has (?P<overflow>overflowed its stack)",
+    re.MULTILINE,
 )
-_FRAME = re.compile(r"^ *#\d+ (?:0x[0-9a-f]+ in )?([\w.]+) ", re.MULTILINE)
+_PARTICULARS = re.compile(r"""0x\w+|-?\b\d+\b|(?<!\w)'[^']*'|"[^"]*"|(?<!\w)/\S+""")
+_BROKE_CONVENTION = re.compile(
+    r"^SystemError: <(?:built-in )?(?:function|method|class|slot wrapper) '?([\w.]+)", re.M
+)
+_OVERFLOW = "stack-overflow"
+_LONGEST_DETAIL = 100
 
 
 @dataclass(frozen=True)
 class Crash:
     what: str  # such as `heap-use-after-free`
-    function: str | None  # the one at fault, if the report has a stack
+    function: str | None  # the one at fault, if the report tells
+    detail: str = field(default="", compare=False)  # such as the condition that was asserted
+    report: str = field(default="", compare=False)  # the whole log, with its frames named
 
     @property
     def signature(self) -> str:
         """Equal for crashes of one cause, and fit for a title."""
         return f"{self.what} in {self.function}" if self.function else self.what
 
+    @property
+    def title(self) -> str:
+        return f"{self.signature}: {self.detail[:_LONGEST_DETAIL]}" if self.detail else self.signature
+
+    def is_like(self, other: Crash) -> bool:
+        """One bug can fail an assertion in one run and touch freed memory in the next."""
+        return self.function == other.function if self.function else self == other
+
 
 def read_crash(status: int, log: str) -> Crash | None:
     """A fatal signal is a crash. So is a sanitizer's report or a failed assertion, with any status."""
-    report = _REPORT.search(log)
-    if not report:
-        return Crash(describe_status(status), None) if status < 0 else None
-    frame = _FRAME.search(log, report.end())
-    return Crash(next(filter(None, report.groups())), frame[1] if frame else None)
+    headline = _HEADLINE.search(log)
+    if not headline:
+        return Crash(describe_status(status), None, report=log) if status < 0 else None
+    report = symbolized(log[headline.start() :])
+    what, function, detail = _read_headline(headline)
+    stacks = read_stacks(report)
+    if callee := _BROKE_CONVENTION.search(report) if function == "_Py_CheckFunctionResult" else None:
+        function = callee[1]  # It has returned, so it is not on the stack.
+    elif stacks:
+        function = _function_at_fault(what, stacks) or function or blame.entry_point(stacks[0])
+    if not function and detail:
+        what, detail = f"{what}: {_PARTICULARS.sub('_', detail)[:_LONGEST_DETAIL]}", ""
+    return Crash(what, function, detail, log[: headline.start()] + report)
+
+
+def _read_headline(line: re.Match[str]) -> tuple[str, str | None, str]:
+    """What happened, the function that says so if the line names one, and the particulars."""
+    if name := line["sanitizer"]:
+        number = getattr(signal, f"SIG{name}", None)
+        return describe_status(-number) if number else name, None, ""
+    if line["undefined"]:
+        return "undefined behavior", None, line["undefined"]
+    if line["assertion"]:
+        asserter = re.search(r"(\w+)(\(|$)", line["asserter"] or "")
+        detail = re.sub(r"^[`\"](.*)['\"] failed\.?|^failed(: )?", r"\1", line["assertion"])
+        return "failed assertion", asserter[1] if asserter else None, detail
+    if line["complainer"]:
+        return "fatal error", line["complainer"], line["fatal"]
+    if line["overflow"]:
+        return _OVERFLOW, None, ""
+    if line["file"]:
+        return "panic", None, f"{line['old_panic'] or line['panic']} ({line['file'].rpartition('/')[2]})"
+    return _PARTICULARS.sub("_", line["fatal"]), None, ""  # faulthandler names a signal so
+
+
+def _function_at_fault(what: str, stacks: list[list[Frame]]) -> str | None:
+    if what == _OVERFLOW:
+        return blame.blame_overflow(stacks[0])
+    if what in ("heap-use-after-free", "double-free") and len(stacks) > 1:
+        return blame.blame_use_after_free(stacks[0], stacks[1])
+    if what == "data race":  # Either access may come first.
+        return " and ".join(sorted({name for stack in stacks[:2] if (name := blame.blame(stack))})) or None
+    return blame.blame(stacks[0])

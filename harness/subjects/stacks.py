@@ -1,0 +1,102 @@
+"""The native stacks in a crash report: a sanitizer's, faulthandler's or Rust's."""
+
+import os
+import re
+import shutil
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from harness.system import processes
+
+_OF_SANITIZER = re.compile(
+    r" *#\d+ (?:0x[0-9a-f]+ )?(?:in )?(?P<function>[^(/ ].*?)??"
+    r" ?(?P<place>(?:\S*|/.*)\.\w+:\d+(?::\d+)?|\S*\.[ch]\w*|<null>)?"
+    r" ?(?:\((?P<binary>[^()]+|/.+)\+0x[0-9a-f]+\)|\(<unknown module>\))?(?: \(BuildId: \w+\))?"
+)
+_OF_FAULTHANDLER = re.compile(r' *Binary file "(?P<binary>.*)"(?:, at (?P<function>\w*)\+0x\w+)? \[0x\w+\]')
+_OF_RUST = re.compile(r" +\d+: +(?:0x\w+ - )?(?P<function>\S.*?)(?:::h[0-9a-f]{16})?")
+_RUST_PLACE = re.compile(r" +at \S.*")
+_UNSYMBOLIZED = re.compile(
+    r"^( *#\d+ 0x[0-9a-f]+) +\((.+)\+(0x[0-9a-f]+)\)(?: \(BuildId: \w+\))?$", re.MULTILINE
+)
+_LONGEST_FRAME = 2000  # A longer line is a script's own output, and slow to match.
+_SYMBOLIZER_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Frame:
+    function: str  # empty if the binary has no symbol for it
+    place: str = ""  # FILE:LINE:COLUMN, as far as it is known
+    binary: str = ""
+
+    @property
+    def file(self) -> str:
+        return re.sub(r"(:\d+)+$", "", self.place)
+
+
+def read_stacks(log: str) -> list[list[Frame]]:
+    """Each run of frames, with the innermost frame first."""
+    stacks: list[list[Frame]] = [[]]
+    for line in log.splitlines():
+        if frame := _read_frame(line):
+            stacks[-1].append(frame)
+        elif stacks[-1] and not _RUST_PLACE.fullmatch(line):
+            stacks.append([])
+    return [stack for stack in stacks if stack]
+
+
+def _read_frame(line: str) -> Frame | None:
+    for pattern in (_OF_SANITIZER, _OF_FAULTHANDLER, _OF_RUST):
+        if len(line) < _LONGEST_FRAME and (found := pattern.fullmatch(line)):
+            parts = found.groupdict("")
+            # This drops C++'s parameters, and the compiler's suffixes such as `.cold`.
+            function = re.split(r"(?<=[\w>])[(.]", parts["function"].replace("<null>", ""))[0]
+            return Frame(function, parts.get("place", ""), parts.get("binary", ""))
+    return None
+
+
+type _Build = tuple[str, int]  # a binary's path, and when it was written
+
+_lock = threading.Lock()
+_symbols: dict[_Build, dict[str, list[str]]] = {}
+
+
+def symbolized(log: str) -> str:
+    """Names the frames of a report that was made with `symbolize=0`.
+
+    A sanitizer would read the debug information again for each crash, which takes longer than most runs.
+    Here each address is looked up once.
+    """
+    offsets: dict[str, set[str]] = {}
+    for _, binary, offset in _UNSYMBOLIZED.findall(log):
+        offsets.setdefault(binary, set()).add(offset)
+    known = {binary: _look_up(binary, wanted) for binary, wanted in offsets.items()}
+
+    def named(frame: re.Match[str]) -> str:
+        calls = known[frame[2]].get(frame[3])
+        return "\n".join(f"{frame[1]} in {call}" for call in calls) if calls else frame[0]
+
+    return _UNSYMBOLIZED.sub(named, log)
+
+
+def _look_up(binary: str, offsets: set[str]) -> dict[str, list[str]]:
+    """For each offset, its function and then those that it was inlined into."""
+    if not os.path.isfile(binary) or not shutil.which("llvm-symbolizer"):
+        return {}
+    with _lock:
+        known = _symbols.setdefault((binary, os.stat(binary).st_mtime_ns), {})
+        if missing := sorted(offsets - known.keys()):
+            command = ["llvm-symbolizer", f"--obj={binary}", *missing]
+            # It would otherwise ask the distribution's server for debug information.
+            ended = processes.run(command, {"DEBUGINFOD_URLS": ""}, _SYMBOLIZER_SECONDS)
+            answers = os.fsdecode(ended.stdout).split("\n\n")
+            for offset, answer in zip(missing, answers, strict=False):
+                known[offset] = list(_calls(answer.splitlines(), f"({binary}+{offset})"))
+        return known
+
+
+def _calls(lines: list[str], address: str) -> Iterable[str]:
+    for function, place in zip(lines[::2], lines[1::2], strict=False):
+        if function != "??":
+            yield f"{function} {address if place.endswith(':0:0') else os.path.normpath(place)}"
