@@ -57,6 +57,18 @@ class Remarks:
     shortfall: str | None = None  # why the run tested too little to be called clean
 
 
+@dataclass(frozen=True)
+class Profile:
+    """What a report says of a subject."""
+
+    id: str  # the same for each build of it, such as `runtime`, `pypy-3.9` or `wrapt`
+    version: str = ""  # in full, such as sys.version
+    runs_suite: bool = False  # whether the conformance suite says anything about it
+    peer: str | None = None  # the CPython of its language version, if there is one to ask
+    lacks: Sequence[str] = ()  # features of the language
+    caveats: Sequence[str] = ()
+
+
 class Subject(abc.ABC):
     """Making one checks the flags. Its methods may be called from several threads at once."""
 
@@ -124,6 +136,9 @@ class Subject(abc.ABC):
 
         Each of their seeds shows its fault.
         """
+
+    def profile(self) -> Profile:
+        return Profile(self.name)
 
     def review(self) -> Remarks:
         """Runs once beside the workers, to check what the subject takes for granted."""

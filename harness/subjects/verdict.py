@@ -85,6 +85,7 @@ class Verdict:
     error: str | None = None
     ops: int | None = None
     compared_ops: int | None = None
+    outputs: tuple[str, str] | None = None  # of a script that differs: all that the reference and it showed
 
 
 def write_details(symptom: Symptom) -> None:
