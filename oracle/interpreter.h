@@ -17,6 +17,8 @@ typedef struct ObjCode {
     const void *data;
     Obj *const *parameter_names;
     ObjSize parameter_count;
+    ObjSize positional_only_count, keyword_only_count;
+    bool has_star_args, has_star_keywords;
     ObjSize local_count;
 } ObjCode;
 
@@ -28,7 +30,7 @@ struct ObjFrame {
 
 typedef struct ObjFunctionParts {
     const ObjCode *code;
-    Obj *name, *qualname, *doc, *globals, *defaults, *closure;
+    Obj *name, *qualname, *doc, *globals, *defaults, *keyword_defaults, *closure;
     bool top_level;
 } ObjFunctionParts;
 

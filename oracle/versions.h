@@ -1,19 +1,20 @@
-/* All that differs between the CPythons that can be the oracle, 3.13 to 3.15. Most of it has no public
- * interface. */
+/* All that differs between the CPythons that can be the oracle. Most of it has no public interface, so a
+ * version after 3.15 works for as long as this compiles. */
 #ifndef OBJFUZZ_ORACLE_VERSIONS_H
 #define OBJFUZZ_ORACLE_VERSIONS_H
 
 #define Py_BUILD_CORE_MODULE 1
 #include <Python.h>
 
-#if PY_VERSION_HEX < 0x030D0000 || PY_VERSION_HEX >= 0x03100000
-#error "the oracle must be CPython 3.13, 3.14 or 3.15"
+#if PY_VERSION_HEX < 0x030D0000
+#error "the oracle must be CPython 3.13 or later"
 #endif
 
 #if defined(Py_GIL_DISABLED) && PY_MINOR_VERSION < 14
-#error "a free-threaded oracle must be CPython 3.14 or 3.15"
+#error "a free-threaded oracle must be CPython 3.14 or later"
 #endif
 
+#include <internal/pycore_ceval.h>
 #include <internal/pycore_dict.h>
 #include <internal/pycore_frame.h>
 #include <internal/pycore_interp.h>
@@ -22,7 +23,6 @@
 #include <internal/pycore_tuple.h>
 
 #ifdef Py_GIL_DISABLED
-#include <internal/pycore_ceval.h>
 #include <internal/pycore_object_deferred.h>
 #include <internal/pycore_tstate.h>
 
@@ -63,6 +63,17 @@ static inline void give_local(_PyInterpreterFrame *frame, Py_ssize_t slot, PyObj
                                                           : (_PyStackRef){.bits = (uintptr_t)value};
 }
 
+/* As the interpreter calls a function: the frame takes the references over. `names` is a tuple or NULL. */
+static inline _PyInterpreterFrame *push_frame(PyObject *function, PyObject **args, size_t count,
+                                              PyObject *names) {
+    size_t total = count + (names ? (size_t)PyTuple_GET_SIZE(names) : 0);
+    _PyStackRef references[total + 1];
+    for (size_t i = 0; i < total; i++)
+        references[i] = PyStackRef_FromPyObjectSteal(args[i]);
+    return _PyEvalFramePushAndInit(PyThreadState_Get(), PyStackRef_FromPyObjectSteal(function), NULL,
+                                   references, count, names, NULL);
+}
+
 static inline void set_immortal(PyObject *object) {
     _Py_SetImmortal(object);
 }
@@ -94,6 +105,12 @@ static inline PyObject *take_local(_PyInterpreterFrame *frame, Py_ssize_t slot) 
 
 static inline void give_local(_PyInterpreterFrame *frame, Py_ssize_t slot, PyObject *value) {
     frame->localsplus[slot] = value;
+}
+
+static inline _PyInterpreterFrame *push_frame(PyObject *function, PyObject **args, size_t count,
+                                              PyObject *names) {
+    return _PyEvalFramePushAndInit(PyThreadState_Get(), (PyFunctionObject *)function, NULL, args, count,
+                                   names);
 }
 
 static inline void set_immortal(PyObject *object) {

@@ -1,6 +1,6 @@
 """Finds the function at fault in the stacks of a crash.
 
-It is seldom the innermost one. That is usually an accessor or a dispatcher, which was only handed a bad object.
+The innermost one is usually an accessor or a dispatcher, which was only handed a bad object.
 """
 
 import re
@@ -15,7 +15,7 @@ _REPORTING = (
     r"|_*(a|ub|t|m|l)san\w*(::.*)?|_*sanitizer\w*(::.*)?|_*interceptor\w*|fuzzer::.*|faulthandler\w+|_Py_Dump\w+"
     r"|fatal_error\w*|_?Py_FatalError\w*|_Py_FatalRefcount\w+|_PyObject_AssertFailed|_Py_NegativeRefcount"
     r"|_Py_Check(Function|Slot)Result|_Py\w+_CheckConsistency|_PyObject_IsFreed"
-    r"|<?(std|core|alloc|__rustc)::.*|rust_\w+"
+    r"|<?(std|core|alloc|__rustc)::.*|rust_\w+|runtime\..*|panic"
 )
 _MEMORY = (
     r"_*(mem|str|wmem|wcs)(cpy|move|set|n?cmp|r?chr|n?len)\w*|malloc|calloc|realloc|c?free|operator .*|_?mi_\w+"
@@ -24,8 +24,9 @@ _MEMORY = (
 )
 # These borrow their arguments, so keeping those alive is the task of their caller.
 _DISPATCH = (
-    r"_?PyObject_(RichCompare\w*|Repr|Str|ASCII|Bytes|Format|Hash\w*|IsTrue|Not|Size|Length\w*|Is(Instance|Subclass|Abstract)"
-    r"|(Get|Set|Del)Item|GetIter|(Get|Set|Has|Del)\w*Attr\w*|\w*(Call|Vectorcall)\w*|Lookup\w+|GetMethod\w*)"
+    r"_?PyObject_(RichCompare\w*|Repr|Str|ASCII|Bytes|Format|Hash\w*|IsTrue|Not|Size|Length\w*"
+    r"|Is(Instance|Subclass|Abstract)|(Get|Set|Del)Item|GetIter"
+    r"|(Get|Set|Has|Del)\w*Attr\w*|\w*(Call|Vectorcall)\w*|Lookup\w+|GetMethod\w*)"
     r"|_?Py(Number|Sequence|Mapping|Iter|Vectorcall|Err|Arg)_\w+|PyType_(IsSubtype|HasFeature|GetFlags)"
     r"|_?PyUnicode(Writer)?_\w*Format\w*|unicode_from_?format\w*|do_richcompare|(binary|ternary)_i?op1?"
     r"|(slot|wrap|wrapperdescr|cfunction)_\w+|\w*vectorcall\w*|(call|lookup)_(maybe_)?(method|unbound|attribute)\w*"
@@ -52,7 +53,7 @@ def entry_point(stack: Sequence[Frame]) -> str | None:
 
 
 def blame_overflow(stack: Sequence[Frame]) -> str | None:
-    """A function of the cycle. Where the stack ran out is chance, so the first by name stands for them all."""
+    """A function of the cycle. Where the stack ran out is chance, so the choice goes by name."""
     calls = Counter(frame.function for frame in _suspects(stack))
     cycle = [name for name, count in calls.items() if count * 2 > max(calls.values())]
     return min(cycle, key=lambda name: (name.startswith(("Py", "_Py")), name), default=None)

@@ -23,7 +23,9 @@ _HEADLINE = re.compile(
     r"|^\S.*:\d+(?::\d+)?: runtime error: (?P<undefined>.*)"
     r"|^\S.*:\d+: (?:(?P<asserter>.*?): )?Assertion (?P<assertion>[`\"].*['\"] failed.*|failed.*)"
     r"|^Fatal Python error: (?:(?P<complainer>\w+): )?(?P<fatal>.*)"
-    r"|^thread '.*' (?:\(\d+\) )?panicked at (?:'(?P<old_panic>.*)', )?(?P<file>.*?):\d+:\d+(?::\n(?P<panic>.*))?"
+    r"|^thread '.*' (?:\(\d+\) )?panicked at (?:'(?P<old_panic>.*)', )?(?P<site>.*?:\d+):\d+"
+    r"(?::\n(?P<panic>.*))?"
+    r"|^panic: (?P<go_panic>.*)(?=(?:\n.*){1,4}\ngoroutine \d+ )"
     r"|^thread '.*' (?:\(\d+\) )?has (?P<overflow>overflowed its stack)",
     re.MULTILINE,
 )
@@ -58,7 +60,10 @@ class Crash:
 
 def read_crash(status: int, log: str) -> Crash | None:
     """A fatal signal is a crash. So is a sanitizer's report or a failed assertion, with any status."""
-    headline = _HEADLINE.search(log)
+    headlines = _HEADLINE.finditer(log)
+    headline = next(headlines, None)
+    if headline and headline["fatal"] and not headline["complainer"]:
+        headline = next(headlines, headline)  # A sanitizer says more of a signal than faulthandler does.
     if not headline:
         return Crash(describe_status(status), None, report=log) if status < 0 else None
     report = symbolized(log[headline.start() :])
@@ -88,8 +93,11 @@ def _read_headline(line: re.Match[str]) -> tuple[str, str | None, str]:
         return "fatal error", line["complainer"], line["fatal"]
     if line["overflow"]:
         return _OVERFLOW, None, ""
-    if line["file"]:
-        return "panic", None, f"{line['old_panic'] or line['panic']} ({line['file'].rpartition('/')[2]})"
+    if site := line["site"]:
+        is_in_library = re.search(r"^/rustc/|^src/lib(std|core|alloc)/|^library/", site)
+        return "panic", None if is_in_library else site.rpartition("/")[2], line["old_panic"] or line["panic"]
+    if line["go_panic"]:
+        return "panic", None, line["go_panic"]
     return _PARTICULARS.sub("_", line["fatal"]), None, ""  # faulthandler names a signal so
 
 

@@ -1,4 +1,4 @@
-"""The native stacks in a crash report: a sanitizer's, faulthandler's or Rust's."""
+"""The native stacks in a crash report: a sanitizer's, faulthandler's, Rust's or Go's."""
 
 import os
 import re
@@ -16,7 +16,9 @@ _OF_SANITIZER = re.compile(
 )
 _OF_FAULTHANDLER = re.compile(r' *Binary file "(?P<binary>.*)"(?:, at (?P<function>\w*)\+0x\w+)? \[0x\w+\]')
 _OF_RUST = re.compile(r" +\d+: +(?:0x\w+ - )?(?P<function>\S.*?)(?:::h[0-9a-f]{16})?")
-_RUST_PLACE = re.compile(r" +at \S.*")
+_OF_GO = re.compile(r"(?:\S*/)?(?P<method>[\w.*()\[\]]+)\((?:[{.]|0x|\)).*")
+_PLACE_OF_LAST_FRAME = re.compile(r" +at \S.*|\t\S.*\.go:\d+.*")
+_NAMELESS_IN_FAULTHANDLER = re.compile(r'^ *Binary file "(/.*)", at \+(0x\w+) \[(0x\w+)\]$', re.MULTILINE)
 _UNSYMBOLIZED = re.compile(
     r"^( *#\d+ 0x[0-9a-f]+) +\((.+)\+(0x[0-9a-f]+)\)(?: \(BuildId: \w+\))?$", re.MULTILINE
 )
@@ -41,14 +43,18 @@ def read_stacks(log: str) -> list[list[Frame]]:
     for line in log.splitlines():
         if frame := _read_frame(line):
             stacks[-1].append(frame)
-        elif stacks[-1] and not _RUST_PLACE.fullmatch(line):
+        elif stacks[-1] and not _PLACE_OF_LAST_FRAME.fullmatch(line):
             stacks.append([])
     return [stack for stack in stacks if stack]
 
 
 def _read_frame(line: str) -> Frame | None:
+    if len(line) > _LONGEST_FRAME:
+        return None
+    if found := _OF_GO.fullmatch(line):
+        return Frame(found["method"])
     for pattern in (_OF_SANITIZER, _OF_FAULTHANDLER, _OF_RUST):
-        if len(line) < _LONGEST_FRAME and (found := pattern.fullmatch(line)):
+        if found := pattern.fullmatch(line):
             parts = found.groupdict("")
             # This drops C++'s parameters, and the compiler's suffixes such as `.cold`.
             function = re.split(r"(?<=[\w>])[(.]", parts["function"].replace("<null>", ""))[0]
@@ -68,6 +74,7 @@ def symbolized(log: str) -> str:
     A sanitizer would read the debug information again for each crash, which takes longer than most runs.
     Here each address is looked up once.
     """
+    log = _NAMELESS_IN_FAULTHANDLER.sub(r"    #0 \3 (\1+\2)", log)
     offsets: dict[str, set[str]] = {}
     for _, binary, offset in _UNSYMBOLIZED.findall(log):
         offsets.setdefault(binary, set()).add(offset)

@@ -5,6 +5,7 @@
 
 import contextlib
 import fcntl
+import functools
 import glob
 import os
 import re
@@ -57,6 +58,14 @@ def ensure_modules(
         _write_ninja(folder / "build.ninja", {**places, **variables}, f"include {rules}\n")
         _write_compile_flags(folder, variables)
         _bring_up_to_date(["-f", f"{relative}/build.ninja"], [f"{relative}/{name}" for name in names])
+
+
+@functools.cache
+def sanitizer_library(name: str) -> str:
+    """The path of the compiler's shared runtime, such as `asan`."""
+    return os.fsdecode(subprocess.check_output([ROOT / "ninja/runtime_library.sh", f"{name}.so"])).rstrip(
+        "\n"
+    )
 
 
 def fingerprint(program: Path) -> str:

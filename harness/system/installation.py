@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import os
 import re
 import sys
 import sysconfig
@@ -29,22 +30,26 @@ def build_variables() -> dict[str, str]:
 
 def module_variables() -> dict[str, str]:
     """What ninja/extension.ninja needs."""
-    flags = " ".join(sysconfig.get_config_var(name) or "" for name in ("CFLAGS", "LDFLAGS"))
     return {
         "python_include": sysconfig.get_path("include"),
         "python_platinclude": sysconfig.get_path("platinclude"),
         "python_executable": sys.executable,
-        "python_has_asan": "yes" if re.search(r"-fsanitize=\S*address", flags) else "",
         # Importing a module would otherwise turn the GIL on.
         "python_options": "-Xgil=0" if IS_FREE_THREADED else "",
     }
 
 
+def binaries() -> list[str]:
+    """The files that hold this interpreter's code, whatever script or link started it."""
+    mapped = re.findall(rb" (/.*/libpython[^/\n]*)$", Path("/proc/self/maps").read_bytes(), re.MULTILINE)
+    return [os.readlink("/proc/self/exe"), *sorted(set(map(os.fsdecode, mapped)))]
+
+
 def shortcoming_as_oracle() -> str | None:
-    if sys.implementation.name != "cpython" or not (3, 13) <= sys.version_info[:2] <= (3, 15):
-        return f"it is {sys.implementation.name} {PYTHON_VERSION}, not CPython 3.13 to 3.15"
+    if sys.implementation.name != "cpython" or sys.version_info[:2] < (3, 13):
+        return f"it is {sys.implementation.name} {PYTHON_VERSION}, not CPython 3.13 or later"
     if IS_FREE_THREADED and sys.version_info[:2] < (3, 14):
-        return "a free-threaded one must be 3.14 or 3.15"
+        return "a free-threaded one must be 3.14 or later"
     header = Path(sysconfig.get_path("include"), "Python.h")
     return None if header.exists() else f"it lacks {header}"
 
@@ -70,5 +75,6 @@ elif __name__ == "__main__":
         "version": PYTHON_VERSION,
         "shortcoming": shortcoming_as_oracle(),
         "variables": module_variables(),
+        "binaries": binaries(),
     }
     print(json.dumps(facts))

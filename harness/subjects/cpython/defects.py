@@ -34,9 +34,8 @@ class Defect:
         return (FOLDER / f"{self.name}.out").read_bytes()
 
     def reproduces(self, oracle: Oracle = PINNED) -> bool:
-        from harness.subjects.runtime.scripts import run_on_cpython
-
-        ended = run_on_cpython(self.script, oracle, _SECONDS_TO_HANG)
+        settings = {"PYTHONHASHSEED": "0", "PYTHONMALLOC": oracle.allocator}
+        ended = oracle.run(["-BPs", self.script], settings, _SECONDS_TO_HANG)
         return ended.status != 0 or ended.stdout != self.right_output
 
 

@@ -8,19 +8,26 @@ import functools
 import hashlib
 import json
 import shutil
+import signal
 import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness import ROOT
+from harness.subjects.cpython.binaries import Binaries
+from harness.subjects.crash import REPORT_SETTINGS
 from harness.system import build, installation, processes
 from harness.system.errors import UserError
 from harness.system.files import from_json
+from harness.system.processes import Ended
 
 FREE_THREADED_VERSION = "3.14.7t"
 FREE_THREADED_VARIANT = "ft-asan"
 _SECONDS_TO_ANSWER = 60
+_ROOMY_BYTES = 6 << 30  # Sanitizers and CPython's debug allocator both pad each block.
+_OUTPUT_BYTES = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Description:
 
     version: str
     variables: dict[str, str]
+    binaries: list[str]
     shortcoming: str | None = None
 
 
@@ -38,6 +46,7 @@ class Oracle:
     version: str
     module_variables: dict[str, str] = field(default_factory=dict)  # none for the one that is linked in
     is_pinned: bool = False  # the runtime must match it
+    binaries: Binaries = field(default_factory=Binaries, compare=False)
 
     @classmethod
     def named(cls, python: Path | None) -> Oracle:
@@ -49,9 +58,11 @@ class Oracle:
             raise UserError(f"cannot use {python} as the oracle: there is no such program")
         executable = Path(found).absolute()  # Following links would leave a venv.
         description = _describe(executable)
-        if description.shortcoming:
-            raise UserError(f"cannot use {python} as the oracle: {description.shortcoming}")
-        return cls(executable, description.version, description.variables)
+        binaries = Binaries.read(description.binaries)
+        if shortcoming := description.shortcoming or binaries.shortcoming:
+            raise UserError(f"cannot use {python} as the oracle: {shortcoming}")
+        variables = description.variables | {"python_has_asan": "yes" if binaries.has_asan else ""}
+        return cls(executable, description.version, variables, binaries=binaries)
 
     @property
     def name(self) -> str:
@@ -61,6 +72,35 @@ class Oracle:
     def is_free_threaded(self) -> bool:
         """Then it is compared with the free-threaded runtime."""
         return self.version.endswith("t")
+
+    @property
+    def allocator(self) -> str:
+        """The value of PYTHONMALLOC under which it best shows a use after free."""
+        return "malloc" if self.binaries.has_asan else "debug"
+
+    @property
+    def report_settings(self) -> dict[str, str]:
+        """With these in its environment, it reports a fatal signal or a failed assertion with the stack."""
+        if self.binaries.has_sanitizer:
+            return REPORT_SETTINGS
+        return REPORT_SETTINGS | {"LD_PRELOAD": build.sanitizer_library("ubsan_standalone")}
+
+    def run(self, arguments: Sequence[str | Path], settings: Mapping[str, str], seconds: float) -> Ended:
+        """If it dies with no report, it runs again to give one. The first run is as the user's would be."""
+
+        def run_with(extra: Mapping[str, str]) -> Ended:
+            command = [self.executable, *arguments]
+            return processes.run(
+                command, {**extra, **settings}, seconds, memory=_ROOMY_BYTES, output=_OUTPUT_BYTES
+            )
+
+        ended = run_with(REPORT_SETTINGS)
+        if ended.status == -signal.SIGINT:  # That is how CPython ends after an uncaught KeyboardInterrupt.
+            return replace(ended, status=1)
+        if ended.status >= 0 or ended.limit or self.binaries.has_sanitizer:
+            return ended
+        again = run_with(self.report_settings)
+        return replace(ended, stderr=again.stderr) if again.status < 0 and not again.limit else ended
 
     def program(self, pinned: Path) -> Path:
         """This oracle's counterpart of a program that has the pinned one linked in."""
@@ -101,7 +141,7 @@ def _is_plain(pinned: Path) -> bool:
 
 def _describe(executable: Path) -> Description:
     try:
-        ended = processes.run([executable, "-IB", installation.__file__], timeout=_SECONDS_TO_ANSWER)
+        ended = processes.run([executable, "-IB", installation.__file__], REPORT_SETTINGS, _SECONDS_TO_ANSWER)
         return from_json(Description, json.loads(ended.stdout))
     except OSError, ValueError:
-        return Description("", {}, "it does not run as CPython 3.13 to 3.15")
+        return Description("", {}, [], "it does not run as CPython 3.13 or later")
