@@ -1,5 +1,6 @@
 """A campaign's corpus: programs named by their SHA-1, as libFuzzer names them.
 
+Only such a file is an entry. Any other is a person's, and is never changed, moved or given to a worker.
 An entry that ends a worker is held aside, or every restart would die on it again.
 """
 
@@ -13,6 +14,8 @@ from pathlib import Path
 
 from harness.campaign.folder import Campaign
 from harness.program import programs
+from harness.system.console import say
+from harness.system.errors import UserError, describe
 from harness.system.files import write_whole
 
 LONGEST_PROGRAM = 4096
@@ -23,85 +26,92 @@ def digest(program: bytes) -> str:
     return hashlib.sha1(program, usedforsecurity=False).hexdigest()
 
 
+def read_entry(path: Path) -> bytes | None:
+    """None if it is gone, not whole, or no entry."""
+    try:
+        program = path.read_bytes() if _NAME.fullmatch(path.name) and path.is_file() else b""
+    except FileNotFoundError:
+        return None
+    return program if program.startswith(programs.MAGIC) and digest(program) == path.name else None
+
+
 class Corpus:
     def __init__(self, campaign: Campaign) -> None:
-        self._folder = campaign.corpus
+        self.folder = campaign.corpus
         self._held = campaign.held
+        self._verified: set[str] = set()
 
     def size(self) -> int:
-        return len(os.listdir(self._folder))
+        return len(self.names())
 
     def names(self) -> set[str]:
-        return {name for name in os.listdir(self._folder) if not name.startswith(".")}
+        """Without reading them, so one may turn out to be no entry."""
+        return set(filter(_NAME.fullmatch, os.listdir(self.folder)))
 
     def path_of(self, name: str) -> Path:
-        return self._folder / name
+        return self.folder / name
 
     def read(self, name: str) -> bytes | None:
-        """None if the entry is gone, or not whole."""
-        try:
-            program = (self._folder / name).read_bytes()
-        except FileNotFoundError, IsADirectoryError:
-            return None
-        return program if digest(program) == name else None
+        return read_entry(self.folder / name)
+
+    def sample(self, size: int, chance: random.Random) -> list[str]:
+        """The names of at most so many whole entries."""
+        names = sorted(self.names())
+        chosen = chance.sample(names, size) if len(names) > size else names
+        self._verified.update([name for name in chosen if name not in self._verified and self.read(name)])
+        return [name for name in chosen if name in self._verified]
 
     def programs(self) -> Iterator[bytes]:
-        """The whole entries, and users' own files."""
-        for folder, _, names in self._folder.walk():
-            for name in (name for name in names if not name.startswith(".")):
-                with contextlib.suppress(FileNotFoundError):  # A running campaign has moved it.
-                    program = (folder / name).read_bytes()
-                    if digest(program) == name or not _NAME.fullmatch(name):
-                        yield program
+        """The entries, and what people's own programs and scripts stand for."""
+        yield from filter(None, map(self.read, sorted(self.names())))
+        yield from self.foreign_programs()
+
+    def foreign_programs(self) -> Iterator[bytes]:
+        for parent, folders, names in self.folder.walk():
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            is_top = parent == self.folder
+            for name in names:
+                if not name.startswith(".") and not (is_top and _NAME.fullmatch(name)):
+                    yield from _program_in(parent / name)
 
     def add(self, program: bytes) -> str:
-        name = digest(program)
-        if not (self._folder / name).exists() and not (self._held / name).exists():
-            write_whole(self._folder / name, program)
+        """It replaces only the start of the same program, which a worker of format 1 could leave."""
+        path = self.folder / (name := digest(program))
+        if name not in self._verified and not (self._held / name).exists():
+            present = path.read_bytes() if path.is_file() else None
+            if present is None or (present != program and program.startswith(present)):
+                write_whole(path, program)
         return name
-
-    def copy_sample(self, folder: Path, size: int, randomness: random.Random) -> int:
-        """Makes a corpus of some entries and the empty program, and gives its size."""
-        entries = sorted(path for path in self._folder.iterdir() if path.is_file())
-        chosen = {path.read_bytes() for path in randomness.sample(entries, min(size, len(entries)))}
-        folder.mkdir()
-        for program in (sample := chosen | {programs.EMPTY}):
-            (folder / digest(program)).write_bytes(program)
-        return len(sample)
-
-    def name_foreign_files(self) -> None:
-        """Gives users' own files their proper names. Only between workers."""
-        foreign = [self._folder / name for name in os.listdir(self._folder) if not _NAME.fullmatch(name)]
-        for path in [file for top in foreign for file in (top, *top.rglob("*")) if file.is_file()]:
-            path.replace(self._folder / digest(path.read_bytes()))
-
-    def tidy(self) -> None:
-        """Also drops what a dying worker left half written."""
-        self.name_foreign_files()
-        for name in self.names():
-            if _NAME.fullmatch(name) and self.read(name) is None:
-                (self._folder / name).unlink()
 
     def hold(self, program: bytes) -> None:
         """Takes out the entry that a worker read as this program, if there is one."""
-        entries = [self._folder / digest(program)]
+        names = [digest(program)]
         if len(program) == LONGEST_PROGRAM:
-            longer = (path for path in self._folder.iterdir() if path.stat().st_size > LONGEST_PROGRAM)
-            entries += [path for path in longer if path.is_file() and path.read_bytes().startswith(program)]
-        for entry in entries:
-            if entry.exists():
-                entry.replace(self._held / entry.name).touch()
+            names += [name for name in self.names() if (self.read(name) or b"").startswith(program)]
+        for name in filter(self.read, dict.fromkeys(names)):
+            self.path_of(name).replace(self._held / name)
+            self._verified.discard(name)
 
-    def release_held_before(self, built: float) -> None:
-        """Gives entries another chance once the fault may have been fixed."""
-        for path in list(self._held.iterdir()):
-            if path.stat().st_mtime < built:
-                path.replace(self._folder / path.name)
+    def release_held(self) -> None:
+        for path in filter(read_entry, list(self._held.iterdir())):
+            if not self.path_of(path.name).exists() or self.read(path.name):
+                path.replace(self.path_of(path.name))
 
-    def replace_with(self, folder: Path) -> None:
-        """Empties the folder into the corpus, and only then drops the rest."""
-        kept = {path.replace(self._folder / path.name) for path in list(folder.iterdir())}
-        folder.rmdir()
-        for path in list(self._folder.iterdir()):
-            if path not in kept and path.is_file():
-                path.unlink()
+    def remove(self, name: str) -> None:
+        if self.read(name):
+            self.path_of(name).unlink()
+            self._verified.discard(name)
+
+
+def _program_in(path: Path) -> Iterator[bytes]:
+    try:
+        if path.is_file() and (programs.is_script(path) or _starts_as_a_program(path)):
+            yield programs.load(path)
+    except (UserError, OSError) as error:
+        say(f"not taken into the corpus: {describe(error)}")
+
+
+def _starts_as_a_program(path: Path) -> bool:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(len(programs.MAGIC)) == programs.MAGIC
+    return False

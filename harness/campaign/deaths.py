@@ -4,16 +4,12 @@ import re
 from pathlib import Path
 
 from harness.campaign.corpus import digest
+from harness.subjects.crash import read_crash
 
 LOG = "log"
 _OF_LIBFUZZER = re.compile(r"(crash|leak|timeout|oom)-[0-9a-f]{40}")
 _OF_AFL = re.compile(r"(crash|timeout)-[0-9a-f]{16}")
-_HEADLINE = re.compile(
-    r"^objfuzz: .*|^.*runtime error: |Fatal Python error: .*|ERROR: \w+: [\w-]+|ThreadSanitizer: data race",
-    re.MULTILINE,
-)
-_FRAME = re.compile(r"^ *#\d+ .*\+(0x[0-9a-f]+)\)", re.MULTILINE)
-_FRAMES_IN_KEY = 3
+_OWN_REPORT = re.compile(r"^objfuzz: (.*)|ERROR: libFuzzer: (timeout|out-of-memory)", re.MULTILINE)
 
 
 def deaths(folder: Path) -> dict[Path, Path]:
@@ -33,10 +29,7 @@ def read_log(log: Path) -> str:
 
 def quick_key(log: str) -> str:
     """Equal for deaths that likely have one cause. It only decides which of them are triaged."""
-    headline = _HEADLINE.search(log)
-    if headline is None:
-        return "no report"
-    if "runtime error" in headline[0]:
-        return headline[0]
-    frames = _FRAME.findall(log, headline.end())[:_FRAMES_IN_KEY]
-    return " ".join([re.sub(r"0x\w+|\d+", "N", headline[0]), *frames])
+    if own := _OWN_REPORT.search(log):
+        return re.sub(r"0x\w+|\d+", "N", own[1] or own[2])
+    crash = read_crash(1, log)
+    return crash.signature if crash else "no report"

@@ -1,41 +1,35 @@
 """A campaign's folder. One process at a time writes to it; docs/campaigns.md has the layout."""
 
 import contextlib
-import fcntl
-import os
 import shutil
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness.cli.arguments import TARGETS
-from harness.subjects.runtime.checker import LOOP
-from harness.subjects.verdict import Symptom
 from harness.system.errors import UserError
-from harness.system.files import PARTIAL_SUFFIX, read_record, write_record
+from harness.system.files import (
+    is_draft,
+    is_empty,
+    locked_folder,
+    make_writable_folder,
+    read_record,
+    write_record,
+)
 from harness.triage.findings import Finding, is_finding
+from harness.triage.flakes import Flake, load_flakes
+from harness.triage.inbox import Candidate, Inbox
 
-FORMAT = 1
+FORMAT = 2
 _LEAST_FREE_BYTES = 256 << 10
 _MARKER = "campaign.json"
-_FOLDERS = ("corpus", "held", "inbox", "findings", "flaky", "work")
+_FOLDERS = ("corpus", "held", "inbox", "findings", "flaky", "state", "work")
 
 
 @dataclass(frozen=True)
 class Marker:
     format: int
-    oracle_flags: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Flake:
-    """A candidate that did not repeat every time."""
-
-    key: str
-    repeats: int
-    attempts: int
-    symptom: Symptom | None = None
-    replay_flags: list[str] = field(default_factory=list)
+    oracle_flags: list[str] = field(default_factory=list)  # of the inboxes of format 1, which name no subject
+    held_by: str = ""  # the identity of the build that the held entries ended
 
 
 class Campaign:
@@ -46,7 +40,6 @@ class Campaign:
         self.findings_folder = path / "findings"
         self.flaky = path / "flaky"
         self.work = path / "work"
-        self.explained = self.work / "explained"
 
     @classmethod
     def open(cls, path: Path) -> Campaign:
@@ -54,8 +47,7 @@ class Campaign:
         path.stat()
         if not (path / _MARKER).exists():
             raise UserError(f"{path}: not a campaign (it has no {_MARKER})")
-        version = read_record(path / _MARKER, Marker).format
-        if version > FORMAT:
+        if (version := cls(path).marker.format) > FORMAT:
             raise UserError(f"{path}: campaign format {version} is newer than this objfuzz reads ({FORMAT})")
         return cls(path)
 
@@ -63,58 +55,55 @@ class Campaign:
     @contextlib.contextmanager
     def acquire(cls, path: Path) -> Iterator[Campaign]:
         """For writing. It is made if it is not there. The lock dies with this process."""
-        lock = _lock(path)
-        try:
-            campaign = cls(path)
+        campaign = cls(path)
+        campaign._require_own()
+        with locked_folder(path):
             campaign.lay_out()
-            campaign._remove_partial_files()
+            campaign._remove_drafts()
             yield campaign
-        finally:
-            os.close(lock)
 
     def lay_out(self) -> None:
         """Makes what is missing, unless the folder is something else."""
-        _mark(self.path)
-        self.open(self.path)
+        self._require_own()
+        marker = self.marker if (self.path / _MARKER).exists() else Marker(0)
+        if marker.format != FORMAT:
+            write_record(self.path / _MARKER, replace(marker, format=FORMAT))
         for name in _FOLDERS:
-            (self.path / name).mkdir(exist_ok=True)
-            _require_writable(self.path / name)
+            make_writable_folder(self.path / name)
 
-    def oracle_flags(self) -> list[str]:
-        """Those of the last run."""
-        return read_record(self.path / _MARKER, Marker).oracle_flags
+    @property
+    def marker(self) -> Marker:
+        return read_record(self.path / _MARKER, Marker)
 
-    def note_oracle_flags(self, flags: list[str]) -> None:
-        write_record(self.path / _MARKER, Marker(FORMAT, flags))
+    def note_build(self, identity: str) -> bool:
+        """Says whether it may differ from the last run's."""
+        marker = self.marker
+        write_record(self.path / _MARKER, replace(marker, held_by=identity))
+        return not identity or identity != marker.held_by
 
-    def inbox(self, target: str) -> Path:
-        return self.path / "inbox" / target
+    def inbox(self, target: str, flags: Sequence[str]) -> Inbox:
+        """That of a subject. It is made if it is not there."""
+        return Inbox.make(self.path / "inbox", target, flags)
 
-    def worker_settings(self, target: str) -> dict[str, str]:
-        """Where a worker leaves mismatches, and learns what became of them."""
-        return {
-            "OBJFUZZ_INBOX": str(self.inbox(target).absolute()),
-            "OBJFUZZ_EXPLAINED": str(self.explained.absolute()),
-        }
+    def inboxes(self) -> list[Inbox]:
+        """One for each subject that has been fuzzed here."""
+        old_flags = self.marker.oracle_flags
+        return [one for path in sorted(self.path.glob("inbox/*/")) if (one := Inbox.load(path, old_flags))]
 
-    def targets(self) -> list[str]:
-        """Those that have been fuzzed here."""
-        return [target for target in TARGETS if self.inbox(target).is_dir()]
+    def state(self, inbox: Inbox) -> Path:
+        """Where the workers of that inbox's subject keep what they learn."""
+        (folder := self.path / "state" / inbox.path.name).mkdir(exist_ok=True)
+        return folder
 
-    def inboxes(self) -> list[Path]:
-        return [self.inbox(target) for target in (*TARGETS, LOOP) if self.inbox(target).is_dir()]
-
-    def candidates(self) -> list[Path]:
-        files = (path for inbox in self.inboxes() for path in inbox.glob("[!.]*"))
-        return sorted(path for path in files if not path.suffix)
+    def candidates(self) -> list[Candidate]:
+        return [candidate for inbox in self.inboxes() for candidate in inbox.candidates()]
 
     def findings(self) -> list[Finding]:
-        folders = self.findings_folder.glob("[!.]*/")
+        folders = filter(is_finding, self.findings_folder.glob("[!.]*/"))
         return sorted(map(Finding.load, folders), key=lambda finding: finding.rank)
 
     def flakes(self) -> dict[Path, Flake]:
-        """By the path of each one's program."""
-        return {path.with_suffix(""): read_record(path, Flake) for path in sorted(self.flaky.glob("*.json"))}
+        return load_flakes(self.flaky)
 
     def require_space(self) -> None:
         """libFuzzer would go on over a full disk, and lose whatever it finds."""
@@ -122,12 +111,22 @@ class Campaign:
         if disk.total and disk.free < _LEAST_FREE_BYTES:
             raise UserError(f"{self.path}: the disk is full; make room, and the same command goes on")
 
-    def _remove_partial_files(self) -> None:
-        for path in list(self.path.rglob(f".*{PARTIAL_SUFFIX}")):
-            if path.is_dir():
+    def _require_own(self) -> None:
+        """A folder is a campaign only if it is marked as one, or is empty."""
+        make_writable_folder(self.path)
+        if (self.path / _MARKER).exists():
+            self.open(self.path)
+        elif not is_empty(self.path):
+            raise UserError(f"{self.path}: it holds other files and is not a campaign; choose another --out")
+
+    def _remove_drafts(self) -> None:
+        places = [self.path, *(self.path / name for name in _FOLDERS)]
+        places += [*self.path.glob("inbox/*/"), *self.path.glob("findings/[!.]*/")]
+        for path in [path for place in places for path in place.glob(".*") if is_draft(path)]:
+            if path.is_dir(follow_symlinks=False):
                 shutil.rmtree(path)
             else:
-                path.unlink(missing_ok=True)
+                path.unlink()
 
 
 def find_finding(name: str, campaign: Path) -> Finding:
@@ -142,30 +141,3 @@ def find_finding(name: str, campaign: Path) -> Finding:
     if len(matches) > 1:
         raise UserError(f"{name!r} could be any of {', '.join(finding.id for finding in matches)}")
     return matches[0]
-
-
-def _require_writable(folder: Path) -> None:
-    if not os.access(folder, os.W_OK):
-        raise UserError(f"{folder}: the folder is read-only")
-
-
-def _lock(path: Path) -> int:
-    if path.exists(follow_symlinks=False) and not path.is_dir():
-        raise UserError(f"{path}: {'not a folder' if path.exists() else 'a link to nothing'}")
-    path.mkdir(parents=True, exist_ok=True)
-    _require_writable(path)
-    lock = os.open(path, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(lock)
-        raise UserError(f"{path}: another objfuzz is using this campaign; choose another --out") from None
-    return lock
-
-
-def _mark(path: Path) -> None:
-    if (path / _MARKER).exists():
-        return
-    if any(entry.name not in (*_FOLDERS, "lost+found") for entry in path.glob("[!.]*")):
-        raise UserError(f"{path}: it holds other files and is not a campaign; choose another --out")
-    write_record(path / _MARKER, Marker(FORMAT))

@@ -1,13 +1,14 @@
 """What a campaign has found so far, for people and as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from harness.campaign import kinship
-from harness.campaign.folder import Campaign, Flake
+from harness.campaign.folder import Campaign
+from harness.subjects import selection
 from harness.system.console import command_line, counted, write_line
 from harness.triage.baseline import Baseline
 from harness.triage.findings import Finding
+from harness.triage.flakes import Flake
 
 
 @dataclass(frozen=True)
@@ -18,41 +19,22 @@ class Listing:
     flakes: dict[Path, Flake]
     untriaged: int
     baseline: Baseline
-    oracle_flags: list[str]  # of the last run, whose candidates may be left
 
     @classmethod
     def of(cls, campaign: Campaign, baseline: Baseline) -> Listing:
         stored = campaign.findings()
         findings = [finding for finding in stored if not finding.record.fixed]
         fixed = [finding for finding in stored if finding.record.fixed]
-        return cls(
-            campaign.path,
-            findings,
-            fixed,
-            campaign.flakes(),
-            len(campaign.candidates()),
-            baseline,
-            campaign.oracle_flags(),
-        )
+        return cls(campaign.path, findings, fixed, campaign.flakes(), len(campaign.candidates()), baseline)
 
     @property
     def has_news(self) -> bool:
         """A candidate that nobody has examined cannot be called nothing new."""
         return self.untriaged > 0 or any(one.id not in self.baseline.accepted for one in self.findings)
 
-    @property
-    def groups(self) -> list[list[Finding]]:
-        """An accepted finding never stands for a new one."""
-        accepted = [one for one in self.findings if one.id in self.baseline.accepted]
-        new = [one for one in self.findings if one.id not in self.baseline.accepted]
-        return sorted([*kinship.groups(new), *kinship.groups(accepted)], key=lambda group: group[0].rank)
-
     def as_json(self) -> dict[str, object]:
         return {
-            "findings": [
-                {**self._finding_as_json(first), "related": [self._finding_as_json(one) for one in related]}
-                for first, *related in self.groups
-            ],
+            "findings": [self._finding_as_json(finding) for finding in self.findings],
             "fixed": [finding.id for finding in self.fixed],
             "flaky": [
                 {"program": str(path), "key": flake.key, "repeats": flake.repeats, "attempts": flake.attempts}
@@ -61,15 +43,17 @@ class Listing:
             "untriaged": self.untriaged,
         }
 
-    def write(self) -> None:
-        if groups := self.groups:
-            write_line((f"{counted(len(groups), 'finding')}:", "bold"))
-        else:
-            write_line(("No findings yet." if self.untriaged else "No findings.", "bold green"))
-        for first, *related in groups:
-            self._write_finding(first)
-            for one in related:
-                write_line((f"    likely the same cause: {one.id} {one.record.symptom.summary}", "dim"))
+    def write(self, shortfall: str | None = None) -> None:
+        """`shortfall` says why an empty list is no all-clear."""
+        if self.findings:
+            write_line((f"{counted(len(self.findings), 'finding')}:", "bold"))
+        elif not shortfall:
+            is_settled = not self.untriaged and not self.flakes
+            write_line(("No findings." if is_settled else "No confirmed findings.", "bold green"))
+        for finding in self.findings:
+            self._write_finding(finding)
+        if shortfall:
+            write_line(("Too little was tested: ", "bold yellow"), shortfall)
         if self.fixed:
             write_line(f"No longer reproducing: {', '.join(finding.id for finding in self.fixed)}")
         for path, flake in self.flakes.items():
@@ -77,16 +61,16 @@ class Listing:
             write_line(("Flaky", "yellow"), f", repeated {flake.repeats} of {flake.attempts} times: {what}")
             write_line(f"    {command_line('replay', *flake.replay_flags, path)}")
         if self.untriaged:
-            resume = command_line("fuzz", *self.oracle_flags, "--out", self.path)
-            write_line(
-                (f"Not triaged yet: {counted(self.untriaged, 'candidate')}.", "yellow"), f" Run: {resume}"
-            )
+            write_untriaged(self.untriaged, self.path)
 
     def _write_finding(self, finding: Finding) -> None:
         symptom, entry = finding.record.symptom, self.baseline.accepted.get(finding.id)
+        rate = finding.record.rate
         notes = [counted(finding.hits, "hit")]
         notes += [symptom.category] if symptom.category else []
         notes += [] if finding.record.reduced else ["not reduced"]
+        notes += [] if rate.is_steady else [f"failed in {rate.repeats} of {rate.attempts} runs"]
+        notes += [f"not compared now: {why}" for why in [finding.record.not_compared] if why]
         notes += [f"accepted: {entry.reason}"] if entry else []
         write_line(
             "  ", (finding.id, "yellow" if entry else "bold red"), f" ({', '.join(notes)}) {symptom.summary}"
@@ -103,11 +87,19 @@ class Listing:
             "signature": symptom.signature,
             "expected": symptom.oracle,
             "actual": symptom.runtime,
-            "against": finding.record.origin.against,
+            "against": selection.parse(finding.record.origin.subject).against,
             "known": finding.id in self.baseline.accepted,
             "hits": finding.hits,
             "reduced": finding.record.reduced,
+            "rate": asdict(finding.record.rate),
+            "not_compared": finding.record.not_compared,
+            "related": [],
             "script": str(finding.script.absolute()),
             "program": str(finding.program.absolute()),
             "replay": finding.replay_command,
         }
+
+
+def write_untriaged(candidates: int, campaign: Path) -> None:
+    command = command_line("triage", campaign)
+    write_line((f"Not triaged yet: {counted(candidates, 'candidate')}.", "yellow"), f" Run: {command}")

@@ -4,100 +4,112 @@ import math
 from dataclasses import asdict, dataclass
 
 from harness.campaign.listing import Listing
-from harness.campaign.session import Outcome
-from harness.subjects.cpython import defects
-from harness.subjects.runtime.checker import runs_alone
-from harness.subjects.runtime.threads import CROSS_CHECKED
+from harness.subjects.interface import Remarks
+from harness.subjects.totals import Totals
 from harness.subjects.verdict import KNOWN_DEFECT
 from harness.system.console import counted, write_line
+from harness.triage.baseline import Drift
 from harness.triage.findings import Origin
 
 _CUTS_SHOWN = 8
+# Every summary has these keys, though not every subject has something to say in them.
+_ABSENT_REMARKS: dict[str, object] = {
+    "mode": None,
+    "oracle_path": None,
+    "no_known": False,
+    "against": None,
+    "stale_defects": [],
+}
 
 
 @dataclass(frozen=True)
 class Summary:
     origin: Origin
     jobs: int
-    outcome: Outcome
-    listing: Listing
     sanitizers: str
-    mode: str | None = None  # of the threads target
+    compares: bool
+    totals: Totals
+    seconds: float  # spent fuzzing
+    restarts: int
+    corpus: int
+    interrupted: bool
+    looped: int  # new entries that the subject's second check also ran
+    replayed: int  # entries that were run again sanitized
+    stability: float | None  # the lowest that an AFL++ worker reports, in percent
+    remarks: list[Remarks]
+    drifts: list[Drift]
+    listing: Listing
 
     @property
-    def compares(self) -> bool:
-        return self.mode == CROSS_CHECKED if self.mode else not runs_alone(self.origin.target)
+    def shortfall(self) -> str | None:
+        if not self.totals.programs and not self.totals.hits:
+            return "no program ran"
+        return next((one.shortfall for one in self.remarks if one.shortfall), None)
 
     @property
-    def has_news(self) -> bool:
-        return self.listing.has_news or any(drift.now for drift in self.outcome.review.drifts)
+    def status(self) -> int:
+        if self.listing.has_news or any(drift.now for drift in self.drifts):
+            return 1
+        return 2 if self.shortfall and not self.interrupted else 0
 
     @property
     def ops_per_second(self) -> int:
-        return round(self.outcome.totals.ops / self.outcome.seconds)
+        return round(self.totals.ops / self.seconds)
 
     @property
     def known_defects(self) -> dict[str, int]:
-        prefix, cuts = f"{KNOWN_DEFECT}: ", self.outcome.totals.cuts
+        prefix, cuts = f"{KNOWN_DEFECT}: ", self.totals.cuts
         return {cut.removeprefix(prefix): count for cut, count in cuts.items() if cut.startswith(prefix)}
 
     def as_json(self) -> dict[str, object]:
-        totals = asdict(self.outcome.totals)
-        del totals["hits"]
+        own = ("jobs", "interrupted", "restarts", "corpus", "looped", "sanitizers", "replayed", "stability")
         return {
             **asdict(self.origin),
+            **{name: getattr(self, name) for name in own},
             "out": str(self.listing.path),
-            "mode": self.mode,
-            "jobs": self.jobs,
-            "seconds": round(self.outcome.seconds, 3),
-            "interrupted": self.outcome.interrupted,
-            "restarts": self.outcome.restarts,
-            "corpus": self.outcome.corpus,
-            "looped": self.outcome.looped,
-            "sanitizers": self.sanitizers,
-            "replayed": self.outcome.replayed,
-            "stability": self.outcome.stability,
+            "seconds": round(self.seconds, 3),
             "ops_per_second": self.ops_per_second,
-            **totals,
+            **{name: value for name, value in asdict(self.totals).items() if name not in ("hits", "tallies")},
             "known_defects": self.known_defects,
-            "stale_defects": self.outcome.review.stale_defects,
-            "baseline_changes": [asdict(drift) for drift in self.outcome.review.drifts],
+            "shortfall": self.shortfall,
+            "baseline_changes": [asdict(drift) for drift in self.drifts],
+            **_ABSENT_REMARKS,
+            **{name: value for one in self.remarks for name, value in one.json.items()},
             **self.listing.as_json(),
         }
 
     def write(self) -> None:
         self.write_totals()
         write_line()
-        self.listing.write()
+        self.listing.write(self.shortfall)
 
     def write_totals(self) -> None:
-        outcome, totals = self.outcome, self.outcome.totals
-        verb = "Interrupted after" if outcome.interrupted else "Fuzzed for"
+        totals, verb = self.totals, "Interrupted after" if self.interrupted else "Fuzzed for"
         done = f"{counted(totals.programs, 'program')}, {counted(totals.ops, 'op')}"
         write_line(
-            (f"{verb} {outcome.seconds:.1f} s: ", "bold"), f"{done}, {self.ops_per_second:,} ops a second."
+            (f"{verb} {self.seconds:.1f} s: ", "bold"), f"{done}, {self.ops_per_second:,} ops a second."
         )
-        restarts = counted(outcome.restarts, "restart")
-        write_line(f"The corpus has {counted(outcome.corpus, 'program')}. The workers had {restarts}.")
-        if outcome.looped:
-            write_line(
-                f"{outcome.looped:,} of the new ones also ran as scripts in a loop on {self.origin.oracle}."
-            )
-        if outcome.replayed:
-            write_line(f"{counted(outcome.replayed, 'program')} of the corpus also ran sanitized.")
-        if outcome.stability is not None:
-            write_line(f"AFL++ reports {outcome.stability:g}% stability.")
+        restarts = counted(self.restarts, "restart")
+        write_line(f"The corpus has {counted(self.corpus, 'program')}. The workers had {restarts}.")
+        if self.looped:
+            write_line(f"{self.looped:,} of the new ones also ran as scripts in a loop.")
+        if self.replayed:
+            write_line(f"{counted(self.replayed, 'program')} of the corpus also ran sanitized.")
+        if self.stability is not None:
+            write_line(f"AFL++ reports {self.stability:g}% stability.")
         if totals.unordered:
             write_line(f"The events of {counted(totals.unordered, 'collection')} were compared as sets.")
         self._write_families()
         self._write_cuts()
-        for name in outcome.review.stale_defects:
-            write_line(("Note: ", "yellow"), defects.stale_message(name, self.origin.oracle))
-        for drift in outcome.review.drifts:
-            write_line(("Note: ", "yellow"), str(drift))
+        lines = [
+            *(line for one in self.remarks for line in one.lines),
+            *(f"Note: {one}" for one in self.drifts),
+        ]
+        for line in [""] * bool(lines) + lines:
+            write_line(line)
 
     def _write_families(self) -> None:
-        totals, compares = self.outcome.totals, self.compares
+        totals, compares = self.totals, self.compares
         rows = [(name, one.ops, one.compared_ops) for name, one in totals.families.items() if one.ops]
         write_line()
         write_line((f"  {'family':<10}{'ops':>15}{'mix':>8}{'  compared' if compares else ''}", "bold"))
@@ -106,7 +118,7 @@ class Summary:
             write_line(f"  {name:<10}{ops:>15,}{_percent(ops, totals.ops):>8}{share}")
 
     def _write_cuts(self) -> None:
-        cuts = [item for item in self.outcome.totals.cuts.items() if not item[0].startswith(KNOWN_DEFECT)]
+        cuts = [item for item in self.totals.cuts.items() if not item[0].startswith(KNOWN_DEFECT)]
         if rest := cuts[_CUTS_SHOWN:]:
             cuts[_CUTS_SHOWN:] = [("for other reasons, which --json lists", sum(count for _, count in rest))]
         stopped = "compared" if self.compares else "run"

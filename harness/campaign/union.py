@@ -1,36 +1,47 @@
 """Unites campaigns. Doing it twice changes nothing, so an interrupted union is simply done again."""
 
-import contextlib
 from dataclasses import replace
-from pathlib import Path
 
-from harness.campaign import libfuzzer
-from harness.campaign.corpus import Corpus, digest
+from harness.campaign.corpus import Corpus, read_entry
+from harness.campaign.engines.libfuzzer import LibFuzzer
 from harness.campaign.folder import Campaign
-from harness.program import programs
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime import threads
-from harness.subjects.runtime.checker import Checker
-from harness.system import build
-from harness.system.files import write_whole
-from harness.triage.findings import Finding
+from harness.campaign.replayer import replay_entries
+from harness.campaign.worker import Surroundings
+from harness.subjects import selection
+from harness.subjects.interface import LIBFUZZER
+from harness.system.console import say
+from harness.system.errors import UserError
+from harness.system.files import copy_if_new
+from harness.triage.findings import Finding, is_finding, possible_ids
 
 
 def add_finding(merged: Campaign, finding: Finding) -> None:
-    """The smaller example stays."""
-    folder = merged.findings_folder / finding.id
-    if not folder.exists():
-        finding.copy_to(folder)
-        return
-    present = Finding.load(folder)
+    """The example that is there stays, so an id stays with its bug. The other becomes a variant."""
+    for id in possible_ids(finding.id):
+        folder = merged.findings_folder / id
+        if not folder.exists():
+            return finding.copy_into(merged.findings_folder, id)
+        if is_finding(folder) and _are_alike(present := Finding.load(folder), finding):
+            return _unite(present, finding)
+
+
+def _are_alike(one: Finding, other: Finding) -> bool:
+    ours, theirs = one.record, other.record
+    is_same_cause = ours.symptom.is_like(theirs.symptom) or ours.has_old_signature or theirs.has_old_signature
+    return is_same_cause and ours.origin.subject == theirs.origin.subject
+
+
+def _unite(present: Finding, finding: Finding) -> None:
     ours, theirs = present.record, finding.record
-    if finding.program.stat().st_size < present.program.stat().st_size:
-        present.take_example_of(finding)
-    for variant in finding.variants:
-        present.add_variant(variant.read_bytes())
+    for path in [finding.program, *finding.variants]:
+        if (program := path.read_bytes()) != present.program.read_bytes():
+            present.add_variant(program)
     hits = {run: max(ours.hits.get(run, 0), theirs.hits.get(run, 0)) for run in ours.hits | theirs.hits}
-    keys = sorted({*ours.keys, *theirs.keys})
-    present.update(replace(present.record, hits=hits, keys=keys, fixed=ours.fixed and theirs.fixed))
+    record = replace(ours, hits=hits, keys=list(dict.fromkeys([*ours.keys, *theirs.keys])))
+    if ours.fixed != theirs.fixed:  # The next run decides.
+        record = replace(record, fixed=False, checked_with="")
+    if record != ours:
+        present.update(record)
 
 
 def add_all_but_corpus(merged: Campaign, source: Campaign) -> None:
@@ -41,12 +52,15 @@ def add_all_but_corpus(merged: Campaign, source: Campaign) -> None:
 
 def add_loose_files(merged: Campaign, source: Campaign) -> None:
     """Held entries, flakes and candidates. Each is named by its contents, so none is copied twice."""
-    folders = [(source.held, merged.held), (source.flaky, merged.flaky)]
-    folders += [(inbox, merged.inbox(inbox.name)) for inbox in source.inboxes()]
-    for origin, destination in folders:
-        destination.mkdir(exist_ok=True)
-        for path in origin.glob("[!.]*"):
-            _copy_if_new(path, destination / path.name)
+    if merged.path.samefile(source.path):
+        return
+    for path in filter(read_entry, source.held.glob("*")):
+        copy_if_new(path, merged.held)
+    for path in source.flakes():
+        for suffix in ("", ".log", ".json"):
+            copy_if_new(path.with_suffix(suffix), merged.flaky)
+    for inbox in source.inboxes():
+        merged.inbox(inbox.label.target, inbox.label.flags).copy_from(inbox)
 
 
 def add_corpus(merged: Campaign, source: Campaign) -> None:
@@ -56,25 +70,23 @@ def add_corpus(merged: Campaign, source: Campaign) -> None:
 
 
 def minimise(campaign: Campaign) -> None:
-    """Keeps the entries that any of the targets needs. Whatever fails meanwhile waits in the inbox."""
+    """Deletes an entry only if every subject that was fuzzed here has run it and found it redundant.
+
+    Nothing is rewritten, so a failure at any point keeps more, never less. What fails waits in an inbox.
+    """
     corpus = Corpus(campaign)
-    if not corpus.size():
-        return
-    targets = [target for target in campaign.targets() if target != threads.TARGET] or ["diff"]
-    build.ensure(*map(build.fuzz_target, targets))
-    checker = Checker.against(PINNED)
-    kept = campaign.work / "minimal"
-    kept.mkdir(exist_ok=True)
-    for target in targets:
-        campaign.inbox(target).mkdir(exist_ok=True)
-        libfuzzer.minimise(target, campaign.corpus, kept, campaign.inbox(target), checker.environment)
-    # Their worth is in their interleavings, which those targets do not see.
-    for program in filter(programs.schedule, corpus.programs()):
-        write_whole(kept / digest(program), program)
-    corpus.replace_with(kept)
-
-
-def _copy_if_new(source: Path, destination: Path) -> None:
-    with contextlib.suppress(FileNotFoundError):  # A running campaign has dealt with it.
-        if not destination.exists():
-            write_whole(destination, source.read_bytes())
+    names = corpus.names()
+    redundant: set[str] | None = None
+    for flags in dict.fromkeys(tuple(inbox.label.flags) for inbox in campaign.inboxes()) or [()]:
+        try:
+            subject = selection.from_flags(flags)
+            if LIBFUZZER not in subject.engines or not names:
+                continue
+            engine = LibFuzzer(subject.fuzz_target(LIBFUZZER, sanitized=True))
+        except UserError as error:
+            return say(f"the corpus is kept whole, since one of its subjects cannot be run here: {error}")
+        inbox = campaign.inbox(subject.target, subject.flags)
+        found = replay_entries(engine, Surroundings(corpus, inbox, campaign.state(inbox)), names)
+        redundant = found if redundant is None else redundant & found
+    for name in redundant or ():
+        corpus.remove(name)

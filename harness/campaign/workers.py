@@ -1,189 +1,122 @@
-"""Keeps a campaign's workers running, and hands whatever ends one to the inbox.
+"""Keeps a campaign's workers running, and shares their entries among them."""
 
-Call it from the main thread only: a worker dies with the thread that started it.
-"""
-
-import contextlib
 import random
 import re
-import shutil
-import subprocess
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from harness.campaign.afl import export_queue
 from harness.campaign.corpus import Corpus
-from harness.campaign.deaths import LOG, deaths, quick_key, read_log
-from harness.campaign.engine import SAMPLE, Engine
+from harness.campaign.engines.interface import Engine
 from harness.campaign.folder import Campaign
-from harness.campaign.libfuzzer import export_sample
-from harness.campaign.triage import submit
-from harness.cli.arguments import TARGETS
+from harness.campaign.worker import Surroundings, Worker, WorkFolder, stop
 from harness.subjects.totals import Totals
-from harness.system import processes
 from harness.system.errors import UserError
-from harness.system.files import read_record
 
-_STATS = "stats.json"
-_REACHED = ".reached"
 _FAILURES_IN_A_ROW = 5
-_SECONDS_TO_STOP = 2
 _SECONDS_BETWEEN_EXCHANGES = 1
-_QUICKLY_LOADED = 300
-_SAMPLE_SIZE = 64
+_SEED_STRIDE = 1_000_003  # so that campaigns with neighbouring seeds share no worker's seed
+_LOADED_PER_SECOND = 200  # of the run, which is about a tenth of what a worker can do
+_ALWAYS_LOADED = 5000
+_SMALL_SAMPLE = 64
 _LIFE_PER_LOADING = 10
-_SAMPLING_PER_LIFE = 10
+_REACHED = ".reached"
 
 
-@dataclass(frozen=True)
-class Worker:
-    engine: Engine
-    folder: Path
-    process: subprocess.Popen[bytes]
-    started: float
-    loaded: int  # how many entries it runs before it starts to fuzz
-    sampling_until: float  # until then, it and its successors get only a sample of the corpus
-
-    def next_sampling_until(self, programs: int, now: float) -> float:
-        """A new worker runs the whole corpus first, and after a frequent crash would do little else."""
-        starved = self.loaded > _QUICKLY_LOADED and programs < _LIFE_PER_LOADING * self.loaded
-        return now + _SAMPLING_PER_LIFE * (now - self.started) if starved else self.sampling_until
+def entries_to_load(loaded: int, programs: int, most: int) -> int:
+    """A successor runs its entries first, and after a frequent crash would do little else."""
+    return min(most, max(_SMALL_SAMPLE, programs // _LIFE_PER_LOADING, loaded // 4))
 
 
 class Workers:
-    def __init__(self, campaign: Campaign, seed: int) -> None:
-        self._campaign = campaign
-        self._corpus = Corpus(campaign)
+    """Call it from one thread, which must outlast the workers."""
+
+    def __init__(self, campaign: Campaign, surroundings: Surroundings, seed: int, seconds: float) -> None:
+        self._campaign, self._surroundings = campaign, surroundings
+        self._corpus = surroundings.corpus
         self._next_seed = seed
         self._running: list[Worker] = []
         self._ended = Totals()
         self._failures = 0
         self._next_exchange = 0.0
-        self.restarts = 0
+        self._replacements = 0
+        self.most_loaded = max(_ALWAYS_LOADED, round(_LOADED_PER_SECOND * seconds))
         self.stabilities: list[float] = []
+
+    @property
+    def restarts(self) -> int:
+        return self._replacements + sum(worker.folder.deaths.total() for worker in self._running)
 
     def start(self, engines: Sequence[Engine]) -> None:
         """A worker for each."""
-        self._salvage()
         for index, engine in enumerate(engines):
-            self._campaign.inbox(engine.setup.target).mkdir(exist_ok=True)
-            self._spawn(engine, self._campaign.work / f"{engine.setup.target}-{index}", sampling_until=0)
+            path = self._campaign.work / f"{self._surroundings.inbox.path.name}-{index}"
+            path.with_suffix(_REACHED).unlink(missing_ok=True)  # Another build numbers its edges otherwise.
+            self._spawn(engine, path, self.most_loaded)
 
     def tend(self) -> None:
-        for worker in [worker for worker in self._running if worker.process.poll() is not None]:
-            self._count_failure(worker.folder, worker.process.returncode)
-            programs = self._reap(worker).programs
-            self._spawn(worker.engine, worker.folder, worker.next_sampling_until(programs, time.monotonic()))
-            self.restarts += 1
+        for worker in [worker for worker in self._running if worker.has_ended]:
+            self._replace(worker)
         if time.monotonic() >= self._next_exchange:
-            for worker in self._running:
-                worker.engine.exchange(worker.folder, self._corpus)
-                if worker.engine.survives_crashes:
-                    self.restarts += self._collect(worker.folder, worker.engine.setup.target)
+            self._exchange()
             self._next_exchange = time.monotonic() + _SECONDS_BETWEEN_EXCHANGES
 
     def stop(self) -> None:
-        for worker in self._running:
-            with contextlib.suppress(OSError):  # The disk may be full.
-                worker.engine.ask_to_stop(worker.folder, worker.process)
-        self._wait()
-        for worker in self._running:
-            worker.process.terminate()
-        self._wait()
-        for worker in self._running:
-            processes.kill(worker.process)
-            worker.process.wait()
+        stop(self._running)
         for worker in list(self._running):
             self._reap(worker)
-        self._corpus.tidy()
+            worker.folder.path.with_suffix(_REACHED).unlink(missing_ok=True)
 
     def totals(self) -> Totals:
-        return sum((_read_totals(worker.folder) for worker in self._running), self._ended)
+        return sum((worker.folder.totals() for worker in self._running), self._ended)
 
-    def _wait(self) -> None:
-        deadline = time.monotonic() + _SECONDS_TO_STOP
-        for worker in self._running:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                worker.process.wait(max(0, deadline - time.monotonic()))
+    def _spawn(self, engine: Engine, path: Path, entries: int) -> None:
+        """With the coverage that its predecessors reached, it keeps only what is new to all of them."""
+        present = self._corpus.names()
+        names = self._corpus.sample(entries, random.Random(self._next_seed))
+        settings = {"OBJFUZZ_REACHED": str(path.absolute().with_suffix(_REACHED))}
+        worker = Worker(engine, path, self._surroundings, names, self._next_seed, settings)
+        worker.folder.known |= present | set(names)
+        self._running.append(worker)
+        self._next_seed += _SEED_STRIDE
 
-    def _spawn(self, engine: Engine, folder: Path, sampling_until: float) -> None:
-        folder.mkdir()
-        now, corpus, lifetime = time.monotonic(), self._campaign.corpus, None
-        if now < sampling_until:
-            corpus, lifetime = folder / SAMPLE, sampling_until - now
-            loaded = self._corpus.copy_sample(corpus, _SAMPLE_SIZE, random.Random(self._next_seed))
-        else:
-            loaded = 0 if engine.survives_crashes else self._corpus.size()
-        launch = engine.prepare(corpus, folder, self._next_seed, lifetime)
-        settings = {
-            **launch.environment,
-            "OBJFUZZ_STATS": str(folder.absolute() / _STATS),
-            "OBJFUZZ_REACHED": str(folder.absolute().with_suffix(_REACHED)),
-            **self._campaign.worker_settings(engine.setup.target),
-        }
-        with (folder / LOG).open("wb") as log:
-            process = subprocess.Popen(
-                launch.command,
-                env=processes.environment(settings),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                process_group=0,
-            )
-        self._running.append(Worker(engine, folder, process, now, loaded, sampling_until))
-        # A large stride, so that campaigns with neighbouring seeds share no worker's seed.
-        self._next_seed += 1_000_003
-
-    def _reap(self, worker: Worker) -> Totals:
-        self._running.remove(worker)
-        totals = _read_totals(worker.folder)
-        self._ended += totals
-        if (stability := worker.engine.stability(worker.folder)) is not None:
-            self.stabilities.append(stability)
-        worker.engine.exchange(worker.folder, self._corpus)
-        self._collect(worker.folder, worker.engine.setup.target)
-        shutil.rmtree(worker.folder)
-        return totals
-
-    def _salvage(self) -> None:
-        """Takes over what the workers of a killed campaign left."""
-        for path in self._campaign.work.glob(f"*{_REACHED}"):  # Another build numbers its edges otherwise.
-            path.unlink()
-        left = set(self._campaign.work.glob("*/")) - {self._campaign.explained}
-        if left:
-            self._corpus.tidy()
-        for folder in left:
-            target = folder.name.rpartition("-")[0]
-            if target in TARGETS:
-                export_queue(folder, self._corpus, done=set())
-                export_sample(folder, self._corpus)
-                self._collect(folder, target)
-            shutil.rmtree(folder)
-
-    def _collect(self, folder: Path, target: str) -> int:
-        """Moves the inputs that killed a process to the inbox, and gives their number."""
-        found = deaths(folder)
-        for artifact, log in found.items():
-            report = read_log(log)
-            key = quick_key(report)
-            self._corpus.hold(artifact.read_bytes())
-            submit(artifact, key, self._campaign.inbox(target), report)
-            log.unlink(missing_ok=True)
-            self._ended += Totals(hits={key: 1})
-        return len(found)
-
-    def _count_failure(self, folder: Path, status: int) -> None:
+    def _replace(self, worker: Worker) -> None:
         """Gives up when workers keep dying with no input to blame."""
-        self._failures = 0 if status == 0 or deaths(folder) else self._failures + 1
+        worker.kill()
+        worker.folder.collect()
+        has_failed = worker.process.returncode != 0 and not worker.folder.deaths
+        self._failures = self._failures + 1 if has_failed else 0
         if self._failures >= _FAILURES_IN_A_ROW:
-            log = read_log(folder / LOG)
-            of_afl = re.search(r"(?:PROGRAM ABORT|SYSTEM ERROR) : (.*)", log)
-            cause = of_afl[1] if of_afl else processes.last_line(log) or processes.describe_status(status)
-            raise UserError(f"the workers keep failing: {cause}")
+            raise UserError(f"the workers keep failing: {worker.complaint}")
+        entries = self.most_loaded
+        if worker.engine.reloads_after_a_crash and worker.folder.deaths:
+            entries = entries_to_load(worker.loaded, worker.folder.totals().programs, entries)
+        self._replacements += not worker.folder.deaths
+        self._reap(worker)
+        self._spawn(worker.engine, worker.folder.path, entries)
+
+    def _exchange(self) -> None:
+        for worker in self._running:
+            worker.folder.collect()
+        names = self._corpus.names()
+        for worker in self._running:
+            for name in filter(self._corpus.read, names - worker.folder.known):
+                worker.engine.offer(worker.folder.path, self._corpus.path_of(name))
+            worker.folder.known |= names
+
+    def _reap(self, worker: Worker) -> None:
+        worker.folder.collect()
+        self._running.remove(worker)
+        self._ended += worker.folder.totals()
+        self._replacements += worker.folder.deaths.total()
+        if (stability := worker.engine.stability(worker.folder.path)) is not None:
+            self.stabilities.append(stability)
+        worker.folder.remove()
 
 
-def _read_totals(folder: Path) -> Totals:
-    stats = folder / _STATS
-    return read_record(stats, Totals) if stats.exists() else Totals()
+def salvage(campaign: Campaign) -> None:
+    """Takes over what the workers of a killed run left. Each one's folder is named after its inbox."""
+    for inbox in campaign.inboxes():
+        for path in campaign.work.glob("*/"):
+            if re.fullmatch(rf"{inbox.path.name}-\d+", path.name) and not path.is_symlink():
+                WorkFolder(path, Corpus(campaign), inbox).remove()

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-TARGETS = ("diff", "invariants", "threads")
 DEFAULT_CAMPAIGN = Path("campaign")
 ANY_INPUT = "a program, a script (*.py) or a finding's folder"
 
@@ -22,11 +21,10 @@ def add_finding_id(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_oracle(parser: argparse.ArgumentParser) -> None:
+def add_campaign(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--oracle", type=path, metavar="PYTHON", help="a CPython from 3.13 to 3.15 (default: the pinned one)"
+        "campaign", nargs="?", type=path, default=DEFAULT_CAMPAIGN, metavar="DIR", help="default: %(default)s"
     )
-    parser.add_argument("--no-known", action="store_true", help="report CPython's known defects as findings")
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:

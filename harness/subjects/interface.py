@@ -77,6 +77,7 @@ class Subject(abc.ABC):
     flags: list[str]  # from which subjects.selection makes it again, in any folder
     engines: Sequence[str]  # that can drive it, with the default first
     compares: bool  # whether it has a reference
+    side_names: tuple[str, str] = ("runtime", "CPython")  # short words for it and for its reference
 
     @abc.abstractmethod
     def ensure(self) -> None:
@@ -103,9 +104,7 @@ class Subject(abc.ABC):
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
         """The index of the other that has the same cause. All of them fail on this build."""
-        wanted = one.symptom.kind, one.symptom.signature
-        alike = ((other.symptom.kind, other.symptom.signature) == wanted for other in others)
-        return next((index for index, is_alike in enumerate(alike) if is_alike), None)
+        return next((index for index, other in enumerate(others) if one.symptom.is_like(other.symptom)), None)
 
     @abc.abstractmethod
     def sides(self, reduction: Reduction) -> Sides: ...

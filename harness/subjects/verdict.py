@@ -41,6 +41,9 @@ class Symptom:
     oracle: str | None = None
     log: str | None = None
     is_hang: bool = False  # of either side
+    function: str | None = None  # of a crash: the one at fault
+    cause: str | None = None  # of a mismatch, if the traces name it whichever op led there
+    place: str | None = None  # the op that shows it
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -50,6 +53,11 @@ class Symptom:
     def id(self) -> str:
         digest = hashlib.sha256(self.signature.encode(errors="backslashreplace")).hexdigest()
         return f"{self.kind}-{digest[:8]}"
+
+    def is_like(self, other: Symptom) -> bool:
+        """One bug can fail an assertion in one build, and touch freed memory in the next."""
+        has_same_function = self.function is not None and self.function == other.function
+        return self.kind == other.kind and (self.signature == other.signature or has_same_function)
 
     def is_shown_by(self, ended: Ended) -> bool:
         """Whether a script's run failed in the way that this kind of finding does."""
@@ -88,13 +96,13 @@ class Verdict:
     outputs: tuple[str, str] | None = None  # of a script that differs: all that the reference and it showed
 
 
-def write_details(symptom: Symptom) -> None:
+def write_details(symptom: Symptom, side_names: tuple[str, str]) -> None:
     """The first difference beside its line of Python, or the checker's report."""
     if symptom.source:
         write_line((f"  {f'line {symptom.line}':>9} | ", "dim"), (symptom.source.strip(), "bold"))
     if symptom.runtime or symptom.oracle:
-        write_line(("    runtime | ", "dim"), (symptom.runtime or "(nothing)", "red"))
-        write_line(("    CPython | ", "dim"), (symptom.oracle or "(nothing)", "green"))
+        write_line((f"{side_names[0]:>11} | ", "dim"), (symptom.runtime or "(nothing)", "red"))
+        write_line((f"{side_names[1]:>11} | ", "dim"), (symptom.oracle or "(nothing)", "green"))
     log = (symptom.log or "").expandtabs().splitlines()
     for line in log[:_LOG_LINES_SHOWN]:
         write_line((f"    {line}", "dim"))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import cattrs
 
 PARTIAL_SUFFIX = ".partial"
+_LOCK = ".objfuzz-lock"
 _DRAFT = re.compile(r"\.[0-9a-f]{16}\.partial")
 
 
@@ -45,6 +46,39 @@ def write_whole(path: Path, contents: bytes) -> None:
         raise
 
 
+def copy_if_new(source: Path, folder: Path) -> None:
+    """For a file that is named by its contents. A running campaign may have removed it."""
+    with contextlib.suppress(FileNotFoundError):
+        if not (folder / source.name).exists():
+            write_whole(folder / source.name, source.read_bytes())
+
+
+def make_writable_folder(path: Path) -> None:
+    if path.exists(follow_symlinks=False) and not path.is_dir():
+        raise UserError(f"{path}: {'not a folder' if path.exists() else 'a link to nothing'}")
+    path.mkdir(parents=True, exist_ok=True)
+    if not os.access(path, os.W_OK):
+        raise UserError(f"{path}: the folder is read-only")
+
+
+def is_empty(folder: Path) -> bool:
+    """But for what a killed objfuzz, or a new file system, leaves there."""
+    return all(one.name in (_LOCK, "lost+found") or is_draft(one) for one in folder.iterdir())
+
+
+@contextlib.contextmanager
+def locked_folder(path: Path) -> Iterator[None]:
+    """Makes the folder, and refuses it if another objfuzz has it. The lock dies with this process."""
+    make_writable_folder(path)
+    # NFS shares a lock between its clients only if it is on a file that is open for writing.
+    with (path / _LOCK).open("ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UserError(f"{path}: another objfuzz is using this folder; choose another --out") from None
+        yield
+
+
 def require_new(path: Path) -> None:
     """For a command's output, which must never replace a person's file."""
     if path.is_dir() or not path.parent.is_dir():
@@ -56,7 +90,7 @@ def require_new(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def exclusive_access(folder: Path) -> Iterator[None]:
     """Waits until no other objfuzz changes a shared file in the folder. It leaves no file behind."""
     lock = os.open(folder, os.O_RDONLY)
     try:

@@ -136,5 +136,5 @@ class _Usage:
 
 
 def _stat_fields(folder: Path) -> list[bytes]:
-    """Those that proc(5) numbers from 3: the state, at 11 the four CPU times, and at 21 the resident pages."""
+    """As in proc(5), from the state on. The four CPU times are at 11, and the resident pages at 21."""
     return (folder / "stat").read_bytes().rpartition(b")")[2].split()

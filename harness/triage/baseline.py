@@ -1,36 +1,48 @@
 """The findings that a user has accepted, in one file for their own repository.
 
-An entry carries its program, so that it can be checked again without the campaign that found it.
+An entry carries its program. It covers a failure only while that program still fails in the same way, so a
+bug that comes after the accepted one was fixed is new, however alike the two look.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.program import programs
-from harness.subjects.cpython import versions
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime.checker import Checker
-from harness.system.console import say
+from harness.subjects.interface import Subject
+from harness.subjects.verdict import KINDS, Reduction, Symptom
 from harness.system.errors import UserError
-from harness.system.files import read_record, write_record
+from harness.system.files import exclusive_access, read_record, write_record
+from harness.triage import migration
+from harness.triage.evidence import GONE, PRESENT, Failure, Rate, presence
+from harness.triage.findings import Finding
 
 DEFAULT_PATH = Path("objfuzz-baseline.json")
-FORMAT = 1
-NAMING = 3  # rises when causes get other ids
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One of format 1 has the defaults."""
+
     reason: str
     summary: str
     target: str
     program: str  # in hexadecimal
-    oracle: str = PINNED.name  # only a run with the same one checks it again
-    naming: int = 1
+    oracle: str = "CPython 3.14.8"  # the subject's name
+    subject: list[str] | None = None  # its flags
+    signature: str = ""
+    function: str | None = None
+    rate: Rate = field(default_factory=Rate)
 
     def __post_init__(self) -> None:
         if not bytes.fromhex(self.program).startswith(programs.MAGIC):
             raise ValueError("an entry's 'program' is no program")
+
+    def was_found_on(self, subject: Subject) -> bool:
+        flags = self.subject
+        if flags is None:
+            flags = migration.flags_of_entry(self.target, self.oracle, bytes.fromhex(self.program), subject)
+        return flags is not None and subject.is_same(self.oracle, flags)
 
 
 @dataclass(frozen=True)
@@ -47,47 +59,79 @@ class Drift:
 
 
 @dataclass(frozen=True)
+class Review:
+    """The baseline as one build of a subject bears it out."""
+
+    present: dict[str, Reduction] = field(default_factory=dict)  # by id
+    drifts: list[Drift] = field(default_factory=list)
+
+    def id_covering(self, reduction: Reduction, subject: Subject) -> str | None:
+        index = subject.same_cause(reduction, list(self.present.values())) if self.present else None
+        return None if index is None else list(self.present)[index]
+
+
+@dataclass(frozen=True)
 class Baseline:
-    format: int
+    format: int = FORMAT
     accepted: dict[str, Entry] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if any(_kind_of(id) not in KINDS for id in self.accepted):
+            raise ValueError("an entry's id is not one")
 
     @classmethod
     def load(cls, path: Path | None) -> Baseline:
         """With no path, the default file, which need not exist."""
         if path is None and not DEFAULT_PATH.exists(follow_symlinks=False):
-            return cls(FORMAT)
+            return cls()
         path = path or DEFAULT_PATH
-        baseline = read_record(path, cls)
+        baseline = read_record(path, cls, _require_format)
         if baseline.format > FORMAT:
             raise UserError(f"{path}: format {baseline.format} is newer than this objfuzz reads ({FORMAT})")
         return baseline
 
-    def save(self, path: Path) -> None:
-        write_record(path.resolve(), Baseline(FORMAT, dict(sorted(self.accepted.items()))))
-
-    def review(self, checker: Checker) -> list[Drift]:
-        drifts = []
-        own = {id: entry for id, entry in self.accepted.items() if entry.oracle == checker.oracle.name}
-        for target in sorted({entry.target for entry in own.values()}):
-            entries = {id: entry for id, entry in own.items() if entry.target == target}
-            verdicts = checker.check([bytes.fromhex(entry.program) for entry in entries.values()], target)
-            for id, verdict in zip(entries, verdicts, strict=True):
-                now = verdict.finding.id if verdict.finding else None
-                if now and now != id and _is_renamed(id, entries[id], now):
-                    say(f"the accepted finding {id} is now called {now}; accept it under that id")
-                    self.accepted.setdefault(now, entries[id])
-                elif now != id:
-                    drifts.append(Drift(id, now))
-        return drifts
+    def review(self, subject: Subject) -> Review:
+        """Only the subject that had a finding can say that it is gone."""
+        review = Review()
+        for id, entry in self.accepted.items():
+            if entry.target != subject.target:
+                continue
+            symptom = Symptom(_kind_of(id), entry.signature, entry.summary, function=entry.function)
+            failure = Failure(bytes.fromhex(entry.program), symptom, entry.rate)
+            now = presence(subject, failure)
+            finding = now.verdict.finding
+            if finding and now.status == PRESENT:
+                review.present[id] = Reduction(failure.program, finding)
+            elif entry.was_found_on(subject) and (finding or now.status == GONE):
+                review.drifts.append(Drift(id, finding.id if finding and now.status != GONE else None))
+        return review
 
 
-def _is_renamed(id: str, entry: Entry, now: str) -> bool:
-    kind = id.rpartition("-")[0]
-    # The second naming renamed version differences and mismatches with no op to blame.
-    by_second = kind == versions.KIND or (kind == "mismatch" and " at " not in entry.summary)
-    # The third renamed those in the number of a hook's calls, and in one word of a message.
-    by_third = kind == "mismatch" and any(
-        f" {one}" in entry.summary for one in ("order", "lifetime", "message")
+def accept(finding: Finding, reason: str, path: Path) -> None:
+    record, origin = finding.record, finding.record.origin
+    entry = Entry(
+        reason,
+        record.symptom.summary,
+        origin.target,
+        programs.load(finding.program).hex(),
+        origin.oracle,
+        origin.subject,
+        "" if record.has_old_signature else record.symptom.signature,
+        record.symptom.function,
+        record.rate,
     )
-    had_another = (entry.naming < 2 and by_second) or (entry.naming < 3 and by_third)
-    return had_another and now.startswith(f"{kind}-")
+    with exclusive_access(path.resolve().parent):
+        baseline = Baseline.load(path) if path.exists(follow_symlinks=False) else Baseline()
+        accepted = dict(sorted((baseline.accepted | {finding.id: entry}).items()))
+        write_record(path.resolve(), replace(baseline, format=FORMAT, accepted=accepted))
+
+
+def _require_format(parsed: object) -> object:
+    """Or `accept` would take any JSON file for an empty baseline, and overwrite it."""
+    if not isinstance(parsed, dict) or not {"format", "accepted"} <= parsed.keys():
+        raise ValueError("it is no baseline")
+    return parsed
+
+
+def _kind_of(id: str) -> str:
+    return id.rpartition("-")[0]

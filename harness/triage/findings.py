@@ -1,21 +1,23 @@
 """A stored finding: a folder, named by its id, that appears whole. docs/campaigns.md lists its files."""
 
 import hashlib
+import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.program import programs
-from harness.subjects.verdict import KINDS, Symptom
+from harness.subjects.verdict import KINDS, LESSER_CATEGORIES, Reduction, Symptom
 from harness.system.console import command_line
 from harness.system.errors import UserError
-from harness.system.files import PARTIAL_SUFFIX, read_record, write_record, write_whole
+from harness.system.files import draft_beside, read_record, write_record, write_whole
+from harness.triage.evidence import Failure, Rate
+from harness.triage.migration import upgrade_finding
 
 RECORD = "finding.json"
+_PROGRAM, _SCRIPT = f"reduced{programs.SUFFIX}", "repro.py"
 _MOST_VARIANTS = 32
-# Of another implementation: broken rules come before these.
-_LATE_CATEGORIES = ("unclassified", "unsupported", "cpython")
 
 
 @dataclass(frozen=True)
@@ -23,37 +25,33 @@ class Origin:
     """The versions and flags that found it."""
 
     objfuzz: str
-    oracle: str
+    oracle: str  # the subject's name
     engine: str
     target: str
     seed: int
-    flags: list[str]
-    oracle_path: str | None = None  # none for the pinned one
-    no_known: bool = False
-    against: str | None = None  # the command of the interpreter that was compared with CPython
-
-    @property
-    def replay_flags(self) -> list[str]:
-        if self.against:
-            return ["--against", self.against]
-        oracle = ["--oracle", self.oracle_path] if self.oracle_path else []
-        return [*oracle, "--no-known"] if self.no_known else oracle
-
-    def judges_like(self, other: Origin) -> bool:
-        return (self.oracle, self.no_known) == (other.oracle, other.no_known)
+    flags: list[str]  # the whole command line
+    subject: list[str] = field(default_factory=list)  # the flags that name the subject
 
 
 @dataclass(frozen=True)
 class Record:
+    id: str
     symptom: Symptom
     origin: Origin
     hits: dict[str, int]  # by run, so that merging counts no run twice
-    checked_with: str  # the fingerprint of the build that last replayed it
+    checked_with: str  # the identity of the build that last replayed it
     fixed: bool = False
     reduced: bool = True
+    has_repro: bool = True  # its script was seen to fail
+    rate: Rate = field(default_factory=Rate)
+    not_compared: str | None = None  # why the last replay could not tell whether it is fixed
+    has_old_signature: bool = False  # then any failure of its kind is the same one
     digest: str = ""  # the SHA-256 of the reduced program; a truncated one would still decode
-    keys: list[str] = field(default_factory=list)  # the quick keys of the mismatches that led to it
-    related_to: str | None = None  # the id of a finding that likely has the same cause
+    keys: list[str] = field(default_factory=list)  # the quick keys of the candidates that led to it
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z-]+-[0-9a-f]+", self.id):
+            raise ValueError("its id is not one")
 
 
 @dataclass(frozen=True)
@@ -70,70 +68,60 @@ class Finding:
 
     @classmethod
     def load(cls, folder: Path) -> Finding:
+        def upgraded(parsed: object) -> object:
+            return upgrade_finding(parsed, program, (folder / _SCRIPT).read_bytes)
+
         for _ in range(2):  # A running campaign may store another example between the two reads.
-            finding = cls(folder, read_record(folder / RECORD, Record))
-            if finding.record.digest in ("", _digest(finding.program)):
-                return finding
-        raise UserError(f"{finding.program} is corrupt: it does not match the digest in {RECORD}")
+            program = (folder / _PROGRAM).read_bytes() if (folder / _PROGRAM).exists() else b""
+            record = read_record(folder / RECORD, Record, upgraded)
+            if record.digest in ("", _digest(program)):
+                return cls(folder, record)
+        raise UserError(f"{folder / _PROGRAM} is corrupt: it does not match the digest in {RECORD}")
 
     @classmethod
-    def create(cls, folder: Path, record: Record, example: Example) -> Finding:
-        draft = cls(_draft_of(folder), record)
+    def create(cls, parent: Path, record: Record, example: Example) -> Finding:
+        draft = cls(draft_beside(parent / record.id), record)
         draft.folder.mkdir()
         draft.rewrite(record, example)
-        return cls(draft.folder.rename(folder), draft.record)
+        return cls(draft.folder.rename(parent / record.id), draft.record)
 
     def rewrite(self, record: Record, example: Example) -> None:
-        """Stores another example of the same cause."""
-        log = _log(record.symptom).encode()
+        """Stores another example of the same cause. The finding can be loaded after each step."""
+        log = _log(record.symptom).encode(errors="backslashreplace")
         contents = example.script, example.original, example.reduced, log
-        self._store_example(replace(record, symptom=replace(record.symptom, log=None)), contents)
-
-    def take_example_of(self, other: Finding) -> None:
-        record = replace(other.record, hits=self.record.hits, keys=self.record.keys)
-        self._store_example(record, [path.read_bytes() for path in other._example_files])
-
-    def _store_example(self, record: Record, contents: Sequence[bytes]) -> None:
-        """It can be loaded after each step."""
         write_record(self.folder / RECORD, replace(self.record, digest=""))
-        for path, one in zip(self._example_files, contents, strict=True):
+        for path, one in zip((self.script, self.original, self.program, self.log), contents, strict=True):
             write_whole(path, one)
-        self.record = replace(record, digest=_digest(self.program))
+        self.record = replace(record, digest=_digest(example.reduced))
         self.update(self.record)
 
-    @property
-    def _example_files(self) -> list[Path]:
-        return [self.script, self.original, self.program, self.folder / "log.txt"]
+    def update(self, record: Record) -> None:
+        self.record = replace(record, symptom=replace(record.symptom, log=None), digest=self.record.digest)
+        write_record(self.folder / RECORD, self.record)
+
+    def copy_into(self, parent: Path, id: str) -> None:
+        draft = Finding(draft_beside(parent / id), self.record)
+        shutil.copytree(self.folder, draft.folder, symlinks=True, copy_function=shutil.copyfile)
+        draft.update(replace(self.record, id=id))
+        draft.folder.rename(parent / id)
 
     @property
     def variants(self) -> list[Path]:
         """Each reduced program that was filed under it. If one has another cause, it outlives the fix."""
-        return sorted(self.folder.glob(f"variants/[!.]*{programs.SUFFIX}"))
+        return sorted(self.folder.glob(f"variants/{'[0-9a-f]' * 8}{programs.SUFFIX}"))
 
     def add_variant(self, program: bytes) -> None:
         if len(self.variants) < _MOST_VARIANTS:
             (self.folder / "variants").mkdir(exist_ok=True)
-            name = hashlib.sha256(program).hexdigest()[:8]
-            write_whole(self.folder / "variants" / f"{name}{programs.SUFFIX}", program)
-
-    def is_outdone_by(self, program: bytes) -> bool:
-        return self.record.fixed or len(program) < self.program.stat().st_size
-
-    def copy_to(self, folder: Path) -> None:
-        shutil.rmtree(_draft_of(folder), ignore_errors=True)
-        shutil.copytree(self.folder, _draft_of(folder), copy_function=shutil.copyfile).rename(folder)
-
-    def update(self, record: Record) -> None:
-        self.record = replace(record, digest=self.record.digest)
-        write_record(self.folder / RECORD, self.record)
+            write_whole(self.folder / "variants" / f"{_digest(program)[:8]}{programs.SUFFIX}", program)
 
     @property
     def id(self) -> str:
-        return self.record.symptom.id
+        return self.record.id
 
     @property
     def program(self) -> Path:
-        return self.folder / f"reduced{programs.SUFFIX}"
+        return self.folder / _PROGRAM
 
     @property
     def original(self) -> Path:
@@ -141,15 +129,26 @@ class Finding:
 
     @property
     def script(self) -> Path:
-        return self.folder / "repro.py"
+        return self.folder / _SCRIPT
 
     @property
-    def target(self) -> str:
-        return self.record.origin.target
+    def log(self) -> Path:
+        return self.folder / "log.txt"
+
+    @property
+    def reduction(self) -> Reduction:
+        return Reduction(programs.load(self.program), self.record.symptom, self.record.reduced)
+
+    @property
+    def failure(self) -> Failure:
+        script = self.script.read_bytes() if self.record.has_repro else None
+        symptom = self.record.symptom
+        symptom = replace(symptom, signature="") if self.record.has_old_signature else symptom
+        return Failure(programs.load(self.program), symptom, self.record.rate, script)
 
     @property
     def replay_command(self) -> str:
-        return command_line("replay", *self.record.origin.replay_flags, self.folder)
+        return command_line("replay", *self.record.origin.subject, self.folder)
 
     @property
     def hits(self) -> int:
@@ -159,8 +158,8 @@ class Finding:
     def rank(self) -> tuple[bool, int, int, int, str]:
         """Sorts open findings before fixed ones, then the worst kind first, then the most frequent."""
         symptom = self.record.symptom
-        lateness = _LATE_CATEGORIES.index(symptom.category) if symptom.category in _LATE_CATEGORIES else -1
-        return self.record.fixed, KINDS.index(symptom.kind), lateness, -self.hits, self.id
+        lesser = LESSER_CATEGORIES.index(symptom.category) if symptom.category in LESSER_CATEGORIES else -1
+        return self.record.fixed, lesser, KINDS.index(symptom.kind), -self.hits, self.id
 
 
 def is_finding(path: Path) -> bool:
@@ -176,15 +175,19 @@ def load_program(path: Path) -> bytes:
     return programs.load(path)
 
 
-def _digest(program: Path) -> str:
-    return hashlib.sha256(program.read_bytes()).hexdigest()
+def possible_ids(first: str) -> Iterator[str]:
+    """A cause has the same id in every campaign, unless another bug has that id already."""
+    id = first
+    while True:
+        yield id
+        id = f"{id.rpartition('-')[0]}-{_digest(id.encode())[:8]}"
+
+
+def _digest(program: bytes) -> str:
+    return hashlib.sha256(program).hexdigest()
 
 
 def _log(symptom: Symptom) -> str:
-    rows = {"source": symptom.source, "runtime": symptom.runtime, "CPython": symptom.oracle}
+    rows = {"source": symptom.source, "subject": symptom.runtime, "reference": symptom.oracle}
     details = "".join(f"{name}: {text}\n" for name, text in rows.items() if text)
     return f"{symptom.label}: {symptom.summary}\n{details}{symptom.log or ''}"
-
-
-def _draft_of(folder: Path) -> Path:
-    return folder.with_name(f".{folder.name}{PARTIAL_SUFFIX}")

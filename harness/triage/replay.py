@@ -1,67 +1,161 @@
-"""Finds the inputs that paths stand for, and checks them in parallel."""
+"""Finds the inputs that paths stand for, and gives each its status."""
 
-import functools
 import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.program import programs
-from harness.subjects.runtime import scripts
-from harness.subjects.runtime.checker import DIFF, INVARIANTS, LOOP, Checker, runs_alone
-from harness.subjects.runtime.threads import scripts as threaded_scripts
-from harness.subjects.verdict import Verdict
-from harness.system import build, processes
+from harness.subjects.interface import Subject
+from harness.subjects.verdict import KNOWN_DEFECT, Symptom, Verdict
+from harness.system import processes
 from harness.system.errors import UserError, describe
-from harness.triage.findings import Finding, Origin, is_finding
+from harness.triage.baseline import Baseline, Review
+from harness.triage.evidence import GONE, PRESENT, Rate, presence
+from harness.triage.findings import Finding, is_finding
 
-# One start of CPython serves a whole batch of programs.
-_LARGEST_BATCH = 64
+STATUSES = CLEAN, KNOWN, NOT_COMPARED, STALE, FINDING, ERROR = (
+    "clean",
+    "known",
+    "not-compared",
+    "stale",
+    "finding",
+    "error",
+)
+_LARGEST_BATCH = 64  # One start of a subject serves a whole batch of programs.
 
 
 @dataclass(frozen=True)
 class Input:
     path: Path
-    named: bool  # by the user, rather than found in a folder
-    program: bytes = b""
-    is_script: bool = False
-    alone: bool = False  # it must also run without the oracle
-    expected: str | None = None  # the id under which it is stored
+    program: bytes = b""  # none for a script
+    finding: Finding | None = None
     error: str | None = None
-    origin: Origin | None = None  # of a stored finding
 
     @property
-    def looped(self) -> bool:
-        return self.origin is not None and self.origin.target == LOOP
+    def is_script(self) -> bool:
+        return not (self.program or self.error)
 
 
-def gather(paths: Sequence[Path], *, lowers: bool = True) -> tuple[list[Input], int]:
+@dataclass(frozen=True)
+class Result:
+    input: Input
+    verdict: Verdict
+    status: str
+    note: str | None = None
+    is_as_stored: bool = True  # or else a finding's program now fails in another way
+
+
+def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
     """The inputs, and how many files in folders are neither programs nor scripts."""
     inputs, skipped = [], 0
     for path in paths:
         path.stat()
-        if not path.is_dir() or is_finding(path):
-            inputs.append(_load(path, named=True, lowers=lowers))
-            continue
-        found = list(_walk(path))
-        wanted = [entry for entry in found if _is_input(entry)]
+        found = list(_walk(path)) if path.is_dir() and not is_finding(path) else [path]
+        wanted = [entry for entry in found if entry is path or _is_input(entry)]
         if not wanted:
             raise UserError(f"{path}: there is no program, script or finding in this folder")
-        inputs += [_load(entry, named=False, lowers=lowers) for entry in wanted]
+        inputs += map(_load, wanted)
         skipped += len(found) - len(wanted)
     return inputs, skipped
 
 
-def replay(inputs: Sequence[Input], checker: Checker, jobs: int) -> Iterator[tuple[Input, Verdict]]:
-    """Gives the verdicts in the inputs' order."""
-    if any(one.is_script for one in inputs):
-        build.ensure(build.SANITIZED_RUNNER)
-    if any(one.alone or not (one.is_script or one.error) for one in inputs):
-        checker.ensure()
-    batches = list(_batches(inputs, max(1, min(_LARGEST_BATCH, len(inputs) // jobs))))
-    with processes.pool(jobs) as pool:
-        verdicts = pool.map(functools.partial(_check_batch, checker), batches)
-        yield from zip(inputs, itertools.chain.from_iterable(verdicts), strict=True)
+class Replay:
+    """`subject_for` is given the flags of the subject that a finding was found on, or none for other inputs.
+
+    With `is_patient`, any input must be clean in as many runs as a finding whose rate is not known.
+    """
+
+    def __init__(
+        self, subject_for: Callable[[Sequence[str]], Subject], baseline: Baseline, *, is_patient: bool = False
+    ) -> None:
+        self._subject_for, self._baseline = subject_for, baseline
+        self._runs = Rate().runs_to_clear if is_patient else 1
+        self._subjects: dict[tuple[str, ...], Subject] = {}
+        self._reviews: dict[Subject, Review] = {}
+        self._lock = threading.Lock()
+
+    def results(self, inputs: Sequence[Input], jobs: int) -> Iterator[Result]:
+        """In the inputs' order."""
+        for flags in dict.fromkeys(_flags_of(input) for input in inputs if not input.error):
+            self._subjects[flags] = self._subject_for(flags)
+            self._subjects[flags].ensure()
+        size = max(1, min(_LARGEST_BATCH, len(inputs) // jobs))
+        with processes.pool(jobs) as pool:
+            yield from itertools.chain.from_iterable(pool.map(self._judge, _batches(inputs, size)))
+
+    def subject_of(self, input: Input) -> Subject:
+        return self._subjects[_flags_of(input)]
+
+    def _judge(self, batch: Sequence[Input]) -> list[Result]:
+        first = batch[0]
+        if first.error:
+            return [Result(first, Verdict(error=first.error), ERROR, first.error)]
+        if first.finding:
+            return [self._judge_finding(first, first.finding)]
+        verdicts = self._check(batch)
+        for _ in range(self._runs - 1):
+            if clean := [index for index, one in enumerate(verdicts) if _is_clean(one)]:
+                for index, verdict in zip(clean, self._check([batch[i] for i in clean]), strict=True):
+                    verdicts[index] = verdict
+        return [self._result(input, verdict) for input, verdict in zip(batch, verdicts, strict=True)]
+
+    def _check(self, batch: Sequence[Input]) -> list[Verdict]:
+        subject = self.subject_of(batch[0])
+        if not batch[0].is_script:
+            return subject.check([input.program for input in batch])
+        try:
+            return [subject.check_script(batch[0].path)]
+        except (UserError, OSError) as error:
+            return [Verdict(error=describe(error))]
+
+    def _judge_finding(self, input: Input, finding: Finding) -> Result:
+        subject, origin = self.subject_of(input), finding.record.origin
+        now = presence(subject, finding.failure)
+        if now.status == GONE:
+            is_elsewhere = not subject.is_same(origin.oracle, origin.subject)
+            notes = [f"but it was found on {origin.oracle}: {finding.replay_command}"] * is_elsewhere
+            notes += [f"it is gone, though {one.summary}" for one in [now.verdict.finding] if one]
+            return Result(input, Verdict(), CLEAN, "; ".join(notes) or None)
+        if now.status == PRESENT and (entry := self._baseline.accepted.get(finding.id)):
+            return Result(input, now.verdict, KNOWN, f"{finding.id} is accepted: {entry.reason}")
+        return self._result(input, now.verdict, is_as_stored=now.status == PRESENT)
+
+    def _result(self, input: Input, verdict: Verdict, *, is_as_stored: bool = True) -> Result:
+        status, note = CLEAN, None
+        if verdict.error:
+            status, note = ERROR, verdict.error
+        elif verdict.finding:
+            note = self._acceptance(input, verdict.finding)
+            status = KNOWN if note else FINDING
+        elif verdict.cut and verdict.cut.reason == KNOWN_DEFECT:
+            status, note = KNOWN, f"CPython's defect {verdict.cut.detail}"
+        elif verdict.cut and verdict.cut.reason == STALE:
+            status, note = STALE, verdict.cut.detail
+        elif verdict.cut:
+            share = f"only {verdict.compared_ops} of {verdict.ops} ops were compared; " if verdict.ops else ""
+            reason = "" if verdict.cut.reason == NOT_COMPARED else f"{verdict.cut.reason}: "
+            status, note = NOT_COMPARED, f"{share}{reason}{verdict.cut.detail}"
+        return Result(input, verdict, status, note, is_as_stored)
+
+    def _acceptance(self, input: Input, symptom: Symptom) -> str | None:
+        subject = self.subject_of(input)
+        with self._lock:
+            if subject not in self._reviews:
+                self._reviews[subject] = self._baseline.review(subject)
+        for id, accepted in self._reviews[subject].present.items():
+            if accepted.symptom.is_like(symptom):
+                return f"{id} is accepted: {self._baseline.accepted[id].reason}"
+        return None
+
+
+def _is_clean(verdict: Verdict) -> bool:
+    return not (verdict.finding or verdict.cut or verdict.error)
+
+
+def _flags_of(input: Input) -> tuple[str, ...]:
+    return tuple(input.finding.record.origin.subject) if input.finding else ()
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -86,46 +180,19 @@ def _is_input(path: Path) -> bool:
         return file.read(len(programs.MAGIC)) == programs.MAGIC
 
 
-def _load(path: Path, *, named: bool, lowers: bool) -> Input:
+def _load(path: Path) -> Input:
     try:
         if is_finding(path):
             finding = Finding.load(path)
-            program = programs.load(finding.program)
-            alone = runs_alone(finding.target) or programs.has_faults(program)
-            return Input(path, named, program, alone=alone, expected=finding.id, origin=finding.record.origin)
-        if programs.is_script(path) and not lowers:
+            return Input(path, programs.load(finding.program), finding)
+        if programs.is_script(path):
             programs.read(path)
-            return Input(path, named, is_script=True)
-        program = programs.load(path)
-        return Input(path, named, program, programs.is_script(path), programs.has_faults(program))
+            return Input(path)
+        return Input(path, programs.load(path))
     except (UserError, OSError) as error:
-        return Input(path, named, error=describe(error))
+        return Input(path, error=describe(error))
 
 
 def _batches(inputs: Sequence[Input], size: int) -> Iterator[Sequence[Input]]:
-    for single, run in itertools.groupby(inputs, lambda one: one.is_script or one.looped or bool(one.error)):
-        yield from itertools.batched(run, 1 if single else size, strict=False)
-
-
-def _check_batch(checker: Checker, batch: Sequence[Input]) -> list[Verdict]:
-    first = batch[0]
-    if first.error:
-        return [Verdict(error=first.error)]
-    if first.is_script and programs.schedule(first.program):
-        verdicts = [threaded_scripts.check(first.path, first.program, checker)]
-    elif first.is_script:
-        verdicts = [scripts.check(first.path, first.program, checker.known, checker.oracle)]
-    else:
-        verdicts = checker.check([one.program for one in batch], LOOP if first.looped else DIFF)
-    again = [index for index, one in enumerate(batch) if one.alone and not _settled(one, verdicts[index])]
-    for index, verdict in zip(
-        again, checker.check([batch[i].program for i in again], INVARIANTS), strict=True
-    ):
-        if verdict.finding:
-            verdicts[index] = replace(verdicts[index], finding=verdict.finding)
-    return verdicts
-
-
-def _settled(input: Input, verdict: Verdict) -> bool:
-    """Whether a run without the oracle could tell nothing more."""
-    return bool(verdict.error or (verdict.finding and input.expected in (None, verdict.finding.id)))
+    for is_plain, run in itertools.groupby(inputs, lambda one: bool(one.program and not one.finding)):
+        yield from itertools.batched(run, size if is_plain else 1, strict=False)

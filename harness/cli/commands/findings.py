@@ -13,14 +13,7 @@ EXAMPLE = "campaign"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "campaign",
-        nargs="?",
-        type=arguments.path,
-        default=arguments.DEFAULT_CAMPAIGN,
-        metavar="DIR",
-        help="default: %(default)s",
-    )
+    arguments.add_campaign(parser)
     arguments.add_baseline(parser)
     arguments.add_json(parser)
 

@@ -41,11 +41,11 @@ def main(options: Namespace) -> int:
         folder / f"{name}{programs.SUFFIX}": programs.load(finding.program),
     }
     for path, contents in files.items():
-        if path.exists() and path.read_bytes() != contents:
+        if path.exists(follow_symlinks=False) and (not path.is_file() or path.read_bytes() != contents):
             raise UserError(f"{path} exists already; choose another name")
     folder.mkdir(parents=True, exist_ok=True)
     for path, contents in files.items():
         write_whole(path, contents)
-    command = command_line("replay", *finding.record.origin.replay_flags, *files)
+    command = command_line("replay", *finding.record.origin.subject, *files)
     write_line(f"Kept {finding.id}. To check it: {command}")
     return 0

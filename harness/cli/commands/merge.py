@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from harness.campaign import union
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
+from harness.campaign.listing import write_untriaged
 from harness.cli import arguments
 from harness.system.console import counted, write_json, write_line
 
@@ -25,7 +26,6 @@ def main(options: Namespace) -> int:
     findings = [finding for source in sources for finding in source.findings()]
     with Campaign.acquire(options.out) as merged:
         corpus = Corpus(merged)
-        corpus.tidy()
         for finding in findings:
             union.add_finding(merged, finding)
         for source in sources:
@@ -34,9 +34,12 @@ def main(options: Namespace) -> int:
         before = corpus.size()
         union.minimise(merged)
         counts = {"corpus_before": before, "corpus": corpus.size(), "findings": len(merged.findings())}
+        counts["untriaged"] = untriaged = len(merged.candidates())
     if options.json:
         write_json(counts)
     else:
         kept = f"{counts['corpus']:,} of {counted(before, 'program')}"
         write_line(f"{options.out} has {kept} and {counted(counts['findings'], 'finding')}.")
-    return 0
+        if untriaged:
+            write_untriaged(untriaged, options.out)
+    return 1 if untriaged else 0

@@ -1,0 +1,93 @@
+"""Whether a stored failure is still there. It is gone only after enough clean runs for its measured rate."""
+
+import math
+from dataclasses import dataclass
+
+from harness.subjects.interface import Subject
+from harness.subjects.verdict import DIFFERENCES, Reduction, Symptom, Verdict
+
+PRESENT, GONE, UNKNOWN = "present", "gone", "unknown"
+_CHANCE_OF_A_FALSE_FIX = 0.001
+
+
+@dataclass(frozen=True)
+class Rate:
+    """How often a program failed when it was stored."""
+
+    repeats: int = 1
+    attempts: int = 1
+
+    def __post_init__(self) -> None:
+        if not 0 < self.repeats <= self.attempts <= 1000:
+            raise ValueError("a rate is out of range")
+
+    @property
+    def is_steady(self) -> bool:
+        return self.repeats == self.attempts
+
+    @property
+    def runs_to_clear(self) -> int:
+        """A few attempts may overstate the rate, so two misses are added to them."""
+        chance_of_a_miss = 1 - self.repeats / (self.attempts + 2)
+        return math.ceil(math.log(_CHANCE_OF_A_FALSE_FIX, chance_of_a_miss))
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A program that once failed. An empty signature stands for any of its kind."""
+
+    program: bytes
+    symptom: Symptom
+    rate: Rate
+    script: bytes | None = None  # a repro that was seen to fail
+
+
+@dataclass(frozen=True)
+class Presence:
+    status: str
+    verdict: Verdict  # the run that decided it
+
+    @property
+    def obstacle(self) -> str:
+        """Why the status is unknown."""
+        finding, cut = self.verdict.finding, self.verdict.cut
+        if finding:
+            return f"it now fails in another way: {finding.summary}"
+        return f"{cut.reason}: {cut.detail}" if cut else self.verdict.error or ""
+
+
+def presence(subject: Subject, failure: Failure) -> Presence:
+    verdicts = subject.check([failure.program])
+    if not _shows(failure, verdicts[0]) and not _is_obstacle(verdicts[0]):
+        verdicts += subject.check([failure.program] * (failure.rate.runs_to_clear - 1))
+    if same := next((one for one in verdicts if _shows(failure, one)), None):
+        return Presence(PRESENT, same)
+    if obstacle := next(filter(_is_obstacle, verdicts), None):
+        return Presence(UNKNOWN, obstacle)
+    other = next((one for one in verdicts if one.finding), None)
+    if other and not _is_gone_beside_a_difference(subject, failure):
+        return Presence(UNKNOWN, other)
+    return Presence(GONE, other or verdicts[0])
+
+
+def _shows(failure: Failure, verdict: Verdict) -> bool:
+    now, before = verdict.finding, failure.symptom
+    if not now or not before.signature:
+        return now is not None and now.kind == before.kind
+    return now.is_like(before)
+
+
+def _is_obstacle(verdict: Verdict) -> bool:
+    """The run may have ended before the place where it used to fail."""
+    return verdict.finding.kind not in DIFFERENCES if verdict.finding else bool(verdict.cut or verdict.error)
+
+
+def _is_gone_beside_a_difference(subject: Subject, failure: Failure) -> bool:
+    """A difference cannot hide a crash. It can hide another difference, so then the repro must pass."""
+    if failure.symptom.kind not in DIFFERENCES:
+        return True
+    if failure.script is None:
+        return False
+    sides = subject.sides(Reduction(failure.program, failure.symptom))
+    endings = (side.run(failure.script) for side in sides.faulty)
+    return all(ended is not None and ended.status == 0 for ended in endings)

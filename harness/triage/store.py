@@ -1,0 +1,145 @@
+"""Files confirmed failures under findings, and keeps the stored ones true of each new build."""
+
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harness.subjects.interface import Subject
+from harness.subjects.verdict import Reduction
+from harness.triage.baseline import Baseline, Review
+from harness.triage.evidence import GONE, PRESENT, UNKNOWN, presence
+from harness.triage.examine import Confirmed
+from harness.triage.findings import Example, Finding, Origin, Record, possible_ids
+from harness.triage.inbox import Inbox
+from harness.triage.repro import find_repro
+
+_MOST_KEYS = 256
+_SIZE_OF_A_BETTER_EXAMPLE = 0.8  # Each costs a search for its repro.
+
+
+class Store:
+    """The findings of one subject. `recheck` comes first; after it, any thread may file."""
+
+    def __init__(self, folder: Path, subject: Subject, origin: Origin, baseline: Baseline) -> None:
+        self._folder, self._subject, self._baseline = folder, subject, baseline
+        self._origin = replace(origin, oracle=subject.name, target=subject.target, subject=subject.flags)
+        self._run = os.urandom(6).hex()
+        self._lock = threading.Lock()
+        self._identity = ""
+        self._open: list[tuple[Finding, Reduction]] = []  # those that fail on this build
+        self._by_key: dict[str, Finding] = {}
+        self.review = Review()
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    def recheck(self, findings: Sequence[Finding], inbox: Inbox) -> None:
+        """Marks the findings that a new build has fixed, and those that it has brought back."""
+        self._identity = self._subject.identity()
+        self.review = self._baseline.review(self._subject)
+        for finding in findings:
+            record, origin = finding.record, finding.record.origin
+            if origin.target != self._subject.target or not self._subject.is_same(
+                origin.oracle, origin.subject
+            ):
+                continue
+            if not self._identity or record.checked_with != self._identity:
+                self._replay(finding, inbox)
+            if not finding.record.fixed and not finding.record.not_compared:
+                self._open.append((finding, finding.reduction))
+                self._by_key |= dict.fromkeys(finding.record.keys, finding)
+
+    def knows(self, key: str) -> bool:
+        return key in self._by_key
+
+    def file(self, original: bytes, confirmed: Confirmed, key: str) -> None:
+        reduction = confirmed.reduction
+        finding = self._with_same_cause(reduction)
+        if not finding or _is_better(confirmed, finding):
+            repro = find_repro(self._subject, reduction, confirmed.rate)
+            example = Example(original, reduction.program, repro.script)
+            record = Record(
+                reduction.symptom.id,
+                reduction.symptom,
+                self._origin,
+                hits={},
+                checked_with=self._identity,
+                reduced=reduction.is_complete,
+                has_repro=repro.is_verified,
+                rate=confirmed.rate,
+            )
+            with self._lock:
+                finding = self._keep(finding or self._with_same_cause(reduction), record, example)
+        with self._lock:
+            finding.add_variant(reduction.program)
+            self._by_key.setdefault(key, finding)
+            self._count(finding, 1, key)
+
+    def count_hits(self, key: str, count: int) -> None:
+        """Credits sightings that were not examined to the finding that their key led to."""
+        with self._lock:
+            if count > 0 and key in self._by_key:
+                self._count(self._by_key[key], count, key)
+
+    def _replay(self, finding: Finding, inbox: Inbox) -> None:
+        record, now = finding.record, presence(self._subject, finding.failure)
+        if now.status == GONE and not record.fixed:
+            self._reopen_variants(finding, inbox)
+        symptom = now.verdict.finding if now.status == PRESENT else None
+        finding.update(
+            replace(
+                record,
+                symptom=symptom or record.symptom,
+                has_old_signature=record.has_old_signature and not symptom,
+                checked_with="" if now.status == UNKNOWN else self._identity,
+                fixed=record.fixed if now.status == UNKNOWN else now.status == GONE,
+                not_compared=now.obstacle if now.status == UNKNOWN else None,
+            )
+        )
+
+    def _reopen_variants(self, fixed: Finding, inbox: Inbox) -> None:
+        """Those that still fail had another cause."""
+        batch = [path.read_bytes() for path in fixed.variants]
+        for program, verdict in zip(batch, self._subject.check(batch) if batch else [], strict=True):
+            if verdict.finding:
+                inbox.submit(verdict.finding.kind, program, verdict.finding.signature)
+
+    def _with_same_cause(self, reduction: Reduction) -> Finding | None:
+        known = list(self._open)
+        index = self._subject.same_cause(reduction, [stored for _, stored in known]) if known else None
+        return None if index is None else known[index][0]
+
+    def _keep(self, finding: Finding | None, record: Record, example: Example) -> Finding:
+        reduction = Reduction(example.reduced, record.symptom, record.reduced)
+        if not finding:
+            finding = Finding.create(self._folder, replace(record, id=self._free_id(reduction)), example)
+            self._open.append((finding, reduction))
+        elif record.symptom.id == finding.record.symptom.id and record.has_repro >= finding.record.has_repro:
+            old = finding.record
+            finding.rewrite(replace(record, id=old.id, hits=old.hits, keys=old.keys), example)
+        return finding
+
+    def _free_id(self, reduction: Reduction) -> str:
+        """An accepted cause keeps its id. No other may take that, nor the id of any stored finding."""
+        accepted = self.review.id_covering(reduction, self._subject)
+        return next(
+            id
+            for id in possible_ids(accepted or reduction.symptom.id)
+            if not (self._folder / id).exists() and (id == accepted or id not in self._baseline.accepted)
+        )
+
+    def _count(self, finding: Finding, count: int, key: str) -> None:
+        record = finding.record
+        hits = record.hits | {self._run: record.hits.get(self._run, 0) + count}
+        keys = list(dict.fromkeys([*record.keys, key]))[-_MOST_KEYS:]
+        finding.update(replace(record, hits=hits, keys=keys))
+
+
+def _is_better(confirmed: Confirmed, finding: Finding) -> bool:
+    reduction, stored = confirmed.reduction, finding.record
+    if reduction.symptom.id != stored.symptom.id or stored.symptom.is_hang:
+        return False
+    is_smaller = len(reduction.program) < _SIZE_OF_A_BETTER_EXAMPLE * finding.program.stat().st_size
+    return is_smaller or not stored.has_repro or confirmed.rate.is_steady > stored.rate.is_steady
