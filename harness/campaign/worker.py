@@ -54,8 +54,8 @@ class WorkFolder:
                 self.known.add(self._corpus.add(program))
         for path in self._unknown(QUEUE):
             with contextlib.suppress(FileNotFoundError):  # afl-fuzz is writing it again, trimmed.
-                if path.name.startswith("id:") and (program := path.read_bytes()).startswith(MAGIC):
-                    self.known |= {path.name, self._corpus.add(program)}
+                if path.name.startswith("id:") and (queued := path.read_bytes()).startswith(MAGIC):
+                    self.known |= {path.name, self._corpus.add(queued)}
         for artifact, log in deaths(self.path).items():
             program, report = artifact.read_bytes(), read_log(log)
             self._inbox.submit(artifact.name.partition("-")[0], program, key := quick_key(report), report)

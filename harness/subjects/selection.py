@@ -5,15 +5,24 @@ import functools
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, Protocol
 
 from harness.subjects.external import options as external
 from harness.subjects.interface import Subject
 from harness.subjects.runtime import options as runtime
 from harness.system.errors import UserError
 
+
+class _Kind(Protocol):
+    """The module `options` of a kind of subject."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None: ...
+
+    def subject_of(self, options: Namespace) -> Subject | None: ...
+
+
 # The first whose flags are given answers.
-_KINDS = (runtime,)
+_KINDS: tuple[_Kind, ...] = (runtime,)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

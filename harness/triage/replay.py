@@ -49,7 +49,7 @@ class Result:
 
 def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
     """The inputs, and how many files in folders are neither programs nor scripts."""
-    inputs, skipped = [], 0
+    inputs, skipped = list[Input](), 0
     for path in paths:
         path.stat()
         found = list(_walk(path)) if path.is_dir() and not is_finding(path) else [path]

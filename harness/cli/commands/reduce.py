@@ -7,7 +7,6 @@ from pathlib import Path
 
 from harness.cli import arguments
 from harness.program import programs
-from harness.program.reduce_script import reduce_script
 from harness.subjects import selection
 from harness.subjects.interface import Subject
 from harness.subjects.verdict import Verdict
@@ -83,6 +82,8 @@ def _failing_on(subject: Subject, program: bytes) -> Subject | None:
 
 
 def _reduced_script(subject: Subject, file: Path) -> bytes:
+    from harness.program.reduce_script import reduce_script
+
     with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
 
         def finding_of(source: bytes) -> str | None:
