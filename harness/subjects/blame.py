@@ -24,8 +24,8 @@ _MEMORY = (
 )
 # These borrow their arguments, so keeping those alive is the task of their caller.
 _DISPATCH = (
-    r"_?PyObject_(RichCompare\w*|Repr|Str|ASCII|Bytes|Format|Hash\w*|IsTrue|Not|Size|Length\w*"
-    r"|Is(Instance|Subclass|Abstract)|(Get|Set|Del)Item|GetIter"
+    r"_?PyObject_(RichCompare\w*|Repr|Str|ASCII|Bytes|Format|Hash\w*|IsTrue|Not|Size"
+    r"|Length\w*|Is(Instance|Subclass|Abstract)|(Get|Set|Del)Item|GetIter"
     r"|(Get|Set|Has|Del)\w*Attr\w*|\w*(Call|Vectorcall)\w*|Lookup\w+|GetMethod\w*)"
     r"|_?Py(Number|Sequence|Mapping|Iter|Vectorcall|Err|Arg)_\w+|PyType_(IsSubtype|HasFeature|GetFlags)"
     r"|_?PyUnicode(Writer)?_\w*Format\w*|unicode_from_?format\w*|do_richcompare|(binary|ternary)_i?op1?"
