@@ -18,7 +18,7 @@ _REPORTING = (
     r"|<?(std|core|alloc|__rustc)::.*|rust_\w+|runtime\..*|panic"
 )
 _MEMORY = (
-    r"_*(mem|str|wmem|wcs)(cpy|move|set|n?cmp|r?chr|n?len)\w*|malloc|calloc|realloc|c?free|operator .*|_?mi_\w+"
+    r"_*(mem|str|wmem|wcs)(cpy|move|set|n?cmp|r?chr|n?len)\w*|(m|c|re)alloc|c?free|operator .*|_?mi_\w+"
     r"|_?PyMem_\w+|_?PyObject_(Malloc|Calloc|Realloc|Free|GC_\w+)|_Py_Dealloc|_Py_(Forget|New)Reference\w*"
     r"|(_?Py|obj)_x?(?i:x?(inc|dec)ref|x?newref)\w*|_?Py_(TYPE|SIZE|REFCNT|IS_TYPE|Is\w+)|read_size_t"
 )

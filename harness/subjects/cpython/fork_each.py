@@ -1,11 +1,10 @@
-"""For an oracle's interpreter: runs each script in a fork, and prints the signal that it died of, or 0.
+"""`fork_each.py SECONDS SCRIPT...` runs each script in a fork of an oracle, and prints its status.
 
-A script's standard error goes to SCRIPT.log. Nothing else bounds a script, so its time and memory are capped.
+A script's standard error goes to SCRIPT.log. One that passes its limit on time or memory has the status 0.
 """
 
 import contextlib
 import ctypes  # noqa: F401  (helpers use it, and each fork would import it again)
-import faulthandler
 import gc
 import os
 import resource
@@ -15,18 +14,17 @@ import warnings
 import weakref  # noqa: F401
 from pathlib import Path
 
-CPU_SECONDS = 0.25
 EXTRA_BYTES = 256 << 20
 
 
-def confine(script: str) -> None:
+def confine(script: str, seconds: float) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     os.dup2(os.open(f"{script}.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
     in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
     with contextlib.suppress(ValueError):  # The limit is lower already.
         resource.setrlimit(resource.RLIMIT_AS, (in_use + EXTRA_BYTES,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def run(script: str) -> None:
@@ -37,19 +35,18 @@ def run(script: str) -> None:
     gc.collect()
 
 
-def fatal_signal(script: str) -> int:
+def status_of(script: str, seconds: float) -> int:
     if (child := os.fork()) == 0:
-        confine(script)
+        confine(script, seconds)
         run(script)
         os._exit(0)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    return -status if status < 0 and -status not in (signal.SIGPROF, signal.SIGKILL) else 0
+    return 0 if -status in (signal.SIGPROF, signal.SIGKILL) else status
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     sys.unraisablehook = lambda report: None
-    faulthandler.enable(all_threads=False)
     gc.freeze()
-    for script in sys.argv[1:]:
-        print(fatal_signal(script), flush=True)
+    for script in sys.argv[2:]:
+        print(status_of(script, float(sys.argv[1])), flush=True)

@@ -1,45 +1,116 @@
-"""Runs programs lifted, in a loop, on the oracle's interpreter: its C API never reaches specialised bytecode.
+"""Programs lifted into a loop, on the oracle's interpreter: its C API never reaches specialised bytecode.
 
 Only a crash counts. The runtime is asked just whether the script meets a known defect.
 """
 
-import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from harness import ROOT
 from harness.program import programs
 from harness.program.lifted import Script, lowered
-from harness.subjects.cpython.oracle import Oracle
+from harness.subjects.cpython import crashes
+from harness.subjects.cpython.options import LOOP
+from harness.subjects.interface import FuzzTarget, Profile, Sides, Subject
 from harness.subjects.runtime import scripts
-from harness.subjects.verdict import KNOWN_DEFECT, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import KNOWN_DEFECT, Cut, Reduction, Verdict
 from harness.system import processes
 from harness.system.errors import UserError
+from harness.system.processes import Ended
 
+if TYPE_CHECKING:
+    from harness.subjects.runtime.subject import RuntimeSubject
+
+_FORK_EACH = Path(__file__).with_name("fork_each.py")
 _SECONDS_ON_RUNTIME = 10
-_PARTICULARS = re.compile(r"""\b[rKf]\d+\b|\b\d\w*|'[^']*'|"[^"]*\"""")
+_SECONDS_PLAIN, _SECONDS_SANITIZED = 0.25, 2  # Nothing else bounds a loop.
 
 
-def check(batch: Sequence[bytes], oracle: Oracle, known: Sequence[str]) -> list[Verdict]:
-    return _check_sources([_looped_source(program) for program in batch], oracle, known)
+class LoopSubject(Subject):
+    target = LOOP
+    engines = ()
+    compares = False
 
+    def __init__(self, first: RuntimeSubject) -> None:
+        """`first` is the subject whose second check this is."""
+        self._first, self._oracle = first, first.oracle
+        self.name = first.oracle.name
+        self.flags = ["--target", LOOP, *first.flags]
 
-def reduce(program: bytes, oracle: Oracle, known: Sequence[str], timeout: float | None) -> Reduction | None:
-    """Deletes runs of top-level statements, halving the run."""
-    script, started = Script.of(program), time.monotonic()
-    run = len(script.body)
-    while (run := run // 2) and (timeout is None or time.monotonic() - started < timeout):
-        for end in range(len(script.body), 0, -run):
-            smaller = script.with_body([*script.body[: max(0, end - run)], *script.body[end:]])
-            if _check_sources([smaller.quiet().looped().source()], oracle, known)[0].finding:
-                script = smaller
-    try:
-        reduced = lowered(script.source())
-    except UserError:
-        return None
-    symptom = check([reduced], oracle, known)[0].finding
-    return Reduction(reduced, symptom, is_complete=not run) if symptom else None
+    def ensure(self) -> None:
+        self._first.ensure()
+
+    def identity(self) -> str:
+        return self._first.identity()
+
+    def profile(self) -> Profile:
+        return self._first.profile()
+
+    def check(self, batch: Sequence[bytes]) -> list[Verdict]:
+        return self._check_sources([_looped_source(program) for program in batch])
+
+    def check_script(self, path: Path) -> Verdict:
+        return self.check([programs.load(path)])[0]
+
+    def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+        """Deletes runs of top-level statements, halving the run."""
+        script, started = Script.of(program), time.monotonic()
+        run = len(script.body)
+        while (run := run // 2) and (seconds is None or time.monotonic() - started < seconds):
+            for end in range(len(script.body), 0, -run):
+                smaller = script.with_body([*script.body[: max(0, end - run)], *script.body[end:]])
+                if self._check_sources([smaller.quiet().looped().source()])[0].finding:
+                    script = smaller
+        try:
+            reduced = lowered(script.source())
+        except UserError:
+            return None
+        symptom = self.check([reduced])[0].finding
+        return Reduction(reduced, symptom, is_complete=not run) if symptom else None
+
+    def sides(self, reduction: Reduction) -> Sides:
+        return self._first.sides(reduction)
+
+    def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
+        return self._first.repro_candidates(reduction, sides)
+
+    def fuzz_target(self, engine: str, *, sanitized: bool) -> FuzzTarget:
+        raise UserError(f"--target {LOOP} only replays; every campaign with an oracle also runs loops")
+
+    def with_planted_faults(self) -> Mapping[str, Subject]:
+        return {}
+
+    def _check_sources(self, sources: Sequence[bytes]) -> list[Verdict]:
+        oracle = self._oracle
+        seconds = _SECONDS_SANITIZED if oracle.binaries.has_sanitizer else _SECONDS_PLAIN
+        settings = oracle.report_settings | {"PYTHONHASHSEED": "0", "PYTHONMALLOC": oracle.allocator}
+        with programs.as_files(*sources) as paths:
+            ended = processes.run([oracle.executable, "-BPS", _FORK_EACH, str(seconds), *paths], settings)
+            statuses = [int(word) for word in ended.stdout.split()]
+            if len(statuses) != len(paths):
+                raise UserError(f"{oracle.name} could not run scripts in a loop: {ended.complaint}")
+            logs = [path.with_suffix(".log").read_text(errors="backslashreplace") for path in paths]
+        return [
+            self._verdict(source, Ended(status, b"", log))
+            for source, status, log in zip(sources, statuses, logs, strict=True)
+        ]
+
+    def _verdict(self, source: bytes, ended: Ended) -> Verdict:
+        if not (crash := crashes.crash_of(ended)):
+            return Verdict()
+        if defect := self._known_defect_in(source):
+            return Verdict(cut=Cut(KNOWN_DEFECT, defect))
+        symptom = crashes.symptom_of(crash)
+        return Verdict(finding=replace(symptom, summary=f"{symptom.summary}, in a loop"))
+
+    def _known_defect_in(self, source: bytes) -> str | None:
+        try:
+            run = scripts.run_on_runtime("loop.py", lowered(source), _SECONDS_ON_RUNTIME, beside=self._oracle)
+        except UserError:
+            return None
+        return next((name for _, name in run.departures if name in self._first.checker.known), None)
 
 
 def _looped_source(program: bytes) -> bytes:
@@ -47,41 +118,3 @@ def _looped_source(program: bytes) -> bytes:
         return Script.of(program).quiet().looped().source()
     except SyntaxError, RecursionError:  # It is nested more deeply than Python allows.
         return b""
-
-
-def _check_sources(sources: Sequence[bytes], oracle: Oracle, known: Sequence[str]) -> list[Verdict]:
-    with programs.as_files(*sources) as paths:
-        command: list[str | Path] = [
-            oracle.executable,
-            "-BPS",
-            ROOT / "harness/subjects/cpython/fork_each.py",
-            *paths,
-        ]
-        ended = processes.run(command, scripts.CPYTHON_SETTINGS)
-        signals = [int(word) for word in ended.stdout.split()]
-        if len(signals) != len(paths):
-            raise UserError(f"{oracle.name} could not run scripts in a loop: {ended.complaint}")
-        return [
-            _crash(path, number, known) if number else Verdict()
-            for path, number in zip(paths, signals, strict=True)
-        ]
-
-
-def _crash(script: Path, signal: int, known: Sequence[str]) -> Verdict:
-    source = script.read_bytes()
-    if defect := _known_defect_in(source, known):
-        return Verdict(cut=Cut(KNOWN_DEFECT, defect))
-    log = script.with_suffix(".log").read_text(errors="backslashreplace")
-    frame = re.search(r'File "<loop>", line (\d+)', log)
-    line = source.decode().split("\n")[int(frame[1]) - 1].strip().removeprefix("try: ") if frame else None
-    place = f"`{_PARTICULARS.sub('_', line)}`" if line else "its teardown"
-    signature = f"{processes.describe_status(-signal)} in a loop, at {place}"
-    return Verdict(finding=Symptom("oracle-crash", signature, signature, log=log))
-
-
-def _known_defect_in(source: bytes, known: Sequence[str]) -> str | None:
-    try:
-        run = scripts.run_on_runtime("loop.py", lowered(source), _SECONDS_ON_RUNTIME)
-    except UserError:
-        return None
-    return next((name for _, name in run.departures if name in known), None)

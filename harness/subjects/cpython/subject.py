@@ -1,0 +1,109 @@
+"""A user's own CPython. Our runtime is its reference, and the pinned CPython gives a second opinion."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harness.subjects.cpython import crashes, known_defects, versions
+from harness.subjects.interface import Profile, Remarks
+from harness.subjects.runtime.subject import RuntimeSubject
+from harness.subjects.totals import Totals
+from harness.subjects.verdict import KNOWN_DEFECT, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
+from harness.system.processes import Ended, describe_status
+
+_SECONDS_FOR_ANY_SCRIPT = 60
+
+
+class CPythonSubject(RuntimeSubject):
+    def known_defects(self) -> list[str]:
+        """None until `ensure` has tried them on this build."""
+        return []
+
+    def ensure(self) -> None:
+        super().ensure()
+        if not self.no_known:
+            self.checker = replace(self.checker, known=known_defects.of_build(self.checker, self.identity()))
+
+    def identity(self) -> str:
+        return hashlib.sha256(f"{self.oracle.binaries.digest} {super().identity()}".encode()).hexdigest()
+
+    def profile(self) -> Profile:
+        series = ".".join(self.oracle.version.split(".")[:2])
+        threading = "t" if self.oracle.is_free_threaded else ""
+        return Profile(f"oracle-{series}{threading}", self.oracle.version)
+
+    def check(self, batch: Sequence[bytes]) -> list[Verdict]:
+        verdicts = super().check(batch)
+        differing = [index for index, verdict in enumerate(verdicts) if _is_mismatch(verdict.finding)]
+        opinions = self._beside_pinned().check([batch[index] for index in differing])
+        for index, opinion in zip(differing, opinions, strict=True):
+            verdicts[index] = self._with_opinion(verdicts[index], opinion)
+        return verdicts
+
+    def check_script(self, path: Path) -> Verdict:
+        verdict = super().check_script(path)
+        if verdict.error:
+            return self._check_alone(path, verdict.error) if path.is_file() else verdict
+        if verdict.finding and (defect := self.defect_shown_by(path)):
+            return Verdict(cut=Cut(KNOWN_DEFECT, defect))
+        if _is_mismatch(verdict.finding):
+            return self._with_opinion(verdict, self._beside_pinned().check_script(path))
+        return verdict
+
+    def _check_alone(self, path: Path, refusal: str) -> Verdict:
+        """With no reference, only a crash counts. Either allocator can hide one that the other shows."""
+        for allocator in ({"PYTHONMALLOC": self.oracle.allocator}, {}):
+            settings = {"PYTHONHASHSEED": "0", **allocator}
+            ended = self.oracle.run(["-B", path.absolute()], settings, _SECONDS_FOR_ANY_SCRIPT)
+            if crash := crashes.crash_of(ended):
+                return Verdict(finding=crashes.symptom_of(crash))
+            if ended.limit or self.oracle.binaries.has_asan:
+                break
+        if _did_not_compile(ended):
+            return Verdict(error=refusal)
+        ending = f"it passed its limit on {ended.limit}" if ended.limit else describe_status(ended.status)
+        reason = refusal.removeprefix(f"{path}:").strip()
+        return Verdict(cut=Cut(UNSUPPORTED, f"no crash ({ending}), and the runtime refuses line {reason}"))
+
+    def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+        reduction = super().reduce(program, seconds)
+        if not reduction or not _is_mismatch(reduction.symptom):
+            return reduction
+        (opinion,) = self._beside_pinned().check([reduction.program])
+        if opinion.finding:
+            return reduction
+        return replace(reduction, symptom=versions.difference(reduction.symptom, self.oracle))
+
+    def _beside_pinned(self) -> RuntimeSubject:
+        pinned = RuntimeSubject(no_known=self.no_known)
+        pinned.checker = replace(pinned.checker, planted=self.checker.planted)
+        return pinned
+
+    def _with_opinion(self, verdict: Verdict, of_pinned: Verdict) -> Verdict:
+        """Where the pinned CPython agrees with the runtime, it is this build that differs."""
+        if of_pinned.finding or not verdict.finding:
+            return verdict
+        return replace(verdict, finding=versions.difference(verdict.finding, self.oracle))
+
+    def review(self) -> Remarks:
+        """No known defect can be stale, since each was seen on this build."""
+        return Remarks(json={"stale_defects": []})
+
+    def remarks(self, totals: Totals, state: Path) -> Remarks:
+        usual = super().remarks(totals, state)
+        is_guided = self.oracle.binaries.has_counters
+        line = f"The coverage counters of {self.name} guided the run."
+        if not is_guided:
+            line = f"{self.name} has no coverage counters to guide the run; docs/cpython.md adds them."
+        return replace(usual, lines=[*usual.lines, line], json={**usual.json, "oracle_coverage": is_guided})
+
+
+def _is_mismatch(symptom: Symptom | None) -> bool:
+    return symptom is not None and symptom.kind == "mismatch"
+
+
+def _did_not_compile(ended: Ended) -> bool:
+    """CPython reports that with no traceback."""
+    is_syntax_error = ended.complaint.startswith(("SyntaxError", "IndentationError", "TabError"))
+    return ended.status == 1 and is_syntax_error and "Traceback" not in ended.stderr
