@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn, Protocol
 
+from harness.subjects.cpython import options as cpython
 from harness.subjects.external import options as external
 from harness.subjects.interface import Subject
 from harness.subjects.runtime import options as runtime
@@ -22,7 +23,7 @@ class _Kind(Protocol):
 
 
 # The first whose flags are given answers.
-_KINDS: tuple[_Kind, ...] = (runtime,)
+_KINDS: tuple[_Kind, ...] = (cpython, runtime)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
