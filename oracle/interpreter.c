@@ -66,10 +66,17 @@ static void cap_blocks(void) {
     PyMem_SetAllocator(PYMEM_DOMAIN_MEM, &capped);
 }
 
+/* After a full collection, CPython 3.13 opens the free lists of tuples and floats again. */
+static ObjRef close_after_collection(Obj *self, Obj *arguments) {
+    close_free_lists();
+    return Py_None;
+}
+
 void oracle_start(OracleHost new_host) {
     static PyMethodDef functions[] = {
         {.ml_name = "write", .ml_meth = write_text, .ml_flags = METH_O},
         {.ml_name = "unraisable", .ml_meth = take_unraisable, .ml_flags = METH_O},
+        {.ml_name = "close_free_lists", .ml_meth = close_after_collection, .ml_flags = METH_VARARGS},
         {0}};
     if (collect)
         return;
@@ -83,7 +90,9 @@ void oracle_start(OracleHost new_host) {
     Obj *names = PyModule_GetDict(module);
     Py_DECREF(oracle_require(PyRun_String("import _warnings, gc, objfuzz, operator, sys, types, weakref\n"
                                           "_warnings.filters.insert(0, ('ignore', None, Warning, None, 0))\n"
-                                          "sys.stdout, sys.unraisablehook = objfuzz, unraisable\n",
+                                          "sys.stdout, sys.unraisablehook = objfuzz, unraisable\n"
+                                          "if sys.version_info < (3, 14):\n"
+                                          "    gc.callbacks.append(close_free_lists)\n",
                                           Py_file_input, names, names)));
 #ifdef Py_GIL_DISABLED
     /* A type's dict of subclasses dies with the last one. Another thread's collection could count that, so

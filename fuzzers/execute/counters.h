@@ -1,4 +1,5 @@
-/* The runtime's edge counters, which the linker gathers into one section. */
+/* Edge counters: ours, which the linker gathers into one section, and foreign ones, which are those of every
+ * other loaded file that was compiled with -fsanitize-coverage=inline-8bit-counters. */
 #ifndef OBJFUZZ_COUNTERS_H
 #define OBJFUZZ_COUNTERS_H
 
@@ -30,5 +31,18 @@ static inline bool keep_unseen(uint8_t *restrict counters, uint8_t *restrict see
     }
     return news;
 }
+
+enum {
+    FOREIGN_COUNTER_ROOM = 1 << 18 /* twice what a debug build of CPython has */
+};
+
+/* Looks for foreign counters in the files that are loaded now, and returns how many there are. */
+size_t find_foreign_counters(void);
+void clear_foreign_counters(void);
+/* ORs the counters that were found into `to`. If it is too small, several share a place. */
+void merge_foreign_counters(uint8_t *to, size_t size);
+
+/* In a program that links counter_room.c, this copies the foreign counters in among `edge_counters`. */
+void show_foreign_counters(void);
 
 #endif

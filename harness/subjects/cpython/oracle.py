@@ -61,7 +61,8 @@ class Oracle:
         binaries = Binaries.read(description.binaries)
         if shortcoming := description.shortcoming or binaries.shortcoming:
             raise UserError(f"cannot use {python} as the oracle: {shortcoming}")
-        variables = description.variables | {"python_has_asan": "yes" if binaries.has_asan else ""}
+        traits = {"python_has_asan": binaries.has_asan, "python_has_counters": binaries.has_counters}
+        variables = description.variables | {name: "1" if holds else "" for name, holds in traits.items()}
         return cls(executable, description.version, variables, binaries=binaries)
 
     @property
