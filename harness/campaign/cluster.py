@@ -4,8 +4,11 @@ A task fuzzes on its node's own disk. It alone writes its part of the shared fol
 each file appears whole by a rename. Entries travel in numbered packs, so no corpus is ever listed there.
 """
 
+import contextlib
 import io
 import itertools
+import os
+import re
 import time
 import zipfile
 import zlib
@@ -19,12 +22,20 @@ from harness.campaign.companions import NewEntries
 from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
 from harness.system.console import say
-from harness.system.errors import UserError
-from harness.system.files import read_record, write_record, write_whole
+from harness.system.errors import UserError, describe
+from harness.system.files import (
+    is_empty,
+    locked_folder,
+    make_writable_folder,
+    read_record,
+    write_record,
+    write_whole,
+)
 from harness.triage.findings import Record
 
 FORMAT = 1
 _MARKER = "cluster.json"
+_PACK = re.compile(r"(0|[1-9][0-9]*)\.zip")
 _NEIGHBOURS = 3
 _SECONDS_BETWEEN_EXCHANGES = 30
 _LEAST_EXCHANGES = 10
@@ -35,6 +46,7 @@ _ENTRIES_BEFORE_MINIMISING = 100_000
 class Marker:
     format: int
     jobs: list[str] = field(default_factory=list)  # those of the last submission
+    cluster: str | None = None  # the Slurm cluster that has them, if it is not the local one
 
 
 @dataclass(frozen=True)
@@ -50,23 +62,25 @@ class Cluster:
         self.merged = path / "campaign"
         self.report = path / "report"
 
-    def last_jobs(self) -> list[str]:
-        """Also refuses a folder that is not its own."""
-        if not (self.path / _MARKER).exists():
-            if any(self.path.glob("[!.]*")):
-                raise UserError(f"{self.path}: it holds other files; choose another --out")
-            return []
-        marker = read_record(self.path / _MARKER, Marker)
-        if marker.format > FORMAT:
-            raise UserError(
-                f"{self.path}: format {marker.format} is newer than this objfuzz reads ({FORMAT})"
-            )
-        return marker.jobs
+    @contextlib.contextmanager
+    def submitting(self) -> Iterator[Marker]:
+        """Gives the last submission, and keeps any other out. It refuses a folder that is not its own."""
+        make_writable_folder(self.path)
+        if not (self.path / _MARKER).exists() and not is_empty(self.path):
+            raise UserError(f"{self.path}: it holds other files; choose another --out")
+        with locked_folder(self.path):
+            if not (self.path / _MARKER).exists():
+                self.note_jobs([])
+            marker = read_record(self.path / _MARKER, Marker)
+            if marker.format > FORMAT:
+                raise UserError(
+                    f"{self.path}: format {marker.format} is newer than this objfuzz reads ({FORMAT})"
+                )
+            self.logs.mkdir(exist_ok=True)
+            yield marker
 
-    def note_jobs(self, jobs: list[str]) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        write_record(self.path / _MARKER, Marker(FORMAT, jobs))
-        self.logs.mkdir(exist_ok=True)
+    def note_jobs(self, jobs: list[str], cluster: str | None = None) -> None:
+        write_record(self.path / _MARKER, Marker(FORMAT, jobs, cluster))
 
     def task(self, index: int) -> Task:
         return Task(self.path / "tasks" / str(index))
@@ -80,7 +94,6 @@ class Cluster:
         with Campaign.acquire(self.merged) as merged, Campaign.acquire(scratch) as local:
             for task in self.tasks():
                 union.add_all_but_corpus(merged, task.campaign)
-                merged.note_oracle_flags(task.campaign.oracle_flags())
             union.add_loose_files(local, merged)
             union.add_corpus(local, merged)
             corpus = Corpus(local)
@@ -92,8 +105,9 @@ class Cluster:
             union.minimise(local)
             union.add_loose_files(merged, local)
             union.add_corpus(merged, local)
-            for name in Corpus(merged).names() - corpus.names():
-                Corpus(merged).path_of(name).unlink()
+            kept = Corpus(merged)
+            for name in kept.names() - corpus.names():
+                kept.remove(name)
 
 
 class Task:
@@ -106,18 +120,22 @@ class Task:
         self._next_pack = 0
 
     def prepare(self) -> None:
-        self.campaign.path.mkdir(parents=True, exist_ok=True)
         self.campaign.lay_out()
         self._packs.mkdir(exist_ok=True)
 
     def packs(self) -> Iterator[list[bytes]]:
-        """Those that have appeared since the last call. A damaged one is named and passed over."""
-        while (path := self._packs / f"{self._next_pack}.zip").exists():
-            self._next_pack += 1
-            try:
-                yield read_pack(path)
-            except UserError as error:
-                say(str(error))
+        """Those that have appeared since the last call. A damaged one is named and passed over.
+
+        NFS may remember for a minute that a name was missing, but it asks its server when a folder is opened.
+        """
+        names = os.listdir(self._packs) if self._packs.is_dir() else []
+        for number in sorted(int(name[:-4]) for name in names if _PACK.fullmatch(name)):
+            if number >= self._next_pack:
+                try:
+                    yield read_pack(self._packs / f"{number}.zip")
+                except UserError as error:
+                    say(str(error))
+                self._next_pack = number + 1
 
     def add_pack(self, programs: list[bytes]) -> None:
         contents = io.BytesIO()
@@ -161,6 +179,7 @@ class Exchange:
         self._interval = min(_SECONDS_BETWEEN_EXCHANGES, seconds / _LEAST_EXCHANGES)
         self._corpus = Corpus(local)
         self._entries = NewEntries(self._corpus, with_present=True)
+        self._unpublished: list[bytes] = []
         self._published: dict[str, Record] = {}
         self._findings_changed = 0
         self._due = 0.0
@@ -176,24 +195,30 @@ class Exchange:
         self._started = self._started or now
         if now >= self._due or changed != self._findings_changed:
             self._due, self._findings_changed = now + self._interval, changed
-            for other in self._others:
-                self._take_from(other)
-            self.publish()
+            try:
+                for other in self._others:
+                    self._take_from(other)
+                self.publish()
+            except (UserError, OSError) as error:  # The shared disk may be full, or away.
+                say(f"this exchange failed, and the next will catch up: {describe(error)}")
 
     def publish(self) -> None:
         """A candidate leaves the shared inbox only after its outcome has arrived."""
         shared = self._own.campaign
-        if programs := self._entries.take_whole():
-            self._own.add_pack(programs)
+        self._unpublished += self._entries.take_whole()
+        if self._unpublished:
+            self._own.add_pack(self._unpublished)
+            self._unpublished = []
         for finding in self._local.findings():
             if self._published.get(finding.id) != finding.record:
                 union.add_finding(shared, finding)
                 self._published[finding.id] = finding.record
         union.add_loose_files(shared, self._local)
         for inbox in shared.inboxes():
-            for path in inbox.glob("[!.]*"):
-                if not (self._local.inbox(inbox.name) / path.name).exists():
-                    path.unlink()
+            waiting = self._local.inbox(inbox.label.target, inbox.label.flags).path
+            for candidate in inbox.candidates():
+                if not (waiting / candidate.path.name).exists():
+                    candidate.discard()
         if self._started:
             self._own.note_seconds(self._job, self.seconds_before + time.monotonic() - self._started)
 

@@ -1,29 +1,43 @@
-"""Runs the suite on each implementation, and scores it."""
+"""Runs the suite on an implementation, and scores it.
+
+One run of a script never decides a change. Whatever is not as it was last time runs again, and a failure is
+fixed only on another build, after enough clean runs for how often it used to fail.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from harness.program import programs
 from harness.report import suite
+from harness.report.changes import Past
 from harness.report.entrants import Entrant
-from harness.report.evidence import Evidence, class_of, clipped, shortest, titled
-from harness.report.results import RUNTIME, SUITE, Difference, Implementation, Scores, Share
+from harness.report.evidence import Evidence, class_of, clipped, shortest, title_of
+from harness.report.results import (
+    CPYTHON,
+    CRASH,
+    LANGUAGE,
+    SUITE,
+    UNCLASSIFIED,
+    UNSUPPORTED,
+    VERSION,
+    WORST_FIRST,
+    Difference,
+    Implementation,
+    Mark,
+    Scores,
+    Share,
+)
 from harness.report.suite import Script
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.external.causes import CPYTHON, CRASH, LANGUAGE, UNSUPPORTED, VERSION, Cause
-from harness.subjects.external.interpreter import Outcome
-from harness.subjects.external.scripts import Comparison, compare, expected_of, promised
-from harness.subjects.external.subject import Subject
-from harness.subjects.runtime import scripts
-from harness.subjects.runtime.checker import Checker
+from harness.subjects.verdict import Symptom
 from harness.system import processes
-from harness.system.console import command_line
+from harness.system.console import command_line, counted
 from harness.system.errors import UserError, describe
 from harness.triage.baseline import Baseline
+from harness.triage.evidence import Rate
 
-_SECONDS_ON_RUNTIME = 60
 _STALLS_BEFORE_GIVING_UP = 4
+_RUNS_OF_A_FIRST_FAILURE, _RUNS_OF_A_CHANGE = 2, 8
+_MOST_RUNS_COUNTED = 100  # Or a rare failure would ask for thousands of clean runs.
 
 
 @dataclass(frozen=True)
@@ -31,139 +45,151 @@ class Skip:
     reason: str
 
 
-type Judgement = Difference | Skip | None
+type Outcome = Difference | Skip | None
 
 
 def run(
-    cases: Sequence[Script], entrants: Sequence[Entrant], baseline: Baseline, jobs: int, evidence: Evidence
+    scripts: Sequence[Script], entrant: Entrant, past: Past, baseline: Baseline, jobs: int, evidence: Evidence
 ) -> None:
-    runner = _Runner([one for one in entrants if not one.implementation.error], baseline)
+    runner, unproven = _Runner(entrant, past, baseline), 0
     with processes.pool(jobs) as pool:
-        for script, judgements in zip(cases, pool.map(runner.judge_on_all, cases), strict=True):
-            for id, judgement in judgements.items():
-                if isinstance(judgement, Difference):
-                    evidence.differences.append(judgement)
-                elif judgement:
-                    evidence.not_compared[id][script.name] = judgement.reason
-                else:
-                    evidence.cleared.add((id, script.name))
+        for script, outcome in zip(scripts, pool.map(runner.observe, scripts), strict=True):
+            key = entrant.id, script.case.name
+            if isinstance(outcome, Skip):
+                evidence.not_compared[entrant.id][script.case.name] = outcome.reason
+            elif outcome:
+                evidence.differences.append(outcome)
+                evidence.regressed |= {key} if runner.has_regressed(script, outcome) else set()
+            elif (mark := past.marks.get(key)) and entrant.may_differ_from(mark.build):
+                evidence.cleared.add(key)
+            elif mark:
+                unproven += 1
+    if unproven:
+        evidence.notes.append(
+            f"{entrant.implementation.name}: {counted(unproven, 'script')} passed this time, but failed "
+            "before on this same build. That is no fix, so they stay open."
+        )
+    if len(evidence.not_compared[entrant.id]) == len(scripts):
+        evidence.fail(f"no script could be compared on {entrant.implementation.name}")
 
 
-def scored(implementation: Implementation, cases: Sequence[Script], evidence: Evidence) -> Implementation:
-    if implementation.error:
-        return implementation
+def scored(implementation: Implementation, scripts: Sequence[Script], evidence: Evidence) -> Implementation:
     not_compared = evidence.not_compared[implementation.id]
-    compared = [script for script in cases if script.name not in not_compared]
+    compared = [script for script in scripts if script.case.name not in not_compared]
     differences = {one.case: one for one in evidence.differences if one.implementation == implementation.id}
     areas = {
         area: _scores(members, differences)
         for area in [*suite.AREAS, suite.OTHER_AREA]
-        if (members := [script for script in compared if script.area == area])
+        if (members := [script for script in compared if script.case.area == area])
     }
     scores = _scores(compared, differences)
     return replace(implementation, scores=scores, areas=areas, not_compared=not_compared)
 
 
-def _scores(cases: Sequence[Script], differences: dict[str, Difference]) -> Scores:
-    """Nothing owes a rule that the CPython of its own language version breaks in the same way."""
-    cited = [differences.get(script.name) for script in cases if script.rule.section]
-    owed = [one for one in cited if not (one and one.breaks_rule and one.category == VERSION)]
+def _scores(scripts: Sequence[Script], differences: dict[str, Difference]) -> Scores:
+    """A rule does not count if the CPython of the same language version breaks it in the same way."""
+    cited = [differences.get(script.case.name) for script in scripts if script.case.section]
+    counting = [one for one in cited if not (one and one.breaks_rule and one.category == VERSION)]
     return Scores(
-        language=Share(sum(not (one and one.breaks_rule) for one in owed), len(owed)),
-        cpython=Share(sum(script.name not in differences for script in cases), len(cases)),
+        language=Share(sum(not (one and one.breaks_rule) for one in counting), len(counting)),
+        cpython=Share(sum(script.case.name not in differences for script in scripts), len(scripts)),
     )
 
 
 class _Runner:
-    def __init__(self, entrants: Sequence[Entrant], baseline: Baseline) -> None:
-        self._entrants = entrants
-        self._baseline = baseline
-        self._known = Checker.against(PINNED).known
-        self._runs: Counter[str] = Counter()
-        self._stalls: Counter[str] = Counter()
+    def __init__(self, entrant: Entrant, past: Past, baseline: Baseline) -> None:
+        self._entrant, self._past = entrant, past
+        present = baseline.review(entrant.subject).present
+        self._accepted = {one.symptom.id: baseline.accepted[id].reason for id, one in present.items()}
+        self._tally: Counter[str] = Counter()
 
-    def judge_on_all(self, script: Script) -> dict[str, Judgement]:
-        expected = expected_of(script.path)
-        return {entrant.id: self._judge(entrant, script, expected) for entrant in self._entrants}
-
-    def _judge(self, entrant: Entrant, script: Script, expected: Outcome) -> Judgement:
+    def observe(self, script: Script) -> Outcome:
+        """The worst outcome of as many runs as it takes."""
         # Or an interpreter that always hangs would hold the report up for hours.
-        if self._stalls[entrant.id] >= max(_STALLS_BEFORE_GIVING_UP, self._runs[entrant.id] / 2):
-            return Skip("given up, since most scripts before it ran out of time or memory")
+        if self._tally["stalls"] >= max(_STALLS_BEFORE_GIVING_UP, self._tally["scripts"] / 2):
+            return Skip("given up, since most scripts before it did not end")
+        first, is_hang = self._run_once(script)
+        self._tally.update(scripts=1, stalls=is_hang)
+        outcomes = [first]
+        wanted = 1 if is_hang else self._runs_needed(script, first)  # A subject confirms a hang itself.
+        while len(outcomes) < wanted and _standing(outcomes[-1]) == _standing(first):
+            outcomes.append(self._run_once(script)[0])
+        failures = [one for one in outcomes if isinstance(one, Difference)]
+        if not failures:
+            return outcomes[-1]
+        worst = min(failures, key=lambda one: WORST_FIRST.index(one.category))
+        return replace(worst, failed_runs=Share(len(failures), min(len(outcomes), _MOST_RUNS_COUNTED)))
+
+    def has_regressed(self, script: Script, now: Difference) -> bool:
+        """Whether it fails every time, in a place where the last build was right."""
+        id, mark = self._entrant.id, self._past.marks.get(now.key)
+        if not self._past.compared(id, script.case) or not _is_steady(now):
+            return False
+        if not self._entrant.may_differ_from(self._past.build_of(id) or ""):
+            return False
+        if not mark:
+            return True
+        if mark.agreeing_lines is None or now.agreeing_lines is None or not _is_steady(mark):
+            return False
+        # A script that could not run before may now reach a bug that was always there.
+        is_worse = WORST_FIRST.index(now.category) < WORST_FIRST.index(mark.category)
+        return now.agreeing_lines < mark.agreeing_lines or (is_worse and mark.category != UNSUPPORTED)
+
+    def _runs_needed(self, script: Script, first: Outcome) -> int:
+        mark = self._past.marks.get((self._entrant.id, script.case.name))
+        if isinstance(first, Skip) or _standing(first) == _standing(mark):
+            return 1
+        if first:
+            has_history = self._past.compared(self._entrant.id, script.case)
+            return _RUNS_OF_A_CHANGE if has_history else _RUNS_OF_A_FIRST_FAILURE
+        if not mark or not self._entrant.may_differ_from(mark.build):
+            return 1
+        failed = mark.failed_runs or Share(1, 1)
+        return Rate(failed.count, failed.total).runs_to_clear
+
+    def _run_once(self, script: Script) -> tuple[Outcome, bool]:
+        """Also tells whether it did not end."""
         try:
-            if entrant.subject:
-                return self._on_interpreter(entrant.id, entrant.subject, script, expected)
-            return self._on_runtime(script, expected)
+            verdict = self._entrant.subject.check_script(script.path)
         except (UserError, OSError) as error:
-            return Skip(describe(error))
+            return Skip(describe(error)), False
+        if verdict.finding:
+            return self._difference(script, verdict.finding, verdict.outputs), verdict.finding.is_hang
+        reason = verdict.error or (verdict.cut and (verdict.cut.detail or verdict.cut.reason))
+        return Skip(reason) if reason else None, False
 
-    def _on_interpreter(self, id: str, subject: Subject, script: Script, expected: Outcome) -> Judgement:
-        comparison = compare(subject, script.path, expected, script.rule)
-        self._runs[id] += 1
-        self._stalls[id] += comparison.actual.limit in ("time", "memory") and not comparison.not_compared
-        if comparison.not_compared:
-            return Skip(comparison.not_compared)
-        if not comparison.cause:
-            return None
-        flags = ["--against", subject.interpreter.command]
-        return _difference(id, script, _settled(comparison.cause, comparison, script), comparison, flags)
-
-    def _on_runtime(self, script: Script, expected: Outcome) -> Judgement:
-        program = programs.load(script.path)
-        ended = scripts.run_on_runtime(str(script.path.absolute()), program, _SECONDS_ON_RUNTIME).ended
-        comparison = Comparison(expected, Outcome.of(ended))
-        if ended.status == 0 and comparison.actual.shown == expected.shown:
-            return None
-        # `replay` has the last word, since it knows the refusals and CPython's defects.
-        verdict = scripts.check(script.path, program, self._known, PINNED)
-        if not (symptom := verdict.finding):
-            reason = verdict.error or (verdict.cut and f"{verdict.cut.reason}: {verdict.cut.detail}")
-            return Skip(reason) if reason else None
-        if class_of(symptom) == CRASH:
-            cause = Cause(CRASH, symptom.id, f"{symptom.kind}: {symptom.summary}")
-        else:
-            cause = _settled(Cause(CPYTHON, script.name, script.rule.title), comparison, script)
-        entry = self._baseline.accepted.get(symptom.id)
-        difference = _difference(RUNTIME, script, cause, comparison, [], symptom.log or "")
-        return replace(difference, accepted=entry.reason if entry else None)
-
-
-def _settled(cause: Cause, comparison: Comparison, script: Script) -> Cause:
-    """The class of a `language` script's difference depends on whether it lies outside the remarks."""
-    title, section = script.rule.title, script.rule.section
-    if not section or cause.category in (CRASH, VERSION):
-        return cause
-    if _differs_outside_remarks(comparison):
-        return cause if cause.category == UNSUPPORTED else Cause(LANGUAGE, title, title, section)
-    if cause.category == CPYTHON and cause.title != title:
-        return cause
-    return Cause(CPYTHON, title, f"Differs only in a remark: {title}")
+    def _difference(self, script: Script, symptom: Symptom, outputs: tuple[str, str] | None) -> Difference:
+        case, category = script.case, class_of(symptom)
+        expected, actual = outputs or (symptom.oracle or "", symptom.runtime or "")
+        differs_in_rule = category == CRASH or suite.promised(expected) != suite.promised(actual)
+        breaks_rule = bool(case.section) and (differs_in_rule or category == LANGUAGE)
+        title = title_of(symptom)
+        if category == UNCLASSIFIED:  # The script itself says who promises its rule.
+            category, title = LANGUAGE if breaks_rule else CPYTHON, case.rule
+        agreeing_lines = (Counter(expected.splitlines()) & Counter(actual.splitlines())).total()
+        expected, actual = clipped(expected, actual + (symptom.log or "") if category == CRASH else actual)
+        return Difference(
+            implementation=self._entrant.id,
+            case=case.name,
+            origin=SUITE,
+            category=category,
+            # A rule says what should happen, where other titles say what does.
+            cause=f"Fails: {title}" if title == case.rule else title,
+            script=script.source,
+            expected=expected,
+            actual=actual,
+            replay=command_line("replay", *self._entrant.subject.flags, shortest(script.path)),
+            area=case.area,
+            section=case.section,
+            breaks_rule=breaks_rule,
+            accepted=self._accepted.get(symptom.id),
+            agreeing_lines=agreeing_lines,
+        )
 
 
-def _differs_outside_remarks(comparison: Comparison) -> bool:
-    return promised(comparison.expected.shown) != promised(comparison.actual.shown)
+def _standing(one: Outcome | Mark) -> object:
+    return (one.category, one.agreeing_lines) if isinstance(one, Difference | Mark) else one
 
 
-def _difference(
-    id: str, script: Script, cause: Cause, comparison: Comparison, flags: list[str], log: str = ""
-) -> Difference:
-    expected, actual = clipped(comparison.expected.shown, comparison.actual.shown + log)
-    # A rule says what should happen, where other titles say what does.
-    title = (
-        f"Fails: {cause.title}" if cause.title == script.rule.title else titled(cause.category, cause.title)
-    )
-    return Difference(
-        implementation=id,
-        case=script.name,
-        origin=SUITE,
-        category=cause.category,
-        cause=title,
-        script=script.source,
-        expected=expected,
-        actual=actual,
-        replay=command_line("replay", *flags, shortest(script.path)),
-        area=script.area,
-        section=script.rule.section,
-        breaks_rule=bool(script.rule.section)
-        and (cause.category == CRASH or _differs_outside_remarks(comparison)),
-    )
+def _is_steady(one: Difference | Mark) -> bool:
+    return one.failed_runs is not None and one.failed_runs.count == one.failed_runs.total

@@ -10,8 +10,8 @@ from typing import Any
 from harness import ROOT
 from harness.report.inputs import Inputs
 from harness.report.results import Coverage, Covered, Share
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime.checker import Checker
+from harness.subjects import selection
+from harness.subjects.interface import LIBFUZZER
 from harness.system import build, processes
 from harness.system.errors import UserError
 
@@ -27,7 +27,10 @@ def profile(more: Sequence[Path] = ()) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="objfuzz-") as name:
         folder = Path(name)
         inputs = Inputs.lowered_into(folder, more)
-        env = {**Checker.against(PINNED).environment, "LLVM_PROFILE_FILE": f"{folder}/%m.profraw"}
+        env = {
+            **selection.from_flags([]).fuzz_target(LIBFUZZER, sanitized=True).environment,
+            "LLVM_PROFILE_FILE": f"{folder}/%m.profraw",
+        }
         for command in inputs.target_commands(_VARIANT):
             _run(command, env)
         for script, program in inputs.lowered.items():

@@ -6,12 +6,14 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from harness.report.results import (
-    BETTER,
+    CRASH,
     FIXED,
-    KINDS,
+    LANGUAGE,
     NEW,
+    VERSION,
     WORSE,
     WORST_FIRST,
+    Activity,
     Change,
     Difference,
     Implementation,
@@ -20,10 +22,10 @@ from harness.report.results import (
     Share,
     moment,
 )
-from harness.subjects.external.causes import CRASH, LANGUAGE, VERSION
 from harness.system.console import counted
 
 MENDS_SHOWN = 10
+TOPICS = REGRESSION, MENDED, FOUND, IMPROVED = ("regression", "fixed", "newly found", "better")
 
 
 @dataclass(frozen=True)
@@ -34,29 +36,30 @@ class Group:
     category: str
     cause: str
     differences: list[Difference]
-    is_new: bool
+    topic: str | None  # REGRESSION or FOUND, if this run is the first to see one of them
 
     @property
     def rules_broken(self) -> int:
         return sum(one.breaks_language or one.category == LANGUAGE for one in self.differences)
 
     @property
-    def rank(self) -> tuple[bool, bool, int, int, int]:
-        """Crashes, then what has just broken, then what would win back the most."""
+    def rank(self) -> tuple[bool, bool, int, int, int, int]:
+        """Crashes, then regressions, then what would win back the most."""
         return (
             self.category != CRASH,
-            not self.is_new,
+            self.topic != REGRESSION,
             -self.rules_broken,
             WORST_FIRST.index(self.category),
             -len(self.differences),
+            -sum(one.hits or 0 for one in self.differences),
         )
 
 
 @dataclass(frozen=True)
 class News:
-    """The changes of one kind that have one cause."""
+    """The changes of one topic that have one cause."""
 
-    kind: str
+    topic: str
     implementation: str
     category: str
     cause: str
@@ -66,7 +69,9 @@ class News:
 class Digest:
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.broken = {(one.implementation, one.case) for one in results.changes if one.kind in (NEW, WORSE)}
+        self.topics = {
+            (one.implementation, one.case): _topic(one) for one in results.changes if one.kind in (NEW, WORSE)
+        }
         self.since = {mark.key: mark.since for mark in results.open}
         self.rules = {case.name: case.rule for case in results.suite}
         repeats = Counter(one.name for one in results.implementations)
@@ -81,7 +86,7 @@ class Digest:
             self.results.differences, lambda one: (one.implementation, one.category, one.cause)
         )
         groups = [
-            Group(*key, sorted(members, key=lambda one: len(one.script)), self._is_new(members))
+            Group(*key, sorted(members, key=lambda one: len(one.script)), self._topic_of(members))
             for key, members in by_cause.items()
         ]
         return sorted(
@@ -91,9 +96,12 @@ class Digest:
     @functools.cached_property
     def news(self) -> list[News]:
         by_cause = _grouped(
-            self.results.changes, lambda one: (one.kind, one.implementation, one.category, one.cause)
+            self.results.changes, lambda one: (_topic(one), one.implementation, one.category, one.cause)
         )
         return sorted((News(*key, members) for key, members in by_cause.items()), key=_urgency)
+
+    def news_of(self, *topics: str) -> list[News]:
+        return [one for one in self.news if one.topic in topics]
 
     @property
     def areas(self) -> list[str]:
@@ -105,20 +113,22 @@ class Digest:
         if not results.compared_with:
             causes = f" from {counted(len(self.groups), 'cause')}" if self.groups else ""
             return f"First report: {counted(len(results.differences), 'difference')}{causes}."
-        tally = Counter(change.kind for change in results.changes)
-        failures = tally[NEW] + tally[WORSE]
-        parts = [counted(failures, "new failure")] * bool(failures)
-        parts += [f"{tally[kind]:,} {kind}" for kind in (FIXED, BETTER) if tally[kind]]
+        tally = Counter(one.topic for one in self.news)
+        parts = [counted(tally[REGRESSION], REGRESSION)] * bool(tally[REGRESSION])
+        parts += [f"{tally[topic]:,} {topic}" for topic in TOPICS[1:] if tally[topic]]
         newcomers = sum(one.is_first_run and not one.error for one in results.implementations)
         parts += [counted(newcomers, "new implementation")] * bool(newcomers)
-        nothing = "Nothing that ran has changed" if results.errors else "Nothing changed"
+        is_partial = results.errors or any(one.not_compared for one in results.implementations)
+        nothing = "Nothing that was compared has changed" if is_partial else "Nothing changed"
         return f"{', '.join(parts) or nothing} since {day(results.compared_with)}."
 
     @property
     def to_mend(self) -> dict[str, list[Group]]:
-        """By implementation: first those where something has just broken, then the longest lists."""
+        """By implementation: first those that have a regression, then the longest lists."""
         lists = [(one.id, groups) for one in self.results.implementations if (groups := self._mends_of(one))]
-        return dict(sorted(lists, key=lambda pair: (not any(one.is_new for one in pair[1]), -len(pair[1]))))
+        return dict(
+            sorted(lists, key=lambda pair: (all(one.topic != REGRESSION for one in pair[1]), -len(pair[1])))
+        )
 
     def _mends_of(self, implementation: Implementation) -> list[Group]:
         """A difference of version is no fault, and an accepted one is no news."""
@@ -135,8 +145,13 @@ class Digest:
         standings = (night.standings.get(implementation.id) for night in reversed(self.results.history[:-1]))
         return next((standing.scores for standing in standings if standing), None)
 
-    def _is_new(self, differences: list[Difference]) -> bool:
-        return any(one.key in self.broken for one in differences)
+    def activity_of(self, implementation: Implementation) -> Activity | None:
+        own = (one.activity for one in self.results.campaigns if one.implementation == implementation.id)
+        return next(own, None)
+
+    def _topic_of(self, differences: list[Difference]) -> str | None:
+        topics = {self.topics.get(one.key) for one in differences}
+        return next((topic for topic in (REGRESSION, FOUND) if topic in topics), None)
 
 
 def percent(share: Share | None) -> str:
@@ -147,9 +162,14 @@ def day(time: str) -> str:
     return f"{moment(time).day} {moment(time):%b %Y, %H:%M} UTC"
 
 
-def _urgency(news: News) -> tuple[bool, int, int, int]:
-    is_good = news.kind in (BETTER, FIXED)
-    return is_good, WORST_FIRST.index(news.category), KINDS.index(news.kind), -len(news.changes)
+def _topic(change: Change) -> str:
+    if change.kind in (NEW, WORSE):
+        return REGRESSION if change.regression else FOUND
+    return MENDED if change.kind == FIXED else IMPROVED
+
+
+def _urgency(news: News) -> tuple[int, int, int]:
+    return TOPICS.index(news.topic), WORST_FIRST.index(news.category), -len(news.changes)
 
 
 def _grouped[T, K: Hashable](items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

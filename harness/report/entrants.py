@@ -2,67 +2,84 @@
 
 import itertools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from argparse import Namespace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from harness import VERSION
 from harness.report.evidence import Evidence
-from harness.report.results import RUNTIME, Implementation
-from harness.subjects.external.subject import Subject
+from harness.report.results import Implementation
+from harness.subjects import selection
+from harness.subjects.interface import Subject
 from harness.system.errors import UserError
 
 
 @dataclass(frozen=True)
 class Entrant:
     implementation: Implementation
-    subject: Subject | None = None  # none for our runtime, and for an interpreter that does not run
+    subject: Subject
+    runs_suite: bool
 
     @property
     def id(self) -> str:
         return self.implementation.id
 
+    def may_differ_from(self, build: str) -> bool:
+        """Whether it may have been built again since it had this identity."""
+        return not build or build != self.implementation.build
 
-OUR_RUNTIME = Entrant(Implementation(RUNTIME, "objfuzz runtime", f"libobjrt {VERSION}, with ASan and UBSan"))
 
+def enrol(
+    choices: Sequence[Namespace], earlier: Sequence[Implementation], evidence: Evidence
+) -> tuple[list[Implementation], list[Entrant]]:
+    """Each choice holds the flags of one subject. Gives all of them, and those that can run.
 
-def enrol(commands: Sequence[str], earlier: Sequence[Implementation], evidence: Evidence) -> list[Entrant]:
-    """A command keeps the id that it had, and a new one takes over that of the same kind of interpreter."""
-    ids = {one.command: one.id for one in earlier if one.command in commands and one.version}
-    entrants = []
-    for command in dict.fromkeys(commands):
-        taken = {RUNTIME, *ids.values()}
+    A command keeps its id while it runs the same implementation. Any other takes over the id of its kind.
+    """
+    commands = {choice.against for choice in choices}
+    taken = {one.id for one in earlier if one.command in commands and one.command and one.version}
+    everyone, entrants = [], []
+    for choice in choices:
+        command = choice.against
+        last = next((one for one in earlier if command and one.command == command and one.version), None)
         try:
-            subject = Subject.named(command)
+            subject = selection.choose(choice)
+            subject.ensure()
         except UserError as error:
+            if not command:  # Nothing but an interpreter may be missing for a night.
+                raise
             evidence.fail(str(error))
-            id = ids.setdefault(command, _unused("unknown", taken))
-            last = next((one for one in earlier if one.id == id), Implementation(id, command))
-            entrants.append(Entrant(Implementation(id, last.name, last.version, command, error=str(error))))
-            continue
-        kind = "{}-{}.{}".format(subject.interpreter.implementation, *subject.interpreter.language)
-        entrants.append(_entrant(ids.setdefault(command, _unused(kind, taken)), subject))
-        if subject.caveat:
-            evidence.notes.append(f"{subject.interpreter.name}: {subject.caveat}")
-        if subject.shortcoming:
-            evidence.notes.append(f"{subject.interpreter.name} was not probed: {subject.shortcoming}")
-    return entrants
+            known = last or Implementation(_unused("unknown", taken), command, command=command)
+            everyone.append(replace(known, error=str(error), scores=None, areas={}, was=None))
+        else:
+            entrants.append(_entrant(subject, command, last, taken))
+            everyone.append(entrants[-1].implementation)
+            evidence.notes += [f"{everyone[-1].name}: {caveat}" for caveat in subject.profile().caveats]
+        taken.add(everyone[-1].id)
+    return everyone, entrants
 
 
-def _entrant(id: str, subject: Subject) -> Entrant:
-    interpreter = subject.interpreter
+def _entrant(subject: Subject, command: str | None, last: Implementation | None, taken: set[str]) -> Entrant:
+    profile = subject.profile()
+    is_same = last is not None and subject.is_same(last.name, subject.flags)
     implementation = Implementation(
-        id,
-        interpreter.name,
-        interpreter.version,
-        interpreter.command,
-        peer=subject.peer.name if subject.peer else None,
-        lacks=[probe.title for probe in subject.lacks],
+        id=last.id if last and is_same else _unused(profile.id, taken),
+        name=subject.name if subject.flags else "objfuzz runtime",
+        version=profile.version or subject.name,
+        command=command,
+        peer=profile.peer,
+        lacks=list(profile.lacks),
+        build=subject.identity(),
+        was=last.name if last and last.name != subject.name else None,
     )
-    return Entrant(implementation, subject)
+    return Entrant(implementation, subject, profile.runs_suite)
 
 
-def _unused(wanted: str, taken: set[str]) -> str:
+def plain_id(name: str) -> str:
     """An id also names a campaign's folder."""
-    plain = re.sub(r"[^a-z0-9.]+", "-", wanted.lower()[:60]).strip("-.")
+    return re.sub(r"[^a-z0-9.]+", "-", name.lower()[:60]).strip("-.") or "unknown"
+
+
+def _unused(wanted: str, taken: Collection[str]) -> str:
+    plain = plain_id(wanted)
     numbered = (f"{plain}-{number}" for number in itertools.count(2))
     return next(id for id in itertools.chain([plain], numbered) if id not in taken)

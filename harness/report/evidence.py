@@ -1,42 +1,43 @@
 """What the steps of a run have seen, gathered on the way to its results."""
 
 import contextlib
+import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.report.results import WORST_FIRST, CampaignState, Coverage, Difference, Mark, Share
-from harness.subjects.external.causes import CRASH, UNCLASSIFIED, UNSUPPORTED, VERSION
-from harness.subjects.verdict import Symptom
+from harness.report.results import (
+    CRASH,
+    UNCLASSIFIED,
+    UNSUPPORTED,
+    VERSION,
+    WORST_FIRST,
+    CampaignState,
+    Coverage,
+    Difference,
+    Share,
+)
+from harness.subjects.verdict import DIFFERENCES, Symptom
 from harness.system.console import say
 from harness.system.errors import UserError, describe
 
 _LINES_KEPT, _LINES_BEFORE, _COLUMNS_KEPT, _COLUMNS_BEFORE = 120, 20, 600, 200
-_CLASS_OF_KIND = {"mismatch": UNCLASSIFIED, "oracle-crash": UNCLASSIFIED, "version-difference": VERSION}
+_CLASS_OF_KIND = {"mismatch": UNCLASSIFIED, "version-difference": VERSION}
 
 
 @dataclass
 class Evidence:
     differences: list[Difference] = field(default_factory=list)
-    cleared: set[tuple[str, str]] = field(default_factory=set)  # implementation and case
-    cleared_origins: set[tuple[str, str]] = field(default_factory=set)  # all of whose cases were looked for
+    # Each of these holds an implementation and a case.
+    cleared: set[tuple[str, str]] = field(default_factory=set)  # shown to be fixed
+    regressed: set[tuple[str, str]] = field(default_factory=set)  # shown to have passed on the last build
     not_compared: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     campaigns: list[CampaignState] = field(default_factory=list)
     replayed: Share | None = None
     coverage: Coverage | None = None
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-
-    def gone(self, marks: Sequence[Mark]) -> list[Mark]:
-        """Those that were looked for and not seen. Of the others, nothing is known."""
-        seen = {difference.key for difference in self.differences}
-        return [
-            mark
-            for mark in marks
-            if mark.key in self.cleared
-            or (mark.key not in seen and (mark.implementation, mark.origin) in self.cleared_origins)
-        ]
 
     @contextlib.contextmanager
     def step(self, what: str) -> Iterator[None]:
@@ -58,9 +59,12 @@ def class_of(symptom: Symptom) -> str:
     return _CLASS_OF_KIND.get(symptom.kind, CRASH)
 
 
-def titled(category: str, title: str) -> str:
-    """A probe's title only names its feature."""
-    return f"Lacks {title}" if category == UNSUPPORTED else title
+def title_of(symptom: Symptom) -> str:
+    """The summary of what is unsupported only names the feature."""
+    if symptom.category == UNSUPPORTED:
+        return f"Lacks {symptom.summary}"
+    is_plain = symptom.category in WORST_FIRST or symptom.kind in DIFFERENCES
+    return symptom.summary if is_plain else f"{symptom.kind}: {symptom.summary}"
 
 
 def clipped(expected: str, actual: str) -> tuple[str, str]:
@@ -93,11 +97,13 @@ def _clipped_lines(lines: list[str], skipped: int) -> list[str]:
 
 def _clipped_columns(lines: list[str], others: list[str]) -> str:
     kept = []
-    for index, line in enumerate(lines):
-        other = "".join(others[index : index + 1])
+    for line in lines:
+        # A line that one side lacks shifts the rest, so a long line's partner is the one most like it.
         start = 0
-        if line != other and max(len(line), len(other)) > _COLUMNS_KEPT:
-            start = max(0, _shared_length(line, other) - _COLUMNS_BEFORE)
+        if line not in others:
+            other = max(others, key=functools.partial(_shared_length, line))
+            if max(len(line), len(other)) > _COLUMNS_KEPT:
+                start = max(0, _shared_length(line, other) - _COLUMNS_BEFORE)
         end = start + _COLUMNS_KEPT
         kept.append("[...]" * bool(start) + line[start:end] + "[...]" * (len(line) > end))
     return "\n".join(kept)

@@ -1,10 +1,8 @@
 """A report's folder. One process at a time writes to it, and replaces nothing until all is ready."""
 
 import contextlib
-import fcntl
 import os
 import signal
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -13,12 +11,17 @@ from harness.report import results
 from harness.report.evidence import shortest
 from harness.report.results import Results
 from harness.system.errors import UserError
-from harness.system.files import PARTIAL_SUFFIX
+from harness.system.files import draft_beside, is_draft, locked_folder
 
 PAGE, JUNIT, SUMMARY, RESULTS = "index.html", "junit.xml", "summary.md", "results.json"
 # The results go last: if they are not replaced, the next run reports the same changes again.
 FILES = (PAGE, JUNIT, SUMMARY, RESULTS)
-_BYTES_WITH_OUR_NAME = 400
+_SIGNATURES = {
+    PAGE: b'<meta name="generator" content="objfuzz report">',
+    JUNIT: b'<testsuites name="objfuzz report"',
+    SUMMARY: b"# objfuzz report\n\n**",
+}
+_HEAD_BYTES = 400
 
 
 def default_path(name: str) -> Path:
@@ -33,41 +36,29 @@ class Folder:
     @contextlib.contextmanager
     def acquire(cls, path: Path) -> Iterator[Folder]:
         """It is made if it is not there. What would stop the writing stops this, hours sooner."""
-        if path.exists(follow_symlinks=False) and not path.is_dir():
-            raise UserError(f"{path}: {'not a folder' if path.exists() else 'a link to nothing'}")
-        path.mkdir(parents=True, exist_ok=True)
-        lock = os.open(path, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                tempfile.TemporaryFile(dir=path).close()
-            except BlockingIOError:
-                raise UserError(
-                    f"{path}: another objfuzz is using this folder; choose another --out"
-                ) from None
-            except OSError as error:
-                raise UserError(f"cannot write to {path}: {error.strerror}") from error
-            yield cls(path)
-        finally:
-            os.close(lock)
+        with locked_folder(path):
+            folder = cls(path)
+            folder._require_own_files()
+            for draft in path.glob(".*"):
+                if is_draft(draft) and draft.is_file():  # A run was killed while it wrote this.
+                    draft.unlink()
+            yield folder
 
     def last_results(self) -> Results | None:
-        if (self.path / RESULTS).exists(follow_symlinks=False):
-            try:
-                last = results.load(self.path / RESULTS)
-            except UserError as error:
-                raise UserError(f"{error}; restore it, or remove it to start a new history") from error
-        else:
-            last = None
-        for name in FILES:
-            self._require_replaceable(self.path / name, is_report=last is not None)
-        return last
+        if not (self.path / RESULTS).exists(follow_symlinks=False):
+            return None
+        try:
+            return results.load(self.path / RESULTS)
+        except UserError as error:
+            raise UserError(f"{error}; restore it, or remove it to start a new history") from error
 
     def publish(self, files: Mapping[str, str]) -> None:
-        drafts = {name: self.path / f".{name}{PARTIAL_SUFFIX}" for name in FILES}
+        drafts = {name: draft_beside(self.path / name) for name in FILES}
         try:
             for name, draft in drafts.items():
-                _write_durably(draft, files[name], self.path / name)
+                _write_durably(draft, files[name].encode(), self.path / name)
+            self._require_own_files()  # Hours may have passed.
+            self.last_results()
             unblocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
             try:
                 for name, draft in drafts.items():
@@ -78,21 +69,23 @@ class Folder:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
 
-    @staticmethod
-    def _require_replaceable(path: Path, *, is_report: bool) -> None:
-        if not path.exists():
-            return
-        with path.open("rb") as file:
-            start = file.read(_BYTES_WITH_OUR_NAME)
-        if start and not is_report and b"objfuzz report" not in start:
-            raise UserError(f"{path}: no report wrote this file; choose another --out")
+    def _require_own_files(self) -> None:
+        """A power cut can leave a file with nothing but zeros, and that is nobody's work."""
+        for name, signature in _SIGNATURES.items():
+            if not (path := self.path / name).exists(follow_symlinks=False):
+                continue
+            contents = path.read_bytes() if path.is_file(follow_symlinks=False) else None
+            if contents is None or (contents.strip(b"\0") and signature not in contents[:_HEAD_BYTES]):
+                raise UserError(f"{path}: no report wrote this file; choose another --out")
 
 
-def _write_durably(draft: Path, text: str, final: Path) -> None:
+def _write_durably(draft: Path, contents: bytes, final: Path) -> None:
     try:
-        with draft.open("wb") as file:
-            file.write(text.encode())
+        with draft.open("xb") as file:
+            file.write(contents)
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
         raise UserError(f"cannot write {final}: {error.strerror}") from error
+    if draft.read_bytes() != contents:
+        raise UserError(f"cannot write {final}: it does not read back as it was written")

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.report.digest import Digest
-from harness.report.results import Difference, Implementation
-from harness.subjects.external.causes import CRASH, VERSION
+from harness.report.results import CRASH, VERSION, Difference, Implementation
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,10 @@ def suites(digest: Digest) -> list[Suite]:
     return [Suite(digest.names[one.id], one.version, list(_tests(digest, one))) for one in ran] + own
 
 
-def every_test(of: Sequence[Suite]) -> list[Test]:
-    return [test for suite in of for test in suite.tests]
+def totals(of: Sequence[Suite]) -> dict[str, int]:
+    """Jenkins's schema, junit-10.xsd, allows `skipped` on a suite but not on the root."""
+    counts = tally([test for suite in of for test in suite.tests])
+    return {name: count for name, count in counts.items() if name != "skipped"}
 
 
 def tally(tests: Sequence[Test]) -> dict[str, int]:

@@ -1,6 +1,8 @@
 """The geometry of the page's plots over the nights. A template draws them as SVG."""
 
+import itertools
 import math
+import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +16,7 @@ _STEPS = (1, 2, 5)
 _MOST_INTERVALS = 5
 _WIDEST_LINEAR_RATIO = 20
 _MOST_DATES = 5
+_DAY, _LONGEST_GAP = 24 * 60 * 60, 14
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Point:
 class Series:
     name: str
     colour: int
-    points: list[Point]
+    stretches: list[list[Point]]  # of nights in a row
     latest: str
 
 
@@ -43,17 +46,23 @@ type Values = Mapping[tuple[int, str], Sequence[float | None]]  # by colour and 
 
 
 def plots(digest: Digest) -> list[Plot]:
-    nights = digest.results.history[-NIGHTS_PLOTTED:]
+    nights = _with_gaps(digest.results.history[-NIGHTS_PLOTTED:])
 
     def of_each(measure: Callable[[Standing], float | None]) -> Values:
         return {
-            (colour, name): [measure(one) if (one := night.standings.get(id)) else None for night in nights]
+            (colour, name): [
+                measure(night.standings[id]) if night and id in night.standings else None for night in nights
+            ]
             for colour, (id, name) in enumerate(digest.names.items())
         }
 
     covered = {
-        (0, "lines"): [night.coverage.lines.percent if night.coverage else None for night in nights],
-        (1, "branches"): [night.coverage.branches.percent if night.coverage else None for night in nights],
+        (0, "lines"): [
+            night.coverage.lines.percent if night and night.coverage else None for night in nights
+        ],
+        (1, "branches"): [
+            night.coverage.branches.percent if night and night.coverage else None for night in nights
+        ],
     }
     language = of_each(lambda one: one.scores.language.percent)
     cpython = of_each(lambda one: one.scores.cpython.percent)
@@ -66,7 +75,17 @@ def plots(digest: Digest) -> list[Plot]:
     return [plot for plot in candidates if plot]
 
 
-def _plot(title: str, nights: Sequence[Night], values: Values, unit: str) -> Plot | None:
+def _with_gaps(history: Sequence[Night]) -> list[Night | None]:
+    """None stands for a run that was due and did not happen."""
+    waits = [(moment(b.started) - moment(a.started)).total_seconds() for a, b in itertools.pairwise(history)]
+    usual = max(_DAY, statistics.median_low(waits or [0]))
+    nights: list[Night | None] = [*history[:1]]
+    for wait, night in zip(waits, history[1:], strict=True):
+        nights += [None] * min(round(wait / usual) - 1, _LONGEST_GAP) + [night]
+    return nights
+
+
+def _plot(title: str, nights: Sequence[Night | None], values: Values, unit: str) -> Plot | None:
     present = [value for row in values.values() for value in row if value is not None]
     if not present:
         return None
@@ -85,17 +104,20 @@ def _plot(title: str, nights: Sequence[Night], values: Values, unit: str) -> Plo
         height = (scale(value) - scale(levels[0])) / (scale(levels[-1]) - scale(levels[0]))
         return round(BOTTOM - (BOTTOM - TOP) * height, 1)
 
+    started = {index: night.started for index, night in enumerate(nights) if night}
     series = []
     for (colour, name), row in values.items():
-        known = [
-            (index, value, f"{value:,.10g}{unit}") for index, value in enumerate(row) if value is not None
-        ]
-        points = [
-            Point(x(i), y(value), f"{name}, {day(nights[i].started)}: {text}") for i, value, text in known
-        ]
-        series += [Series(name, colour, points, known[-1][2])] if known else []
-    stride = math.ceil(len(nights) / _MOST_DATES)
-    dated = [(index, moment(nights[index].started)) for index in range(len(nights) - 1, -1, -stride)]
+        stretches: list[list[Point]] = []
+        for index, value in enumerate(row):
+            if value is None:
+                continue
+            if index == 0 or row[index - 1] is None:
+                stretches.append([])
+            text = f"{value:,.10g}{unit}"
+            stretches[-1].append(Point(x(index), y(value), f"{name}, {day(started[index])}: {text}"))
+        series += [Series(name, colour, stretches, text)] if stretches else []
+    labelled = range(len(nights) - 1, -1, -math.ceil(len(nights) / _MOST_DATES))
+    dated = [(index, moment(started[index])) for index in labelled if index in started]
     return Plot(
         title,
         series,

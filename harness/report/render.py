@@ -20,7 +20,7 @@ from harness.report.results import ORIGINS, WORST_FIRST
 from harness.system.console import counted, printable
 
 _TEMPLATES = ROOT / "reports/templates"
-_QUOTED = re.compile(r"`([\w .,()=]+)`")
+_QUOTED = re.compile(r"`([^`\n]+)`")
 # What could start formatting, a link, a mention or an emoji.
 _MARKDOWN = re.compile(r"[\\`*\[\]|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=[/a-z+-])|(?<=www)\.")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -66,7 +66,7 @@ def _environment(finalize: Callable[[object], object], *, autoescape: bool) -> j
     environment.globals.update(
         anchor=_anchor,
         classes=WORST_FIRST,
-        filtered=lambda **filters: f"#?{urlencode(filters, errors='backslashreplace')}",
+        filtered=_filtered,
         listings=listings,
         origins=ORIGINS,
         plots=plots,
@@ -75,6 +75,11 @@ def _environment(finalize: Callable[[object], object], *, autoescape: bool) -> j
         zip=zip,
     )
     return environment
+
+
+def _filtered(**filters: str) -> str:
+    given = {name: value for name, value in filters.items() if value}
+    return f"#?{urlencode(given, errors='backslashreplace')}"
 
 
 def _anchor(implementation: str, case: str) -> str:

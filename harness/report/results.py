@@ -8,15 +8,21 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.subjects.external.causes import CPYTHON, CRASH, LANGUAGE, UNCLASSIFIED, UNSUPPORTED, VERSION
 from harness.system.errors import UserError
 from harness.system.files import read_record
 
 FORMAT = 1
-RUNTIME = "runtime"
 ORIGINS = SUITE, CORPUS, CAMPAIGN = ("suite", "corpus", "campaign")
 KINDS = NEW, WORSE, BETTER, FIXED = ("new", "worse", "better", "fixed")
-WORST_FIRST = (CRASH, LANGUAGE, UNSUPPORTED, UNCLASSIFIED, CPYTHON, VERSION)
+WORST_FIRST = CRASH, LANGUAGE, UNSUPPORTED, UNCLASSIFIED, CPYTHON, VERSION = (
+    "crash",
+    "language",
+    "unsupported",
+    "unclassified",
+    "cpython",
+    "version",
+)
+MOST_RUNS = 1000  # that a rate of failure is measured over
 _LARGEST_COUNT = 2**63
 
 
@@ -47,6 +53,7 @@ class Case:
     area: str
     rule: str
     section: str | None = None
+    digest: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,8 @@ class Implementation:
     scores: Scores | None = None
     areas: dict[str, Scores] = field(default_factory=dict)
     not_compared: dict[str, str] = field(default_factory=dict)
+    build: str = ""
+    was: str | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,8 @@ class Difference:
     breaks_rule: bool = False
     hits: int | None = None
     accepted: str | None = None
+    failed_runs: Share | None = None
+    agreeing_lines: int | None = None
 
     def __post_init__(self) -> None:
         _require(self.category, WORST_FIRST)
@@ -104,10 +115,15 @@ class Mark:
     category: str
     cause: str
     since: str
+    build: str = ""
+    failed_runs: Share | None = None
+    agreeing_lines: int | None = None
 
     def __post_init__(self) -> None:
         _require(self.category, WORST_FIRST)
         moment(self.since)
+        if self.failed_runs and not 0 < self.failed_runs.count <= self.failed_runs.total <= MOST_RUNS:
+            raise ValueError("'failed_runs' is out of range")
 
     @property
     def key(self) -> tuple[str, str]:
@@ -123,6 +139,7 @@ class Change:
     cause: str
     was: str | None = None
     accepted: bool = False
+    regression: bool = False
 
     def __post_init__(self) -> None:
         _require(self.kind, KINDS)
@@ -144,6 +161,15 @@ class Activity:
     @property
     def speed(self) -> int:
         return round(self.compared_ops / (self.seconds * self.jobs)) if self.seconds else 0
+
+    @property
+    def compared(self) -> Share:
+        return Share(min(self.compared_ops, self.ops), self.ops)
+
+    @property
+    def blockers(self) -> list[tuple[str, int]]:
+        """Why programs were not compared to their end, with the commonest reason first."""
+        return sorted(self.cuts.items(), key=lambda cut: -cut[1])
 
 
 @dataclass(frozen=True)
@@ -187,6 +213,7 @@ class Night:
     fixed: int
     revision: str | None = None
     coverage: Covered | None = None
+    regressions: int | None = None
 
     def __post_init__(self) -> None:
         moment(self.started)

@@ -1,12 +1,11 @@
 """Where a cited section of Python's documentation is."""
 
 import functools
+import sys
 import tomllib
 from pathlib import Path
 
-from harness.subjects.external.interpreter import ORACLE
-
-_DOCUMENTATION = "https://docs.python.org/{}.{}/".format(*ORACLE.language)
+_DOCUMENTATION = "https://docs.python.org/{}.{}/".format(*sys.version_info)  # The harness runs on the oracle.
 
 
 def address(section: str) -> str | None:

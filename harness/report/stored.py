@@ -1,110 +1,157 @@
 """Evidence from stored programs: the committed corpus, replayed, and the findings of a campaign."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from harness.campaign.corpus import Corpus
+from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
 from harness.program import programs
 from harness.report import inputs
-from harness.report.entrants import Entrant
-from harness.report.evidence import Evidence, class_of, clipped, shortest, titled
-from harness.report.results import CAMPAIGN, CORPUS, RUNTIME, Activity, CampaignState, Difference, Share
+from harness.report.changes import Past
+from harness.report.entrants import Entrant, plain_id
+from harness.report.evidence import Evidence, class_of, clipped, shortest, title_of
+from harness.report.results import (
+    CAMPAIGN,
+    CORPUS,
+    Activity,
+    CampaignState,
+    Difference,
+    Implementation,
+    Share,
+)
 from harness.report.suite import source_of
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime.checker import Checker
-from harness.subjects.verdict import Symptom
+from harness.subjects import selection
+from harness.subjects.verdict import DIFFERENCES, Symptom
 from harness.system.console import command_line, counted
 from harness.triage.baseline import Baseline
 from harness.triage.findings import Finding
-from harness.triage.replay import Input, gather, replay
+from harness.triage.replay import CLEAN, Replay, Result, gather
 
 
-def replay_corpus(baseline: Baseline, jobs: int, evidence: Evidence) -> None:
+def replay_corpus(entrant: Entrant, past: Past, baseline: Baseline, jobs: int, evidence: Evidence) -> None:
     """A fault can break hundreds of seeds in one way, so each way is one case, with its smallest input."""
     files, _ = gather([inputs.CORPUS / "regressions", inputs.CORPUS / "seeds"])
-    failures: dict[str, list[tuple[Input, Symptom]]] = {}
-    errors = cuts = 0
-    for input, verdict in replay(files, Checker.against(PINNED), jobs):
-        if verdict.finding:
-            failures.setdefault(verdict.finding.id, []).append((input, verdict.finding))
-        elif verdict.error:
-            evidence.fail(verdict.error)
-        errors += bool(verdict.error)
-        cuts += bool(verdict.cut)
-    for alike in failures.values():
-        input, symptom = min(alike, key=lambda failure: len(failure[0].program))
-        script = source_of(input.path) if input.is_script else programs.lift(input.program).decode()
-        if symptom.source:
-            script = f"# It differs at: {symptom.source.strip()}\n{script}"
-        command = command_line("replay", shortest(input.path))
-        difference = _difference(RUNTIME, CORPUS, symptom, script, command, baseline)
-        evidence.differences.append(replace(difference, hits=len(alike)))
-    if cuts:
-        evidence.notes.append(f"Of the committed corpus, {counted(cuts, 'input')} ran only in part.")
-    if not errors:
-        evidence.cleared_origins.add((RUNTIME, CORPUS))
-    evidence.replayed = Share(len(files) - errors - sum(map(len, failures.values())), len(files))
+    results = list(Replay(lambda flags: entrant.subject, baseline).results(files, jobs))
+    failures: dict[str, list[tuple[Result, Symptom]]] = {}
+    for result in results:
+        if symptom := result.verdict.finding:
+            failures.setdefault(symptom.id, []).append((result, symptom))
+    differences = [_from_replay(entrant.id, alike) for alike in failures.values()]
+    seen = {one.key for one in differences}
+    evidence.differences += differences
+    evidence.replayed = Share(sum(result.status == CLEAN for result in results), len(results))
+    if past.results and past.results.replayed and entrant.may_differ_from(past.build_of(entrant.id) or ""):
+        evidence.regressed |= seen - past.marks.keys()
+    for error in filter(None, (result.verdict.error for result in results)):
+        evidence.fail(error)
+    # Any input that was not compared could be the one that failed before.
+    if unknown := sum(result.status != CLEAN and not result.verdict.finding for result in results):
+        evidence.notes.append(f"Of the committed corpus, {counted(unknown, 'input')} could not be compared.")
+    else:
+        own = (one for one in past.marks.values() if (one.implementation, one.origin) == (entrant.id, CORPUS))
+        evidence.cleared |= {mark.key for mark in own if entrant.may_differ_from(mark.build)} - seen
 
 
-def read_campaign(
-    folder: Path,
-    entrants: Sequence[Entrant],
-    baseline: Baseline,
-    evidence: Evidence,
-    activity: Activity | None = None,
-) -> None:
-    """One that has just been run belongs to the one entrant. Else each finding says what it was found on."""
-    campaign = Campaign.open(folder)
-    listing = Listing.of(campaign, baseline)
-    ids = {entrant.implementation.command: entrant.id for entrant in entrants}
+def passed_so_far(campaign: Campaign) -> set[str]:
+    """The digests of the programs that were fine in the last run, and the ids of fixed findings."""
+    waiting = {digest(candidate.path.read_bytes()) for candidate in campaign.candidates()}
+    fixed = {finding.id for finding in campaign.findings() if finding.record.fixed}
+    failing = {digest(one.original.read_bytes()) for one in campaign.findings() if one.id not in fixed}
+    return (Corpus(campaign).names() - waiting - failing) | fixed
 
-    def owner(finding: Finding) -> str | None:
-        return entrants[0].id if activity else ids.get(finding.record.origin.against)
 
-    owned = [(id, finding) for finding in listing.findings if (id := owner(finding))]
-    evidence.differences += [_from_finding(id, finding, baseline) for id, finding in owned]
-    evidence.cleared |= {(id, f"{CAMPAIGN}/{one.id}") for one in listing.fixed if (id := owner(one))}
-    size, main = Corpus(campaign).size(), owned[0][0] if owned else entrants[0].id
+def regressions(listing: Listing, id: str, passed: Collection[str]) -> set[tuple[str, str]]:
+    """The old build is gone, so only a program that passed on it can prove that a bug is new."""
+    return {
+        (id, _case(one))
+        for one in listing.findings
+        if one.record.rate.is_steady and (one.id in passed or digest(one.original.read_bytes()) in passed)
+    }
+
+
+def by_owner(
+    listing: Listing, entrants: Sequence[Entrant], evidence: Evidence
+) -> Iterator[tuple[Implementation, Listing]]:
+    """Each subject's part of a campaign. An interpreter that the report is not about is left out."""
+    has_only_interpreters = all(one.implementation.command for one in entrants)
+
+    def owner_of(finding: Finding) -> Implementation | None:
+        name, flags = finding.record.origin.oracle, finding.record.origin.subject
+        is_interpreter = bool(vars(selection.parse(flags)).get("against"))
+        for one in entrants:
+            is_namesake = name == one.subject.name and not is_interpreter and not one.implementation.command
+            if is_namesake or one.subject.is_same(name, flags):
+                return one.implementation
+        is_left_out = is_interpreter or has_only_interpreters
+        return None if is_left_out else Implementation(plain_id(name), name, name)
+
+    owners = {one.id: owner_of(one) for one in [*listing.findings, *listing.fixed]}
+    if others := sum(owners[one.id] is None for one in listing.findings):
+        what = "findings on implementations that this report is not about"
+        evidence.notes.append(f"{shortest(listing.path)}: {what}: {others:,}")
+    present = {one.id: one for one in owners.values() if one} or {
+        one.id: one.implementation for one in entrants[:1]
+    }
+    for owner in present.values():
+        open, fixed = (
+            [one for one in some if owners[one.id] == owner] for some in (listing.findings, listing.fixed)
+        )
+        yield owner, replace(listing, findings=open, fixed=fixed)
+
+
+def add_campaign(listing: Listing, id: str, evidence: Evidence, activity: Activity | None = None) -> None:
+    """The campaign has its own evidence for calling a finding fixed."""
+    evidence.differences += [_from_finding(id, finding, listing.baseline) for finding in listing.findings]
+    evidence.cleared |= {(id, _case(finding)) for finding in listing.fixed}
+    folder, size = shortest(listing.path), Corpus(Campaign(listing.path)).size()
     evidence.campaigns.append(
-        CampaignState(main, str(shortest(folder)), size, len(owned), len(listing.fixed), activity)
+        CampaignState(id, str(folder), size, len(listing.findings), len(listing.fixed), activity)
     )
     leftovers = {
-        "findings on implementations that this report is not about": len(listing.findings) - len(owned),
+        "findings that could not be compared this time": sum(
+            bool(one.record.not_compared) for one in listing.findings
+        ),
         "candidates that are not triaged yet": listing.untriaged,
         "candidates that did not repeat": len(listing.flakes),
     }
-    evidence.notes += [f"{shortest(folder)}: {what}: {count:,}" for what, count in leftovers.items() if count]
+    evidence.notes += [f"{folder}: {what}: {count:,}" for what, count in leftovers.items() if count]
+
+
+def _case(finding: Finding) -> str:
+    return f"{CAMPAIGN}/{finding.id}"
 
 
 def _from_finding(id: str, finding: Finding, baseline: Baseline) -> Difference:
-    script, symptom = source_of(finding.script), finding.record.symptom
-    command = command_line("replay", *finding.record.origin.replay_flags, shortest(finding.folder))
-    return replace(_difference(id, CAMPAIGN, symptom, script, command, baseline), hits=finding.hits)
-
-
-def _difference(
-    id: str, origin: str, symptom: Symptom, script: str, command: str, baseline: Baseline
-) -> Difference:
-    entry = baseline.accepted.get(symptom.id)
-    expected, actual = clipped(symptom.oracle or "", symptom.runtime or symptom.log or symptom.summary)
-    return Difference(
-        implementation=id,
-        case=f"{origin}/{symptom.id}",
-        origin=origin,
-        category=class_of(symptom),
-        cause=_title(id, symptom),
-        script=script,
-        expected=expected,
-        actual=actual,
-        replay=command,
+    record, entry = finding.record, baseline.accepted.get(finding.id)
+    command = command_line("replay", *record.origin.subject, shortest(finding.folder))
+    log = finding.log.read_text(errors="backslashreplace") if finding.log.exists() else None
+    difference = _difference(
+        id, _case(finding), replace(record.symptom, log=log), source_of(finding.script), command
+    )
+    return replace(
+        difference,
+        hits=finding.hits,
         accepted=entry.reason if entry else None,
+        failed_runs=Share(record.rate.repeats, record.rate.attempts),
     )
 
 
-def _title(id: str, symptom: Symptom) -> str:
-    if id == RUNTIME and symptom.kind != "mismatch":
-        return f"{symptom.kind}: {symptom.summary}"
-    return titled(class_of(symptom), symptom.summary)
+def _from_replay(id: str, alike: Sequence[tuple[Result, Symptom]]) -> Difference:
+    result, symptom = min(alike, key=lambda one: one[0].input.path.stat().st_size)
+    input = result.input
+    script = source_of(input.path) if input.is_script else programs.lift(input.program).decode()
+    if symptom.source:
+        script = f"# It differs at: {symptom.source.strip()}\n{script}"
+    command = command_line("replay", shortest(input.path))
+    difference = _difference(id, f"{CORPUS}/{symptom.id}", symptom, script, command)
+    return replace(difference, hits=len(alike), accepted=result.note)
+
+
+def _difference(id: str, case: str, symptom: Symptom, script: str, command: str) -> Difference:
+    shown = symptom.runtime if symptom.kind in DIFFERENCES else symptom.log or symptom.summary
+    expected, actual = clipped(symptom.oracle or "", shown or "")
+    origin = case.partition("/")[0]
+    return Difference(
+        id, case, origin, class_of(symptom), title_of(symptom), script, expected, actual, command
+    )

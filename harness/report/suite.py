@@ -1,5 +1,6 @@
 """The conformance suite: scripts that each open with their rule, and with who promises it."""
 
+import hashlib
 import importlib.util
 import re
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import ROOT
-from harness.subjects.external.scripts import Rule
+from harness.report.results import Case
 from harness.system.errors import UserError
 
 FOLDER = ROOT / "corpus/conformance"
@@ -33,26 +34,14 @@ AREAS = {
     "Re-entrancy": ("reenter",),
 }
 _HEADER = re.compile(r"# (\S.*?)\s*\n# (?:cpython|language: (\S.*?))[ \t]*$", re.MULTILINE)
+_REMARKS = re.compile(r"^##(?: .*)?\n| ##(?: .*)?$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Script:
     path: Path
     source: str
-    rule: Rule
-
-    @property
-    def name(self) -> str:
-        return self.path.stem
-
-    @property
-    def section(self) -> str | None:
-        return self.rule.section
-
-    @property
-    def area(self) -> str:
-        word = self.name.partition("_")[0]
-        return next((area for area, words in AREAS.items() if word in words), OTHER_AREA)
+    case: Case
 
 
 def read(path: Path) -> Script:
@@ -60,7 +49,14 @@ def read(path: Path) -> Script:
     header = _HEADER.match(source)
     if not header:
         raise UserError(f"{path}: line 1 must be `# RULE`, and line 2 `# language: SECTION` or `# cpython`")
-    return Script(path, source, Rule(header[1], header[2]))
+    area = next((area for area, words in AREAS.items() if path.stem.partition("_")[0] in words), OTHER_AREA)
+    digest = hashlib.sha256(source.encode()).hexdigest()[:16]
+    return Script(path, source, Case(path.stem, area, header[1], header[2], digest))
+
+
+def promised(output: str) -> str:
+    """Without the remarks after `##`, in which a script prints what only CPython promises."""
+    return _REMARKS.sub("", output)
 
 
 def source_of(path: Path) -> str:
@@ -77,6 +73,6 @@ def load(folders: Sequence[Path]) -> list[Script]:
         if not paths:
             raise UserError(f"{folder}: there is no script in this folder")
         for script in map(read, paths):
-            if (other := scripts.setdefault(script.name, script)) is not script:
+            if (other := scripts.setdefault(script.case.name, script)) is not script:
                 raise UserError(f"{script.path}: the suite already has a script of this name, {other.path}")
     return list(scripts.values())

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="objfuzz report" {{ junit.tally(junit.every_test(suites)) | xmlattr(false) }} time="{{ results.seconds }}">
+<testsuites name="objfuzz report" {{ junit.totals(suites) | xmlattr(false) }} time="{{ results.seconds }}">
 {% for suite in suites %}
   <testsuite name="{{ suite.name }}" {{ junit.tally(suite.tests) | xmlattr(false) }} timestamp="{{ results.started[:-1] }}">
     <properties>

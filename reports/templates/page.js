@@ -1,120 +1,161 @@
 // Filters, links and keys for the report. The page is whole without this script.
+// The address decides the view: its fragment is "?" and the filters, or else an id, and then nothing is filtered.
 "use strict";
 
 const CAUSES_SHOWN = 12;
 const form = document.getElementById("filters");
+const section = document.getElementById("differences");
 const classes = [...document.querySelectorAll(".class")];
 const unfolded = new Set();
 const texts = new Map();
-
-function textOf(element) {
-  if (!texts.has(element)) texts.set(element, element.textContent.toLowerCase());
-  return texts.get(element);
-}
-
-function currentFilters() {
-  return new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-}
-
-function matches(filters, cause, item) {
-  const facts = { ...cause.dataset, ...item.dataset };
-  const words = (filters.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-  return (
-    ["implementation", "class", "area", "origin"].every(name => !filters.has(name) || filters.get(name) === facts[name]) &&
-    (!filters.has("new") || "new" in facts) &&
-    words.every(word => textOf(item).includes(word) || textOf(cause.firstElementChild).includes(word))
-  );
-}
-
-// Hides what does not match, and the tail of a long class. Gives the numbers of causes and cases that match.
-function filterClass(group, filters) {
-  let causes = 0;
-  let cases = 0;
-  for (const cause of group.querySelectorAll(".cause")) {
-    const items = [...cause.querySelectorAll(".case")];
-    for (const item of items) item.hidden = !matches(filters, cause, item);
-    const matching = items.filter(item => !item.hidden).length;
-    cases += matching;
-    causes += matching > 0;
-    cause.hidden = !matching || (causes > CAUSES_SHOWN && !unfolded.has(group));
-  }
-  const rest = group.querySelector(".rest");
-  rest.hidden = causes <= CAUSES_SHOWN || unfolded.has(group);
-  rest.textContent = `Show all ${counted(causes, "cause")}`;
-  group.hidden = !causes;
-  return [causes, cases];
-}
-
-function applyFilters() {
-  const filters = currentFilters();
-  const counts = classes.map(group => filterClass(group, filters));
-  const [causes, cases] = [0, 1].map(index => counts.reduce((sum, pair) => sum + pair[index], 0));
-  form.elements.tally.value = cases ? `${counted(cases, "difference")}, ${counted(causes, "cause")}` : "Nothing matches.";
-  form.querySelector("[type=reset]").hidden = !filters.toString();
-}
+let isTyping = false; // A whole search is one step of the history.
 
 function counted(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-function setFilters(filters) {
-  for (const control of form.querySelectorAll("[name]")) {
-    if (control.type === "checkbox") control.checked = filters.has(control.name);
-    else control.value = filters.get(control.name) ?? "";
-    if (control.selectedIndex < 0) control.value = "";
+// What a search looks in. The page's own labels and the replay command are no part of it.
+function textOf(cause, item) {
+  if (!texts.has(item)) {
+    const heading = cause.firstElementChild.querySelectorAll(".what, .who");
+    const content = item.querySelectorAll("summary, .script, tr:not(.gap) > td");
+    const parts = [cause.dataset.class, ...[...heading, ...content].map(part => part.textContent)];
+    texts.set(item, parts.join("\n").toLowerCase());
   }
-  applyFilters();
+  return texts.get(item);
 }
 
-function recordFilters() {
-  const query = currentFilters().toString();
-  history.replaceState(null, "", query ? `#?${query}` : "#differences");
+function matches(filters, cause, item) {
+  return [...filters].every(([name, value]) => {
+    if (name === "q") return value.toLowerCase().split(/\s+/).every(word => textOf(cause, item).includes(word));
+    const fact = item.dataset[name] ?? cause.dataset[name];
+    return name === "score" ? fact.split(" ").includes(value) : fact === value;
+  });
+}
+
+// Gives the number of its cases that match.
+function filterCause(cause, filters) {
+  const items = [...cause.querySelectorAll(".case")];
+  for (const item of items) item.hidden = !matches(filters, cause, item);
+  const count = items.filter(item => !item.hidden).length;
+  const [weight, matching] = cause.firstElementChild.querySelectorAll(".weight, .matching");
+  matching.hidden = count === items.length;
+  weight.hidden = !matching.hidden;
+  matching.textContent = `${count} of ${counted(items.length, "script")}`;
+  return count;
+}
+
+// With no filter, a long class shows only its first causes.
+function showView() {
+  const filters = filtersOfForm();
+  let [causes, cases] = [0, 0];
+  for (const group of classes) {
+    const limit = filters.size || unfolded.has(group) ? Infinity : CAUSES_SHOWN;
+    let matching = 0;
+    for (const cause of group.querySelectorAll(".cause")) {
+      const count = filterCause(cause, filters);
+      matching += count > 0;
+      cases += count;
+      cause.hidden = !count || matching > limit;
+    }
+    const rest = group.querySelector(".rest");
+    rest.hidden = matching <= limit;
+    rest.textContent = `Show all ${counted(matching, "cause")}`;
+    group.hidden = !matching;
+    causes += matching;
+  }
+  form.elements.tally.value = cases ? `${counted(cases, "difference")}, ${counted(causes, "cause")}` : "Nothing matches.";
+  form.querySelector("[type=reset]").hidden = !filters.size;
+}
+
+function filtersOfForm() {
+  return new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+}
+
+function setForm(filters) {
+  for (const control of form.querySelectorAll("[name]")) {
+    control.value = filters.get(control.name) ?? "";
+    if (control.selectedIndex < 0) control.value = "";
+  }
+}
+
+function fragmentOfForm() {
+  const filters = filtersOfForm();
+  return filters.size ? `#?${filters}` : "#differences";
+}
+
+function followForm(isSearch) {
+  if (fragmentOfForm() !== location.hash) history[isSearch && isTyping ? "replaceState" : "pushState"](null, "", fragmentOfForm());
+  isTyping = isSearch;
+  showView();
 }
 
 function clearFilters() {
-  setFilters(new URLSearchParams());
-  recordFilters();
+  if (!filtersOfForm().size) return;
+  setForm(new URLSearchParams());
+  followForm(false);
 }
 
+function unfold(group) {
+  unfolded.add(group);
+  showView();
+}
+
+function followAddress() {
+  const fragment = location.hash.slice(1);
+  const target = document.getElementById(fragment);
+  const hasFilters = fragment.startsWith("?");
+  isTyping = false;
+  setForm(new URLSearchParams(hasFilters ? fragment : ""));
+  showView();
+  if (hasFilters) {
+    history.replaceState(null, "", fragmentOfForm()); // This drops a filter that the page does not know.
+    section.scrollIntoView();
+    section.focus({ preventScroll: true });
+  } else if (target?.matches(".case")) {
+    reveal(target);
+  } else {
+    target?.scrollIntoView(); // Clearing the filters may have moved it.
+  }
+}
+
+// The cause's heading sticks to the top of the window, so the case must stop below it.
 function reveal(item) {
   const cause = item.closest(".cause");
-  if (item.hidden || cause.hidden) {
-    unfolded.add(item.closest(".class"));
-    setFilters(item.hidden ? new URLSearchParams() : currentFilters());
-  }
+  if (cause.hidden) unfold(item.closest(".class"));
   cause.open = item.open = true;
-  (cause.querySelector(".case:not([hidden])") === item ? cause : item).scrollIntoView();
+  item.style.scrollMarginTop = `${cause.firstElementChild.offsetHeight}px`;
+  item.scrollIntoView();
   item.firstElementChild.focus({ preventScroll: true });
 }
 
-// A fragment is the id of a difference, or "?" and the filters.
-function followFragment() {
-  const fragment = location.hash.slice(1);
-  const target = document.getElementById(fragment);
-  if (target?.matches(".case")) {
-    reveal(target);
-  } else if (fragment.startsWith("?")) {
-    if (form) setFilters(new URLSearchParams(fragment));
-    document.getElementById("differences").scrollIntoView();
-  }
-}
-
+// Moves the focus to the next or the previous row. If it is on none, it starts from the first row in view.
 function step(direction) {
-  const stops = [...document.querySelectorAll(".cause:not([hidden]) > summary, .cause[open]:not([hidden]) > .case:not([hidden]) > summary")];
-  const here = document.activeElement.closest(".case, .cause")?.firstElementChild;
-  stops[Math.max(0, stops.indexOf(here) + direction)]?.focus();
+  const rows = () => [...section.querySelectorAll("summary, .rest")].filter(row => row.checkVisibility());
+  const here = document.activeElement.closest(".rest") ?? document.activeElement.closest("details")?.firstElementChild;
+  const place = rows().indexOf(here);
+  const index = place < 0 ? rows().findIndex(row => row.getBoundingClientRect().top >= 0) : place + direction;
+  const row = rows()[index];
+  if (row?.matches(".rest")) {
+    unfold(row.closest(".class"));
+    rows()[place < 0 ? index : rows().indexOf(here) + direction].focus();
+  } else {
+    row?.focus();
+  }
 }
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const isTyping = event.target.matches("input[type=search], select");
+  const isInForm = event.target.matches("input, select");
   const keys = { "/": () => form.elements.q.focus(), j: () => step(1), k: () => step(-1) };
   if (event.key === "Escape") {
+    event.preventDefault();
     clearFilters();
+    if (isInForm) section.focus({ preventScroll: true });
   } else if (event.key === "Enter" && event.target === form.elements.q) {
     event.preventDefault();
     step(1);
-  } else if (!isTyping && Object.hasOwn(keys, event.key)) {
+  } else if (!isInForm && Object.hasOwn(keys, event.key)) {
     event.preventDefault();
     keys[event.key]();
   }
@@ -137,27 +178,26 @@ function onClick({ target }) {
     copy(target);
   } else if (target.matches(".rest")) {
     const group = target.closest(".class");
-    unfolded.add(group);
-    applyFilters();
-    group.querySelectorAll(".cause:not([hidden]) > summary")[CAUSES_SHOWN].focus();
+    unfold(group);
+    group.querySelectorAll(".cause > summary")[CAUSES_SHOWN].focus();
   } else if (target.closest("a")?.href === location.href) {
-    setTimeout(followFragment); // No event tells of a link to the present fragment.
+    setTimeout(followAddress); // No event tells of a link to the present fragment.
   }
 }
 
 document.documentElement.classList.add("scripted");
 if (form) {
-  for (const kind of ["input", "change"]) {
-    form.addEventListener(kind, () => {
-      applyFilters();
-      recordFilters();
-    });
-  }
+  for (const kind of ["input", "change"]) form.addEventListener(kind, ({ target }) => followForm(target.name === "q"));
   form.addEventListener("submit", event => event.preventDefault());
-  form.addEventListener("reset", () => setTimeout(clearFilters));
+  form.addEventListener("reset", event => {
+    event.preventDefault();
+    clearFilters();
+    section.focus({ preventScroll: true });
+  });
   document.addEventListener("keydown", onKey);
-  applyFilters();
+  document.addEventListener("click", onClick);
+  addEventListener("hashchange", followAddress);
+  // Once the page has loaded, the browser goes to the fragment itself, which takes the focus away.
+  addEventListener("load", () => setTimeout(() => document.activeElement === document.body && followAddress()));
+  followAddress();
 }
-document.addEventListener("click", onClick);
-addEventListener("hashchange", followFragment);
-followFragment();

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from harness.campaign.folder import Campaign
-from harness.cli import arguments
-from harness.report import run, stored
+from harness.cli import arguments, reporting
 from harness.system.errors import UserError
 
 SUMMARY = "Run the conformance suite and write a report."
@@ -12,7 +11,7 @@ EXAMPLE = "--against pypy3 --against micropython"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    run.add_arguments(parser, "latest")
+    reporting.add_arguments(parser, "latest")
     parser.add_argument(
         "--campaign",
         type=arguments.path,
@@ -23,15 +22,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    if options.coverage and options.no_runtime:
-        raise UserError("--coverage is that of the runtime, which --no-runtime leaves out")
     campaign = Campaign.open(options.campaign) if options.campaign else Campaign(arguments.DEFAULT_CAMPAIGN)
     has_campaign = campaign.corpus.is_dir()
-    with run.Run.start(options) as this:
-        this.run_suite()
+    with reporting.start(options) as report:
+        if options.coverage and not report.runtime:
+            raise UserError("--coverage is that of objfuzz's runtime, which this report leaves out")
+        report.run_suite()
         if has_campaign:
-            with this.evidence.step("cannot read the campaign"):
-                stored.read_campaign(campaign.path, this.entrants, this.baseline, this.evidence)
+            report.read_campaign(campaign.path)
         if options.coverage:
-            this.measure_coverage(campaign if has_campaign else None)
-        return this.finish()
+            report.measure_coverage(campaign)
+        return reporting.finish(report, options)

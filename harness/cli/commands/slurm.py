@@ -6,6 +6,7 @@ Each job runs this very command again, with its role added.
 import argparse
 import math
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -16,10 +17,10 @@ from pathlib import Path
 from harness import ROOT
 from harness.campaign.cluster import Cluster, Exchange, neighbours
 from harness.campaign.folder import Campaign
-from harness.campaign.session import Plan
 from harness.cli import arguments
+from harness.cli.command_line import Parser
 from harness.cli.commands import fuzz
-from harness.system import processes
+from harness.subjects import selection
 from harness.system.console import command_line, counted, write_json, write_line
 from harness.system.errors import UserError
 
@@ -28,6 +29,10 @@ EXAMPLE = "--tasks 32 --jobs 32 --time 8h --out /shared/hunt --sbatch=--partitio
 
 _SPARE_SECONDS = 600
 _MEMORY_OF_A_JOB = "2G"
+# A corpus grows mostly in a core's first minutes. Merging runs its entries far faster than they were found.
+_SECONDS_OF_GROWTH, _MERGING_SPEED = 600, 50
+# These would hide jobs from squeue or scancel, or make an array of the collector.
+_UNINHERITED = ("SQUEUE_", "SCANCEL_", "SBATCH_ARRAY_INX")
 _SEED_STRIDE = 1_000_000_007
 # Slurm signals every process, and kills what is left once the script ends, so the script outlasts the task.
 # It requeues no task that the kernel has killed, so the script starts that one again itself.
@@ -80,27 +85,23 @@ def main(options: Namespace) -> int:
 
 
 def _submit(options: Namespace, cluster: Cluster) -> int:
-    run = fuzz.Run(options)
+    run = fuzz.run_of(options)
     if not shutil.which("sbatch"):
         raise UserError("there is no sbatch here; run this on a login node of a Slurm cluster")
-    if waiting := _unfinished(cluster.last_jobs()):
-        raise UserError(f"{cluster.path}: job {waiting[0]} still uses it; wait, or choose another --out")
-    cluster.note_jobs([])
-    run.ensure()
-    seconds = options.time + Plan(options.time, options.jobs, 0).triage_seconds + _SPARE_SECONDS
-    shape = [
-        f"--array=0-{options.tasks - 1}",
-        f"--cpus-per-task={options.jobs}",
-        f"--time={math.ceil(seconds / 60)}",
-    ]
-    array = _sbatch(options, "task", [*shape, "--output=logs/%A_%a.log"])
-    cluster.note_jobs([array])
-    try:
-        collector = _sbatch(options, "collect", [f"--dependency=afterany:{array}", "--output=logs/%j.log"])
-    except UserError:
-        processes.run(["scancel", array])
-        raise
-    cluster.note_jobs([array, collector])
+    minutes = math.ceil((options.time + run.settings.triage_seconds + _SPARE_SECONDS) / 60)
+    with cluster.submitting() as last:
+        if waiting := _unfinished(last.jobs, last.cluster):
+            raise UserError(f"{cluster.path}: job {waiting[0]} still uses it; wait, or choose another --out")
+        run.ensure()
+        shape = [f"--array=0-{options.tasks - 1}", f"--cpus-per-task={options.jobs}", f"--time={minutes}"]
+        array, where = _sbatch(options, "task", [*shape, "--output=logs/%A_%a.log", *options.sbatch])
+        try:
+            cluster.note_jobs([array], where)
+            collector, _ = _sbatch(options, "collect", _collector_flags(options, minutes, array, where))
+        except BaseException:
+            _slurm(["scancel", *_on(where), array], "cannot cancel the array")
+            raise
+        cluster.note_jobs([array, collector], where)
     if options.json:
         write_json(
             {
@@ -117,32 +118,50 @@ def _submit(options: Namespace, cluster: Cluster) -> int:
     return 0
 
 
-def _unfinished(jobs: list[str]) -> list[str]:
-    if not jobs:
-        return []
-    ended = processes.run(["squeue", "--noheader", "--format=%F"])
-    if ended.status != 0:
-        raise UserError(f"cannot ask Slurm for its jobs: {ended.complaint}")
-    return [job for job in jobs if job in ended.stdout.decode().split()]
+def _collector_flags(options: Namespace, minutes: int, array: str, where: str | None) -> list[str]:
+    """It is one job, which waits for the array alone, on the array's cluster."""
+    parser = Parser(prog="sbatch", add_help=False)
+    parser.add_argument("-a", "--array")
+    parser.add_argument("-d", "--dependency")
+    shared = parser.parse_known_args(options.sbatch)[1]
+    merging = options.tasks * options.jobs * min(options.time, _SECONDS_OF_GROWTH) / _MERGING_SPEED
+    limit = max(minutes, math.ceil((merging + _SPARE_SECONDS) / 60))
+    return [f"--time={limit}", "--output=logs/%j.log", *shared, f"--dependency=afterany:{array}", *_on(where)]
 
 
-def _sbatch(options: Namespace, role: str, flags: list[str]) -> str:
-    """Gives the job's id. The user's options come last, so they win."""
+def _unfinished(jobs: list[str], where: str | None) -> list[str]:
+    """Without --all, squeue leaves out hidden partitions."""
+    command = ["squeue", "--all", "--noheader", "--format=%F", *_on(where)]
+    queued = _slurm(command, "cannot ask Slurm for its jobs").split() if jobs else []
+    return [job for job in jobs if job in queued]
+
+
+def _on(where: str | None) -> list[str]:
+    return [f"--clusters={where}"] if where else []
+
+
+def _sbatch(options: Namespace, role: str, flags: list[str]) -> tuple[str, str | None]:
+    """Gives the job's id, and its cluster if the user chose one. Of two flags, the later wins."""
     command = shlex.join([str(ROOT / "objfuzz"), *sys.argv[1:], "--role", role])
     script = _SCRIPT.format(folder=shlex.quote(str(Path.cwd())), command=command)
     common = ["--parsable", f"--job-name=objfuzz-{role}", "--requeue", "--open-mode=append"]
     # By default, a job that names no amount takes a whole node's memory. sbatch refuses two ways to name it.
-    if not any(option.startswith("--mem") for option in options.sbatch):
+    if not any(re.match(r"--mem(-per-[cg]pu)?(=|$)", option) for option in options.sbatch):
         common.append(f"--mem-per-cpu={_MEMORY_OF_A_JOB}")
-    ended = subprocess.run(
-        ["sbatch", *common, f"--chdir={options.out.absolute()}", *flags, *options.sbatch],
-        input=os.fsencode(script),
-        capture_output=True,
+    answer = _slurm(
+        ["sbatch", *common, f"--chdir={options.out.absolute()}", *flags], "Slurm refused the job", script
     )
+    job, _, where = answer.strip().partition(";")
+    return job, where or None
+
+
+def _slurm(command: list[str], failure: str, script: str = "") -> str:
+    settings = {name: value for name, value in os.environ.items() if not name.startswith(_UNINHERITED)}
+    ended = subprocess.run(command, input=os.fsencode(script), env=settings, capture_output=True)
     if ended.returncode != 0:
         cause = ended.stderr.decode(errors="backslashreplace").strip().partition("\n")[0]
-        raise UserError(f"Slurm refused the job: {cause}")
-    return ended.stdout.decode().strip().partition(";")[0]
+        raise UserError(f"{failure}: {cause}")
+    return ended.stdout.decode(errors="backslashreplace")
 
 
 def _run_task(options: Namespace, cluster: Cluster) -> int:
@@ -155,10 +174,9 @@ def _run_task(options: Namespace, cluster: Cluster) -> int:
         if options.seed is not None:
             options.seed = (options.seed + index * _SEED_STRIDE + int(exchange.seconds_before)) % 2**32
         try:
-            summary = fuzz.Run(options).on(local, [exchange])
+            summary = fuzz.run_of(options).on(local, [exchange])
         finally:
             exchange.publish()
-            own.campaign.note_oracle_flags(local.oracle_flags())
     summary.write_totals()
     return 0
 
@@ -169,4 +187,7 @@ def _collect(options: Namespace, cluster: Cluster) -> int:
     cluster.collect(options.scratch)
     baseline = ["--baseline", str(options.baseline.absolute())] if options.baseline else []
     places = ["--campaign", str(cluster.merged.absolute()), "--out", str(cluster.report.absolute())]
-    return subprocess.run([ROOT / "objfuzz", "report", "--jobs", "1", *places, *baseline]).returncode
+    subject = selection.choose(options).flags
+    return subprocess.run(
+        [ROOT / "objfuzz", "report", "--jobs", "1", *subject, *places, *baseline]
+    ).returncode
