@@ -21,16 +21,17 @@ _ENTRIES_PER_FINDING = 100
 
 
 def fill(path: Path, entries: int, seed: int) -> None:
+    generated = path.with_suffix(".generated")
+    subprocess.run([_GENERATOR, str(seed), str(entries), generated], check=True)
+    origin = Origin("", "", "libfuzzer", "diff", seed, [])
     with Campaign.acquire(path) as campaign:
-        subprocess.run([_GENERATOR, str(seed), str(entries), campaign.corpus], check=True)
-        Corpus(campaign).name_foreign_files()
-        origin = Origin("", "", "libfuzzer", "diff", seed, [])
-        for index, program in zip(
-            range(entries // _ENTRIES_PER_FINDING), Corpus(campaign).programs(), strict=False
-        ):
-            symptom = Symptom("mismatch", f"{seed} {index}", "")
-            record = Record(symptom, origin, {str(seed): 1}, "")
-            Finding.create(campaign.findings_folder / symptom.id, record, Example(program, program, b""))
+        corpus = Corpus(campaign)
+        for index, program in enumerate(map(Path.read_bytes, generated.iterdir())):
+            corpus.add(program)
+            if index % _ENTRIES_PER_FINDING == 0:
+                symptom = Symptom("mismatch", f"{seed} {index}", "")
+                record = Record(symptom.id, symptom, origin, {str(seed): 1}, "")
+                Finding.create(campaign.findings_folder, record, Example(program, program, b""))
 
 
 def cpu_seconds_of_children() -> float:
@@ -43,7 +44,7 @@ def measure(entries: int) -> float:
         for seed in (1, 2):
             fill(Path(folder, str(seed)), entries // 2, seed)
         before = cpu_seconds_of_children()
-        subprocess.run([ROOT / "objfuzz", "merge", "1", "2", "--out", "all"], cwd=folder, check=True)
+        subprocess.run([ROOT / "objfuzz", "merge", "1", "2", "--out", "all"], cwd=folder)
         return cpu_seconds_of_children() - before
 
 

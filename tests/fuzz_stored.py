@@ -19,13 +19,11 @@ from harness.campaign import union
 from harness.campaign.cluster import Cluster, read_pack
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
-from harness.campaign.triage import Triage
 from harness.cli import arguments
 from harness.program import programs
-from harness.subjects.runtime.checker import Checker
 from harness.system.errors import UserError, describe
 from harness.triage.baseline import Baseline
-from harness.triage.findings import Origin
+from harness.triage.findings import Example
 
 STORED = Path(__file__).parent / "stored"
 ODD_VALUES = [
@@ -69,12 +67,18 @@ def damaged(path, contents, dice):
     return contents[:start] + dice.choice([b"", dice.randbytes(end - start), b"[" * 100_000]) + contents[end:]
 
 
+def store_again(finding):
+    parts = (finding.original, finding.program, finding.script)
+    finding.rewrite(finding.record, Example(*(path.read_bytes() for path in parts)))
+
+
 def lay_out(folder):
     """The stored files, and what only later versions write."""
     shutil.copytree(STORED, folder, ignore=shutil.ignore_patterns("*.toml"))
-    for finding in Campaign(folder / "campaign").findings():
-        finding.take_example_of(finding)
+    for finding in Campaign(folder / "campaign").findings()[1:]:
+        store_again(finding)
         finding.update(replace(finding.record, keys=["mismatch value"]))
+    Campaign(folder / "campaign").inbox("diff", []).submit("crash", programs.EMPTY, "its key", "its log")
     cluster = Cluster(folder / "cluster")
     cluster.note_jobs(["1"])
     task = cluster.task(0)
@@ -95,9 +99,7 @@ def read_everything(folder, out):
     with Campaign.acquire(out) as merged:
         union.add_all_but_corpus(merged, campaign)
         union.add_corpus(merged, campaign)
-        triage = Triage(merged, Checker(), Origin("", "", "", "diff", 0, []))
-        triage.recall(merged.findings())
-        triage.admit()
+        assert all(candidate.key and candidate.kind for candidate in merged.candidates())
 
 
 def fuzz(seed, rounds=None, seconds=float("inf")):

@@ -16,16 +16,13 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT
-from harness.campaign import deaths, triage
+from harness.campaign import deaths
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
 from harness.campaign.folder import Campaign
-from harness.campaign.workers import Worker
+from harness.campaign.workers import entries_to_load
 from harness.program import programs
 from harness.program.lower import lower_file
 from harness.subjects.cpython import defects
-from harness.subjects.runtime.checker import Checker
-from harness.subjects.verdict import Symptom
-from harness.triage.findings import Example, Finding, Origin, Record
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"
@@ -40,6 +37,10 @@ def names(folder):
     return {path.name for path in folder.iterdir()}
 
 
+def edit(path, **fields):
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 600
     while not condition():
@@ -48,10 +49,11 @@ def wait_until(condition):
 
 
 def workers_of(campaign):
+    """With AFL++, its fork servers and their children too."""
     found = []
-    for path in Path("/proc").glob("[0-9]*/cmdline"):
+    for path in Path("/proc").glob("[0-9]*/environ"):
         with contextlib.suppress(OSError):
-            if bytes(campaign / "corpus") in path.read_bytes().split(b"\0"):
+            if b"OBJFUZZ_STATS=" + bytes(campaign) in path.read_bytes():
                 found.append(int(path.parent.name))
     return found
 
@@ -93,8 +95,8 @@ def found(built, tmp_path_factory):
         (copy.root / "corpus/seeds" / name).write_bytes(defect_program(name))
     ended = copy("fuzz", "--time", "5s", "--jobs", "1", "--seed", "1", "--json")
     assert ended.returncode == 1, ended.stderr
-    for path in copy.root.glob("campaign/inbox/*/*"):  # A busy machine may leave some.
-        path.unlink()
+    for candidate in Campaign(copy.root / "campaign").candidates():  # A busy machine may leave some.
+        candidate.discard()
     return copy.root / "campaign", json.loads(ended.stdout)
 
 
@@ -167,15 +169,18 @@ def test_same_command_goes_on_after_kill_9(running, objfuzz):
     process.kill()
     wait_until(lambda: not workers_of(campaign))
     before = whole_entries(campaign)
-    half_written = campaign / "corpus" / digest(b"the whole of it")
-    half_written.write_bytes(b"the who")
-    (campaign / "findings/.crash-00000000.partial").mkdir()
+    (folder,) = campaign.glob("work/*-0/new")
+    whole, cut_short = (programs.EMPTY + bytes(size) for size in (101, 102))
+    (folder / digest(whole)).write_bytes(whole)
+    (folder / digest(cut_short)).write_bytes(cut_short[:50])
+    (campaign / "findings/.0123456789abcdef.partial").mkdir()
 
     ended = objfuzz("fuzz", *SHORT, "--no-seeds")
     assert ended.returncode in (0, 1), ended.stderr
     assert "ops a second" in ended.stdout and "\x1b" not in ended.stdout + ended.stderr
     assert before <= names(campaign / "corpus") | names(campaign / "held")
-    assert not half_written.exists()
+    assert digest(whole) in names(campaign / "corpus") == whole_entries(campaign)
+    assert digest(cut_short[:50]) not in names(campaign / "corpus")
     assert list(campaign.rglob("*.partial")) == []
 
 
@@ -214,8 +219,7 @@ def test_finding_is_stored_reduced_and_replays(found, copy, mismatch):
 def test_bisect_tells_the_same_finding_from_another(copy, mismatch):
     folder = copy.root / "campaign/findings" / mismatch
     assert copy("replay", "--bisect", folder).returncode == 1
-    record = folder / "finding.json"
-    record.write_text(json.dumps(json.loads(record.read_text()) | {"digest": ""}))
+    edit(folder / "finding.json", digest="")
     (folder / "reduced.program").write_bytes(defect_program(CRASHES_CPYTHON))
     assert copy("replay", "--bisect", folder).returncode == 125
     (folder / "reduced.program").write_bytes(programs.EMPTY)
@@ -246,12 +250,21 @@ def test_accepted_findings_are_known_until_they_go(found, copy, mismatch):
     assert listed.returncode == 0 and "accepted: [red]upstream's" in listed.stdout
     assert copy("replay", "campaign/findings").returncode == 0
 
-    copy.list_defects((defects.FOLDER / "defects.toml").read_text())
-    record = copy.root / "campaign/findings" / mismatch / "finding.json"
-    record.write_text(json.dumps(json.loads(record.read_text()) | {"checked_with": "an older build"}))
-    summary = json.loads(copy("fuzz", *SHORT, "--json").stdout)
+    folder, baseline = copy.root / "campaign/findings" / mismatch, copy.root / "objfuzz-baseline.json"
+    (folder / "reduced.program").write_bytes(programs.EMPTY)
+    edit(folder / "finding.json", checked_with="an older build", digest="")
+    accepted = json.loads(baseline.read_text())["accepted"]
+    accepted[mismatch]["program"] = programs.EMPTY.hex()
+    edit(baseline, accepted=accepted)
+    ended = copy("fuzz", *SHORT, "--json")
+    summary = json.loads(ended.stdout)
     assert {"id": mismatch, "now": None} in summary["baseline_changes"]
     assert mismatch in summary["fixed"]
+
+    # The same signature is met again, though the accepted program passes: that is another bug.
+    signature = json.loads((folder / "finding.json").read_text())["symptom"]["signature"]
+    (successor,) = (one for one in summary["findings"] if one["signature"] == signature)
+    assert (ended.returncode, successor["known"]) == (1, False) and successor["id"] != mismatch
 
 
 def test_entry_that_no_longer_reproduces_is_reported(copy):
@@ -265,14 +278,23 @@ def test_entry_that_no_longer_reproduces_is_reported(copy):
 
 def test_candidate_left_over_is_reported_and_then_counted_as_flaky(built, objfuzz, tmp_path):
     with Campaign.acquire(tmp_path / "campaign") as campaign:
-        (tmp_path / "crash-1").write_bytes(programs.EMPTY)
-        triage.submit(tmp_path / "crash-1", "its key", campaign.inbox("diff"), "what the worker said")
+        campaign.inbox("diff", []).submit("crash", programs.EMPTY, "its key", "what the worker said")
     listed = objfuzz("findings")
     assert listed.returncode == 1 and "Not triaged yet: 1 candidate" in listed.stdout
-    summary = json.loads(objfuzz("fuzz", *SHORT, "--no-seeds", "--json").stdout)
+    summary = json.loads(objfuzz("triage", "--json").stdout)
     assert summary["untriaged"] == 0
     assert [(flake["repeats"], flake["attempts"]) for flake in summary["flaky"]] == [(0, 5)]
-    assert (tmp_path / "campaign/flaky/crash-1.log").read_text() == "what the worker said"
+    assert [path.read_text() for path in tmp_path.glob("campaign/flaky/*.log")] == ["what the worker said"]
+
+
+def test_candidate_goes_to_the_subject_that_left_it(built, objfuzz, tmp_path):
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        campaign.inbox("diff", ["--no-known"]).submit("crash", defect_program(CRASHES_CPYTHON), "its key")
+    assert json.loads(objfuzz("fuzz", *SHORT, "--no-seeds", "--json").stdout)["untriaged"] == 1
+    ended = objfuzz("triage", "--json")
+    (finding,) = (one for one in json.loads(ended.stdout)["findings"] if one["kind"] == "oracle-crash")
+    assert ended.returncode == 1 and "--no-known" in finding["replay"]
+    assert objfuzz("replay", Path(finding["script"]).parent).returncode == 1
 
 
 def test_merge_unites_and_counts_no_run_twice(found, copy):
@@ -280,38 +302,13 @@ def test_merge_unites_and_counts_no_run_twice(found, copy):
     Corpus(Campaign(copy.root / "twin")).add(programs.EMPTY + bytes(50))
     for _ in range(2):
         ended = copy("merge", "campaign", "twin", "--out", "all", "--json")
-        assert ended.returncode == 0, ended.stderr
-    counts = json.loads(ended.stdout)
-    assert 0 < counts["corpus"] < counts["corpus_before"]
+        counts = json.loads(ended.stdout)
+        assert ended.returncode == (1 if counts["untriaged"] else 0), ended.stderr
+        assert 0 < counts["corpus"] < counts["corpus_before"]
     merged = json.loads(copy("findings", "all", "--json").stdout)["findings"]
     assert {one["id"]: one["hits"] for one in merged} == {
         one["id"]: one["hits"] for one in found[1]["findings"]
     }
-
-
-def test_a_variant_that_outlives_the_fix_is_examined_again(built, tmp_path):
-    checker, origin = Checker(), Origin("", "", "", "diff", 0, [])
-    still_failing = defect_program(LEAKS_ON_CPYTHON)
-    with Campaign.acquire(tmp_path / "campaign") as campaign:
-        record = Record(Symptom("mismatch", "mended", ""), origin, {}, "", fixed=True)
-        folder = campaign.findings_folder / record.symptom.id
-        finding = Finding.create(folder, record, Example(programs.EMPTY, programs.EMPTY, b""))
-        finding.add_variant(programs.EMPTY)
-        finding.add_variant(still_failing)
-        triage.Triage(campaign, checker, origin).recall([finding])
-        assert [path.read_bytes() for path in campaign.candidates()] == [still_failing]
-        assert finding.variants == []
-
-
-def test_only_a_few_candidates_of_a_key_are_kept(tmp_path):
-    with Campaign.acquire(tmp_path / "campaign") as campaign:
-        for index, key in enumerate(["frequent"] * 10 + ["rare"]):
-            (tmp_path / f"crash-{index}").write_bytes(programs.EMPTY)
-            triage.submit(tmp_path / f"crash-{index}", key, campaign.inbox("diff"))
-        triage.Triage(campaign, Checker(), Origin("", "", "", "diff", 0, [])).admit()
-        keys = sorted(path.read_text() for path in campaign.inbox("diff").glob("*.signature"))
-        assert keys == ["frequent"] * 3 + ["rare"]
-        assert len(campaign.candidates()) == 4
 
 
 def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
@@ -322,18 +319,22 @@ def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
         corpus.hold(program[:LONGEST_PROGRAM])
         corpus.add(program)
         assert corpus.size() == 0
-        corpus.release_held_before(time.time() + 60)
+        corpus.release_held()
         assert corpus.size() == 1
 
 
-def test_only_a_worker_that_did_little_but_load_leads_to_sampling():
-    def sampling_until(loaded, programs):
-        return Worker(None, Path(), None, started=100, loaded=loaded, sampling_until=7).next_sampling_until(
-            programs, now=110
-        )
+def test_only_a_worker_that_did_little_but_load_leads_to_a_smaller_sample():
+    assert entries_to_load(loaded=4000, programs=4100, most=5000) == 1000
+    assert entries_to_load(loaded=100, programs=110, most=5000) == 64
+    assert entries_to_load(loaded=64, programs=90_000, most=5000) == 5000
 
-    assert sampling_until(loaded=5000, programs=5100) == 210
-    assert sampling_until(loaded=5000, programs=50000) == sampling_until(loaded=33, programs=40) == 7
+
+def test_short_run_on_a_large_corpus_fuzzes_and_says_that_it_samples(built, objfuzz, tmp_path):
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        for number in range(5100):
+            program = programs.EMPTY + bytes(3) + b"\x49\x04" + bytes([number % 128 | 128, number // 128])
+            (campaign.corpus / digest(program)).write_bytes(program)
+    assert "starts from 5,000 of them" in objfuzz("fuzz", *SHORT, "--no-seeds").stderr
 
 
 def test_half_written_artifact_is_no_candidate(tmp_path):
@@ -344,6 +345,8 @@ def test_half_written_artifact_is_no_candidate(tmp_path):
 
 
 def test_quick_key_ignores_what_varies_between_deaths():
-    report = "=={0}==ERROR: AddressSanitizer: SEGV on unknown address 0x60{0}\n    #0 0x55{0}  (/fuzz+{1})\n"
+    report = (
+        "=={0}==ERROR: AddressSanitizer: SEGV on unknown address 0x60{0}\n    #0 0x55{0} in {1} a.c:{0}\n"
+    )
     key = deaths.quick_key
-    assert key(report.format(11, "0xa0")) == key(report.format(12, "0xa0")) != key(report.format(11, "0xb0"))
+    assert key(report.format(11, "pop")) == key(report.format(12, "pop")) != key(report.format(11, "push"))

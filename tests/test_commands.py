@@ -22,6 +22,7 @@ COMMANDS = [
     "keep",
     "accept",
     "merge",
+    "triage",
     "doctor",
 ]
 READERS = ["replay", "run", "show", "trace", "reduce"]
@@ -80,6 +81,8 @@ def test_launcher_works_through_a_link_whatever_the_folder_holds(tmp_path, scrip
         (["keep", "crash", "--name", "../up"], "must be letters"),
         (["accept", "crash", "--reason", " "], "reason is empty"),
         (["merge", "absent", "--out", "all"], "absent: No such file"),
+        (["triage"], "campaign: No such file"),
+        (["fuzz", "--engine", "generator"], "takes no --engine generator"),
         (["doctor", "--fix"], "--fix"),
     ],
     ids=str,
@@ -93,16 +96,16 @@ def test_bad_usage(arguments, cause, objfuzz, tmp_path):
 def test_bad_files(command, objfuzz, tmp_path):
     (tmp_path / "text").write_text("print(1)\n")
     (tmp_path / "empty").touch()
-    (tmp_path / "newer").write_bytes(programs.MAGIC + b"\x02")
+    (tmp_path / "newer").write_bytes(programs.MAGIC + b"\x63")
     (tmp_path / "dangling.py").symlink_to("nowhere")
-    (tmp_path / "outside.py").write_text("x = 1\nwith x:\n    pass\n")
+    (tmp_path / "outside.py").write_text("x = 1\nimport socket\n")
     (tmp_path / "finding").mkdir()
     (tmp_path / "finding/finding.json").write_text('{"symptom": []}')
     causes = {
         "absent": "absent: No such file",
         "text": "text: not an objfuzz program",
         "empty": "empty: not an objfuzz program",
-        "newer": "format version 2 is newer",
+        "newer": "format version 99 is newer",
         "dangling.py": "dangling.py",
         "outside.py": "outside.py:2:",
         "finding": "finding.json is corrupt",
@@ -119,7 +122,7 @@ def test_bad_files(command, objfuzz, tmp_path):
         ({"out/thesis.tex": ""}, "not a campaign"),
         ({"out/campaign.json": "{"}, "campaign.json is corrupt"),
         ({"out/campaign.json": '{"format": "1"}'}, "campaign.json is corrupt"),
-        ({"out/campaign.json": '{"format": 2}'}, "format 2 is newer"),
+        ({"out/campaign.json": '{"format": 3}'}, "format 3 is newer"),
         (
             {"out/campaign.json": '{"format": 1}', "out/findings/a/finding.json": "{}"},
             "finding.json is corrupt",

@@ -9,29 +9,22 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from test_campaigns import CRASHES_CPYTHON, LEAKS_ON_CPYTHON, defect_program, names, wait_until, whole_entries
+from test_campaigns import (
+    CRASHES_CPYTHON,
+    LEAKS_ON_CPYTHON,
+    defect_program,
+    names,
+    wait_until,
+    whole_entries,
+    workers_of,
+)
 
 from harness import ROOT
 from harness.campaign.corpus import Corpus, digest
-from harness.campaign.engine import Setup
+from harness.campaign.engines import worker_kinds
 from harness.campaign.folder import Campaign
-from harness.campaign.libfuzzer import LibFuzzer
-from harness.campaign.replayer import Replayer
-from harness.cli.commands.fuzz import engines_of_workers
 from harness.program import programs
 from harness.program.lower import lower_source
-from harness.subjects.cpython.oracle import PINNED
-from harness.system.processes import pool
-
-
-def processes_of(campaign):
-    """Workers, fork servers and their children."""
-    found = []
-    for path in Path("/proc").glob("[0-9]*/environ"):
-        with contextlib.suppress(OSError):
-            if b"OBJFUZZ_STATS=" + bytes(campaign) in path.read_bytes():
-                found.append(int(path.parent.name))
-    return found
 
 
 def queue_of(campaign):
@@ -91,7 +84,7 @@ def test_afl_fills_the_corpus_and_reports_stability(variant, start, oracle_pytho
     assert any(programs.has_faults(path.read_bytes()) for path in campaign.glob("corpus/*")) == (
         variant == "invariants"
     )
-    wait_until(lambda: not processes_of(campaign))
+    wait_until(lambda: not workers_of(campaign))
 
 
 def test_afl_resumes_a_corpus_and_outlives_its_findings(start, tmp_path):
@@ -127,46 +120,48 @@ def test_mixed_run_replays_every_entry(objfuzz):
     assert summary["replayed"] >= summary["corpus"] > 1
 
 
-def test_replay_goes_on_past_an_entry_that_crashes(tool, tmp_path):
-    tool("fuzz-diff")
-    with Campaign.acquire(tmp_path) as campaign, pool(1) as threads:
-        campaign.inbox("diff").mkdir()
+def test_merge_goes_on_past_an_entry_that_crashes_and_says_so(objfuzz, tmp_path):
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        campaign.inbox("diff", ["--no-known"])
         crasher = Corpus(campaign).add(defect_program(CRASHES_CPYTHON))
-        Corpus(campaign).add(defect_program(LEAKS_ON_CPYTHON) + bytes(1000))  # The longest runs last.
-        replayer = Replayer(campaign, LibFuzzer(Setup("diff", PINNED, {})))
-        wait_until(lambda: replayer.catch_up(threads))
-        assert names(campaign.held) == {crasher}
-        assert [path.name.partition("-")[0] for path in campaign.candidates()] == ["crash", "mismatch"]
+        leaker = Corpus(campaign).add(
+            defect_program(LEAKS_ON_CPYTHON) + bytes(1000)
+        )  # The longest runs last.
+    ended = objfuzz("merge", "campaign", "--out", "campaign")
+    assert ended.returncode == 1 and "Not triaged yet: 2 candidates" in ended.stdout
+    assert (names(campaign.held), names(campaign.corpus)) == ({crasher}, {leaker})
+    assert [candidate.kind for candidate in campaign.candidates()] == ["crash", "mismatch"]
 
 
 @pytest.mark.parametrize(("jobs", "sanitized"), [(1, 0), (2, 1), (5, 2)])
 def test_smaller_half_of_a_mix_is_sanitized(jobs, sanitized):
-    engines = engines_of_workers(Setup("diff", PINNED, {}), "libfuzzer", "mixed", jobs)
-    assert (len(engines), sum(engine.setup.sanitized for engine in engines)) == (jobs, sanitized)
+    kinds = worker_kinds(["libfuzzer"], "mixed", jobs)
+    assert (len(kinds), sum(is_sanitized for _, is_sanitized in kinds)) == (jobs, sanitized)
 
 
 def test_afl_keeps_its_totals_over_a_new_child(start):
     process, campaign = start("--engine", "afl")
-    stats = campaign / "work/diff-0/stats.json"
+    wait_while_running(process, lambda: any(campaign.glob("work/*/stats.json")))
+    (stats,) = campaign.glob("work/*/stats.json")
     wait_while_running(process, lambda: programs_run(stats) > 2000)
-    everyone = processes_of(campaign)
+    everyone = workers_of(campaign)
     (child,) = (pid for pid in everyone if Path(f"/proc/{pid}/fd/2").readlink().name == "child.log")
     before = programs_run(stats)
     os.kill(child, signal.SIGABRT)
-    wait_while_running(process, lambda: set(processes_of(campaign)) - set(everyone))
+    wait_while_running(process, lambda: set(workers_of(campaign)) - set(everyone))
     assert interrupt(process)["programs"] >= before
 
 
 def test_both_engines_share_one_corpus_and_die_with_the_launcher(start):
     process, campaign = start("--engine", "both")
     wait_while_running(process, lambda: len(queue_of(campaign)) > 5)
-    assert sorted(path.name for path in campaign.glob("work/diff-*/")) == ["diff-0", "diff-1"]
+    assert len(list(campaign.glob("work/diff-*/"))) == 2
     own = queue_of(campaign)
     wait_while_running(process, lambda: len(own & whole_entries(campaign)) > 5)
     foreign = whole_entries(campaign) - queue_of(campaign)
     wait_while_running(process, lambda: foreign & queue_of(campaign))
     process.kill()
-    wait_until(lambda: not processes_of(campaign))
+    wait_until(lambda: not workers_of(campaign))
 
 
 def test_libfuzzer_saves_its_totals_when_stopped(tool, tmp_path):
@@ -198,13 +193,15 @@ def test_successor_keeps_only_what_its_predecessor_did_not_reach(tool, tmp_path)
     assert entries_kept("second") == 1
 
 
-def test_what_a_worker_adds_to_its_sample_joins_the_corpus(tmp_path):
-    with Campaign.acquire(tmp_path / "campaign") as campaign:
-        (tmp_path / "sample").mkdir()
-        (tmp_path / "sample" / digest(b"whole")).write_bytes(b"whole")
-        (tmp_path / "sample" / digest(b"cut short")).write_bytes(b"cut")
-        LibFuzzer(Setup("diff", PINNED, {})).exchange(tmp_path, Corpus(campaign))
-        assert names(campaign.corpus) == {digest(b"whole")}
+def test_afl_is_given_no_setting_that_it_calls_mistyped(start):
+    process, campaign = start("--engine", "afl")
+    wait_while_running(process, lambda: queue_of(campaign))
+    (log,) = campaign.glob("work/*/log")
+    assert "istyped" not in log.read_text(errors="replace")
+    assert all(
+        b"fast_unwind_on_malloc=1" in Path(f"/proc/{pid}/environ").read_bytes()
+        for pid in workers_of(campaign)
+    )
 
 
 def test_trimming_deletes_the_statements_that_are_not_needed(build, tool):

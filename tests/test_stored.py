@@ -9,7 +9,7 @@ import shutil
 import subprocess
 
 import pytest
-from fuzz_stored import STORED, fuzz
+from fuzz_stored import STORED, fuzz, store_again
 from test_campaigns import names
 
 from harness import ROOT
@@ -17,7 +17,7 @@ from harness.campaign import union
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.program import programs
-from harness.subjects.runtime.checker import Checker
+from harness.subjects import selection
 from harness.triage.baseline import Baseline
 
 IDS = ["oracle-crash-949faffa", "mismatch-eba48674", "version-difference-8fb61692"]
@@ -48,8 +48,21 @@ def test_released_campaign_merges_unchanged(stored, tmp_path):
     with Campaign.acquire(tmp_path / "merged") as merged:
         union.add_all_but_corpus(merged, stored)
         union.add_corpus(merged, stored)
-    for name in ("corpus", "findings", "flaky", "held", "inbox"):
+    for name in ("corpus", "flaky", "held"):
         assert files_of(merged.path / name) == files_of(stored.path / name)
+    assert [one.record for one in merged.findings()] == [one.record for one in stored.findings()]
+    assert [one.failure for one in merged.findings()] == [one.failure for one in stored.findings()]
+    (before,), (after,) = stored.candidates(), merged.candidates()
+    assert (before.key, before.path.read_bytes()) == (after.key, after.path.read_bytes())
+
+
+def test_released_finding_names_its_subject_and_keeps_every_field(stored):
+    for finding in stored.findings():
+        old = json.loads((finding.folder / "finding.json").read_text())
+        assert old["symptom"].items() <= vars(finding.record.symptom).items()
+        assert (finding.id, finding.record.hits) == (finding.folder.name, old["hits"])
+    subjects = [finding.record.origin.subject for finding in stored.findings()]
+    assert subjects == [["--no-known"], ["--no-known"], ["--oracle", "python3.15"]]
 
 
 def test_released_campaign_resumes(stored, objfuzz):
@@ -58,12 +71,23 @@ def test_released_campaign_resumes(stored, objfuzz):
     assert set(IDS) <= {one["id"] for one in summary["findings"]} and before <= names(stored.corpus)
 
 
-def test_released_baseline_still_accepts_a_cause_that_has_another_id(tool):
+def test_released_ids_stay_with_their_causes(stored, objfuzz):
+    """In the campaign, and in a new one that meets a cause which the baseline accepts."""
+    with Campaign.acquire(stored.path.with_name("new")) as new, Campaign.acquire(stored.path):
+        for campaign in (new, stored):
+            for finding in stored.findings()[:2]:
+                kind, program = finding.record.symptom.kind, finding.original.read_bytes()
+                campaign.inbox("diff", ["--no-known"]).submit(kind, program, finding.id)
+    for campaign, ids in ((new, IDS[:2]), (stored, IDS)):
+        listed = json.loads(objfuzz("triage", campaign.path, "--baseline", "baseline.json", "--json").stdout)
+        assert [(one["id"], one["known"]) for one in listed["findings"]] == [(id, True) for id in ids]
+        assert listed["untriaged"] == 0
+
+
+def test_entry_found_without_the_known_list_is_not_gone_with_it(tool):
     tool("objfuzz-check")
-    baseline, checker = Baseline.load(STORED / "baseline.json"), Checker()
-    assert baseline.review(checker) == []
-    (verdict,) = checker.check([bytes.fromhex(baseline.accepted[IDS[1]].program)])
-    assert verdict.finding.id != IDS[1] and verdict.finding.id in baseline.accepted
+    review = Baseline.load(STORED / "baseline.json").review(selection.from_flags([]))
+    assert (review.drifts, review.present) == ([], {})
 
 
 def test_baseline_as_an_editor_saves_it(tmp_path):
@@ -83,8 +107,7 @@ def test_baseline_as_an_editor_saves_it(tmp_path):
     ],
 )
 def test_truncated_file_is_named(name, stored, objfuzz):
-    finding = stored.findings()[0]
-    finding.take_example_of(finding)  # The first release stored no digest.
+    store_again(stored.findings()[0])  # The first release stored no digest.
     os.truncate(stored.path / name, (stored.path / name).stat().st_size - 3)
     ended = objfuzz("findings")
     (line,) = ended.stderr.splitlines()

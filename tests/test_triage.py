@@ -1,0 +1,143 @@
+"""The rules of triage, on a subject whose programs say how they fail."""
+
+import itertools
+import math
+from dataclasses import replace
+
+import pytest
+
+from harness.campaign.clock import Interruption
+from harness.campaign.folder import Campaign
+from harness.campaign.listing import Listing
+from harness.campaign.triage import drain, source_of
+from harness.program import programs
+from harness.subjects.interface import Sides, Subject
+from harness.subjects.verdict import Cut, Reduction, Symptom, Verdict
+from harness.system import processes
+from harness.triage.baseline import Baseline, accept
+from harness.triage.evidence import Rate
+from harness.triage.findings import Origin
+from harness.triage.queue import Queue
+
+CRASH, OTHER_CRASH = Symptom("crash", "in pop", "in pop"), Symptom("crash", "in push", "in push")
+MISMATCH, HANG = Symptom("mismatch", "value", "value"), Symptom("timeout", "hang", "hang", is_hang=True)
+ONE, TWO = programs.EMPTY + bytes(10), programs.EMPTY + bytes(11)
+
+
+class Scripted(Subject):
+    """Each program gives its outcomes in turn, over and over. Any other is clean."""
+
+    name, target, engines, compares = "scripted", "diff", (), True
+
+    def __init__(self, outcomes, build="1", flags=()):
+        self.outcomes = {program: itertools.cycle(turns) for program, turns in outcomes.items()}
+        self.build, self.flags, self.checked = build, list(flags), []
+
+    def identity(self):
+        return self.build
+
+    def check(self, batch):
+        self.checked += batch
+        outcomes = (next(self.outcomes.get(program, iter([None]))) for program in batch)
+        return [Verdict(cut=one) if isinstance(one, Cut) else Verdict(one) for one in outcomes]
+
+    def reduce(self, program, seconds):
+        symptom = self.check([program])[0].finding
+        return symptom and Reduction(program, symptom)
+
+    def sides(self, reduction):
+        return Sides([])
+
+    def repro_candidates(self, reduction, sides):
+        return iter(())
+
+    ensure = check_script = fuzz_target = with_planted_faults = None
+
+
+@pytest.fixture
+def campaign(tool, tmp_path):
+    tool("objfuzz-lift")
+    with Campaign.acquire(tmp_path / "campaign") as campaign:
+        yield campaign
+
+
+def triage(campaign, subject, *candidates, baseline=None):
+    """Each candidate is a kind, a program and a key."""
+    baseline = baseline or Baseline()
+    source = source_of(subject, campaign, Origin("", "", "", "", 0, []), baseline)
+    for candidate in candidates:
+        source.inbox.submit(*candidate)
+    source.store.recheck(campaign.findings(), source.inbox)
+    with processes.pool(2) as pool:
+        drain(Queue([source], campaign.flaky), math.inf, 1, pool, Interruption())
+    return Listing.of(campaign, baseline)
+
+
+def test_crash_that_repeats_only_sometimes_is_a_finding_with_its_rate(campaign):
+    listing = triage(campaign, Scripted({ONE: [None, CRASH, None, None, CRASH]}), ("crash", ONE, "key"))
+    assert listing.has_news and [one.record.rate for one in listing.findings] == [Rate(2, 5)]
+
+
+@pytest.mark.parametrize("symptom", [MISMATCH, HANG])
+def test_difference_or_hang_must_repeat_every_time(symptom, campaign):
+    listing = triage(campaign, Scripted({ONE: [symptom, None, None]}), (symptom.kind, ONE, "key"))
+    assert (listing.findings, len(listing.flakes)) == ([], 1)
+
+
+def test_finding_is_fixed_only_after_enough_clean_runs(campaign):
+    triage(campaign, Scripted({ONE: [CRASH, None, None, None, None]}), ("crash", ONE, "key"))
+    assert not triage(campaign, Scripted({ONE: [None] * 30 + [CRASH]}, build="2")).fixed
+    assert triage(campaign, Scripted({}, build="3")).fixed
+    assert not triage(campaign, Scripted({ONE: [CRASH]}, build="4")).fixed
+
+
+@pytest.mark.parametrize("rate", [Rate(1, 1), Rate(5, 5), Rate(4, 5), Rate(1, 5)])
+def test_clean_runs_leave_a_false_fix_less_than_a_chance_in_a_thousand(rate):
+    assert (1 - rate.repeats / (rate.attempts + 1)) ** rate.runs_to_clear < 0.001
+
+
+def test_unchanged_build_or_another_subject_fixes_nothing(campaign):
+    triage(campaign, Scripted({ONE: [CRASH]}, flags=["--oracle", "mine"]), ("crash", ONE, "key"))
+    assert not triage(campaign, Scripted({}, flags=["--oracle", "mine"])).fixed
+    assert not triage(campaign, Scripted({}, build="2")).fixed
+
+
+@pytest.mark.parametrize("now", [Cut("limit", "steps"), OTHER_CRASH])
+def test_finding_that_is_no_longer_reached_is_not_fixed(now, campaign):
+    triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key"))
+    (finding,) = triage(campaign, Scripted({ONE: [now]}, build="2")).findings
+    assert finding.record.not_compared
+
+
+def test_harmless_difference_keeps_no_crash_open(campaign):
+    triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key"))
+    assert triage(campaign, Scripted({ONE: [replace(MISMATCH, kind="version-difference")]}, build="2")).fixed
+
+
+def test_variant_that_outlives_the_fix_is_a_new_finding_that_nothing_accepts(campaign, tmp_path):
+    subject = Scripted({ONE: [CRASH], TWO: [CRASH]})
+    triage(campaign, subject, ("crash", ONE, "a key"))
+    (first,) = triage(campaign, subject, ("crash", TWO, "another key")).findings
+    accept(first, "known", path := tmp_path / "baseline.json")
+    listing = triage(campaign, Scripted({TWO: [CRASH]}, build="2"), baseline=Baseline.load(path))
+    assert [one.id for one in listing.fixed] == [first.id]
+    assert listing.has_news and [one.program.read_bytes() for one in listing.findings] == [TWO]
+
+
+@pytest.mark.parametrize("is_fixed", [False, True])
+def test_accepted_id_goes_to_a_new_campaign_only_while_its_own_program_fails(is_fixed, campaign, tmp_path):
+    (first,) = triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key")).findings
+    accept(first, "known", path := tmp_path / "baseline.json")
+    subject = Scripted({ONE: [None if is_fixed else CRASH], TWO: [CRASH]})
+    with Campaign.acquire(tmp_path / "new") as new:
+        assert triage(new, subject, ("crash", TWO, "key"), baseline=Baseline.load(path)).has_news == is_fixed
+
+
+def test_crashes_come_first_and_a_frequent_key_hides_no_other(campaign):
+    frequent = [programs.EMPTY + bytes(100 + number) for number in range(20)]
+    subject = Scripted({ONE: [CRASH], TWO: [OTHER_CRASH]} | {program: [MISMATCH] for program in frequent})
+    candidates = [("mismatch", program, "frequent") for program in frequent]
+    listing = triage(campaign, subject, *candidates, ("oracle-crash", ONE, "a"), ("crash", TWO, "b"))
+    assert (len(listing.findings), listing.untriaged) == (3, 0)
+    assert {ONE, TWO} >= set(list(dict.fromkeys(subject.checked))[:1])
+    assert len(set(subject.checked) & set(frequent)) == 1
