@@ -17,7 +17,7 @@ import pytest
 
 from harness import ROOT
 from harness.campaign import deaths
-from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest
+from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest, read_entry
 from harness.campaign.folder import Campaign
 from harness.campaign.workers import entries_to_load
 from harness.program import programs
@@ -131,12 +131,7 @@ def running(built, tmp_path):
 
 
 def whole_entries(campaign):
-    names = set()
-    for path in campaign.glob("corpus/*"):
-        with contextlib.suppress(FileNotFoundError):  # a running campaign renames and replaces entries
-            if digest(path.read_bytes()) == path.name:
-                names.add(path.name)
-    return names
+    return {path.name for path in campaign.glob("corpus/*") if read_entry(path)}
 
 
 @pytest.mark.parametrize("target", ["diff", "invariants"])

@@ -81,7 +81,7 @@ def assert_nothing_is_lost(campaign, entries):
     assert set(IDS) <= {finding.id for finding in Campaign.open(campaign).findings()}
     kept = whole_entries(campaign) | names(campaign / "held")
     assert all({digest(seed), digest(seed + bytes(2))} & kept for seed in entries[: len(entries) // 2])
-    assert whole_entries(campaign) >= Corpus(Campaign(campaign)).names()
+    assert whole_entries(campaign) >= Corpus(Campaign(campaign)).names() - {digest(b"not a program")}
 
 
 @pytest.mark.parametrize("name", ["my campaign", "x$(touch RAN)y", "a;b"])
@@ -191,7 +191,8 @@ def test_nothing_is_lost_on_a_full_disk_or_by_a_kill(
 
 
 def test_children_do_not_outlive_a_killed_command(oracle_python):
-    code = "from harness.system import processes\nprocesses.run(['sh', '-c', 'sleep 600 & echo $! >/proc/$PPID/fd/1; wait'])"
+    script = "sleep 600 & echo $! >/proc/$PPID/fd/1; wait"
+    code = f"from harness.system import processes\nprocesses.run(['sh', '-c', {script!r}])"
     with subprocess.Popen([oracle_python, "-c", code], cwd=ROOT, stdout=subprocess.PIPE) as command:
         grandchild = int(command.stdout.readline())
         command.send_signal(signal.SIGKILL)

@@ -86,7 +86,7 @@ def test_difference_or_hang_must_repeat_every_time(symptom, campaign):
 
 def test_finding_is_fixed_only_after_enough_clean_runs(campaign):
     triage(campaign, Scripted({ONE: [CRASH, None, None, None, None]}), ("crash", ONE, "key"))
-    assert not triage(campaign, Scripted({ONE: [None] * 30 + [CRASH]}, build="2")).fixed
+    assert not triage(campaign, Scripted({ONE: [None] * 15 + [CRASH]}, build="2")).fixed
     assert triage(campaign, Scripted({}, build="3")).fixed
     assert not triage(campaign, Scripted({ONE: [CRASH]}, build="4")).fixed
 

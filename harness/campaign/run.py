@@ -126,7 +126,7 @@ class _Session:
                 break
         self._queue.count_hits(workers.totals().hits)
         totals = workers.totals() + Totals(cuts=dict(self._queue.cuts))
-        remarks = [review.result()] if review.done() else []
+        remarks = [review.result()] if review.done() and not review.exception() else []
         return Summary(
             origin=run.origin,
             jobs=run.settings.jobs,
@@ -171,7 +171,7 @@ class _Session:
                     break
                 self._campaign.require_space()
                 workers.tend()
-                if review.done():
+                if review.done() and not interruption.requested:  # Ctrl-C also ends a build in the review.
                     review.result()
                     self._queue.advance(pool, max(1, settings.jobs // _WORKERS_PER_TRIAGE_JOB))
                 for companion in self.companions:
