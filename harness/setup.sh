@@ -178,12 +178,46 @@ find_python() {
     fi
 }
 
+# Python and the loader split their search paths at colons, and neither can escape one.
+refuse_colons() {
+    local folder=$HARNESS
+    [[ $folder == /* ]] || folder=$PWD/$folder
+    [[ $folder != *:* ]] || fail "cannot run from ${folder%/*}: its path holds a colon; move or rename it"
+    [[ $CACHE != *:* ]] || fail "cannot use $CACHE: its path holds a colon; set XDG_CACHE_HOME to another"
+}
+
 # Sets `python`.
 ensure_python() {
+    refuse_colons
     find_python && return
     [[ -z ${OBJFUZZ_PYTHON-} ]] || fail "cannot use OBJFUZZ_PYTHON=$OBJFUZZ_PYTHON: $refusal"
     ensure_environment "$ORACLE_PREFIX" "${CONDA_SPECS[@]}"
     python=$ORACLE_PREFIX/bin/python
+}
+
+# Address randomization. With vm.mmap_rnd_bits above 28, as on Ubuntu 24.04, the sanitizers of clang before 18
+# crash at random. Only root can read that setting, but it shows in where programs are loaded on x86-64.
+
+# Takes files like /proc/PID/maps.
+is_widely_randomized() {
+    local maps lines line start
+    for maps; do
+        [[ -r $maps ]] && mapfile -t lines 2>/dev/null <"$maps" || continue
+        for line in "${lines[@]}"; do
+            start=$((16#${line%%-*}))
+            [[ $line == *' /'* ]] && ((start > 0x570000000000 && start < 0x7e0000000000)) && return
+        done
+    done
+    return 1
+}
+
+# Replaces this process. A container may forbid turning randomization off, and then it stays on.
+exec_for_sanitizers() {
+    if [[ $HOSTTYPE == x86_64 ]] && is_widely_randomized "/proc/$$/maps" "/proc/$PPID/maps" &&
+        setarch -R true 2>/dev/null; then
+        exec setarch -R "$@"
+    fi
+    exec "$@"
 }
 
 # objfuzz doctor

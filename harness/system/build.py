@@ -42,6 +42,7 @@ def ensure_targets(targets: list[str]) -> None:
         return
     with _locked():
         _configure_pinned()
+        _forget_other_toolchain(BUILD)
         _bring_up_to_date([], targets)
         _remember(targets)
 
@@ -57,6 +58,7 @@ def ensure_modules(
         places = {"dir": str(relative), "builddir": str(relative)}
         _write_ninja(folder / "build.ninja", {**places, **variables}, f"include {rules}\n")
         _write_compile_flags(folder, variables)
+        _forget_other_toolchain(folder)
         _bring_up_to_date(["-f", f"{relative}/build.ninja"], [f"{relative}/{name}" for name in names])
 
 
@@ -100,6 +102,14 @@ def _configure_pinned() -> None:
     folder = variables["python_libdir"]
     library = f"{folder}/lib{variables['python_library']}.so"
     _write_flags(BUILD / "python.libs", library, "-Xlinker", f"-rpath={folder}")
+
+
+def _forget_other_toolchain(folder: Path) -> None:
+    """PATH chooses clang, which ninja cannot see. Without its log, ninja builds everything again."""
+    record, compiler = folder / "toolchain", freshness.compiler()
+    if record.exists() and record.read_bytes() != os.fsencode(compiler):
+        (folder / ".ninja_log").unlink(missing_ok=True)
+    _write_if_changed(record, compiler)
 
 
 def _write_compile_flags(folder: Path, variables: Mapping[str, str]) -> None:
@@ -156,8 +166,14 @@ def _bring_up_to_date(flags: list[str], targets: list[str]) -> None:
     if subprocess.run([ROOT / "harness/setup.sh", "packages"]).returncode != 0:
         raise UserError
     say(f"building {' '.join(targets)}")
-    command = ["ninja", *([] if sys.stderr.isatty() else ["--quiet"]), *flags, *targets]
-    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode != 0:
+    # Each compiler has a group of its own, and is ended by ninja when that is told to stop.
+    command = ["setpriv", "--pdeathsig=TERM", "ninja", *flags, *targets]
+    # A terminal shows progress. Elsewhere only a failure is shown, and ninja 1.10 has no --quiet.
+    output = sys.stderr if sys.stderr.isatty() else subprocess.PIPE
+    ended = subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=output)
+    if ended.returncode != 0:
+        sys.stderr.buffer.write(re.sub(rb"(?m)^\[\d+/\d+\] .*\n", b"", ended.stdout or b""))
+        sys.stderr.flush()
         raise UserError("the build failed; its output is above")
 
 

@@ -45,8 +45,18 @@ def record(targets: list[str], times: Times) -> None:
         marshal.dump((_subject(targets), times), file)
 
 
+def compiler() -> str:
+    """The real path of the clang that PATH leads to, past a cache that stands in for it."""
+    for folder in os.get_exec_path():
+        if os.access(f"{folder}/clang", os.X_OK):
+            path = os.path.realpath(f"{folder}/clang")
+            if not path.endswith("ccache"):
+                return path
+    return ""
+
+
 def _subject(targets: list[str]) -> list[str]:
-    return [sys.executable, sys.base_prefix, *targets]
+    return [sys.executable, sys.base_prefix, compiler(), *targets]
 
 
 def _record_path(targets: list[str]) -> str:
