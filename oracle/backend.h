@@ -3,10 +3,33 @@
 #define OBJFUZZ_ORACLE_BACKEND_H
 
 #include "fuzzers/execute/backend.h"
-#include "oracle/interpreter.h"
+#include "oracle/calls.h"
+
+#include <internal/pycore_ceval.h>
+#include <internal/pycore_unicodeobject.h>
 
 typedef PyTypeObject ObjType;
 typedef int ObjCompareOp; /* Py_LT to Py_GE are in the op table's order */
+typedef enum ObjBinaryOp {
+    OBJ_ADD,
+    OBJ_SUBTRACT,
+    OBJ_MULTIPLY,
+    OBJ_MATRIX_MULTIPLY,
+    OBJ_TRUE_DIVIDE,
+    OBJ_FLOOR_DIVIDE,
+    OBJ_REMAINDER,
+    OBJ_LSHIFT,
+    OBJ_RSHIFT,
+    OBJ_AND,
+    OBJ_XOR,
+    OBJ_OR,
+    OBJ_POWER
+} ObjBinaryOp;
+typedef enum ObjUnaryOp {
+    OBJ_NEGATIVE,
+    OBJ_POSITIVE,
+    OBJ_INVERT
+} ObjUnaryOp;
 typedef visitproc ObjVisitor;
 #define OBJ_VISIT(referent)                                                                                  \
     do {                                                                                                     \
@@ -20,9 +43,9 @@ typedef visitproc ObjVisitor;
 #define OBJ_NOT_IMPLEMENTED Py_NotImplemented
 
 #define obj_function_type PyFunction_Type
-#define obj_int_type PyLong_Type
 #define obj_method_type PyMethod_Type
 #define obj_str_type PyUnicode_Type
+#define obj_tuple_type PyTuple_Type
 #define obj_weakref_type _PyWeakref_RefType
 
 #define EXCEPTION_TYPE(name) (*(PyTypeObject *)PyExc_##name)
@@ -40,6 +63,9 @@ typedef visitproc ObjVisitor;
 /* The same function under another name. */
 #define obj_ascii PyObject_ASCII
 #define obj_bool PyBool_FromLong
+#define obj_call_dict PyObject_Call
+#define obj_call_keywords PyObject_Vectorcall
+#define obj_callable_description _PyObject_FunctionStr
 #define obj_cell_get PyCell_Get
 #define obj_cell_new PyCell_New
 #define obj_cell_set PyCell_Set
@@ -53,12 +79,14 @@ typedef visitproc ObjVisitor;
 #define obj_dict_next PyDict_Next
 #define obj_dict_set PyDict_SetItem
 #define obj_dict_size PyDict_GET_SIZE
+#define obj_dict_update PyDict_Update
 #define obj_dir PyObject_Dir
 #define obj_error_clear PyErr_Clear
 #define obj_error_occurred PyErr_Occurred
 #define obj_error_restore PyErr_SetRaisedException
 #define obj_error_take PyErr_GetRaisedException
 #define obj_exception_set_cause PyException_SetCause
+#define obj_exception_traceback PyException_GetTraceback
 #define obj_float_new PyFloat_FromDouble
 #define obj_float_value PyFloat_AS_DOUBLE
 #define obj_format PyObject_Format
@@ -73,10 +101,8 @@ typedef visitproc ObjVisitor;
 #define obj_has_attr PyObject_HasAttrWithError
 #define obj_hash PyObject_Hash
 #define obj_incref Py_INCREF
-#define obj_int_add PyLong_Type.tp_as_number->nb_add
 #define obj_int_hash PyLong_Type.tp_hash
 #define obj_int_new PyLong_FromLongLong
-#define obj_int_subtract PyLong_Type.tp_as_number->nb_subtract
 #define obj_is_callable PyCallable_Check
 #define obj_is_immortal _Py_IsImmortal
 #define obj_is_instance PyObject_IsInstance
@@ -86,6 +112,8 @@ typedef visitproc ObjVisitor;
 #define obj_iter PyObject_GetIter
 #define obj_length PyObject_Size
 #define obj_length_hint PyObject_LengthHint
+#define obj_list_append PyList_Append
+#define obj_list_extend PyList_Extend
 #define obj_make_immortal set_immortal
 #define obj_method_function PyMethod_GET_FUNCTION
 #define obj_method_new PyMethod_New
@@ -102,14 +130,17 @@ typedef visitproc ObjVisitor;
 #define obj_set_new PySet_New
 #define obj_set_size PySet_GET_SIZE
 #define obj_set_stack_budget set_stack_budget
+#define obj_set_update _PySet_Update
 #define obj_stack_room() SIZE_MAX /* only the runtime cuts a run short */
 #define obj_slice_new PySlice_New
 #define obj_static_name PyUnicode_InternFromString
 #define obj_str PyObject_Str
 #define obj_str_format PyUnicode_FromFormat
 #define obj_str_intern PyUnicode_InternInPlace
+#define obj_str_join _PyUnicode_JoinArray
 #define obj_str_length PyUnicode_GET_LENGTH
 #define obj_tuple_from_array tuple_from_array
+#define obj_tuple_from_iterable PySequence_Tuple
 #define obj_type_check PyObject_TypeCheck
 #define obj_type_is_subtype PyType_IsSubtype
 #define obj_type_lookup _PyType_LookupRef
@@ -122,11 +153,15 @@ typedef visitproc ObjVisitor;
 #define obj_build_class oracle_build_class
 #define obj_builtin oracle_builtin
 #define obj_function_call_consuming oracle_call_consuming
+#define obj_function_call_keywords_consuming oracle_call_keywords_consuming
 #define obj_function_new oracle_function_new
 #define obj_gc_collect oracle_collect
 #define obj_gc_visit_tracked oracle_visit_tracked
 #define obj_traceback_here oracle_traceback_here
+#define obj_unpack oracle_unpack
+#define backend_import oracle_import
 
+#define obj_error_matches(type) PyErr_ExceptionMatches((PyObject *)(type))
 #define obj_raise(type, ...) PyErr_Format((PyObject *)(type), __VA_ARGS__)
 
 static inline ObjType *backend_type(const Obj *object) {
@@ -236,6 +271,48 @@ static inline void obj_thread_safepoint(void) {
 
 static inline ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
     return PyObject_Vectorcall(callable, args, (size_t)count, NULL);
+}
+
+#define NUMBER_FUNCTIONS(prefix)                                                                             \
+    {                                                                                                        \
+        [OBJ_ADD] = prefix##Add, [OBJ_SUBTRACT] = prefix##Subtract, [OBJ_MULTIPLY] = prefix##Multiply,       \
+        [OBJ_MATRIX_MULTIPLY] = prefix##MatrixMultiply, [OBJ_TRUE_DIVIDE] = prefix##TrueDivide,              \
+        [OBJ_FLOOR_DIVIDE] = prefix##FloorDivide, [OBJ_REMAINDER] = prefix##Remainder,                       \
+        [OBJ_LSHIFT] = prefix##Lshift, [OBJ_RSHIFT] = prefix##Rshift, [OBJ_AND] = prefix##And,               \
+        [OBJ_XOR] = prefix##Xor, [OBJ_OR] = prefix##Or                                                       \
+    }
+
+static inline ObjRef obj_binary(Obj *left, Obj *right, ObjBinaryOp op) {
+    static const binaryfunc functions[] = NUMBER_FUNCTIONS(PyNumber_);
+    return op == OBJ_POWER ? PyNumber_Power(left, right, Py_None) : functions[op](left, right);
+}
+
+static inline ObjRef obj_in_place(Obj *left, Obj *right, ObjBinaryOp op) {
+    static const binaryfunc functions[] = NUMBER_FUNCTIONS(PyNumber_InPlace);
+    return op == OBJ_POWER ? PyNumber_InPlacePower(left, right, Py_None) : functions[op](left, right);
+}
+
+static inline ObjRef obj_unary(Obj *operand, ObjUnaryOp op) {
+    return op == OBJ_NEGATIVE   ? PyNumber_Negative(operand)
+           : op == OBJ_POSITIVE ? PyNumber_Positive(operand)
+                                : PyNumber_Invert(operand);
+}
+
+static inline int obj_keywords_merge(Obj *callable, Obj *keywords, Obj *mapping) {
+    const int refuse_repeats = 2;
+    int status = _PyDict_MergeEx(keywords, mapping, refuse_repeats);
+    if (status < 0)
+        _PyEval_FormatKwargsError(PyThreadState_Get(), callable, mapping);
+    return status;
+}
+
+static inline ObjRef obj_lookup_special_method(Obj *object, Obj *name, ObjRef *self) {
+    ObjRef method = _PyType_LookupRef(Py_TYPE(object), name);
+    bool stays_unbound = method && Py_TYPE(method)->tp_flags & Py_TPFLAGS_METHOD_DESCRIPTOR;
+    *self = stays_unbound ? Py_NewRef(object) : NULL;
+    if (method && !stays_unbound && Py_TYPE(method)->tp_descr_get)
+        Py_SETREF(method, Py_TYPE(method)->tp_descr_get(method, object, (Obj *)Py_TYPE(object)));
+    return method;
 }
 
 static inline void obj_raise_as(ObjType *type, ObjRef exception) {

@@ -1,7 +1,7 @@
 /* A program's function is a real Python function here, since a C callable binds, prints and dies differently.
  * Its bytecode only calls `enter`, which borrows the frame's locals for the executor and then hands them
  * back. So CPython itself binds the arguments, releases the locals, and keeps them for a traceback. */
-#include "oracle/interpreter.h"
+#include "oracle/calls.h"
 
 #include "fuzzers/program/buffer.h"
 
@@ -30,37 +30,23 @@ static ObjRef forwarder, globals;
 static Buffer positions;
 static const ObjCode *program_codes;
 
-/* The references that the running call of oracle_call_consuming gives up once its callee's frame has its own.
- */
-static _Thread_local struct Donation {
-    ObjRef function;
-    ObjRef *args;
-    ObjSize count;
-    bool taken;
-} * donation;
-
 static Position *position_at(size_t index) {
     return (Position *)(void *)positions.data + index;
 }
 
-static void release_donation(struct Donation *given) {
-    given->taken = true;
-    for (ObjSize i = given->count; i--;)
-        Py_DECREF(given->args[i]);
-    Py_DECREF(given->function);
+static ObjSize all_parameters(const ObjCode *code) {
+    return code->parameter_count + code->keyword_only_count + code->has_star_args + code->has_star_keywords;
 }
 
 static ObjRef enter(Obj *module, Obj *unused) {
     _PyInterpreterFrame *frame = PyThreadState_Get()->current_frame;
     const ObjCode *code = &program_codes[_PyFrame_GetCode(frame)->co_firstlineno - 1];
     PyFunctionObject *function = frame_function(frame);
-    if (donation && donation->function == (Obj *)function && !donation->taken)
-        release_donation(donation);
 
     ObjRef locals[code->local_count + 1];
     ObjSize cell_count = function->func_closure ? PyTuple_GET_SIZE(function->func_closure) : 0;
     for (ObjSize i = 0, first_cell = code->local_count - cell_count; i < code->local_count; i++) {
-        locals[i] = i < code->parameter_count ? take_local(frame, i)
+        locals[i] = i < all_parameters(code) ? take_local(frame, i)
                     : i >= first_cell ? Py_NewRef(PyTuple_GET_ITEM(function->func_closure, i - first_cell))
                                       : NULL;
     }
@@ -94,10 +80,21 @@ static ObjSize padded_local_count(const ObjCode *code) {
     return (code->local_count + LOCALS_STEP - 1) / LOCALS_STEP * LOCALS_STEP;
 }
 
+static int flags_of(const ObjCode *code) {
+    return ((PyCodeObject *)forwarder)->co_flags | CO_NESTED | (code->has_star_args ? CO_VARARGS : 0) |
+           (code->has_star_keywords ? CO_VARKEYWORDS : 0);
+}
+
+static ObjSize named_parameters(const ObjCode *code) {
+    return code->parameter_count + code->keyword_only_count;
+}
+
 static bool has_shape(const PyCodeObject *shape, const ObjCode *code) {
-    bool same =
-        shape && shape->co_argcount == code->parameter_count && shape->co_nlocals == padded_local_count(code);
-    for (ObjSize i = 0; same && i < code->parameter_count; i++)
+    bool same = shape && shape->co_argcount == code->parameter_count &&
+                shape->co_nlocals == padded_local_count(code) &&
+                shape->co_posonlyargcount == code->positional_only_count &&
+                shape->co_kwonlyargcount == code->keyword_only_count && shape->co_flags == flags_of(code);
+    for (ObjSize i = 0; same && i < named_parameters(code); i++)
         same = PyTuple_GET_ITEM(shape->co_localsplusnames, i) == code->parameter_names[i];
     return same;
 }
@@ -107,11 +104,12 @@ static ObjRef make_shape(const ObjCode *code, size_t index) {
     ObjRef names = oracle_require(PyTuple_New(count));
     for (ObjSize i = 0; i < count; i++)
         PyTuple_SET_ITEM(names, i,
-                         i < code->parameter_count ? Py_NewRef(code->parameter_names[i])
-                                                   : oracle_require(PyUnicode_FromFormat(".%zd", i)));
+                         i < named_parameters(code) ? Py_NewRef(code->parameter_names[i])
+                                                    : oracle_require(PyUnicode_FromFormat(".%zd", i)));
     ObjRef changes = oracle_require(Py_BuildValue(
-        "{sNsnsnsnsi}", "co_varnames", names, "co_nlocals", count, "co_argcount", code->parameter_count,
-        "co_firstlineno", (ObjSize)index + 1, "co_flags", ((PyCodeObject *)forwarder)->co_flags | CO_NESTED));
+        "{sNsnsnsnsnsnsi}", "co_varnames", names, "co_nlocals", count, "co_argcount", code->parameter_count,
+        "co_posonlyargcount", code->positional_only_count, "co_kwonlyargcount", code->keyword_only_count,
+        "co_firstlineno", (ObjSize)index + 1, "co_flags", flags_of(code)));
     ObjRef replace = oracle_require(PyObject_GetAttrString(forwarder, "replace"));
     ObjRef shape = oracle_require(PyObject_VectorcallDict(replace, NULL, 0, changes));
     Py_DECREF(replace);
@@ -155,6 +153,7 @@ ObjRef oracle_function_new(const ObjFunctionParts *parts) {
     Py_SETREF(function->func_name, Py_NewRef(parts->name));
     Py_SETREF(function->func_doc, Py_NewRef(parts->doc ? parts->doc : Py_None));
     function->func_defaults = Py_XNewRef(parts->defaults);
+    function->func_kwdefaults = Py_XNewRef(parts->keyword_defaults);
     function->func_closure = Py_XNewRef(parts->closure);
 #ifdef Py_GIL_DISABLED
     /* CPython does this unless the code is marked as nested, as every shape is. */
@@ -164,17 +163,13 @@ ObjRef oracle_function_new(const ObjFunctionParts *parts) {
     return (ObjRef)function;
 }
 
+ObjRef oracle_call_keywords_consuming(ObjRef function, ObjRef *args, ObjSize count, Obj *names) {
+    _PyInterpreterFrame *frame = push_frame(function, args, (size_t)count, names);
+    return frame ? _PyEval_EvalFrameDefault(PyThreadState_Get(), frame, 0) : NULL;
+}
+
 ObjRef oracle_call_consuming(ObjRef function, ObjRef *args, ObjSize count) {
-    /* The interpreter drops the arguments that are too many before it complains of them. */
-    for (ObjSize i = ((PyCodeObject *)PyFunction_GET_CODE(function))->co_argcount; i < count; i++)
-        Py_SETREF(args[i], Py_None);
-    struct Donation given = {.function = function, .args = args, .count = count}, *outer = donation;
-    donation = &given;
-    ObjRef result = PyObject_Vectorcall(function, args, (size_t)count, NULL);
-    donation = outer;
-    if (!given.taken)
-        release_donation(&given);
-    return result;
+    return oracle_call_keywords_consuming(function, args, count, NULL);
 }
 
 void oracle_traceback_here(int line) {

@@ -8,6 +8,7 @@ import warnings
 import pytest
 
 from harness import ROOT
+from harness.program import programs
 from harness.program.lower import lower_file, lower_source
 from harness.program.lower.tree import Node, encode
 
@@ -49,7 +50,10 @@ ODD_PROGRAMS = {
     ),
     "numbers": (
         [shown(op("ATTR", "real", op(*each))) for each in (("INT", -1), ("FLOAT", -1e999), ("BIG_INT", "-f"))]
-        + [shown(op("SUBTRACT", ONE, op("SUBTRACT", ONE, TWO))), shown(op("FLOAT", 0.1 + 0.2))],
+        + [
+            shown(op("BINARY", "SUBTRACT", ONE, op("BINARY", "SUBTRACT", ONE, TWO))),
+            shown(op("FLOAT", 0.1 + 0.2)),
+        ],
         ["-1", "-inf", "-15", "2", "0.30000000000000004"],
     ),
     "displays are not folded": (
@@ -241,7 +245,7 @@ def test_any_bytes_lift_to_python_that_lowers(lift):
         program = HEADER + bytes(3) + bytes(rng.choice(range(rng.choice([12, 100]))) for _ in range(150))
         with warnings.catch_warnings(action="ignore"):
             compile(lift(program, "--traced"), "traced.py", "exec")
-        assert lower_source(lift(program), "lifted.py").startswith(HEADER)
+        assert lower_source(lift(program), "lifted.py").startswith(programs.EMPTY)
 
 
 def test_conformance_scripts_lift_to_a_fixed_point(lift):

@@ -18,7 +18,7 @@ from harness.program.lower.tree import OPS
 from harness.system.errors import UserError
 
 SHOW = (ROOT / "oracle/prelude/helpers/show.py").read_text()
-HEADER = b"\x89OBJFUZZ\x01\x01\x00\x01"
+HEADER = b"\x89OBJFUZZ\x02\x01\x00\x01"
 
 
 def outline(node):
@@ -47,9 +47,6 @@ def refusal(source):
         ("async def f(): pass", "'async def'"),
         ("with x: pass", "'with'"),
         ("x = f'{y}'", "an f-string"),
-        ("x = 2 * 3", "the operator '*'"),
-        ("x |= y", "the operator '|'"),
-        ("x = -y; y.__neg__", "unary '-'"),
         ("x = 1j", "a complex number"),
         ("x = ...", "'...' as a value"),
         ("x = 1 < y < 3", "a chained comparison"),
@@ -74,7 +71,7 @@ def refusal(source):
         ("import gc; print(gc)", "the module 'gc' as a value"),
         ("import gc; gc = 1", "the module 'gc' as a value"),
         ("import gc; gc.collect = 1", "changing a module's attribute"),
-        ("sorted(x)", "the built-in 'sorted'"),
+        ("open(x)", "the built-in 'open'"),
         ("exit()", "the built-in 'exit'"),
         ("print(__file__)", "the built-in '__file__'"),
         ("__name__ = 'x'", "the module's variable '__name__'"),

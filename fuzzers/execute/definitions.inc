@@ -1,4 +1,4 @@
-/* Functions and classes. */
+/* Functions, and the bodies of functions and classes. */
 
 /* Evaluated operands, however many. The first slot is kept free for a method's `self`. */
 typedef struct Values {
@@ -47,10 +47,24 @@ static bool evaluate_defaults(Activation *activation, const Node *parameters, Ob
     values_init(&values, node_list_length(parameters->child));
     bool ok = true;
     for (const Node *parameter = parameters->child; ok && parameter; parameter = parameter->next)
-        if (parameter->child->op != OP_ABSENT)
+        if (parameter->op != OP_KEYWORD_ONLY && default_of(parameter))
             ok = values_push(&values, evaluate(activation, parameter->child));
     ok = ok && values_to_tuple(&values, defaults);
     values_release(&values);
+    return ok;
+}
+
+static bool evaluate_keyword_defaults(Activation *activation, const Node *parameters, ObjRef *defaults) {
+    Values pairs;
+    values_init(&pairs, 2 * node_list_length(parameters->child));
+    bool ok = true;
+    for (const Node *parameter = parameters->child; ok && parameter; parameter = parameter->next)
+        if (parameter->op == OP_KEYWORD_ONLY && default_of(parameter))
+            ok = values_push(&pairs, obj_retain(text_of(parameter->symbol))) &&
+                 values_push(&pairs, evaluate(activation, parameter->child));
+    if (ok && pairs.count)
+        ok = (*defaults = obj_dict_from_pairs(pairs.items, (ObjSize)pairs.count / 2)) != NULL;
+    values_release(&pairs);
     return ok;
 }
 
@@ -66,40 +80,31 @@ static bool make_closure(Activation *activation, const Scope *scope, ObjRef *clo
 
 /* The activation and the parameters are NULL where the scope has no use for them. */
 static ObjRef make_function(Activation *activation, const Scope *scope, const Node *parameters) {
-    ObjRef function = NULL, defaults = NULL, closure = NULL;
+    ObjRef function = NULL, defaults = NULL, keyword_defaults = NULL, closure = NULL;
+#ifdef RUNTIME_LACKS_KEYWORDS
+    if (scope->parameter_count != scope->positional_count)
+        return stop_and_raise(CUT_UNSUPPORTED, "keywords");
+#endif
     if ((!parameters || evaluate_defaults(activation, parameters, &defaults)) &&
+        (!scope->keyword_only_count ||
+         evaluate_keyword_defaults(activation, parameters, &keyword_defaults)) &&
         (!activation || make_closure(activation, scope, &closure)))
         function = obj_function_new(&(ObjFunctionParts) {
             .code = &machine.codes[scope->index], .name = text_of(scope->name),
             .qualname = text_of(scope->qualname), .doc = scope->doc ? text_of(scope->doc) : NULL,
             .globals = machine.module, .defaults = defaults,
+#ifndef RUNTIME_LACKS_KEYWORDS
+            .keyword_defaults = keyword_defaults,
+#endif
 #if THREADED
             .top_level = scope->index && !scope->is_inner,
 #endif
             .closure = closure
         });
     obj_xdecref(closure);
+    obj_xdecref(keyword_defaults);
     obj_xdecref(defaults);
     return function;
-}
-
-static ObjRef make_class(Activation *activation, const Node *node) {
-    const Node *bases_node = node->child->next, *metaclass_node = bases_node->next;
-    ObjRef body = make_function(activation, node->scope, NULL), metaclass = NULL, made = NULL;
-    if (!body)
-        return NULL;
-    Values bases;
-    if (values_evaluate(&bases, activation, bases_node->child) &&
-        (metaclass_node->op == OP_ABSENT || (metaclass = evaluate(activation, metaclass_node)))) {
-        Operation operation;
-        begin_operation(&operation, node, bases.items, bases.count);
-        made = obj_build_class(body, text_of(node->symbol), bases.items, (ObjSize)bases.count, metaclass);
-        end_operation(&operation);
-    }
-    obj_xdecref(metaclass);
-    values_release(&bases);
-    obj_decref(body);
-    return made;
 }
 
 /* ---- Their bodies ---- */
@@ -107,7 +112,7 @@ static ObjRef make_class(Activation *activation, const Node *node) {
 static bool make_cells(const Activation *activation) {
     const Scope *scope = activation->scope;
     for (uint32_t i = 0; i < scope->local_count - scope->free_count; i++) {
-        if (scope->locals[i].is_cell) {
+        if (scope->locals[i].is_cell && !scope->locals[i].is_hidden) {
             ObjRef cell = obj_cell_new(activation->locals[i]);
             if (!cell)
                 return false;
@@ -142,6 +147,7 @@ static ObjRef module_name(const Activation *activation) {
 
 static ObjRef run_class_body(Activation *activation) {
     const Scope *scope = activation->scope;
+    /* A comprehension's variable in that slot is not bound yet. */
     Obj *class_cell = scope->local_count > scope->free_count ? activation->locals[0] : NULL;
     ObjRef names_cell = scope->has_functions ? obj_cell_new(activation->names) : NULL;
     uint32_t line = scope->node->line ? scope->node->line : 1 + machine.line_offset;

@@ -70,6 +70,8 @@ typedef struct RunOptions {
      * memory. */
     uint32_t *running_site;
     uint32_t doublings; /* of each bound */
+    /* On CPython, in a confined process only: a BUILTIN may name anything, and its module is imported. */
+    bool any_module;
     /* The rest are for the runtime alone. */
     uint32_t setting;          /* varies what no program may depend on: addresses, stack, line numbers */
     uint32_t check_interval;   /* top-level statements between heap checks; 0 for one at the end */
@@ -119,10 +121,5 @@ void start_oracle(void);
 Failure runtime_finds_in_threads(void);
 /* Moves the oracle's next objects to other addresses. */
 void shuffle_oracle_heap(unsigned seed);
-
-/* Whether a global of this name, while unbound, falls back on a built-in. */
-bool is_builtin_name(const char *name);
-/* Whether it would on CPython, to a built-in outside the subset. */
-bool is_foreign_builtin_name(const char *name);
 
 #endif

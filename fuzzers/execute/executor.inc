@@ -8,6 +8,8 @@
 #include "fuzzers/execute/execute.h"
 #include "fuzzers/execute/trace.h"
 #include "fuzzers/program/memory.h"
+#include "fuzzers/program/subset.h"
+#include "fuzzers/program/tree.h"
 
 #include <assert.h>
 #include <string.h>
@@ -23,6 +25,12 @@
 #include "fuzzers/execute/definitions.inc"
 #include "fuzzers/execute/rounds.inc"
 #include "fuzzers/execute/expressions.inc"
+#include "fuzzers/execute/displays.inc"
+#include "fuzzers/execute/calls.inc"
+#include "fuzzers/execute/conditions.inc"
+#include "fuzzers/execute/targets.inc"
+#include "fuzzers/execute/comprehensions.inc"
+#include "fuzzers/execute/dispatch.inc"
 #include "fuzzers/execute/handlers.inc"
 #include "fuzzers/execute/statements.inc"
 #include "fuzzers/execute/lifecycle.inc"

@@ -19,6 +19,8 @@ static uint64_t word_number(const Symbol *symbol) {
 static void note_feature(const Operation *operation, const Symbol *hook, unsigned effect) {
     const Node *node = operation->node;
     uint64_t key = node->op == OP_CALL_METHOD ? OP_COUNT + word_number(node->symbol) : node->op;
+    if (is_operator_payload(op_table[node->op].payload))
+        key = key * OPERATOR_COUNT + (uint64_t)node->number + OP_COUNT + WORD_COUNT + 1;
     key = key << 8 | (operation->operand_count ? backend_kind(operation->operands[0]) : 0);
     key = (key << 16 | word_number(hook)) << 8 | effect;
     machine.features[key * 0x9e3779b97f4a7c15 >> 40 & (FEATURE_COUNT - 1)] = 1;

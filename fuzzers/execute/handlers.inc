@@ -178,3 +178,98 @@ OUT_OF_LINE static Flow execute_try_finally(Activation *activation, const Node *
         obj_xdecref(obj_error_swap_handled(outer));
     return flow;
 }
+
+/* ---- `with` ---- */
+
+/* A method of a context manager, with the manager as `self` if the method is still to be bound. */
+typedef struct SpecialMethod {
+    ObjRef callable;
+    ObjRef self;
+} SpecialMethod;
+
+static bool has_descriptor(const Obj *object, Word name) {
+    ObjRef found = obj_type_lookup(backend_type(object), word(name));
+    bool is_descriptor = found && type_has(found, WORD___get__);
+    obj_xdecref(found);
+    return is_descriptor;
+}
+
+static SpecialMethod find_special_method(Obj *manager, Word name) {
+    SpecialMethod method = {0};
+    method.callable = obj_lookup_special_method(manager, word(name), &method.self);
+    if (!method.callable && !obj_error_occurred()) {
+        bool is_asynchronous =
+            has_descriptor(manager, WORD___aenter__) && has_descriptor(manager, WORD___aexit__);
+        obj_raise(&obj_exc_TypeError,
+                  "'%T' object does not support the context manager protocol (missed %s method)%s", manager,
+                  vocabulary[name].text,
+                  is_asynchronous ? " but it supports the asynchronous context manager protocol. Did you "
+                                    "mean to use 'async with'?"
+                                  : "");
+    }
+    return method;
+}
+
+static void release_special_method(SpecialMethod method) {
+    obj_xdecref(method.self);
+    obj_xdecref(method.callable);
+}
+
+/* Consumes the method. Every argument is None. */
+static ObjRef call_special_method(const Node *node, SpecialMethod method, size_t count) {
+    Values args;
+    values_init(&args, count);
+    while (args.count < count)
+        values_push(&args, OBJ_NONE);
+    return call_with_values(node, method.callable, method.self, &args, NULL, true);
+}
+
+/* Consumes the method. */
+static Flow exit_with_exception(Activation *activation, const Node *node, SpecialMethod exit) {
+    Caught caught = begin_handling(activation);
+    /* CPython lends the traceback and the type, which `__exit__` may replace; these references keep them. */
+    ObjRef traceback = obj_exception_traceback(caught.exception),
+           type = obj_retain((Obj *)backend_type(caught.exception));
+    Obj *args[] = {exit.self, type, caught.exception, traceback ? traceback : OBJ_NONE};
+    size_t skipped = exit.self == NULL;
+    Operation operation;
+    begin_operation(&operation, node, args + skipped, COUNT_OF(args) - skipped);
+    ObjRef result = obj_call(exit.callable, args + skipped, (ObjSize)(COUNT_OF(args) - skipped));
+    end_operation(&operation);
+    obj_decref(type);
+    obj_xdecref(traceback);
+    int suppresses = result ? obj_is_true(result) : -1;
+    obj_xdecref(result);
+    if (!suppresses)
+        raise_again(activation, obj_retain(caught.exception));
+    end_handling(&caught);
+    release_special_method(exit);
+    return suppresses > 0 ? FLOW_NEXT : FLOW_RAISE;
+}
+
+OUT_OF_LINE static Flow execute_with(Activation *activation, const Node *node) {
+    ObjRef manager = evaluate(activation, node->child);
+    if (!manager)
+        return FLOW_RAISE;
+    SpecialMethod exit = find_special_method(manager, WORD___exit__), enter = {0};
+    if (exit.callable)
+        enter = find_special_method(manager, WORD___enter__);
+    obj_decref(manager);
+    ObjRef entered = enter.callable ? call_special_method(node, enter, 0) : NULL;
+    if (!entered) {
+        release_special_method(exit);
+        return FLOW_RAISE;
+    }
+    const Node *target = node->child->next;
+    if (target->op == OP_ABSENT)
+        obj_decref(entered);
+    bool bound = target->op == OP_ABSENT || assign(activation, target, entered);
+    Flow flow = bound ? execute_block(activation, target->next) : FLOW_RAISE;
+    set_statement(node);
+    if (flow == FLOW_RAISE)
+        return exit_with_exception(activation, node, exit);
+    Exit way_out = suspend_exit(activation, flow);
+    ObjRef result = call_special_method(node, exit, 3);
+    obj_xdecref(result);
+    return resume_exit(activation, way_out, result ? FLOW_NEXT : FLOW_RAISE);
+}

@@ -43,7 +43,13 @@ static void load_program(const Program *program, const Resolution *resolution, R
         machine.codes[i] = (ObjCode){.run = run_function,
                                      .data = scope,
                                      .parameter_names = names,
-                                     .parameter_count = scope->parameter_count,
+                                     .parameter_count = scope->positional_count,
+#ifndef RUNTIME_LACKS_KEYWORDS
+                                     .positional_only_count = scope->positional_only_count,
+                                     .keyword_only_count = scope->keyword_only_count,
+                                     .has_star_args = scope->has_star_parameter,
+                                     .has_star_keywords = scope->has_double_star_parameter,
+#endif
                                      .local_count = scope->local_count};
         for (uint32_t parameter = 0; parameter < scope->parameter_count; parameter++)
             *names++ = text_of(scope->locals[parameter].name);

@@ -71,6 +71,7 @@ static struct Machine {
     uint32_t doublings;  /* of each bound of a traced run */
     size_t stack_budget; /* of each thread */
     bool muted;          /* functions fail at once, and nothing is recorded */
+    bool any_module;     /* names are not kept to the subset */
     bool racing;         /* threads may be inside operations, so no value is safe to look into */
 } machine;
 
@@ -111,9 +112,14 @@ static bool recording(void) {
     return TRACED && !is_muted();
 }
 
+/* A driver may want the bounds and the counts without a trace. */
+#ifndef WRITES_TRACE
+#define WRITES_TRACE TRACED
+#endif
+
 /* Events are written down too. */
 static bool tracing(void) {
-    return recording() && !(THREADED && machine.racing);
+    return WRITES_TRACE && recording() && !(THREADED && machine.racing);
 }
 
 static void set_statement(const Node *statement) {
@@ -184,7 +190,7 @@ static Obj *word(Word which) {
 static Obj *builtin_of(const Symbol *symbol) {
     Meaning *meaning = meaning_of(symbol);
     if (!SHARED_GET(meaning->looked_up)) {
-        SHARED_SET(meaning->builtin, is_builtin_name(symbol->text) ? obj_builtin(symbol->text) : NULL);
+        SHARED_SET(meaning->builtin, is_subset_name(symbol->text) ? obj_builtin(symbol->text) : NULL);
         SHARED_SET(meaning->looked_up, true);
     }
     return SHARED_GET(meaning->builtin);

@@ -38,25 +38,18 @@ static ObjRef cell_contents(Obj *object) {
     return content ? content : obj_get_attr(object, word(WORD_cell_contents));
 }
 
-__attribute__((noinline)) static bool adds_as_int(Obj *operand) {
-    static const char *const methods[] = {"__add__", "__radd__", "__iadd__",
-                                          "__sub__", "__rsub__", "__isub__"};
-    bool plain = backend_kind(operand) == KIND_INT;
-    for (size_t i = 0; plain && backend_is_class(backend_type(operand)) && i < 6; i++) {
-        ObjRef own = obj_type_lookup(backend_type(operand), obj_static_name(methods[i]));
-        ObjRef inherited = obj_type_lookup(&obj_int_type, obj_static_name(methods[i]));
-        plain = own == inherited;
-        obj_xdecref(own);
-        obj_xdecref(inherited);
-    }
-    return plain;
-}
-
-static inline ObjRef add_ints(Obj *left, Obj *right, bool subtract) {
-    if ((backend_type(left) != &obj_int_type && !adds_as_int(left)) ||
-        (backend_type(right) != &obj_int_type && !adds_as_int(right)))
-        return stop_and_raise(CUT_UNSUPPORTED, "arithmetic on anything but ints");
-    return subtract ? obj_int_subtract(left, right) : obj_int_add(left, right);
+/* The backend's number for a binary or unary operator. */
+static int backend_operator(const Node *node) {
+    static const uint8_t numbers[OPERATOR_COUNT] = {
+#define OF_BINARY(name) [OPERATOR_##name] = OBJ_##name,
+#define OF_UNARY OF_BINARY
+#define OF_COMPARISON(name)
+#define OF_CONVERSION(name)
+#define OPERATOR(name, payload, spelling, method, binding) OF_##payload(name)
+#include "fuzzers/program/operators.def"
+#undef OPERATOR
+    };
+    return numbers[node->number];
 }
 
 /* The count of an object that the executor holds once itself. */
@@ -173,9 +166,12 @@ static ALWAYS_INLINE ObjRef apply(Op op, const Node *node, Obj *const *operands)
         return bool_result(obj_is_instance(first, second));
     case OP_ISSUBCLASS:
         return bool_result(obj_is_subclass(first, second));
-    case OP_ADD:
-    case OP_SUBTRACT:
-        return add_ints(first, second, op == OP_SUBTRACT);
+    case OP_BINARY:
+        return obj_binary(first, second, (ObjBinaryOp)backend_operator(node));
+    case OP_UPDATE:
+        return obj_in_place(first, second, (ObjBinaryOp)backend_operator(node));
+    case OP_UNARY:
+        return obj_unary(first, (ObjUnaryOp)backend_operator(node));
     case OP_CELL:
         return obj_cell_new(first);
     case OP_CELL_CONTENTS:
@@ -207,6 +203,26 @@ static ALWAYS_INLINE ObjRef apply(Op op, const Node *node, Obj *const *operands)
     default:
         __builtin_unreachable();
     }
+}
+
+/* The same, counted and watched. */
+static ObjRef perform(Op op, const Node *node, Obj *first, Obj *second) {
+    Obj *const operands[3] = {first, second, NULL};
+    Operation operation;
+    begin_operation(&operation, node, operands, 2);
+    ObjRef result = apply(op, node, operands);
+    end_operation(&operation);
+    return result;
+}
+
+static bool type_has(const Obj *object, Word name) {
+    ObjRef found = obj_type_lookup(backend_type(object), word(name));
+    obj_xdecref(found);
+    return found != NULL;
+}
+
+static bool looks_iterable(const Obj *object) {
+    return type_has(object, WORD___iter__) || type_has(object, WORD___getitem__);
 }
 
 /* Stores in an attribute or an item, or deletes it if the value is NULL. */

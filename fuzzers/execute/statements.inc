@@ -37,9 +37,60 @@ static ALWAYS_INLINE ObjRef evaluate_recorded(Activation *activation, const Node
     return value;
 }
 
+/* ---- Stores that CPython's compiler reorders ----
+ * It saves a swap by exchanging stores to plain locals, which changes the order in which their old values
+ * die. A traced script passes each value through the tracer first, so only an untraced run does the same. */
+
+static bool is_plain_local(const Node *target) {
+    return target->op == OP_LOCAL && target->storage == STORAGE_LOCAL;
+}
+
+/* `a, b = x, y`, with two or three targets. */
+static bool stores_backwards(const Node *tuple, const Node *targets) {
+    if (tuple->op != OP_TUPLE || tuple->shape != SHAPE_PLAIN || targets->op != OP_UNPACK || targets->next)
+        return false;
+    size_t count = node_list_length(targets->child);
+    if (count > 3 || count != node_list_length(tuple->child))
+        return false;
+    for (const Node *target = targets->child; target; target = target->next) {
+        if (!is_plain_local(target) || target->line != targets->child->line)
+            return false;
+        for (const Node *earlier = targets->child; earlier != target; earlier = earlier->next)
+            if (earlier->slot == target->slot)
+                return false;
+    }
+    return true;
+}
+
+static Flow assign_backwards(Activation *activation, const Node *tuple, const Node *targets) {
+    ObjRef values[3];
+    int count = evaluate_operands(activation, tuple, values, 3);
+    for (int i = count - 1; i >= 0; i--)
+        store_variable(activation, node_child(targets, (unsigned)i), values[i]);
+    return flow_if(count >= 0);
+}
+
+/* The result is stored, or with no target dropped, in exchange for the comprehension's last variable. */
+static Flow finish_comprehension_early(Activation *activation, const Node *node, const Node *target) {
+    ObjRef value = blame(activation, node, run_comprehension(activation, node));
+    if (value && target)
+        store_variable(activation, target, value);
+    else
+        obj_xdecref(value);
+    for (uint32_t i = node->variable_count; i > 1; i--)
+        obj_clear(&activation->locals[node->slot + i - 1 - (value != NULL)]);
+    if (node->variable_count)
+        obj_clear(&activation->locals[node->slot + (value ? node->variable_count - 1 : 0)]);
+    return flow_if(value != NULL);
+}
+
+/* ---- Simple statements ---- */
+
 OUT_OF_LINE static Flow execute_expression(Activation *activation, const Node *node) {
     if (is_docstring(activation, node))
         return FLOW_NEXT;
+    if (!TRACED && node->op == OP_EXPRESSION && is_comprehension(node->child))
+        return finish_comprehension_early(activation, node->child, NULL);
     ObjRef value = evaluate_recorded(activation, node);
     bool ok = value && (TRACED || node->op != OP_SHOW || show(value));
     obj_xdecref(value);
@@ -47,10 +98,15 @@ OUT_OF_LINE static Flow execute_expression(Activation *activation, const Node *n
 }
 
 OUT_OF_LINE static Flow execute_assign(Activation *activation, const Node *node) {
+    const Node *target = node->child->next;
+    if (!TRACED && stores_backwards(node->child, target))
+        return assign_backwards(activation, node->child, target);
+    if (!TRACED && is_comprehension(node->child) && is_plain_local(target) && !target->next &&
+        target->line == node->child->line)
+        return finish_comprehension_early(activation, node->child, target);
     ObjRef value = evaluate_recorded(activation, node);
     if (!value)
         return FLOW_RAISE;
-    const Node *target = node->child->next;
     for (; target->next; target = target->next) {
         if (!assign(activation, target, obj_retain(value))) {
             obj_decref(value);
@@ -79,7 +135,7 @@ static ObjRef load_place(const Node *place, Obj *const *operands) {
     return place->op == OP_ATTR ? apply(OP_ATTR, place, operands) : apply(place->op, place, operands);
 }
 
-/* `+=` and `-=` evaluate the target's operands once. */
+/* `+=` and its kin evaluate the target's operands once. */
 OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node) {
     const Node *target = node->child;
     ObjRef operands[3] = {NULL, NULL, NULL};
@@ -88,15 +144,15 @@ OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node)
         return FLOW_RAISE;
     ObjRef old = count ? load_place(target, operands) : evaluate(activation, target);
     ObjRef change = old ? evaluate(activation, target->next) : NULL;
-    ObjRef sum = change ? add_ints(old, change, node->op == OP_SUBTRACT_FROM) : NULL;
+    ObjRef result = change ? perform(OP_UPDATE, node, old, change) : NULL;
     obj_xdecref(change);
     obj_xdecref(old);
     if (!count)
-        return flow_if(sum && store_variable(activation, target, sum) == 0);
+        return flow_if(result && store_variable(activation, target, result) == 0);
     count_op(target);
-    bool ok = sum && apply_store(target, operands[0], operands[1], sum) == 0;
+    bool ok = result && apply_store(target, operands[0], operands[1], result) == 0;
     release_all(operands, (size_t)count);
-    obj_xdecref(sum);
+    obj_xdecref(result);
     return flow_if(ok);
 }
 
@@ -110,7 +166,7 @@ OUT_OF_LINE static Flow execute_definition(Activation *activation, const Node *n
                                    : make_class(activation, node);
     }
     while (value && decorators.count)
-        value = call_consuming(node, decorators.items[--decorators.count], (ObjRef[]){value}, 1);
+        value = call_consuming(node, decorators.items[--decorators.count], (ObjRef[]){value}, 1, NULL);
     values_release(&decorators);
     return flow_if(value && assign(activation, node->scope->body->next, value));
 }
@@ -119,21 +175,10 @@ OUT_OF_LINE static Flow execute_definition(Activation *activation, const Node *n
 
 /* Starts a loop's next turn: 1 if there is one, 0 at the end, -1 on failure. A `while` has no iterator. */
 static inline int advance(Activation *activation, const Node *loop, Obj *iterator) {
-    if (SHARED_ADD(machine.steps, 1) > (TRACED ? bound(TRACED_MAX_STEPS) : SCRIPT_MAX_STEPS))
-        stop(CUT_LIMIT, "steps");
-    if (is_muted()) {
-        raise_muted();
+    if (!begin_turn())
         return -1;
-    }
-    obj_thread_safepoint();
-    obj_gc_run_if_due();
     set_statement(loop);
-    if (!iterator)
-        return test(activation, loop->child);
-    ObjRef item = obj_next(iterator);
-    if (!item)
-        return obj_error_occurred() ? -1 : 0;
-    return assign(activation, loop->child->next, item) ? 1 : -1;
+    return iterator ? assign_next(activation, loop, iterator) : test(activation, loop->child);
 }
 
 OUT_OF_LINE static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterator) {
@@ -153,12 +198,7 @@ OUT_OF_LINE static Flow execute_loop(Activation *activation, const Node *loop, O
 }
 
 OUT_OF_LINE static Flow execute_for(Activation *activation, const Node *node) {
-    ObjRef iterable = evaluate(activation, node->child);
-    if (!iterable)
-        return FLOW_RAISE;
-    count_op(node);
-    ObjRef iterator = obj_iter(iterable);
-    obj_decref(iterable);
+    ObjRef iterator = start_iterating(activation, node);
     return iterator ? execute_loop(activation, node, iterator) : FLOW_RAISE;
 }
 
@@ -217,8 +257,7 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
         return execute_assign(activation, node);
     case OP_DELETE:
         return execute_delete(activation, node);
-    case OP_ADD_TO:
-    case OP_SUBTRACT_FROM:
+    case OP_UPDATE:
         return execute_update(activation, node);
     case OP_IF:
         return execute_if(activation, node);
@@ -240,6 +279,8 @@ static inline Flow dispatch_statement(Activation *activation, const Node *node) 
         return execute_try_except(activation, node);
     case OP_TRY_FINALLY:
         return execute_try_finally(activation, node);
+    case OP_WITH:
+        return execute_with(activation, node);
     case OP_DEF:
     case OP_CLASS:
         return execute_definition(activation, node);

@@ -142,6 +142,7 @@ static void begin_run(const Program *program, const Resolution *resolution, cons
     options = *run_options;
     load_program(program, resolution, run);
     machine.running_site = options.running_site;
+    machine.any_module = options.any_module;
     machine.doublings = options.doublings;
     machine.stack_budget = bound(TRACED_STACK_BUDGET);
     obj_gc_enable(false);

@@ -31,8 +31,9 @@ OUT_OF_LINE static ObjRef load_slowly(Activation *activation, const Node *variab
     } else if (variable->storage != STORAGE_LOCAL) {
         value = load_shared(&machine.globals[variable->slot]);
         value = value ? value : obj_xretain(builtin_of(variable->symbol));
-        if (!value && machine.program->from_script && is_foreign_builtin_name(variable->symbol->text))
-            return stop_and_raise(CUT_UNSUPPORTED, variable->symbol->text);
+        const char *name = variable->symbol->text;
+        if (!value && machine.program->from_script && (is_foreign_builtin_name(name) || is_subset_name(name)))
+            return stop_and_raise(CUT_UNSUPPORTED, name);
     }
     return value ? value : raise_unbound(variable);
 }

@@ -194,8 +194,18 @@ static Node *expand_hole(Builder *builder, const Pattern *pattern) {
 }
 
 /* A symbol of the grammar's own is no symbol of the program's. */
+static Operator operator_spelled(Payload payload, const char *spelling) {
+    Operator number = 0;
+    while (operator_table[number].payload != payload ||
+           strcmp(operator_table[number].spelling, spelling) != 0)
+        number++;
+    return number;
+}
+
 static void take_payload(Builder *builder, Node *node, const Pattern *pattern) {
     node->number = pattern->payload ? expand_pattern(builder, pattern->payload)->number : pattern->number;
+    if (pattern->payload && is_operator_payload(op_table[node->op].payload))
+        node->number = operator_spelled(op_table[node->op].payload, node->symbol->text);
     if (op_table[node->op].payload >= PAYLOAD_BYTES && node->symbol && node->symbol->id >= WORD_COUNT)
         node->symbol = program_symbol(builder->program, node->symbol->text, node->symbol->size);
 }
@@ -250,8 +260,8 @@ Node *expand_pattern(Builder *builder, const Pattern *pattern) {
     case OP_CLASS:
         node->symbol = last_child(node)->symbol;
         return node;
-    case OP_ADD:
-        return node->child->op == OP_STR
+    case OP_BINARY:
+        return node->number == OPERATOR_ADD && node->child->op == OP_STR && node->child->next->op == OP_STR
                    ? join_strings(builder, node->child->symbol, node->child->next->symbol)
                    : node;
     case OP_TUPLE:

@@ -22,8 +22,8 @@ static bool is_operand(Site site) {
     const Node *node = *site.link;
     bool is_value = node->op == OP_GLOBAL || node->op == OP_CALL || node->op == OP_INT;
     bool is_callee = site.parent->op == OP_CALL && site.parent->child == node;
-    return site.letter == 'e' && is_value && !is_callee && site.parent->op != OP_GROUP &&
-           !needs_its_operands(site.parent);
+    return site.letter != 'E' && is_value_letter(site.letter) && is_value && !is_callee &&
+           site.parent->op != OP_GROUP && !needs_its_operands(site.parent);
 }
 
 bool mutate_retarget(Builder *builder) {
@@ -64,7 +64,7 @@ bool mutate_change_op(Builder *builder) {
     Op similar[OP_COUNT];
     unsigned count = 0;
     Family family = op_table[node->op].family;
-    for (Op op = 0; op < OP_UNTHREADED_COUNT && family != FAMILY_NONE && family != FAMILY_CREATE; op++)
+    for (Op op = 0; op < OP_COUNT && family != FAMILY_NONE && family != FAMILY_CREATE; op++)
         if (are_interchangeable(node->op, op))
             similar[count++] = op;
     if (count && builder_chance(builder, 60))

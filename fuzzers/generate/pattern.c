@@ -108,7 +108,25 @@ static Pattern *wrap(Parser *parser, Op op, Pattern *child) {
 /* Expressions */
 
 static Pattern *parse_expression(Parser *parser);
+static Pattern *parse_postfix(Parser *parser);
 static Pattern *parse_block(Parser *parser);
+
+/* Takes an operator of that kind if the suffix follows it; else gives OPERATOR_COUNT. */
+static Operator accept_operator(Parser *parser, Payload payload, const char *suffix) {
+    for (Operator number = 0; number < OPERATOR_COUNT; number++) {
+        char token[8];
+        snprintf(token, sizeof token, "%s%s", number == OPERATOR_OR ? "||" : operator_table[number].spelling,
+                 suffix);
+        if (operator_table[number].payload == payload && accept(parser, token))
+            return number;
+    }
+    return OPERATOR_COUNT;
+}
+
+static Pattern *with_operator(Pattern *pattern, Operator number) {
+    pattern->number = number;
+    return pattern;
+}
 
 static bool at_hole(Parser *parser) {
     return peek(parser) && strchr("$@&%", *parser->at);
@@ -187,15 +205,28 @@ static Pattern *parse_number(Parser *parser) {
     return pattern;
 }
 
+static Pattern *parse_item(Parser *parser) {
+    if (accept(parser, "**"))
+        return wrap(parser, OP_DOUBLE_STAR, parse_expression(parser));
+    if (accept(parser, "*"))
+        return wrap(parser, OP_STAR, parse_expression(parser));
+    const char *after_name = parser->at + word_size(parser->at);
+    if (after_name[0] != '=' || after_name[1] == '=')
+        return parse_expression(parser);
+    Pattern *keyword = parse_named(parser, OP_KEYWORD);
+    expect(parser, "=");
+    return adopt(keyword, parse_expression(parser));
+}
+
 /* Adds items up to the closing bracket; returns whether a comma followed any. */
 static bool parse_items(Parser *parser, Pattern *parent, const char *closing) {
     bool comma = false;
     while (!accept(parser, closing)) {
-        Pattern *item = parse_expression(parser);
-        if (accept(parser, ":")) {
+        Pattern *item = parse_item(parser);
+        if (accept(parser, ":"))
             item = adopt(wrap(parser, OP_ENTRY, item), parse_expression(parser));
+        if (parent->op == OP_SET && op_fits(item->op, 'k'))
             parent->op = OP_DICT;
-        }
         item->repeats = accept(parser, "...");
         adopt(parent, item);
         if (!sees(parser, closing)) {
@@ -208,11 +239,21 @@ static bool parse_items(Parser *parser, Pattern *parent, const char *closing) {
 
 static Pattern *parse_parameters(Parser *parser, const char *closing) {
     Pattern *parameters = make(parser, OP_PARAMETERS);
-    while (!accept(parser, closing)) {
-        Pattern *parameter = parse_named(parser, OP_PARAMETER);
-        adopt(parameter, accept(parser, "=") ? parse_expression(parser) : make(parser, OP_ABSENT));
-        adopt(parameters, parameter);
-        accept(parser, ",");
+    for (Op kind = OP_PARAMETER; !accept(parser, closing); accept(parser, ",")) {
+        if (accept(parser, "/")) {
+            for (Pattern *earlier = parameters->child; earlier; earlier = earlier->next)
+                earlier->op = OP_POSITIONAL_ONLY;
+        } else if (accept(parser, "**")) {
+            adopt(parameters, parse_named(parser, OP_DOUBLE_STAR_PARAMETER));
+        } else if (accept(parser, "*")) {
+            kind = OP_KEYWORD_ONLY;
+            if (!sees(parser, ","))
+                adopt(parameters, parse_named(parser, OP_STAR_PARAMETER));
+        } else {
+            Pattern *parameter = parse_named(parser, kind);
+            adopt(parameter, accept(parser, "=") ? parse_expression(parser) : make(parser, OP_ABSENT));
+            adopt(parameters, parameter);
+        }
     }
     return parameters;
 }
@@ -233,11 +274,11 @@ static Op op_called(const char *name, size_t size) {
 static bool complete_operands(Parser *parser, Pattern *pattern) {
     const char *operands = op_table[pattern->op].operands;
     for (const Pattern *child = pattern->child; child; child = child->next)
-        if (child->repeats || !operands_next(&operands))
+        if ((child->repeats && !operands_satisfied(operands)) || !operands_next(&operands))
             return false;
-    for (; *operands == 'E'; operands++)
+    for (; is_optional_letter(*operands); operands++)
         adopt(pattern, make(parser, OP_ABSENT));
-    return !*operands;
+    return operands_satisfied(operands);
 }
 
 static Pattern *parse_op_call(Parser *parser, Op op, Pattern *builtin) {
@@ -282,8 +323,11 @@ static Pattern *parse_display(Parser *parser, Op op, const char *closing) {
 static Pattern *parse_atom(Parser *parser) {
     if (at_hole(parser))
         return parse_hole(parser);
-    if (isdigit((unsigned char)*parser->at) || *parser->at == '-')
+    if (isdigit((unsigned char)parser->at[*parser->at == '-']))
         return parse_number(parser);
+    Operator sign = accept_operator(parser, PAYLOAD_UNARY, "");
+    if (sign != OPERATOR_COUNT)
+        return with_operator(wrap(parser, OP_UNARY, parse_postfix(parser)), sign);
     if (accept(parser, "'"))
         return parse_string(parser, OP_STR);
     if (accept(parser, "b'"))
@@ -330,13 +374,15 @@ static Pattern *parse_binary(Parser *parser) {
     static const struct {
         const char *token;
         Op op;
-    } operators[] = {{"==", OP_EQ},         {"!=", OP_NE},      {"<=", OP_LE},         {">=", OP_GE},
-                     {"<", OP_LT},          {">", OP_GT},       {"is not", OP_IS_NOT}, {"is", OP_IS},
-                     {"not in", OP_NOT_IN}, {"in", OP_IN},      {"or", OP_OR},         {"and", OP_AND},
-                     {"+ ", OP_ADD},        {"- ", OP_SUBTRACT}};
+    } operators[] = {{"==", OP_EQ},         {"!=", OP_NE}, {"<=", OP_LE},         {">=", OP_GE},
+                     {"<", OP_LT},          {">", OP_GT},  {"is not", OP_IS_NOT}, {"is", OP_IS},
+                     {"not in", OP_NOT_IN}, {"in", OP_IN}, {"or", OP_OR},         {"and", OP_AND}};
     Pattern *left = parse_postfix(parser);
     for (size_t i = 0; i < COUNT_OF(operators);) {
-        if (accept(parser, operators[i].token)) {
+        Operator number = i ? OPERATOR_COUNT : accept_operator(parser, PAYLOAD_BINARY, " ");
+        if (number != OPERATOR_COUNT) {
+            left = adopt(with_operator(wrap(parser, OP_BINARY, left), number), parse_postfix(parser));
+        } else if (accept(parser, operators[i].token)) {
             left = adopt(wrap(parser, operators[i].op, left), parse_postfix(parser));
             i = 0;
         } else {
@@ -431,10 +477,9 @@ static Pattern *parse_raise(Parser *parser) {
 
 static Pattern *parse_assignment(Parser *parser) {
     Pattern *value = parse_expression(parser);
-    if (accept(parser, "+="))
-        return adopt(wrap(parser, OP_ADD_TO, value), parse_expression(parser));
-    if (accept(parser, "-="))
-        return adopt(wrap(parser, OP_SUBTRACT_FROM, value), parse_expression(parser));
+    Operator number = accept_operator(parser, PAYLOAD_BINARY, "=");
+    if (number != OPERATOR_COUNT)
+        return adopt(with_operator(wrap(parser, OP_UPDATE, value), number), parse_expression(parser));
     Pattern targets = {0};
     while (accept(parser, "=")) {
         adopt(&targets, value);
@@ -461,6 +506,11 @@ static Pattern *parse_statement(Parser *parser) {
         return parse_branches(parser, wrap(parser, OP_WHILE, parse_expression(parser)));
     if (accept(parser, "for"))
         return parse_for(parser);
+    if (accept(parser, "with")) {
+        Pattern *with = wrap(parser, OP_WITH, parse_expression(parser));
+        adopt(with, parse_expression_after(parser, "as"));
+        return adopt(with, parse_block(parser));
+    }
     if (accept(parser, "try"))
         return parse_try(parser);
     if (accept(parser, "raise"))

@@ -8,7 +8,9 @@
  *   %sort          filled once, then the same throughout the action
  *   item...        from one to several of the item
  *   'a' + $sort    strings are joined while the pattern is expanded
+ *   a * b  a || b  a space follows a binary operator, and `|` is doubled; all bind alike, from the left
  *   OP[payload]()  an op by its name in ops.def. `len(x)` is the op of that spelling; `(len)(x)` is a call.
+ *                  An operator as a payload is its spelling: BINARY['+'](a, b), FIELD['!r'](a).
  *   .name  ^name   a name in a class body; a variable of an enclosing function
  *   turn, guard, show, using DECORATOR def, class NAME(BASES) metaclass META */
 #ifndef OBJFUZZ_PATTERN_H

@@ -28,14 +28,16 @@ static Precedence precedence_of(const Lifter *lifter, const Node *node) {
     case OP_IN:
     case OP_NOT_IN:
     case OP_LT ... OP_IS_NOT:
+    case OP_CHAIN:
         return PRECEDENCE_COMPARE;
-    case OP_ADD:
-    case OP_SUBTRACT:
-        return PRECEDENCE_SUM;
+    case OP_BINARY:
+    case OP_UNARY:
+        return PRECEDENCE_OPERATOR + operator_table[node->number].binding;
     case OP_INT:
+    case OP_FLOAT: /* its sign is in the same bit */
+        return node->number < 0 ? PRECEDENCE_SIGN : PRECEDENCE_DIGITS;
     case OP_BIG_INT:
-    case OP_FLOAT:
-        return PRECEDENCE_NUMBER;
+        return node->symbol->text[0] == '-' ? PRECEDENCE_SIGN : PRECEDENCE_DIGITS;
     default:
         return is_bare_constant(lifter, node) ? precedence_of(lifter, node->child) : PRECEDENCE_ATOM;
     }
@@ -47,14 +49,18 @@ static Precedence least_for_child(const Lifter *lifter, const Node *node, unsign
         return PRECEDENCE_LAMBDA;
     if (node->op == OP_CHOOSE)
         return index == 2 ? PRECEDENCE_LAMBDA : PRECEDENCE_OR;
+    if (node->op == OP_STAR || node->op == OP_DOUBLE_STAR)
+        return PRECEDENCE_OPERATOR;
     Precedence own = precedence_of(lifter, node);
+    if (own == PRECEDENCE_POWER)
+        return leads ? PRECEDENCE_DIGITS : PRECEDENCE_SIGN;
     if (own == PRECEDENCE_ATOM)
         return leads && node->op != OP_ENTRY ? PRECEDENCE_ATOM : PRECEDENCE_LAMBDA;
-    bool nests_here = own == PRECEDENCE_SUM ? leads : own != PRECEDENCE_COMPARE && !leads;
+    bool nests_here = node->op == OP_BINARY ? leads : own != PRECEDENCE_COMPARE && !leads;
     return nests_here ? own : own + 1;
 }
 
-static void put_list(Lifter *lifter, const Node *first) {
+void put_list(Lifter *lifter, const Node *first) {
     for (const Node *item = first; item; item = item->next) {
         put(lifter, item == first ? "" : ", ");
         put_expression(lifter, item);
@@ -72,7 +78,7 @@ static void put_enclosed(Lifter *lifter, const char *open, const Node *first, co
 static void put_child(Lifter *lifter, const Node *node, unsigned index, bool leads) {
     const Node *child = node_child(node, index);
     Precedence least = least_for_child(lifter, node, index, leads);
-    if (op_table[node->op].operands[index] == 't')
+    if (is_target_letter(op_table[node->op].operands[index]))
         put_target(lifter, child);
     else if ((node->op == OP_IN || node->op == OP_NOT_IN) && index == 1)
         put_iterable(lifter, child, least);
@@ -93,12 +99,14 @@ static void put_field(Lifter *lifter, const Node *node, const char *field, bool 
         put_identifier(lifter, node->symbol);
     } else if (strncmp(field, "text", 4) == 0) {
         put_quoted(lifter, node->symbol, false);
+    } else if (strncmp(field, "operator", 8) == 0) {
+        put(lifter, operator_table[node->number].spelling);
     } else {
         buffer_number(lifter->out, node->number);
     }
 }
 
-static void put_template(Lifter *lifter, const Node *node, const char *template) {
+void put_template(Lifter *lifter, const Node *node, const char *template) {
     size_t callee_size = strcspn(template, "({ ");
     const char *at = template;
     if (callee_size && template[callee_size] == '(') {
@@ -132,12 +140,32 @@ static bool might_all_fold(const Node *first) {
     return true;
 }
 
+static const Node *frozen_items(const Lifter *lifter, const Node *node);
+
+/* The compiler makes a frozenset of three or more constants before the first `*`. */
+static void put_starred_set(Lifter *lifter, const Node *node) {
+    const Node *item = node->child, *frozen = item->op == OP_STAR ? frozen_items(lifter, item->child) : NULL;
+    size_t constants = 0;
+    for (; might_fold(item); item = item->next)
+        constants++;
+    put(lifter, "{");
+    if (node_list_length(frozen) >= 3 && item->next && item->next->op == OP_STAR) {
+        put_enclosed(lifter, "", frozen, ", ");
+        put_enclosed(lifter, "", item->next, "}");
+        return;
+    }
+    bool folds = constants >= 3 && item->op == OP_STAR;
+    put_enclosed(lifter, folds ? "*[], " : "", node->child, "}");
+}
+
 /* A display of constants would be made once, by the compiler, and a set's order would differ. */
 static void put_display(Lifter *lifter, const Node *node) {
     if (node->op == OP_TUPLE && (!node->child || !might_all_fold(node->child)))
         put_tuple(lifter, node);
     else if (node->op == OP_TUPLE)
         put_template(lifter, node, "tuple([{*}])");
+    else if (node->shape == SHAPE_UNPACKED)
+        put_starred_set(lifter, node);
     else if (might_all_fold(node->child))
         put_template(lifter, node, node->child ? "set([{*}])" : "set()");
     else
@@ -212,53 +240,103 @@ static void put_attribute(Lifter *lifter, const Node *node) {
         put_template(lifter, node, "attribute({0}, {text}).value({*})");
 }
 
+static void put_keyword(Lifter *lifter, const Node *node) {
+    if (is_identifier(lifter, node->symbol)) {
+        put_spelling(lifter, node);
+    } else {
+        put(lifter, "**{");
+        put_template(lifter, node, "{text}: {0}}");
+    }
+}
+
+static void put_targets(Lifter *lifter, const Node *node) {
+    put(lifter, "(");
+    for (const Node *target = node->child; target; target = target->next) {
+        put_target(lifter, target);
+        put(lifter, target->next ? ", " : target == node->child ? "," : "");
+    }
+    put(lifter, ")");
+}
+
 void put_target(Lifter *lifter, const Node *node) {
     if (op_table[node->op].role == ROLE_VARIABLE)
         declare_binding(lifter, node);
     put_expression(lifter, node);
 }
 
-/* ---- Functions ---- */
+/* ---- Operators ---- */
 
-void open_trace_call(Lifter *lifter, const char *method, uint32_t site) {
-    put_named(lifter, "tracer");
-    buffer_printf(lifter->out, ".%s(%u", method, site);
-}
-
-void put_trace_entry(Lifter *lifter) {
-    const Scope *scope = lifter->context->scope;
-    open_trace_call(lifter, "enter", scope->node->site);
-    put(lifter, ", ");
-    put_quoted(lifter, scope->qualname, false);
-    for (uint32_t slot = 0; slot < scope->parameter_count; slot++) {
-        put(lifter, ", ");
-        put_identifier(lifter, variable_name(lifter, scope->locals[slot].name, OP_LOCAL));
+/* The compiler would make an f-string of `"%s" % (x,)`, which converts each item before it evaluates the
+ * next. */
+static void put_binary(Lifter *lifter, const Node *node) {
+    const Node *left = node->child->op == OP_CONSTANT ? node->child->child : node->child,
+               *right = node->child->next;
+    if (node->number == OPERATOR_REMAINDER && left->op == OP_STR && right->op == OP_TUPLE && right->child) {
+        put_template(lifter, node, "{0} % ");
+        put_template(lifter, right, "tuple([{*}])");
+    } else {
+        put_spelling(lifter, node);
     }
-    put(lifter, ")");
 }
 
-/* Constant defaults would share one tuple, so in a program that could tell, the last is kept from folding. */
-static void put_parameter(Lifter *lifter, const Node *node) {
-    put_identifier(lifter, variable_name(lifter, node->symbol, OP_LOCAL));
-    if (node->child->op == OP_ABSENT)
-        return;
-    bool unfolds = lifter->reads_defaults && !node->next && might_fold(node->child);
-    put_template(lifter, node, unfolds ? "=[{0}][0]" : "={0}");
-}
-
-static void put_lambda(Lifter *lifter, const Node *node) {
-    mark_site(lifter, node);
-    put_template(lifter, node, node->child->child ? "lambda {0}: " : "lambda: ");
-    Context context = *lifter->context;
-    context.scope = node->scope;
-    context.outer = lifter->context;
-    lifter->context = &context;
-    if (lifter->traced) {
-        put_trace_entry(lifter);
-        put(lifter, " or ");
+static void put_chain(Lifter *lifter, const Node *node) {
+    put_operand(lifter, node->child, PRECEDENCE_OPERATOR);
+    for (const Node *link = node->child->next; link; link = link->next) {
+        put_template(lifter, link, " {operator} ");
+        if (link->number >= OPERATOR_IN && !link->next)
+            put_iterable(lifter, link->child, PRECEDENCE_OPERATOR);
+        else
+            put_operand(lifter, link->child, PRECEDENCE_OPERATOR);
     }
-    put_operand(lifter, node->scope->body, lifter->traced ? PRECEDENCE_OR : PRECEDENCE_LAMBDA);
-    lifter->context = context.outer;
+}
+
+/* ---- F-strings and comprehensions ---- */
+
+/* Where an expression starts with a brace, a field's own would double it. */
+static bool may_start_with_brace(const Node *node) {
+    bool is_leaf = !node->child || node->op == OP_LIST || node->op == OP_TUPLE;
+    return node->op == OP_DICT || node->op == OP_SET || node->op == OP_SET_COMP || node->op == OP_DICT_COMP ||
+           (node->op == OP_CALL && node->child->op == OP_BUILTIN && node->child->next &&
+            node->child->next->op == OP_CONSTANT) ||
+           (!is_leaf && may_start_with_brace(node->child));
+}
+
+static void put_pieces(Lifter *lifter, const Node *f_string, bool in_specification) {
+    for (const Node *piece = f_string->child; piece; piece = piece->next) {
+        if (piece->op == OP_STR) {
+            put_f_string_text(lifter, piece->symbol, in_specification);
+            continue;
+        }
+        put(lifter, may_start_with_brace(piece->child) ? "{ " : "{");
+        put_operand(lifter, piece->child, PRECEDENCE_OR);
+        put(lifter, operator_table[piece->number].spelling);
+        put(lifter, piece->child->next->op == OP_ABSENT ? "" : ":");
+        put_pieces(lifter, piece->child->next, true);
+        put(lifter, "}");
+    }
+}
+
+static void put_comprehension(Lifter *lifter, const Node *node) {
+    const Context *outside = lifter->context;
+    Context inside = *outside;
+    inside.in_comprehension = true;
+    lifter->context = &inside;
+    put(lifter, node->op == OP_LIST_COMP ? "[" : "{");
+    put_expression(lifter, node->child);
+    if (node->op == OP_DICT_COMP)
+        put_template(lifter, node, ": {1}");
+    for (const Node *clause = first_clause(node); clause; clause = clause->next) {
+        put_template(lifter, clause, " for {1} in ");
+        lifter->context = clause == first_clause(node) ? outside : &inside;
+        put_iterable(lifter, clause->child, PRECEDENCE_OR);
+        lifter->context = &inside;
+        for (const Node *condition = node_child(clause, 2); condition; condition = condition->next) {
+            put(lifter, " if ");
+            put_operand(lifter, condition, PRECEDENCE_OR);
+        }
+    }
+    put(lifter, node->op == OP_LIST_COMP ? "]" : "}");
+    lifter->context = outside;
 }
 
 /* ---- Dispatch ---- */
@@ -284,8 +362,24 @@ void put_expression(Lifter *lifter, const Node *node) {
         return put_display(lifter, node);
     case OP_LAMBDA:
         return put_lambda(lifter, node);
-    case OP_PARAMETER:
-        return put_parameter(lifter, node);
+    case OP_PARAMETERS:
+        return put_parameters(lifter, node);
+    case OP_KEYWORD:
+        return put_keyword(lifter, node);
+    case OP_UNPACK:
+        return put_targets(lifter, node);
+    case OP_BINARY:
+        return put_binary(lifter, node);
+    case OP_CHAIN:
+        return put_chain(lifter, node);
+    case OP_F_STRING:
+        put(lifter, "f'");
+        put_pieces(lifter, node, false);
+        return put(lifter, "'");
+    case OP_LIST_COMP:
+    case OP_SET_COMP:
+    case OP_DICT_COMP:
+        return put_comprehension(lifter, node);
     case OP_ATTR:
     case OP_CALL_METHOD:
         return put_attribute(lifter, node);

@@ -27,7 +27,7 @@ void mark_site(Lifter *lifter, const Node *node) {
 
 static void put_import(Lifter *lifter, const Symbol *name) {
     const Symbol *alias = external_name(lifter, name);
-    bool module = is_module(name->text);
+    bool module = is_module(lifter, name);
     if (!module && alias == name)
         return;
     start_line(lifter);
@@ -52,7 +52,19 @@ static void put_helper(Lifter *lifter, const Symbol *name, const char *source) {
     }
 }
 
+/* `import a.b` binds `a`. If a variable has that name, the import must leave it unbound. */
+static void put_submodule_import(Lifter *lifter, const Symbol *module) {
+    const Symbol *package = program_symbol(lifter->program, module->text, strcspn(module->text, "."));
+    const Symbol *alias = external_name(lifter, package);
+    start_line(lifter);
+    buffer_printf(lifter->out, "import %s", module->text);
+    if (alias != package)
+        buffer_printf(lifter->out, " as %s", alias->text);
+}
+
 static void put_head(Lifter *lifter) {
+    for (const NameList *entry = lifter->modules; entry; entry = entry->next)
+        put_submodule_import(lifter, entry->name);
     for (const NameList *entry = lifter->externals; entry; entry = entry->next)
         if (!helper_source(entry->name->text))
             put_import(lifter, entry->name);

@@ -5,6 +5,7 @@
 
 #include "fuzzers/lift/lift.h"
 #include "fuzzers/program/resolve.h"
+#include "fuzzers/program/tree.h"
 
 /* How tightly an expression binds, loosest first. */
 typedef enum Precedence {
@@ -13,8 +14,10 @@ typedef enum Precedence {
     PRECEDENCE_AND,
     PRECEDENCE_NOT,
     PRECEDENCE_COMPARE,
-    PRECEDENCE_SUM,
-    PRECEDENCE_NUMBER, /* a sign, or digits that a dot would run into */
+    PRECEDENCE_OPERATOR, /* the loosest of operators.def, which has eight levels */
+    PRECEDENCE_SIGN = PRECEDENCE_OPERATOR + 6,
+    PRECEDENCE_POWER,
+    PRECEDENCE_DIGITS, /* which a dot would run into */
     PRECEDENCE_ATOM
 } Precedence;
 
@@ -32,7 +35,8 @@ typedef struct Context {
     const Scope *scope;
     const struct Context *outer;
     const char *private_prefix; /* what Python mangles private names with here; empty for nothing */
-    bool misnamed;              /* Python would give it another qualified name than the program does */
+    bool in_comprehension;
+    bool misnamed; /* Python would give it another qualified name than the program does */
 } Context;
 
 typedef struct ConstantFacts {
@@ -54,6 +58,7 @@ typedef struct Lifter {
     ScopeFacts *scopes;
     ConstantFacts *constants;
     NameList *externals; /* the built-ins, modules and helpers used, in order of first use */
+    NameList *modules;   /* those that lie inside a package */
     bool uses_collector, controls_collector;
     bool reads_defaults;
     bool prepares_namespaces; /* so a class body may see its every lookup */
@@ -69,6 +74,7 @@ void mark_site(Lifter *lifter, const Node *node);
 /* ---- names.c ---- */
 
 void survey_names(Lifter *lifter);
+bool is_identifier(const Lifter *lifter, const Symbol *name);
 /* Whether the name can be written as an identifier where the lifter stands. */
 bool is_spellable(const Lifter *lifter, const Symbol *name);
 void put_identifier(Lifter *lifter, const Symbol *name);
@@ -85,7 +91,7 @@ void put_external(Lifter *lifter, const char *path, size_t size);
 void put_named(Lifter *lifter, const char *path);
 /* The path is the program's, and may be anything. */
 void put_builtin(Lifter *lifter, const Symbol *path);
-bool is_module(const char *name);
+bool is_module(Lifter *lifter, const Symbol *name);
 
 /* ---- literals.c ---- */
 
@@ -93,6 +99,8 @@ void survey_constants(Lifter *lifter);
 /* Whether Python's compiler might reduce the expression to a constant. */
 bool might_fold(const Node *node);
 void put_quoted(Lifter *lifter, const Symbol *text, bool is_bytes);
+/* Text inside an f-string. */
+void put_f_string_text(Lifter *lifter, const Symbol *text, bool in_specification);
 void put_real(Lifter *lifter, double real);
 void put_hexadecimal(Lifter *lifter, const Symbol *digits);
 
@@ -106,6 +114,14 @@ void put_target(Lifter *lifter, const Node *node);
 void put_iterable(Lifter *lifter, const Node *node, Precedence least);
 /* Fills in the op's spelling. */
 void put_spelling(Lifter *lifter, const Node *node);
+/* The same for a template in the notation of ops.def. */
+void put_template(Lifter *lifter, const Node *node, const char *template);
+void put_list(Lifter *lifter, const Node *first);
+
+/* ---- functions.c ---- */
+
+void put_parameters(Lifter *lifter, const Node *parameters);
+void put_lambda(Lifter *lifter, const Node *node);
 /* Opens a call of the tracer, up to and with the site. */
 void open_trace_call(Lifter *lifter, const char *method, uint32_t site);
 void put_trace_entry(Lifter *lifter);
@@ -118,8 +134,6 @@ void put_guarded(Lifter *lifter, const Node *statement, const char *report, uint
 
 /* ---- prelude.c ---- */
 
-/* The built-ins that a script may name, with white space between. */
-extern const char prelude_builtins[] __attribute__((visibility("hidden")));
 /* The definition of a helper, or NULL if there is none of that name. */
 const char *helper_source(const char *wanted);
 

@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_scalar(const Node *node) {
-    return node->op >= OP_NONE && node->op <= OP_BYTES;
-}
-
 bool might_fold(const Node *node) {
     switch (node->op) {
     case OP_CONSTANT:
@@ -21,30 +17,32 @@ bool might_fold(const Node *node) {
     case OP_OR:
     case OP_CHOOSE:
     case OP_NOT:
-    case OP_ADD:
-    case OP_SUBTRACT:
+    case OP_BINARY:
+    case OP_UNARY:
     case OP_ITEM:
         return might_fold(node->child);
+    case OP_F_STRING:
+        return !node->child || node->child->op == OP_STR;
     default:
-        return is_scalar(node);
+        return is_literal(node);
     }
 }
 
 /* ---- Shared constants ---- */
 
-static bool is_literal(const Node *node);
+static bool is_spelled_as_literal(const Node *node);
 
 static bool are_literals(const Node *first) {
     for (; first; first = first->next)
-        if (!is_literal(first))
+        if (!is_spelled_as_literal(first))
             return false;
     return true;
 }
 
-static bool is_literal(const Node *node) {
+static bool is_spelled_as_literal(const Node *node) {
     if (node->op == OP_CONSTANT)
-        return is_scalar(node->child) || (node->child->op == OP_TUPLE && are_literals(node->child->child));
-    return is_scalar(node) || (node->op == OP_TUPLE && !node->child);
+        return is_literal(node->child) || (node->child->op == OP_TUPLE && are_literals(node->child->child));
+    return is_literal(node) || (node->op == OP_TUPLE && !node->child);
 }
 
 /* A slice or a frozenset is a literal only in some places, which expressions.c knows. */
@@ -55,7 +53,7 @@ static bool holds_literal(const Node *constant) {
         return strcmp(value->child->symbol->text, "frozenset") == 0 && items && !items->next &&
                items->op == OP_LIST && items->child && are_literals(items->child);
     }
-    return value->op == OP_SLICE ? are_literals(value->child) : is_literal(constant);
+    return value->op == OP_SLICE ? are_literals(value->child) : is_spelled_as_literal(constant);
 }
 
 static bool same_tree(const Node *left, const Node *right) {
@@ -105,6 +103,20 @@ void put_quoted(Lifter *lifter, const Symbol *text, bool is_bytes) {
         put_escaped(lifter->out, code);
     }
     put(lifter, "\"");
+}
+
+void put_f_string_text(Lifter *lifter, const Symbol *text, bool in_specification) {
+    for (const uint8_t *at = (const uint8_t *)text->text, *end = at + text->size; at < end;) {
+        uint32_t code;
+        utf8_take(&at, &code);
+        bool is_brace = code == '{' || code == '}';
+        if (code == '\'' || code == '"' || (is_brace && in_specification))
+            buffer_printf(lifter->out, "\\x%02x", code);
+        else if (is_brace)
+            put(lifter, code == '{' ? "{{" : "}}");
+        else
+            put_escaped(lifter->out, code);
+    }
 }
 
 /* ---- Numbers ---- */

@@ -3,12 +3,15 @@
  * module or helper that gives way. */
 #include "fuzzers/lift/lifter.h"
 
-#include <ctype.h>
+#include "fuzzers/program/subset.h"
+#include "fuzzers/program/text.h"
+
 #include <string.h>
 
 typedef struct NameFacts {
     bool is_taken;      /* by a variable, or by a name made up here */
     bool is_mangled;    /* it is a private name, and a variable inside a class */
+    bool is_package;    /* the first part of a module's name */
     bool needs_alias;   /* as an external, though no variable has the name */
     const Symbol *made; /* a variable's substitute, or an external's alias */
 } NameFacts;
@@ -20,18 +23,6 @@ static const char unbindable[] = "None True False __debug__";
 static const char module_variables[] = "__annotations__ __build_class__ __builtins__ __cached__ __doc__ "
                                        "__file__ __import__ __loader__ __name__ __package__ __spec__";
 static const char modules[] = "gc operator types weakref";
-
-static bool is_listed(const char *list, const char *word) {
-    size_t size = strlen(word);
-    for (const char *at = list; size && (at = strstr(at, word)); at++)
-        if ((at == list || isspace(at[-1])) && (!at[size] || isspace(at[size])))
-            return true;
-    return false;
-}
-
-bool is_module(const char *name) {
-    return is_listed(modules, name);
-}
 
 /* Valid until the next call. */
 static NameFacts *facts_of(Lifter *lifter, const Symbol *name) {
@@ -60,16 +51,16 @@ static bool is_private(const Symbol *name) {
 }
 
 /* Beyond ASCII, only Python's parser knows what is an identifier. It has seen a script's names. */
-static bool is_identifier(const Lifter *lifter, const Symbol *name) {
+bool is_identifier(const Lifter *lifter, const Symbol *name) {
     for (const char *at = name->text; *at && !lifter->program->from_script; at++)
         if (*at & 0x80)
             return false;
-    return !is_listed(unbindable, name->text);
+    return !words_have(unbindable, name->text);
 }
 
 static void survey_node(Lifter *lifter, const Node *node, bool mangles) {
     Payload payload = op_table[node->op].payload;
-    if (op_table[node->op].role == ROLE_VARIABLE || node->op == OP_PARAMETER) {
+    if (op_table[node->op].role == ROLE_VARIABLE || op_fits(node->op, 'p')) {
         NameFacts *facts = facts_of(lifter, node->symbol);
         facts->is_taken = true;
         facts->is_mangled |= mangles && is_private(node->symbol);
@@ -96,7 +87,7 @@ bool is_spellable(const Lifter *lifter, const Symbol *name) {
 
 /* A keyword gets a full-width first letter: the tokenizer then sees a name, and normalizes it back. */
 void put_identifier(Lifter *lifter, const Symbol *name) {
-    bool is_keyword = is_listed(keywords, name->text);
+    bool is_keyword = words_have(keywords, name->text);
     if (is_keyword)
         buffer_printf(lifter->out, "\xef\xbd%c", 0x81 + name->text[0] - 'a');
     put(lifter, name->text + is_keyword);
@@ -125,7 +116,7 @@ static const Symbol *make_name(Lifter *lifter, const Symbol *original) {
 
 const Symbol *variable_name(Lifter *lifter, const Symbol *name, Op op) {
     bool fits = is_identifier(lifter, name) && !facts_of(lifter, name)->is_mangled &&
-                !(op == OP_GLOBAL && is_listed(module_variables, name->text));
+                !(op == OP_GLOBAL && words_have(module_variables, name->text));
     return fits ? name : make_name(lifter, name);
 }
 
@@ -142,7 +133,8 @@ static bool has_local(const Scope *scope, const Symbol *name) {
 
 /* Whether Python would look somewhere else first, were the global not declared. */
 static bool is_hidden(const Lifter *lifter, const Symbol *name) {
-    if (is_class(lifter->context) && (lifter->prepares_namespaces || name->text[0] == '_'))
+    if (is_class(lifter->context) && !lifter->context->in_comprehension &&
+        (lifter->prepares_namespaces || name->text[0] == '_'))
         return true;
     for (const Context *outer = lifter->context->outer; outer; outer = outer->outer)
         if (has_local(outer->scope, name) || (is_class(outer) && name->id == WORD___class__))
@@ -162,7 +154,9 @@ void declare_binding(Lifter *lifter, const Node *variable) {
 
 void put_variable(Lifter *lifter, const Node *variable) {
     if (variable->op == OP_GLOBAL && is_hidden(lifter, variable->symbol)) {
-        if (lifter->context->scope->node->op == OP_LAMBDA) { /* which has no room for a declaration */
+        /* A lambda has no room for a declaration, and a class's would not reach into its comprehension. */
+        const Context *context = lifter->context;
+        if (context->scope->node->op == OP_LAMBDA || (context->in_comprehension && is_class(context))) {
             put_named(lifter, "global_value");
             put(lifter, "(");
             put_quoted(lifter, variable_name(lifter, variable->symbol, OP_GLOBAL), false);
@@ -190,6 +184,10 @@ void put_declarations(Lifter *lifter) {
 }
 
 /* ---- Built-ins, modules and helpers ---- */
+
+bool is_module(Lifter *lifter, const Symbol *name) {
+    return words_have(modules, name->text) || facts_of(lifter, name)->is_package;
+}
 
 const Symbol *external_name(Lifter *lifter, const Symbol *name) {
     const NameFacts *facts = facts_of(lifter, name);
@@ -223,9 +221,22 @@ void put_named(Lifter *lifter, const char *path) {
     put_external(lifter, path, strlen(path));
 }
 
+static void note_module(Lifter *lifter, const Symbol *path) {
+    const char *last_dot = strrchr(path->text, '.');
+    if (!last_dot)
+        return;
+    facts_of(lifter, program_symbol(lifter->program, path->text, strcspn(path->text, ".")))->is_package =
+        true;
+    if (strchr(path->text, '.') != last_dot)
+        add_name(lifter, &lifter->modules,
+                 program_symbol(lifter->program, path->text, (size_t)(last_dot - path->text)));
+}
+
 void put_builtin(Lifter *lifter, const Symbol *path) {
-    lifter->controls_collector |= is_listed("gc.enable gc.disable gc.isenabled", path->text);
-    if (is_listed(prelude_builtins, path->text))
+    lifter->controls_collector |= words_have("gc.enable gc.disable gc.isenabled", path->text);
+    if (lifter->program->names_any_module)
+        note_module(lifter, path);
+    if (lifter->program->names_any_module || is_subset_name(path->text))
         put_named(lifter, path->text);
     else
         put(lifter, "unsupported_built_in");

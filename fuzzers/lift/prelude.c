@@ -1,15 +1,9 @@
 /* The Python in oracle/prelude/, embedded so that the lifter needs no file at run time. */
 #include "fuzzers/lift/lifter.h"
 
-#include <string.h>
+#include "fuzzers/program/text.h"
 
-#define EMBED(name, file)                                                                                    \
-    __asm__(".pushsection .rodata\n"                                                                         \
-            ".global prelude_" #name "\n"                                                                    \
-            "prelude_" #name ": .incbin \"oracle/prelude/" file "\"\n"                                       \
-            ".byte 0\n"                                                                                      \
-            ".popsection");                                                                                  \
-    extern const char prelude_##name[] __attribute__((visibility("hidden")));
+#define EMBED(name, file) EMBED_TEXT(prelude_##name, "oracle/prelude/" file)
 
 #define HELPERS(X)                                                                                           \
     X(attribute, "helpers/attribute.py")                                                                     \
@@ -28,7 +22,6 @@
     X(turn, "helpers/turn.py")                                                                               \
     X(tracer, "tracer.py")
 
-EMBED(builtins, "builtins.txt")
 HELPERS(EMBED)
 
 const char *helper_source(const char *wanted) {

@@ -105,6 +105,16 @@ static void put_loop(Lifter *lifter, const Node *node) {
     put_else(lifter, body->next);
 }
 
+static void put_with(Lifter *lifter, const Node *node) {
+    const Node *manager = node->child, *target = manager->next;
+    /* `with (a, b):` would mean two managers. */
+    bool is_tuple = (manager->op == OP_CONSTANT ? manager->child : manager)->op == OP_TUPLE;
+    put_template(lifter, node, is_tuple ? "with ({0})" : "with {0}");
+    put(lifter, is_absent(target) ? "" : " as ");
+    put_target(lifter, target);
+    put_block(lifter, target->next);
+}
+
 static void put_turn(Lifter *lifter, const Node *node) {
     put(lifter, "if ");
     put_named(lifter, "turn");
@@ -270,6 +280,8 @@ void put_statement(Lifter *lifter, const Node *node) {
     case OP_WHILE:
     case OP_FOR:
         return put_loop(lifter, node);
+    case OP_WITH:
+        return put_with(lifter, node);
     case OP_TURN:
         return put_turn(lifter, node);
     case OP_TRY_EXCEPT:

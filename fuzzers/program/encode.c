@@ -26,6 +26,8 @@ static void put_payload(Buffer *out, const Node *node) {
     } else if (payload == PAYLOAD_REAL) {
         bits = htole64(bits);
         buffer_bytes(out, &bits, sizeof bits);
+    } else if (is_operator_payload(payload)) {
+        put_varint(out, bits);
     } else if (payload != PAYLOAD_NONE) {
         put_symbol(out, node->symbol);
     }
@@ -51,7 +53,8 @@ void program_encode(const Program *program, Buffer *out) {
     buffer_text(out, PROGRAM_MAGIC);
     buffer_byte(out, PROGRAM_FORMAT);
     put_varint(out, (program->from_script ? PROGRAM_FLAG_SCRIPT : 0) |
-                        (program->collect_always ? PROGRAM_FLAG_COLLECT : 0));
+                        (program->collect_always ? PROGRAM_FLAG_COLLECT : 0) |
+                        (program->names_any_module ? PROGRAM_FLAG_ANY_MODULE : 0));
     put_varint(out, program->failing_allocation);
     put_symbol(out, program->schedule);
     for (const Node *statement = program->body->child; statement; statement = statement->next)

@@ -12,7 +12,7 @@ enum {
     READ_SIZE = 16384
 };
 
-const char *program_read(Buffer *encoded, const char *path) {
+static const char *read_bytes(Buffer *encoded, const char *path) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!file)
         return strerror(errno);
@@ -32,13 +32,23 @@ const char *program_read(Buffer *encoded, const char *path) {
     return fault;
 }
 
+static const char *read_and_decode(Program *program, Buffer *encoded, const char *path) {
+    const char *fault = read_bytes(encoded, path);
+    return fault ? fault : program_decode(program, (const uint8_t *)encoded->data, encoded->size);
+}
+
+const char *program_read(Buffer *encoded, const char *path) {
+    Program *program = program_new();
+    const char *fault = read_and_decode(program, encoded, path);
+    program_free(program);
+    return fault;
+}
+
 bool program_load(Program *program, const char *path) {
     Buffer encoded = {0};
-    const char *fault = program_read(&encoded, path);
+    const char *fault = read_and_decode(program, &encoded, path);
     if (fault)
         fprintf(stderr, "%s: %s\n", path, fault);
-    else
-        program_decode(program, (const uint8_t *)encoded.data, encoded.size);
     buffer_free(&encoded);
     return !fault;
 }

@@ -6,16 +6,22 @@
 #include <stdint.h>
 
 typedef enum Op {
-#define OP(number, name, role, family, payload, operands, spelling) OP_##name = (number),
+#define OP(number, name, role, family, payload, flags, operands, spelling) OP_##name = (number),
 #include "fuzzers/program/ops.def"
 #undef OP
     OP_COUNT
 } Op;
 
-/* The ops below this number are those of a program with one thread. */
-enum {
-    OP_UNTHREADED_COUNT = OP_IN_TURN
-};
+typedef enum Operator {
+#define OPERATOR(name, payload, spelling, method, binding) OPERATOR_##name,
+#include "fuzzers/program/operators.def"
+#undef OPERATOR
+    OPERATOR_COUNT
+} Operator;
+
+typedef enum OpFlag {
+    OP_FLAG_THREADS = 1
+} OpFlag;
 
 /* A variable is also a place, and a place is both an expression and a target. */
 typedef enum Role {
@@ -43,6 +49,9 @@ typedef enum Family {
     FAMILY_WEAKREF,
     FAMILY_COLLECT,
     FAMILY_LIFE,
+    FAMILY_NUMBER,
+    FAMILY_KEYWORD,
+    FAMILY_WITH,
     FAMILY_COUNT
 } Family;
 
@@ -51,6 +60,11 @@ typedef enum Payload {
     PAYLOAD_NONE,
     PAYLOAD_NUMBER,
     PAYLOAD_REAL, /* never NaN, which has no literal */
+    /* These four are the number of an Operator of that kind. */
+    PAYLOAD_BINARY,
+    PAYLOAD_UNARY,
+    PAYLOAD_COMPARISON,
+    PAYLOAD_CONVERSION,
     PAYLOAD_BYTES,
     PAYLOAD_TEXT, /* UTF-8, surrogates allowed */
     PAYLOAD_NAME, /* an identifier */
@@ -63,13 +77,43 @@ typedef struct OpInfo {
     Role role;
     Family family;
     Payload payload;
+    unsigned flags;
     const char *operands;
     const char *spelling;
 } OpInfo;
 
+typedef struct OperatorInfo {
+    Payload payload;
+    const char *spelling;
+    const char *method;
+    unsigned binding;
+} OperatorInfo;
+
 extern const OpInfo op_table[OP_COUNT];
+extern const OperatorInfo operator_table[OPERATOR_COUNT];
 /* In lower case, as users see them. */
 extern const char *const family_names[FAMILY_COUNT];
+
+static inline bool is_operator_payload(Payload payload) {
+    return payload >= PAYLOAD_BINARY && payload <= PAYLOAD_CONVERSION;
+}
+
+static inline bool op_needs_threads(Op op) {
+    return op_table[op].flags & OP_FLAG_THREADS;
+}
+
+static inline bool is_target_letter(char letter) {
+    return letter == 't' || letter == 'T' || letter == 'u' || letter == 'W' || letter == 'v' || letter == 'V';
+}
+
+/* Whether any expression may stand there. */
+static inline bool is_value_letter(char letter) {
+    return letter == 'e' || letter == 'E' || letter == 'i' || letter == 'a';
+}
+
+static inline bool is_optional_letter(char letter) {
+    return letter == 'E' || letter == 'V' || letter == 'W' || letter == 'F';
+}
 
 /* Whether the op may stand where the operand letter asks. */
 bool op_fits(Op op, char letter);

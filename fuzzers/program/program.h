@@ -38,16 +38,19 @@ typedef struct Node {
     /* Set by program_resolve. */
     uint32_t site; /* numbers the statements and lambdas from 1, a parent before its children */
     union {
-        uint32_t slot;       /* of a variable, a literal, a CONSTANT or a TURN */
+        uint32_t slot;       /* of a variable, a literal, a CONSTANT, a TURN, or a call's keywords */
         struct Scope *scope; /* of a DEF, LAMBDA or CLASS */
     };
-    uint8_t storage; /* of a variable: a Storage */
+    uint8_t storage;         /* of a variable: a Storage */
+    uint8_t shape;           /* of a call, a display or a GROUP: a Shape */
+    uint16_t variable_count; /* of a comprehension, whose slot is that of its first variable */
 } Node;
 
 typedef struct Program {
     Node *body;                  /* a BLOCK */
     bool from_script;            /* it has line numbers, and the limits of scripts */
     bool collect_always;         /* every allocation makes a collection due */
+    bool names_any_module;       /* its built-ins may lie outside the subset, so it must run confined */
     uint32_t failing_allocation; /* counted from 1; 0 for none */
     const Symbol *schedule;      /* how its threads are meant to run; empty for one thread */
 

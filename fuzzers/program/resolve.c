@@ -1,6 +1,8 @@
 /* One walk finds each variable's binding. Frames are laid out afterwards, when every capture is known. */
 #include "fuzzers/program/resolve.h"
 
+#include "fuzzers/program/tree.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,13 +19,14 @@ typedef struct Variable {
     struct Variable *shadowed; /* the same name further out, or of a cell, the name's previous cell */
     struct Variable *source;   /* of a closure's cell: the enclosing frame's variable */
     struct Variable *next;     /* in its scope */
-    bool is_parameter, is_cell;
+    bool is_parameter, is_cell, is_hidden;
     uint32_t first_use, slot;
 } Variable;
 
 typedef struct Use {
     Node *node;
     const Variable *variable;
+    bool sees_namespace;
     struct Use *next;
 } Use;
 
@@ -39,7 +42,7 @@ typedef struct Draft {
     Variable *named; /* what names mean here */
     Variable *cells; /* the closure's, and a class's `__class__` */
     NameList *static_attributes;
-    unsigned loop_depth;
+    unsigned loop_depth, comprehension_depth;
 } Draft;
 
 typedef struct SymbolFacts {
@@ -143,18 +146,19 @@ static Variable *capture(Resolver *resolver, Draft *draft, const Symbol *name);
 
 /* The cell that a scope passes inward for a name, or NULL if the name is global there. */
 static Variable *offered_cell(Resolver *resolver, Draft *draft, const Symbol *name) {
+    for (Variable *variable = facts_of(resolver, name)->innermost; variable; variable = variable->shadowed) {
+        if (variable->owner == draft && variable->binding == BINDING_OWN &&
+            (is_function(draft) || variable->is_hidden)) {
+            variable->is_cell = true;
+            return variable;
+        }
+    }
     if (!draft->outer)
         return NULL;
     if (is_class(draft) && name->id == WORD___class__) {
         Variable *cell = find_cell(resolver, draft, name, BINDING_OWN);
         return cell ? cell
                     : add_cell(resolver, (Variable){.name = name, .binding = BINDING_OWN, .owner = draft});
-    }
-    for (Variable *variable = facts_of(resolver, name)->innermost; variable; variable = variable->shadowed) {
-        if (variable->owner == draft && variable->binding == BINDING_OWN && is_function(draft)) {
-            variable->is_cell = true;
-            return variable;
-        }
     }
     return capture(resolver, draft, name);
 }
@@ -170,10 +174,6 @@ static Variable *capture(Resolver *resolver, Draft *draft, const Symbol *name) {
 
 /* ---- Variables ---- */
 
-static bool is_target_letter(char letter) {
-    return letter == 't' || letter == 'v' || letter == 'V';
-}
-
 static bool opens_scope(const Node *node) {
     return node->op == OP_DEF || node->op == OP_CLASS || node->op == OP_LAMBDA;
 }
@@ -188,6 +188,8 @@ static void declare_bound(Resolver *resolver, const Node *node) {
     const Node *inner_body = opens_scope(node) ? body_of(node) : NULL;
     for (const Node *child = node->child; child; child = child->next) {
         char letter = operands_next(&operands);
+        if (child->op == OP_CLAUSE)
+            continue;
         if (child->op == OP_LOCAL && is_target_letter(letter) && !find_named(resolver, child->symbol))
             add_named(resolver, child->symbol, BINDING_OWN);
         else if (child->child && child != inner_body)
@@ -205,12 +207,33 @@ static Variable *meaning_of(Resolver *resolver, const Node *node) {
     return add_named(resolver, node->symbol, in_namespace ? BINDING_OWN : BINDING_GLOBAL);
 }
 
+static void note_use(Resolver *resolver, Node *node, const Variable *variable) {
+    const Draft *draft = resolver->draft;
+    Use *use = NEW(resolver, Use, 1);
+    *use = (Use){.node = node,
+                 .variable = variable,
+                 .sees_namespace = is_class(draft) && !draft->comprehension_depth,
+                 .next = resolver->uses};
+    resolver->uses = use;
+}
+
+/* NULL for some globals. A comprehension in a class body does not see the class's names. */
+static Variable *variable_named(Resolver *resolver, const Node *node) {
+    Draft *draft = resolver->draft;
+    Variable *variable = draft->comprehension_depth ? find_named(resolver, node->symbol) : NULL;
+    if (variable && variable->is_hidden)
+        return variable;
+    if (draft->comprehension_depth && is_class(draft))
+        return node->op == OP_GLOBAL ? NULL : capture(resolver, draft, node->symbol);
+    return draft->outer ? meaning_of(resolver, node) : NULL;
+}
+
 static void resolve_variable(Resolver *resolver, Node *node) {
     Draft *draft = resolver->draft;
-    Variable *variable = draft->outer ? meaning_of(resolver, node) : NULL;
+    Variable *variable = variable_named(resolver, node);
     Binding binding = variable ? variable->binding : BINDING_GLOBAL;
     node->op = binding == BINDING_GLOBAL ? OP_GLOBAL : binding == BINDING_OWN ? OP_LOCAL : OP_FREE;
-    if (binding == BINDING_GLOBAL || (binding == BINDING_OWN && is_class(draft))) {
+    if (binding == BINDING_GLOBAL || (binding == BINDING_OWN && is_class(draft) && !variable->is_hidden)) {
         node->storage = binding == BINDING_GLOBAL ? STORAGE_GLOBAL : STORAGE_NAMESPACE;
         node->slot = global_slot(resolver, node->symbol);
         return;
@@ -219,9 +242,7 @@ static void resolve_variable(Resolver *resolver, Node *node) {
         variable = find_cell(resolver, draft, node->symbol, BINDING_CLOSURE);
     if (!variable->first_use)
         variable->first_use = ++resolver->use_count;
-    Use *use = NEW(resolver, Use, 1);
-    *use = (Use){.node = node, .variable = variable, .next = resolver->uses};
-    resolver->uses = use;
+    note_use(resolver, node, variable);
 }
 
 /* CPython lists the name as it was written, before mangling. */
@@ -266,28 +287,28 @@ static Draft *open_scope(Resolver *resolver, const Node *node, const Node *body)
     return resolver->draft = resolver->last_draft = draft;
 }
 
-/* Drops repeated names, and defaults that a parameter without one follows. */
-static void declare_parameters(Resolver *resolver, Node *parameters) {
-    Node *first_default = NULL;
-    for (Node **link = &parameters->child; *link;) {
-        Node *parameter = *link;
-        if (find_named(resolver, parameter->symbol)) {
-            *link = parameter->next;
-            continue;
+static uint32_t declare_parameters_of(Resolver *resolver, const Node *parameters, Op kind) {
+    uint32_t count = 0;
+    for (const Node *parameter = parameters->child; parameter; parameter = parameter->next) {
+        if (parameter->op == kind) {
+            Variable *variable = add_named(resolver, parameter->symbol, BINDING_OWN);
+            variable->is_parameter = true;
+            variable->first_use = ++resolver->use_count;
+            count++;
         }
-        Variable *variable = add_named(resolver, parameter->symbol, BINDING_OWN);
-        variable->is_parameter = true;
-        variable->first_use = ++resolver->use_count;
-        resolver->draft->scope->parameter_count++;
-        if (parameter->child->op != OP_ABSENT && !first_default)
-            first_default = parameter;
-        if (parameter->child->op == OP_ABSENT && first_default) {
-            for (; first_default != parameter; first_default = first_default->next)
-                first_default->child = node_new(resolver->program, OP_ABSENT);
-            first_default = NULL;
-        }
-        link = &parameter->next;
     }
+    resolver->draft->scope->parameter_count += count;
+    return count;
+}
+
+static void declare_parameters(Resolver *resolver, const Node *parameters) {
+    Scope *scope = resolver->draft->scope;
+    scope->positional_only_count = declare_parameters_of(resolver, parameters, OP_POSITIONAL_ONLY);
+    scope->positional_count =
+        scope->positional_only_count + declare_parameters_of(resolver, parameters, OP_PARAMETER);
+    scope->keyword_only_count = declare_parameters_of(resolver, parameters, OP_KEYWORD_ONLY);
+    scope->has_star_parameter = declare_parameters_of(resolver, parameters, OP_STAR_PARAMETER);
+    scope->has_double_star_parameter = declare_parameters_of(resolver, parameters, OP_DOUBLE_STAR_PARAMETER);
 }
 
 static void resolve_body(Resolver *resolver, Node *definition, Node *body) {
@@ -310,8 +331,6 @@ static void rewrite_misplaced(const Draft *draft, Node *node) {
         node->op = OP_PASS;
     else if (node->op == OP_RETURN && !is_function(draft))
         node->op = OP_EXPRESSION;
-    else if (node->op == OP_HANDLER && node->child->op == OP_ABSENT)
-        node->next = NULL, node->child->next->op = OP_ABSENT;
 }
 
 static uint32_t shared_constant_slot(Resolver *resolver, const Node *node) {
@@ -335,6 +354,12 @@ static void assign_slot(Resolver *resolver, Node *node) {
     case OP_BYTES:
         node->slot = resolver->resolution->constant_count++;
         break;
+    case OP_CALL:
+    case OP_CALL_METHOD:
+    case OP_GROUP:
+        if (node->shape == SHAPE_KEYWORDS)
+            node->slot = resolver->resolution->constant_count++;
+        break;
     case OP_CONSTANT:
         node->slot = shared_constant_slot(resolver, node);
         break;
@@ -346,19 +371,64 @@ static void assign_slot(Resolver *resolver, Node *node) {
     }
 }
 
+/* `older` is the count of uses before the comprehension began. */
+static void declare_hidden(Resolver *resolver, Node *comprehension, const Node *target, uint32_t older) {
+    if (target->op == OP_UNPACK || target->op == OP_REST)
+        for (const Node *part = target->child; part; part = part->next)
+            declare_hidden(resolver, comprehension, part, older);
+    if (!is_variable(target) || comprehension->variable_count == UINT16_MAX)
+        return;
+    Variable *variable = find_named(resolver, target->symbol);
+    if (variable && variable->first_use > older)
+        return;
+    variable = add_named(resolver, target->symbol, BINDING_OWN);
+    variable->is_hidden = true;
+    variable->first_use = ++resolver->use_count;
+    if (!comprehension->variable_count++)
+        note_use(resolver, comprehension, variable);
+}
+
+/* CPython runs it in the enclosing frame, with variables of its own. Only the first iterable is outside it.
+ */
+static void resolve_comprehension(Resolver *resolver, Node *node) {
+    Draft *draft = resolver->draft;
+    Node *first = first_clause(node);
+    resolve_node(resolver, first->child);
+    const Variable *before = draft->named;
+    uint32_t older = resolver->use_count;
+    node->variable_count = 0;
+    for (const Node *clause = first; clause; clause = clause->next)
+        declare_hidden(resolver, node, clause->child->next, older);
+    const Variable *own = draft->named;
+    draft->comprehension_depth++;
+    for (Node *clause = first; clause; clause = clause->next)
+        for (Node *part = clause == first ? clause->child->next : clause->child; part; part = part->next)
+            resolve_node(resolver, part);
+    for (Node *part = node->child; part != first; part = part->next)
+        resolve_node(resolver, part);
+    draft->comprehension_depth--;
+    for (; own != before; own = own->next)
+        facts_of(resolver, own->name)->innermost = own->shadowed;
+}
+
 static void resolve_node(Resolver *resolver, Node *node) {
     rewrite_misplaced(resolver->draft, node);
+    normalize_children(resolver->program, node);
     if (op_table[node->op].role == ROLE_STATEMENT || node->op == OP_LAMBDA)
         node->site = ++resolver->resolution->site_count;
     assign_slot(resolver, node);
     if (!node->child)
         return;
+    if (is_comprehension(node))
+        return resolve_comprehension(resolver, node);
     const Node *inner_body = opens_scope(node) ? body_of(node) : NULL;
     const Node *loop_body =
         node->op == OP_WHILE || node->op == OP_FOR ? node_child(node, 1 + (node->op == OP_FOR)) : NULL;
-    bool stores = node->op == OP_ASSIGN || node->op == OP_FOR;
+    bool has_only_targets = node->op == OP_UNPACK || node->op == OP_REST;
+    bool stores = has_only_targets || node->op == OP_ASSIGN || node->op == OP_FOR || node->op == OP_WITH;
     for (Node *child = node->child; child; child = child->next) {
-        if (stores && child != node->child && (child->op == OP_ATTR || child->op == OP_CELL_CONTENTS))
+        if (stores && (has_only_targets || child != node->child) &&
+            (child->op == OP_ATTR || child->op == OP_CELL_CONTENTS))
             note_static_attribute(resolver, child);
         resolver->draft->loop_depth += child == loop_body;
         if (child == inner_body)
@@ -372,14 +442,16 @@ static void resolve_node(Resolver *resolver, Node *node) {
 /* ---- Layout ---- */
 
 static int frame_section(const Variable *variable) {
-    return variable->is_parameter ? 0 : !variable->is_cell ? 1 : variable->binding == BINDING_OWN ? 2 : 3;
+    if (variable->is_hidden)
+        return 3;
+    return variable->is_parameter ? 0 : !variable->is_cell ? 1 : variable->binding == BINDING_OWN ? 2 : 4;
 }
 
 static int compare_in_frame(const void *left_slot, const void *right_slot) {
     const Variable *left = *(Variable *const *)left_slot, *right = *(Variable *const *)right_slot;
     if (frame_section(left) != frame_section(right))
         return frame_section(left) - frame_section(right);
-    if (frame_section(left) >= 2)
+    if (left->is_cell && !left->is_parameter && !left->is_hidden)
         return strcmp(left->name->text, right->name->text);
     return left->first_use < right->first_use ? -1 : 1;
 }
@@ -396,8 +468,8 @@ static void lay_out_frame(Resolver *resolver, const Draft *draft) {
     for (const Variable *cell = draft->cells; cell; cell = cell->next)
         most++;
     Variable **order = NEW(resolver, Variable *, most);
-    for (Variable *variable = draft->named; variable && is_function(draft); variable = variable->next)
-        if (variable->binding == BINDING_OWN)
+    for (Variable *variable = draft->named; variable; variable = variable->next)
+        if (variable->is_hidden || (variable->binding == BINDING_OWN && is_function(draft)))
             order[count++] = variable;
     for (Variable *cell = draft->cells; cell; cell = cell->next)
         order[count++] = cell;
@@ -411,6 +483,7 @@ static void lay_out_frame(Resolver *resolver, const Draft *draft) {
         variable->slot = slot;
         scope->locals[slot] = (Local){.name = variable->name,
                                       .is_cell = variable->is_cell,
+                                      .is_hidden = variable->is_hidden,
                                       .outer_slot = variable->source ? variable->source->slot : 0};
         scope->free_count += variable->source != NULL;
     }
@@ -470,9 +543,9 @@ const Resolution *program_resolve(Program *program) {
     for (const Use *use = resolver.uses; use; use = use->next) {
         const Variable *variable = use->variable;
         use->node->slot = variable->slot;
-        use->node->storage = is_class(variable->owner) ? STORAGE_NAMESPACE_CELL
-                             : variable->is_cell       ? STORAGE_CELL
-                                                       : STORAGE_LOCAL;
+        use->node->storage = use->sees_namespace ? STORAGE_NAMESPACE_CELL
+                             : variable->is_cell ? STORAGE_CELL
+                                                 : STORAGE_LOCAL;
     }
     resolution->globals = NEW(&resolver, const Symbol *, resolution->global_count);
     const Symbol **end = resolution->globals + resolution->global_count;

@@ -1,11 +1,11 @@
 /* Gives a tree its one meaning as Python: binds variables as the compiler would, numbers statements, and
  * rewrites what Python would refuse. Afterwards the op of each variable is GLOBAL, LOCAL or FREE as Python
- * sees it, one kind for each name in a scope; no `break`, `continue` or `return` is out of place; parameters
- * are distinct, with those that have defaults last; and only the last handler is bare. */
+ * sees it, one kind for each name in a scope outside its comprehensions; no `break`, `continue` or `return`
+ * is out of place; and each node's children are as normalize.h says. */
 #ifndef OBJFUZZ_RESOLVE_H
 #define OBJFUZZ_RESOLVE_H
 
-#include "fuzzers/program/program.h"
+#include "fuzzers/program/normalize.h"
 
 typedef enum Storage {
     STORAGE_GLOBAL,         /* the slot is among the globals; unbound, it falls back on the built-ins */
@@ -18,6 +18,7 @@ typedef enum Storage {
 typedef struct Local {
     const Symbol *name;
     bool is_cell;        /* an inner scope uses it */
+    bool is_hidden;      /* it belongs to a comprehension, and is bound only while that runs */
     uint32_t outer_slot; /* for the closure's cells: where the enclosing frame has it */
 } Local;
 
@@ -28,9 +29,12 @@ typedef struct Scope {
     uint32_t index;
     const Symbol *name, *qualname;
     const Symbol *doc; /* or NULL */
-    /* In the order of CPython's frame: parameters, plain locals, own cells, the closure's cells. */
+    /* In the order of CPython's frame: parameters (positional, keyword-only, `*`, `**`), plain locals, own
+     * cells, the variables of comprehensions, the closure's cells. */
     Local *locals;
     uint32_t local_count, parameter_count, free_count;
+    uint32_t positional_count, positional_only_count, keyword_only_count;
+    bool has_star_parameter, has_double_star_parameter;
     /* Of a class: the sorted names that its functions assign on `self`, and whether it has functions. */
     const Symbol **static_attributes;
     uint32_t static_attribute_count;

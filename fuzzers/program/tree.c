@@ -67,7 +67,7 @@ static bool has_only_constants(const Node *node) {
 }
 
 static bool is_constant(const Node *node) {
-    bool folds = node->op == OP_TUPLE || node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_NOT;
+    bool folds = node->op == OP_TUPLE || node->op == OP_BINARY || node->op == OP_UNARY || node->op == OP_NOT;
     return is_literal(node) || (folds && has_only_constants(node));
 }
 
@@ -76,8 +76,8 @@ static bool is_folded(const Node *node, const Node *parent) {
     if ((node->op != OP_TUPLE && node->op != OP_SET && node->op != OP_LIST) || !node->child ||
         !has_only_constants(node))
         return false;
-    bool only_read =
-        parent && (parent->op == OP_FOR || ((parent->op == OP_IN || parent->op == OP_NOT_IN) && !node->next));
+    bool only_read = parent && (parent->op == OP_FOR || parent->op == OP_CLAUSE || parent->op == OP_LINK ||
+                                ((parent->op == OP_IN || parent->op == OP_NOT_IN) && !node->next));
     return only_read || node->op == OP_TUPLE || (node->op == OP_SET && node_list_length(node->child) >= 3);
 }
 

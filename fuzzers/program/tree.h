@@ -40,12 +40,23 @@ static inline bool is_literal(const Node *node) {
     return node->op >= OP_NONE && node->op <= OP_BYTES;
 }
 
-/* With other operands, these would be unsupported, or would ask what neither side promises, like `1.0
- * is 1.0`. */
+static inline bool is_comprehension(const Node *node) {
+    return node->op >= OP_LIST_COMP && node->op <= OP_DICT_COMP;
+}
+
+static inline Node *first_clause(const Node *comprehension) {
+    return node_child(comprehension, comprehension->op == OP_DICT_COMP ? 2 : 1);
+}
+
+/* NULL if it has none. */
+static inline Node *default_of(const Node *parameter) {
+    return parameter->child && parameter->child->op != OP_ABSENT ? parameter->child : NULL;
+}
+
+/* With other operands, these would ask what neither side promises, like `1.0 is 1.0`. */
 static inline bool needs_its_operands(const Node *node) {
     Op op = node->op;
-    return op == OP_IS || op == OP_IS_NOT || op == OP_REFCOUNT || op == OP_ADD || op == OP_SUBTRACT ||
-           op == OP_ADD_TO || op == OP_SUBTRACT_FROM || op == OP_CONSTANT;
+    return op == OP_IS || op == OP_IS_NOT || op == OP_REFCOUNT || op == OP_CONSTANT;
 }
 
 /* NO_VARIABLE for any node but a variable with one of the numbered names. */

@@ -4,8 +4,7 @@
 
 static bool is_read_of(Site site, const Node *variable) {
     const Node *node = *site.link;
-    return is_variable(node) && node->symbol == variable->symbol &&
-           (site.letter == 'e' || site.letter == 'E');
+    return is_variable(node) && node->symbol == variable->symbol && is_value_letter(site.letter);
 }
 
 static bool mentions(const Node *node, const Symbol *name) {

@@ -2,11 +2,11 @@
  * first alone, and a SHOW by its bare expression, which needs no helper. */
 #include "fuzzers/reduce/reducer.h"
 
-#include <ctype.h>
-
 static Node **operand_numbered(Node *parent, unsigned *number) {
     for (Node **link = &parent->child; *link; link = &(*link)->next) {
-        Node **found = (*link)->op == OP_ENTRY ? operand_numbered(*link, number) : NULL;
+        Node **found = op_table[(*link)->op].role == ROLE_PART && (*link)->op != OP_PARAMETERS
+                           ? operand_numbered(*link, number)
+                           : NULL;
         if (found)
             return found;
         if (op_fits((*link)->op, 'e') && (*link)->op != OP_BUILTIN && (*number)-- == 0)
@@ -29,6 +29,19 @@ static bool simplify_expression(Program *program, Site site, unsigned number) {
     return operand && !would_be_docstring && replace_site(site, list_remove(operand));
 }
 
+/* A keyword or a starred argument becomes a positional one, and several targets the first. */
+static bool simplify_part(Site site) {
+    Node *part = *site.link;
+    if (part->op == OP_POSITIONAL_ONLY || part->op == OP_KEYWORD_ONLY) {
+        part->op = OP_PARAMETER;
+        return true;
+    }
+    bool wraps =
+        part->op == OP_KEYWORD || part->op == OP_STAR || part->op == OP_REST || part->op == OP_UNPACK;
+    return wraps && part->child && op_fits(part->child->op, site.letter) &&
+           replace_site(site, list_remove(&part->child));
+}
+
 static bool simplify(Reducer *reducer, Site site, unsigned number) {
     Node *node = *site.link;
     if (node->op == OP_TURN && node->number != 1 && number == 0) {
@@ -42,9 +55,11 @@ static bool simplify(Reducer *reducer, Site site, unsigned number) {
     }
     if (node->op == OP_ABSENT || needs_its_operands(site.parent))
         return false;
-    if ((site.letter == 'E' || site.letter == 'V') && number-- == 0)
+    if (is_optional_letter(site.letter) && number-- == 0)
         return replace_site(site, node_new(reducer->program, OP_ABSENT));
-    return tolower(site.letter) == 'e' && simplify_expression(reducer->program, site, number);
+    if (op_table[node->op].role == ROLE_PART)
+        return number == 0 && simplify_part(site);
+    return is_value_letter(site.letter) && simplify_expression(reducer->program, site, number);
 }
 
 void reduce_by_simplifying(Reducer *reducer) {

@@ -20,7 +20,8 @@ static bool unwrap(Reducer *reducer, Site site, unsigned number) {
     Node *block = block_numbered(statement, &number);
     if (block)
         return replace_site(site, block->child);
-    bool has_value = op == OP_ASSIGN || op == OP_IF || op == OP_FOR || op == OP_WHILE || op == OP_ASSERT;
+    bool has_value =
+        op == OP_ASSIGN || op == OP_IF || op == OP_FOR || op == OP_WHILE || op == OP_ASSERT || op == OP_WITH;
     return has_value && number == 0 &&
            replace_site(site, node_over(reducer->program, OP_SHOW, list_remove(&statement->child)));
 }

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 MAGIC = b"\x89OBJFUZZ"
-FORMAT = 1
+FORMAT = 2
 EMPTY = MAGIC + bytes([FORMAT])
 SUFFIX = ".program"
 MAX_SCRIPT_MB, MAX_PROGRAM_MB = 4, 64
@@ -55,6 +55,13 @@ def load(path: str | Path) -> bytes:
         raise UserError(f"{path}: format version {version} is newer than this objfuzz reads ({FORMAT})")
     if version == 0:
         raise UserError(f"{path}: format version 0 does not exist; the file is corrupt")
+    if version > 1:  # Format 1 gave every number a meaning.
+        from harness.program.unknown import first_unknown
+
+        if what := first_unknown(contents[len(EMPTY) :]):
+            raise UserError(
+                f"{path}: has {what} that this objfuzz does not know; it is corrupt, or from a newer objfuzz"
+            )
     return contents
 
 

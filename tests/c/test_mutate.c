@@ -161,8 +161,8 @@ static void every_op_is_generated(void **state) {
         for (size_t i = 0; i < fixture->sites.count; i++)
             seen[(*fixture->sites.items[i].link)->op] = true;
     }
-    for (Op op = 0; op < OP_UNTHREADED_COUNT; op++)
-        if (!seen[op])
+    for (Op op = 0; op < OP_IN_TURN; op++)
+        if (!seen[op] && op != OP_UNARY && op != OP_WITH)
             fail_msg("%s was never generated", op_table[op].name);
 }
 

@@ -76,7 +76,7 @@ void compose_elsewhere(Builder *builder, unsigned number, Node *statements, bool
 /* A definition stays, since the model follows only those of the top level. */
 static bool can_move(Node *statement) {
     Op op = unguarded(statement)->op;
-    return op != OP_DEF && op != OP_CLASS && op < (Op)OP_UNTHREADED_COUNT;
+    return op != OP_DEF && op != OP_CLASS && !op_needs_threads(op);
 }
 
 void compose_move(Builder *builder, Node **start, unsigned number, bool exits) {

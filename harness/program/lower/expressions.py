@@ -18,7 +18,6 @@ class Script:
 
     def __init__(self, module: ast.Module, source: bytes) -> None:
         self.prepares_namespaces = b"__prepare__" in source  # A class's namespace may see each lookup.
-        self.overrides_negation = b"__neg__" in source
         text = docstring(module)
         self.variables = {"__name__": "__main__", "__doc__": text and clean_docstring(text)}
         self.constants = Constants()
@@ -296,16 +295,16 @@ class Expressions:
                 if op in ("IN", "NOT_IN"):
                     return Node(op, line, self.expression(node.left), self.iterable(right))
                 return self.build(op, line, node.left, right)
-            case ast.BinOp() if type(node.op) in OPERATORS:
-                return self.build(OPERATORS[type(node.op)], line, node.left, node.right)
+            case ast.BinOp():
+                operands = [self.expression(node.left), self.expression(node.right)]
+                return Node("BINARY", line, *operands, payload=OPERATORS[type(node.op)])
             case ast.UnaryOp(op=ast.Not()):
                 return self.build("NOT", line, node.operand)
-            case ast.UnaryOp(op=ast.USub()) if not self.script.overrides_negation:
-                return Node("SUBTRACT", line, Node("INT", line, payload=0), self.expression(node.operand))
+            case ast.UnaryOp():
+                return Node("UNARY", line, self.expression(node.operand), payload=OPERATORS[type(node.op)])
             case ast.BoolOp():
                 # Nested to the right, each operand is tested at most once.
                 *operands, result = [self.expression(value) for value in node.values]
                 for operand in reversed(operands):
                     result = Node(OPERATORS[type(node.op)], line, operand, result)
                 return result
-        raise outside(line, node.op)

@@ -17,20 +17,34 @@ def _ops_named_between(before: str, after: str) -> dict[str, str]:
 
 CALLS = _ops_named_between("", "(")
 ATTRIBUTES = _ops_named_between("{0}.", "\n")
+# The name of each operator in operators.def. That of a comparison, `and` or `or` is also the name of an op.
 OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "ADD",
     ast.And: "AND",
+    ast.BitAnd: "AND",
+    ast.BitOr: "OR",
+    ast.BitXor: "XOR",
+    ast.Div: "TRUE_DIVIDE",
     ast.Eq: "EQ",
+    ast.FloorDiv: "FLOOR_DIVIDE",
     ast.Gt: "GT",
     ast.GtE: "GE",
     ast.In: "IN",
+    ast.Invert: "INVERT",
     ast.Is: "IS",
     ast.IsNot: "IS_NOT",
+    ast.LShift: "LSHIFT",
     ast.Lt: "LT",
     ast.LtE: "LE",
+    ast.MatMult: "MATRIX_MULTIPLY",
+    ast.Mod: "REMAINDER",
+    ast.Mult: "MULTIPLY",
     ast.NotEq: "NE",
     ast.NotIn: "NOT_IN",
     ast.Or: "OR",
+    ast.Pow: "POWER",
+    ast.RShift: "RSHIFT",
     ast.Sub: "SUBTRACT",
+    ast.UAdd: "POSITIVE",
+    ast.USub: "NEGATIVE",
 }
-AUGMENTED: dict[type[ast.AST], str] = {ast.Add: "ADD_TO", ast.Sub: "SUBTRACT_FROM"}

@@ -6,7 +6,7 @@ from harness.program.lower.constants import clean_docstring
 from harness.program.lower.expressions import Expressions, Script
 from harness.program.lower.helpers import helper_defined_by
 from harness.program.lower.scopes import Scope, docstring, imported
-from harness.program.lower.spellings import AUGMENTED, CALLS
+from harness.program.lower.spellings import CALLS, OPERATORS
 from harness.program.lower.subset import outside
 from harness.program.lower.tree import OPS, Node, too_deep
 from harness.program.lower.validity import check_validity
@@ -86,10 +86,8 @@ class Statements(Expressions):
                 head = self.iterable(node.iter), self.target(node.target)
                 return Node("FOR", line, *head, self.block(line, node.body), self.block(line, node.orelse))
             case ast.AugAssign():
-                if type(node.op) not in AUGMENTED:
-                    raise outside(line, node.op)
-                op = AUGMENTED[type(node.op)]
-                return Node(op, line, self.target(node.target), self.expression(node.value))
+                target, change = self.target(node.target), self.expression(node.value)
+                return Node("UPDATE", line, target, change, payload=OPERATORS[type(node.op)])
             case ast.Raise():
                 return self.build("RAISE", line, node.exc, node.cause)
             case ast.Assert():

@@ -5,7 +5,7 @@ from harness.program.lower.subset import Refusal, project_file
 MAX_DEPTH = 990  # the decoder reads only leaves below 1,000 levels
 NUMBERS = range(-(1 << 63), 1 << 63)
 
-_HEADER = b"\x89OBJFUZZ\x01"
+_HEADER = b"\x89OBJFUZZ\x02"
 _FROM_SCRIPT = 1
 
 type Payload = int | float | str | bytes | None
@@ -14,7 +14,8 @@ type Payload = int | float | str | bytes | None
 class Op:
     def __init__(self, row: str) -> None:
         columns, self.operands, _, self.spelling, _ = row.removeprefix("OP(").split('"')
-        number, self.name, self.role, self.family, self.payload = columns.replace(",", " ").split()
+        number, self.name, self.role, self.family, self.payload, flags = columns.replace(",", " ").split()
+        self.needs_threads = "THREADS" in flags
         self.number = int(number)
         # How many children come before those that repeat, if some do.
         self.repeats_from = len(self.operands) - 2 if self.operands.endswith("*") else None
@@ -22,6 +23,11 @@ class Op:
 
 _ROWS = project_file("fuzzers/program/ops.def").decode().splitlines()
 OPS = {op.name: op for op in [Op(row) for row in _ROWS if row.startswith("OP(")]}
+
+# The name of each row of operators.def, to its number.
+_OPERATOR_ROWS = project_file("fuzzers/program/operators.def").decode().split("\nOPERATOR(")[1:]
+OPERATORS = {row.partition(",")[0]: number for number, row in enumerate(_OPERATOR_ROWS)}
+OPERATOR_PAYLOADS = "BINARY", "UNARY", "COMPARISON", "CONVERSION"
 
 
 class Node:
@@ -51,7 +57,9 @@ def encode(body: Node) -> bytes:
             used.add(node.op)
             out += varints[op.number]
             out += varints[node.line]
-            if payload is not None:
+            if op.payload in OPERATOR_PAYLOADS:
+                out += varints[OPERATORS[str(payload)]]
+            elif payload is not None:
                 out += _real(payload) if isinstance(payload, float) else payloads[payload]
             if (fixed := op.repeats_from) is not None:
                 if fixed:
@@ -71,7 +79,7 @@ def _schedule(ops: set[str]) -> str:
         return "scheduled"
     if "AT_ONCE" in ops:
         return "free"
-    return "cross-checked" if any(OPS[op].spelling.startswith("threads.") for op in ops) else ""
+    return "cross-checked" if any(OPS[op].needs_threads for op in ops) else ""
 
 
 def _varint(value: int) -> bytes:

@@ -1,0 +1,58 @@
+/* Assignment to a target, and its deletion. */
+
+OUT_OF_LINE static int store_in_place(Activation *activation, const Node *place, ObjRef value) {
+    ObjRef operands[3] = {NULL, NULL, value};
+    int count = evaluate_operands(activation, place, operands, 2), status = -1;
+    if (count >= 0) {
+        Operation operation;
+        begin_operation(&operation, place, operands, 3);
+        status = apply_store(place, operands[0], operands[1], value);
+        end_operation(&operation);
+        release_all(operands, (size_t)count);
+    }
+    obj_xdecref(value);
+    return status;
+}
+
+static int unpack(Activation *activation, const Node *targets, ObjRef value);
+
+/* Consumes the value; NULL deletes. */
+static ALWAYS_INLINE bool assign(Activation *activation, const Node *target, ObjRef value) {
+    int status = target->op == OP_UNPACK ? unpack(activation, target, value)
+                 : !is_variable(target)  ? store_in_place(activation, target, value)
+                 : value                 ? store_variable(activation, target, value)
+                                         : delete_variable(activation, target);
+    if (status < 0)
+        blame(activation, target, NULL);
+    return status == 0;
+}
+
+/* Consumes a value for each target. After a failure the rest are released, first to last. */
+static bool assign_each(Activation *activation, const Node *target, ObjRef *values) {
+    bool ok = true;
+    for (; target; target = target->next, values++) {
+        if (ok)
+            ok = assign(activation, target->op == OP_REST ? target->child : target, *values);
+        else
+            obj_decref(*values);
+    }
+    return ok;
+}
+
+OUT_OF_LINE static int unpack(Activation *activation, const Node *targets, ObjRef value) {
+    int before = 0;
+    const Node *rest = targets->child;
+    for (; rest && rest->op != OP_REST; rest = rest->next)
+        before++;
+    Values items;
+    values_init(&items, node_list_length(targets->child));
+    Operation operation;
+    begin_operation(&operation, targets, &value, 1);
+    int status = obj_unpack(value, before, (int)node_list_length(rest) - 1, items.items);
+    end_operation(&operation);
+    obj_decref(value);
+    if (status == 0 && !assign_each(activation, targets->child, items.items))
+        status = -1;
+    values_release(&items);
+    return status;
+}
