@@ -23,6 +23,7 @@ COMMANDS = [
     "accept",
     "merge",
     "triage",
+    "export",
     "doctor",
 ]
 READERS = ["replay", "run", "show", "trace", "reduce"]

@@ -133,6 +133,16 @@ def test_accepted_id_goes_to_a_new_campaign_only_while_its_own_program_fails(is_
         assert triage(new, subject, ("crash", TWO, "key"), baseline=Baseline.load(path)).has_news == is_fixed
 
 
+def test_finding_that_outlives_the_accepted_bug_loses_its_id(campaign, tmp_path):
+    (first,) = triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key")).findings
+    accept(first, "known", path := tmp_path / "baseline.json")
+    baseline = Baseline.load(path)
+    with Campaign.acquire(tmp_path / "new") as new:
+        both = Scripted({ONE: [CRASH], TWO: [CRASH]})
+        assert not triage(new, both, ("crash", TWO, "key"), baseline=baseline).has_news
+        assert triage(new, Scripted({TWO: [CRASH]}, build="2"), baseline=baseline).has_news
+
+
 def test_crashes_come_first_and_a_frequent_key_hides_no_other(campaign):
     frequent = [programs.EMPTY + bytes(100 + number) for number in range(20)]
     subject = Scripted({ONE: [CRASH], TWO: [OTHER_CRASH]} | {program: [MISMATCH] for program in frequent})

@@ -46,6 +46,7 @@ class Sides:
 
     faulty: Sequence[Side]
     sound: Side | None = None  # where it must pass
+    others: Sequence[Side] = ()  # other versions, which a bug report should try too
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ DIFFERENCES = ("mismatch", "version-difference")
 # Maintainers weigh these categories less, so they are listed after all others, in this order.
 LESSER_CATEGORIES = ("allocation", "unclassified", "unsupported", "cpython")
 KNOWN_DEFECT, UNSPECIFIED, UNSUPPORTED = "known-defect", "unspecified", "unsupported"
+NO_CRASH = "no-crash"  # A script could only be checked for crashes, and it exited 0.
 _CRASHES = ("crash", "race", "oracle-crash")
 _LOG_LINES_SHOWN = 40
 

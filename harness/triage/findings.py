@@ -99,6 +99,10 @@ class Finding:
         self.record = replace(record, symptom=replace(record.symptom, log=None), digest=self.record.digest)
         write_record(self.folder / RECORD, self.record)
 
+    def rename(self, id: str) -> None:
+        self.folder = self.folder.rename(self.folder.with_name(id))
+        self.update(replace(self.record, id=id))
+
     def copy_into(self, parent: Path, id: str) -> None:
         draft = Finding(draft_beside(parent / id), self.record)
         shutil.copytree(self.folder, draft.folder, symlinks=True, copy_function=shutil.copyfile)

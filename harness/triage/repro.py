@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from harness.program import programs
+from harness.program.reduce_script import reduce_script
 from harness.subjects.interface import Side, Sides, Subject
 from harness.subjects.verdict import Reduction, Symptom
 from harness.system.console import printable
@@ -11,6 +12,8 @@ from harness.triage.evidence import Rate
 
 _COMMENT_WIDTH = 200
 _MOST_TRIES = 20
+_LINES_OF_A_SHORT_SCRIPT = 25
+_SECONDS_TO_SHORTEN = 5
 _UNVERIFIED = "This script alone does not show it: run `objfuzz replay` on the finding or its program."
 
 
@@ -26,11 +29,24 @@ def find_repro(subject: Subject, reduction: Reduction, rate: Rate) -> Repro:
     for source in subject.repro_candidates(reduction, sides):
         failing = (side for side in sides.faulty if _fails(subject, side, source, symptom, rate))
         if (side := next(failing, None)) and _passes(sides.sound, source):
+            source = _shortened(subject, source, side, sides, symptom) if rate.is_steady else source
             return Repro(_comments(title, _advice(side, sides, rate)) + source, is_verified=True)
     remarks = [title, _UNVERIFIED]
     if symptom.runtime or symptom.oracle:
         remarks.append(f"It gives `{symptom.runtime or ''}`, where `{symptom.oracle or ''}` is right.")
     return Repro(_comments(*remarks) + programs.lift(reduction.program), is_verified=False)
+
+
+def _shortened(subject: Subject, source: bytes, side: Side, sides: Sides, symptom: Symptom) -> bytes:
+    """Helpers can make a script long. With no sound side, only a crash shows that the reason has stayed."""
+
+    def still_fails(smaller: bytes) -> bool:
+        return _fails(subject, side, smaller, symptom, Rate()) and _passes(sides.sound, smaller)
+
+    is_checkable = sides.sound is not None or symptom.function is not None
+    if source.count(b"\n") <= _LINES_OF_A_SHORT_SCRIPT or symptom.is_hang or not is_checkable:
+        return source
+    return reduce_script(source, still_fails, _SECONDS_TO_SHORTEN)
 
 
 def _fails(subject: Subject, side: Side, source: bytes, symptom: Symptom, rate: Rate) -> bool:

@@ -48,6 +48,10 @@ class Store:
             if not self._identity or record.checked_with != self._identity:
                 self._replay(finding, inbox)
             if not finding.record.fixed and not finding.record.not_compared:
+                if any(
+                    drift.id == finding.id for drift in self.review.drifts
+                ):  # It outlived the accepted bug.
+                    finding.rename(self._free_id(finding.reduction))
                 self._open.append((finding, finding.reduction))
                 self._by_key |= dict.fromkeys(finding.record.keys, finding)
 
@@ -57,7 +61,7 @@ class Store:
     def file(self, original: bytes, confirmed: Confirmed, key: str) -> None:
         reduction = confirmed.reduction
         finding = self._with_same_cause(reduction)
-        if not finding or _is_better(confirmed, finding):
+        if not finding or _may_be_better(confirmed, finding):
             repro = find_repro(self._subject, reduction, confirmed.rate)
             example = Example(original, reduction.program, repro.script)
             record = Record(
@@ -116,7 +120,9 @@ class Store:
         if not finding:
             finding = Finding.create(self._folder, replace(record, id=self._free_id(reduction)), example)
             self._open.append((finding, reduction))
-        elif record.symptom.id == finding.record.symptom.id and record.has_repro >= finding.record.has_repro:
+        elif record.symptom.id == finding.record.symptom.id and _worth(record, len(example.reduced)) > _worth(
+            finding.record, finding.program.stat().st_size
+        ):
             old = finding.record
             finding.rewrite(replace(record, id=old.id, hits=old.hits, keys=old.keys), example)
         return finding
@@ -137,7 +143,11 @@ class Store:
         finding.update(replace(record, hits=hits, keys=keys))
 
 
-def _is_better(confirmed: Confirmed, finding: Finding) -> bool:
+def _worth(record: Record, size: int) -> tuple[bool, bool, int]:
+    return record.has_repro, record.rate.is_steady, -size
+
+
+def _may_be_better(confirmed: Confirmed, finding: Finding) -> bool:
     reduction, stored = confirmed.reduction, finding.record
     if reduction.symptom.id != stored.symptom.id or stored.symptom.is_hang:
         return False

@@ -3,13 +3,15 @@
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.cli import arguments
 from harness.program import programs
+from harness.program.reduce_script import reduce_script
 from harness.subjects import selection
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import Verdict
+from harness.subjects.verdict import Symptom, Verdict
 from harness.system.console import say
 from harness.system.errors import UserError
 from harness.system.files import require_new, write_whole
@@ -41,21 +43,16 @@ def main(options: Namespace) -> int:
         require_new(options.out)
     subject = selection.choose_like(finding.record.origin.subject if finding else [], options)
     subject.ensure()
-    program = _lowered(file) if is_script else original
-    failing = _failing_on(subject, program) if program else None
-    if is_script and not failing and not (verdict := subject.check_script(file)).finding:
-        raise _nothing_to_keep(file, verdict)
-    if not is_script and not failing:
-        raise _nothing_to_keep(file, subject.check([original])[0])
-    out = options.out or Path(f"{file.resolve().stem}.reduced{programs.SUFFIX if failing else '.py'}")
-    require_new(out)
-    if program and failing:
-        if not (reduction := failing.reduce(program, None)):
+    failing = _failing_script(subject, file) if is_script else _failing_program(subject, file, original)
+    suffix = ".py" if failing.program is None else programs.SUFFIX
+    require_new(out := options.out or Path(f"{file.resolve().stem}.reduced{suffix}"))
+    if failing.program is not None:
+        if not (reduction := failing.subject.reduce(failing.program, None)):
             raise UserError(f"{file}: its finding does not repeat reliably enough to be reduced")
-        original, reduced = program, reduction.program
-        script = find_repro(failing, reduction, finding.record.rate if finding else Rate()).script
+        original, reduced = failing.program, reduction.program
+        script = find_repro(failing.subject, reduction, finding.record.rate if finding else Rate()).script
     elif programs.is_script(out):
-        script = reduced = _reduced_script(subject, file)
+        script = reduced = _reduced_script(subject, file, failing.symptom)
     else:
         raise UserError(f"{file} fails only as a script, so the name of the result must end in .py")
     require_new(out)
@@ -65,43 +62,52 @@ def main(options: Namespace) -> int:
     return 0
 
 
-def _lowered(script: Path) -> bytes | None:
-    """A script outside the subset may still be one that the subject runs."""
-    try:
-        return programs.load(script)
-    except UserError:
-        return None
+@dataclass(frozen=True)
+class _Failing:
+    subject: Subject
+    symptom: Symptom
+    program: bytes | None  # none if only the script fails so
 
 
-def _failing_on(subject: Subject, program: bytes) -> Subject | None:
-    if subject.check([program])[0].finding:
-        return subject
+def _failing_program(subject: Subject, file: Path, program: bytes) -> _Failing:
+    (verdict,) = subject.check([program])
+    if verdict.finding:
+        return _Failing(subject, verdict.finding, program)
     if second := subject.second_check():
         second.ensure()
-    return second if second and second.check([program])[0].finding else None
+        if symptom := second.check([program])[0].finding:
+            return _Failing(second, symptom, program)
+    raise _nothing_to_keep(file, verdict)
 
 
-def _reduced_script(subject: Subject, file: Path) -> bytes:
-    from harness.program.reduce_script import reduce_script
+def _failing_script(subject: Subject, file: Path) -> _Failing:
+    """Its program is reduced if that fails in the same way, since a trace shows more than the output does."""
+    verdict = subject.check_script(file)
+    try:
+        failing = _failing_program(subject, file, programs.load(file))
+    except UserError:
+        if not verdict.finding:
+            raise _nothing_to_keep(file, verdict) from None
+        return _Failing(subject, verdict.finding, None)
+    if verdict.finding and verdict.finding.kind != failing.symptom.kind:
+        return _Failing(subject, verdict.finding, None)
+    return failing
 
+
+def _reduced_script(subject: Subject, file: Path, symptom: Symptom) -> bytes:
     with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
 
-        def finding_of(source: bytes) -> str | None:
+        def still_fails(source: bytes) -> bool:
             (path := Path(folder, file.name)).write_bytes(source)
-            try:
-                symptom = subject.check_script(path).finding
-            except UserError:
-                return None
-            return symptom.id if symptom else None
+            now = subject.check_script(path).finding
+            return now is not None and now.is_like(symptom)
 
-        source = programs.read(file)
-        if not (wanted := finding_of(source)):
+        if not still_fails(source := programs.read(file)):
             raise UserError(f"{file}: it fails only in its own folder, or only sometimes")
-        return reduce_script(source, lambda smaller: finding_of(smaller) == wanted, None)
+        return reduce_script(source, still_fails, None)
 
 
 def _nothing_to_keep(file: Path, verdict: Verdict) -> UserError:
     why = f" (it ran only up to {verdict.cut.reason}: {verdict.cut.detail})" if verdict.cut else ""
-    return UserError(
-        verdict.error or f"{file}: it has no finding{why}, so there is nothing to keep while shrinking it"
-    )
+    cause = f"{file}: it has no finding{why}, so there is nothing to keep while shrinking it"
+    return UserError(verdict.error or cause)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from harness.cli import arguments
 from harness.subjects import selection
-from harness.subjects.verdict import write_details
+from harness.subjects.verdict import NO_CRASH, write_details
 from harness.system.console import counted, say, write_json, write_line
 from harness.triage.baseline import Baseline
 from harness.triage.replay import CLEAN, ERROR, FINDING, STALE, STATUSES, Replay, Result, gather
@@ -90,7 +90,11 @@ def _as_json(result: Result) -> dict[str, object]:
 
 
 def _bisect_status(results: list[Result]) -> int:
-    """A finding's folder says which finding is the same one. For any other input, each is."""
+    """A finding's folder says which finding is the same one. For any other input, each is.
+
+    A script that can only be checked for crashes is good if it runs to its end.
+    """
     if any(result.verdict.finding and result.is_as_stored for result in results):
         return 1
-    return 0 if all(result.status == CLEAN for result in results) else 125
+    cuts = [result.verdict.cut for result in results if result.status != CLEAN]
+    return 0 if all(cut and cut.reason == NO_CRASH for cut in cuts) else 125
