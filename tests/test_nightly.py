@@ -5,12 +5,14 @@ import dataclasses
 import pytest
 from reporting import Bench
 
+from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
+from harness.campaign.listing import Listing
 from harness.program import programs
 from harness.report import changes, evidence, stored
-from harness.report.entrants import OUR_RUNTIME
 from harness.subjects.verdict import Symptom
-from harness.triage.baseline import FORMAT, Baseline, Entry
+from harness.triage.baseline import Baseline, Entry
+from harness.triage.evidence import Rate
 from harness.triage.findings import Example, Finding, Origin, Record
 
 
@@ -32,7 +34,7 @@ def test_report_leads_with_a_planted_fault_and_then_shows_it_fixed(bench, night)
     second = night()
     assert (second.returncode, bench.changes()) == (1, [("new", "set_member", "language")])
     assert (
-        second.stdout.startswith("1 new failure since")
+        second.stdout.startswith("1 regression since")
         and "A set finds its member." in second.stdout.splitlines()[1]
     )
     for name in ("index.html", "summary.md"):
@@ -69,31 +71,53 @@ def test_campaign_that_cannot_run_does_not_cost_the_report(bench, night):
     assert "campaign.json is corrupt" in document["errors"][0] and document["implementations"][0]["scores"]
 
 
-def test_findings_are_new_unless_accepted_and_fixed_only_once_replayed(tmp_path):
-    campaign, symptom = tmp_path / "campaign", Symptom("crash", "a signature", "a use after free")
-    with Campaign.acquire(campaign) as folder:
-        record = Record(symptom, Origin("0.1.0", "CPython", "libfuzzer", "diff", 1, []), {"run": 3}, "")
-        finding = Finding.create(folder.findings_folder / symptom.id, record, Example(b"", b"", b"crash()\n"))
+def store(campaign, name, original=b"", **more):
+    symptom = Symptom("crash", name, "a use after free")
+    origin = Origin("0.1.0", "the runtime", "libfuzzer", "diff", 1, [])
+    record = Record(symptom.id, symptom, origin, {"run": 3}, "", **more)
+    return Finding.create(campaign.findings_folder, record, Example(original, programs.EMPTY, b"crash()\n"))
+
+
+def read(campaign, baseline=None):
     seen = evidence.Evidence()
-    stored.read_campaign(campaign, [OUR_RUNTIME], Baseline(FORMAT), seen)
+    stored.add_campaign(Listing.of(campaign, baseline or Baseline()), "runtime", seen)
+    return seen
+
+
+def test_findings_are_new_unless_accepted_and_fixed_only_once_replayed(tmp_path):
+    with Campaign.acquire(tmp_path) as campaign:
+        finding = store(campaign, "a signature")
+    seen = read(campaign)
     (first,) = seen.differences
     assert (first.category, first.script, first.hits) == ("crash", "crash()\n", 3)
     assert changes.between([], seen, [])[0].is_alarming
-    marks = changes.still_open([], seen, "2027-01-01T00:00:00Z")
+    marks = changes.still_open([], seen, "2027-01-01T00:00:00Z", {"runtime": ""})
 
-    accepted = evidence.Evidence()
-    stored.read_campaign(
-        campaign,
-        [OUR_RUNTIME],
-        Baseline(FORMAT, {symptom.id: Entry("known", "", "diff", programs.EMPTY.hex())}),
-        accepted,
-    )
-    assert not changes.between([], accepted, [])[0].is_alarming
+    baseline = Baseline(accepted={finding.id: Entry("known", "", "diff", programs.EMPTY.hex())})
+    assert not changes.between([], read(campaign, baseline), [])[0].is_alarming
 
     # A lost cache takes findings away, and mends nothing.
     assert changes.between(marks, evidence.Evidence(), []) == []
 
-    finding.update(dataclasses.replace(record, fixed=True))
-    mended = evidence.Evidence()
-    stored.read_campaign(campaign, [OUR_RUNTIME], Baseline(FORMAT), mended)
-    assert [(one.kind, one.case) for one in changes.between(marks, mended, [])] == [("fixed", first.case)]
+    finding.update(dataclasses.replace(finding.record, fixed=True))
+    mended = changes.between(marks, read(campaign), [])
+    assert [(one.kind, one.case) for one in mended] == [("fixed", first.case)]
+
+
+def test_finding_is_a_regression_only_if_its_program_passed_before(tmp_path):
+    passing, racy, waiting, fresh = (programs.EMPTY + bytes([number]) for number in range(4))
+    with Campaign.acquire(tmp_path) as campaign:
+        for program in (passing, racy, waiting):
+            Corpus(campaign).add(program)
+        campaign.inbox("diff", []).submit("crash", waiting, "a key")
+        returning = store(campaign, "returning", fixed=True)
+        passed = stored.passed_so_far(campaign)
+
+        Corpus(campaign).add(fresh)
+        returning.update(dataclasses.replace(returning.record, fixed=False))
+        broken = store(campaign, "broken", passing)
+        store(campaign, "racy", racy, rate=Rate(2, 5))
+        store(campaign, "waiting", waiting)
+        store(campaign, "fresh", fresh)
+    regressed = stored.regressions(Listing.of(campaign, Baseline()), "one", passed)
+    assert regressed == {("one", f"campaign/{finding.id}") for finding in (returning, broken)}

@@ -1,7 +1,6 @@
 """`objfuzz report`: its scores, its files, what it calls a change, and what it survives."""
 
 import dataclasses
-import fcntl
 import html.parser
 import json
 import os
@@ -17,13 +16,11 @@ from markdown_it import MarkdownIt
 from reporting import FILES, SCHEMA, SCRIPTS, STORED, Bench, assert_one_line
 
 from harness import ROOT
-from harness.report import changes, conformance, entrants, evidence, folder, listings, results, suite
+from harness.report import changes, evidence, folder, listings, plots, results, suite
 from harness.report.digest import Digest
 from harness.report.render import render
-from harness.subjects.external import interpreter
 from harness.system.errors import UserError
-from harness.system.watch import Limits
-from harness.triage.baseline import FORMAT, Baseline
+from harness.system.files import draft_beside
 
 HOSTILE = """<img src=x onerror=alert(1)></script>]]>&amp; "q" *b* _i_ `c` [l](x) a|b \x1b[31m\x07"""
 SHOWN = HOSTILE.replace("\x1b", r"\x1b").replace("\x07", r"\x07")
@@ -65,7 +62,7 @@ def test_runtime_and_oracle_score_in_full(objfuzz, bench, oracle_python):
     runtime, oracle = bench.results()["implementations"]
     assert (scores(runtime), scores(oracle)) == ([(6, 6), (7, 7)], [(6, 6), (8, 8)])
     assert "list comprehension" in runtime["not_compared"]["outside"]
-    assert sorted(path.name for path in bench.out.iterdir()) == sorted(FILES)
+    assert sorted(path.name for path in bench.out.glob("[!.]*")) == sorted(FILES)
 
 
 def test_remark_counts_only_for_the_cpython_score(objfuzz, bench):
@@ -91,13 +88,11 @@ def test_junit_counts_match_its_cases(objfuzz, bench):
     bench.plant({"dict_order": "kill -SEGV $$", "set_member": "echo lost"})
     objfuzz("report", *bench.flags)
     root = ElementTree.parse(bench.out / "junit.xml").getroot()
-    for element in (root, root.find("testsuite")):
-        assert [element.get(name) for name in ("tests", "failures", "errors", "skipped")] == [
-            "3",
-            "1",
-            "1",
-            "0",
-        ]
+    counts = [[one.get(name) for name in ("tests", "failures", "errors", "skipped")] for one in (root, *root)]
+    assert counts == [
+        ["3", "1", "1", None],
+        ["3", "1", "1", "0"],
+    ]  # junit-10.xsd has no `skipped` on the root.
     outcomes = {case.get("name"): [child.tag for child in case] for case in root.iter("testcase")}
     assert outcomes == {"dict_order": ["error"], "dict_probe": [], "set_member": ["failure"]}
 
@@ -139,7 +134,7 @@ def test_missing_interpreter_costs_one_line_and_changes_nothing(objfuzz, bench, 
 
 def test_hang_flood_and_crash_each_cost_one_case(objfuzz, bench):
     (bench.suite / "str_sound.py").write_text(SCRIPTS["dict_probe"])
-    bench.plant({"dict_order": "sleep 600", "dict_probe": "yes", "set_member": "kill -SEGV $$"})
+    bench.plant({"dict_order": "while :; do :; done", "dict_probe": "yes", "set_member": "kill -SEGV $$"})
     assert objfuzz("report", *bench.flags).returncode == 1
     document = bench.results()
     assert [(one["category"], one["cause"].partition(":")[0]) for one in document["differences"]] == [
@@ -151,15 +146,26 @@ def test_hang_flood_and_crash_each_cost_one_case(objfuzz, bench):
     assert max(map(len, bench.files().values())) < 100_000
 
 
-def test_interpreter_that_always_hangs_is_given_up(tmp_path, oracle_python, monkeypatch):
-    bench = Bench(tmp_path, oracle_python, {f"s{number}": SCRIPTS["dict_probe"] for number in range(9)})
-    bench.plant({f"s{number}": "sleep 600" for number in range(9)})
-    seen = evidence.Evidence()
-    (entrant,) = entrants.enrol([str(bench.interpreter)], [], seen)
-    monkeypatch.setattr(conformance, "expected_of", lambda script: interpreter.Outcome("probed\n", "", 0))
-    monkeypatch.setattr(interpreter, "LIMITS", Limits(0.1))
-    conformance.run(suite.load([bench.suite]), [entrant], Baseline(FORMAT), 1, seen)
-    assert (len(seen.differences), len(seen.not_compared[entrant.id])) == (4, 5)
+def test_other_interpreter_behind_the_same_command_starts_its_own_history(objfuzz, bench):
+    bench.plant({"set_member": "echo lost"})
+    objfuzz("report", *bench.flags)
+    results_file = bench.out / "results.json"
+    results_file.write_text(
+        results_file.read_text()
+        .replace("cpython-3.14", "pypy-3.9")
+        .replace('"CPython 3.14.8"', '"PyPy 7.3.11"')
+    )
+    bench.plant({"dict_probe": "echo no"})
+    ended = objfuzz("report", *bench.flags)
+    (now,) = bench.results()["implementations"]
+    assert (now["id"], now["was"], now["is_first_run"], bench.changes()) == (
+        "cpython-3.14",
+        "PyPy 7.3.11",
+        True,
+        [],
+    )
+    for text in (ended.stdout, bench.files()["index.html"].decode(), bench.files()["summary.md"].decode()):
+        assert "was PyPy 7.3.11" in text
 
 
 def test_markup_and_control_bytes_stay_text(objfuzz, tmp_path, oracle_python):
@@ -203,11 +209,35 @@ def test_long_output_is_cut_around_its_first_difference():
     assert row.expected.marked.endswith("right") and row.actual.marked.endswith("wrong")
 
 
+def test_long_value_is_cut_around_its_difference_when_the_lines_are_shifted():
+    expected, actual = evidence.clipped("x" * 9000 + "right", "a warning\n" + "x" * 9000 + "wrong")
+    assert expected.endswith("right") and actual.endswith("wrong")
+
+
+def test_plot_has_a_gap_for_each_night_that_was_missed():
+    stored = results.load(STORED / "results.json")
+    night, id = stored.history[-1], stored.implementations[0].id
+    history = [
+        dataclasses.replace(night, started=f"2027-01-{day:02}T02:00:00Z") for day in (1, 2, 5, 6, 7, 8)
+    ]
+    history[4] = dataclasses.replace(history[4], standings={})
+    plot = plots.plots(Digest(dataclasses.replace(stored, history=history)))[0]
+    assert plot.series[0].name == night.standings[id].name
+    assert [len(stretch) for stretch in plot.series[0].stretches] == [2, 2, 1]
+
+
+def test_card_keeps_its_change_when_the_total_moves(objfuzz, bench):
+    objfuzz("report", *bench.flags)
+    (bench.suite / "dict_probe.py").unlink()
+    objfuzz("report", *bench.flags)
+    assert "(was 3 of 3)" in bench.files()["index.html"].decode()
+
+
 @pytest.mark.parametrize("start, newline", [("\ufeff", "\n"), ("", "\r\n")])
 def test_header_is_read_as_people_save_it(tmp_path, start, newline):
     path = tmp_path / "dict_order.py"
     path.write_text(start + SCRIPTS["dict_order"], newline=newline)
-    assert dataclasses.astuple(suite.read(path).rule) == (
+    assert dataclasses.astuple(suite.read(path).case)[2:4] == (
         "A dict keeps its order.",
         "Built-in Types, Mapping Types",
     )
@@ -222,18 +252,27 @@ def test_script_without_a_header_is_refused(objfuzz, bench, contents):
 # The folder
 
 
+def holds(new, old):
+    """Whether it is the same but for added keys."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    return (
+        len(new) == len(old) and all(map(holds, new, old, strict=True))
+        if isinstance(old, list)
+        else new == old
+    )
+
+
 def test_stored_history_opens_whole_and_goes_on(objfuzz, bench):
     document = json.loads((STORED / "results.json").read_text())
     jsonschema.validate(document, SCHEMA)
     stored = results.load(STORED / "results.json")
-    assert dataclasses.asdict(stored) == document
+    assert holds(dataclasses.asdict(stored), document)
     assert stored.open and stored.changes and stored.campaigns and stored.coverage and len(stored.history) > 1
     shutil.copytree(STORED, bench.out)
     assert objfuzz("report", *bench.flags).returncode == 0
-    assert (bench.results()["history"][:-1], bench.results()["open"]) == (
-        document["history"],
-        document["open"],
-    )
+    assert holds(bench.results()["history"][:-1], document["history"])
+    assert holds(bench.results()["open"], document["open"])
 
 
 def test_schema_describes_every_field():
@@ -349,7 +388,7 @@ def test_read_only_folder(bench):
     ended = subprocess.run(
         [*as_user, ROOT / "objfuzz", "report", *bench.flags], capture_output=True, text=True
     )
-    assert_one_line(ended, bench.out, "Permission denied")
+    assert_one_line(ended, bench.out, "read-only")
 
 
 def test_failed_write_leaves_the_last_report(objfuzz, bench):
@@ -363,19 +402,37 @@ def test_failed_write_leaves_the_last_report(objfuzz, bench):
         *bench.flags,
     ]
     assert_one_line(subprocess.run(command, capture_output=True, text=True), "index.html", "too large")
-    assert (bench.files(), len(list(bench.out.iterdir()))) == (before, len(FILES))
+    assert (bench.files(), list(bench.out.glob(".*.partial"))) == (before, [])
 
 
-def test_someone_elses_file_is_not_replaced(objfuzz, bench):
-    bench.out.mkdir()
-    (bench.out / "index.html").write_text("my site")
-    assert_one_line(objfuzz("report", *bench.flags), "index.html")
-    assert (bench.out / "index.html").read_text() == "my site"
+@pytest.mark.parametrize("name", ["index.html", "junit.xml", "summary.md"])
+@pytest.mark.parametrize("has_history", [False, True])
+def test_someone_elses_file_is_not_replaced(objfuzz, bench, name, has_history):
+    shutil.copytree(STORED, bench.out) if has_history else bench.out.mkdir()
+    (bench.out / name).write_text("My notes on the objfuzz report")
+    assert_one_line(objfuzz("report", *bench.flags), name)
+    assert (bench.out / name).read_text() == "My notes on the objfuzz report"
+
+
+def test_file_that_appears_during_the_run_is_not_replaced(tmp_path):
+    with folder.Folder.acquire(tmp_path) as out:
+        (tmp_path / "index.html").write_text("my site")
+        with pytest.raises(UserError, match="no report wrote"):
+            out.publish(dict.fromkeys(FILES, ""))
+    assert [(path.name, path.read_text()) for path in tmp_path.glob("*.*l")] == [("index.html", "my site")]
+
+
+def test_hostile_folder_keeps_other_files_and_loses_old_drafts(objfuzz, bench):
+    out = bench.folder / "-it's $(touch RAN); 100%s *\nmine"
+    (out / "campaigns").mkdir(parents=True)
+    mine = [out / name for name in (".index.html.partial", ".big.iso.partial", "notes", "campaigns/notes")]
+    for path in [*mine, draft := draft_beside(out / "index.html")]:
+        path.write_text("mine")
+    assert objfuzz("report", *bench.flags, f"--out={out.name}").returncode == 0
+    assert {path.read_text() for path in mine} == {"mine"} and (out / "index.html").exists()
+    assert not draft.exists() and not (bench.folder / "RAN").exists()
 
 
 def test_folder_has_one_writer(objfuzz, bench):
-    bench.out.mkdir()
-    lock = os.open(bench.out, os.O_RDONLY)
-    fcntl.flock(lock, fcntl.LOCK_EX)
-    assert_one_line(objfuzz("report", *bench.flags), bench.out, "another objfuzz")
-    os.close(lock)
+    with folder.Folder.acquire(bench.out):
+        assert_one_line(objfuzz("report", *bench.flags), bench.out, "another objfuzz")

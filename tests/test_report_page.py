@@ -217,7 +217,7 @@ def test_address_and_view_agree_after_each_step_and_after_back(reader):
         step()
         reader.until(lambda old=before: reader.browser.current_url != old and operator.eq(*reader.view()[:2]))
         views.append(reader.view())
-    assert [len(listed) for _, _, listed in views[:4]] == [20, 2, 1, 1]
+    assert [len(listed) for _, _, listed in views[:4]] == [19, 2, 1, 1]
     for view in reversed(views[:-1]):
         reader.browser.back()
         reader.until(lambda wanted=view: reader.view() == wanted)

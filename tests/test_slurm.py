@@ -14,10 +14,13 @@ import pytest
 from test_campaigns import CRASHES_CPYTHON, defect_program, names, wait_until
 
 from harness import ROOT
-from harness.campaign.cluster import Cluster, neighbours
+from harness.campaign.cluster import Cluster, Exchange, neighbours
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
+from harness.program import programs
+from harness.system.errors import UserError
 
+HOSTILE = "-it's $(touch RAN); 100%j\nmine"
 CONFIGURATION = """
 ClusterName=objfuzz
 SlurmctldHost={host}(127.0.0.1)
@@ -121,15 +124,18 @@ def entries(scratch):
 
 
 def test_array_loses_nothing_to_a_kill_or_a_requeue(slurm, objfuzz, tmp_path):
-    cluster, settings = Cluster(tmp_path / "a folder"), slurm.environment | {"OBJFUZZ_TEST": str(os.getpid())}
-    cluster.note_jobs([])
-    planted = cluster.task(0)
-    planted.prepare()
+    cluster, settings = Cluster(tmp_path / HOSTILE), slurm.environment | {"OBJFUZZ_TEST": str(os.getpid())}
+    with cluster.submitting():
+        planted = cluster.task(0)
+        planted.prepare()
     planted.add_pack([crasher := defect_program(CRASHES_CPYTHON)])
-    flags = ["--tasks", "2", "--time", "1h", "--no-seeds", "--no-known", "--out", "a folder", "--json"]
+    flags = ["--tasks", "2", "--time", "1h", "--no-seeds", "--no-known", f"--out={HOSTILE}", "--json"]
+    flags += ["--sbatch=--array=0-1%2"]
     submitted = objfuzz("slurm", *flags, env=settings)
     assert submitted.returncode == 0, submitted.stderr
     array = json.loads(submitted.stdout)["array"]
+    collector = slurm("squeue", "-h", "-j", json.loads(submitted.stdout)["collector"], "-o", "%K %l")
+    assert collector == "N/A 1:20:00"  # It is no array, and has a time limit.
     assert f"job {array} still uses it" in objfuzz("slurm", *flags, env=settings).stderr
 
     wait_until(lambda: all(task_process(array, index)[0] for index in (0, 1)))
@@ -158,6 +164,7 @@ def test_array_loses_nothing_to_a_kill_or_a_requeue(slurm, objfuzz, tmp_path):
     found = {path.name for path in cluster.path.glob("tasks/*/findings/[!.]*")}
     assert found == names(cluster.merged / "findings") and len(entries(cluster.merged)) > 20
     assert all(id in (cluster.report / "results.json").read_text() for id in found)
+    assert len(list(cluster.logs.iterdir())) == 3 and not list(tmp_path.rglob("RAN"))
 
 
 def test_requeued_task_runs_only_for_the_rest_of_its_time(objfuzz, tmp_path):
@@ -177,8 +184,53 @@ def test_refusals_name_their_cause(slurm, objfuzz, tmp_path):
         "slurm", "--tasks", "1", "--out", "new", "--sbatch=--partition=none", env=slurm.environment
     )
     assert ended.returncode == 2 and "invalid partition" in ended.stderr.splitlines()[-1]
-    ended = objfuzz("slurm", "--tasks", "1", "--out", ".", env=slurm.environment)
+    (tmp_path / "mine/.git").mkdir(parents=True)
+    ended = objfuzz("slurm", "--tasks", "1", "--out", "mine", env=slurm.environment)
     assert ended.returncode == 2 and "holds other files" in ended.stderr
+    assert [path.name for path in (tmp_path / "mine").iterdir()] == [".git"]
+
+
+def test_jobs_on_another_cluster_are_found_and_the_collector_waits_for_the_array_alone(objfuzz, tmp_path):
+    """One node cannot be two clusters, so these stand-ins answer as Slurm's manual says."""
+    answers = {"sbatch": "echo '7;far'", "squeue": '[ -n "$SQUEUE_USERS" ] || printf "CLUSTER: far\\n7\\n"'}
+    for name, answer in answers.items():
+        (tmp_path / name).write_text(f'#!/bin/sh\necho "$@" >> {name}.log\n{answer}\n')
+        (tmp_path / name).chmod(0o755)
+    settings = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SQUEUE_USERS": "nobody"}
+    theirs = ["-Mnear,far", "--dep=afterok:3", "-a", "0-1%1", "--account=lab"]
+    flags = ["--tasks", "2", "--out", "shared", *(f"--sbatch={option}" for option in theirs)]
+    assert objfuzz("slurm", *flags, env=settings).returncode == 0
+    array, collector = (tmp_path / "sbatch.log").read_text().splitlines()
+    assert array.endswith(" ".join(theirs))
+    assert collector.endswith("%j.log -Mnear,far --account=lab --dependency=afterany:7 --clusters=far")
+    assert "job 7 still uses it" in objfuzz("slurm", *flags, env=settings).stderr
+    assert {"--all", "--clusters=far"} <= set((tmp_path / "squeue.log").read_text().split())
+
+
+def test_exchange_catches_up_after_the_shared_disk_was_full(tmp_path, monkeypatch):
+    def fail(path, contents):
+        raise UserError(f"cannot write {path}: No space left on device")
+
+    cluster = Cluster(tmp_path / "shared")
+    with Campaign.acquire(tmp_path / "local") as local:
+        exchange = Exchange(local, cluster.task(0), [], "7", 60)
+        name = Corpus(local).add(programs.EMPTY)
+        with monkeypatch.context() as patch:
+            patch.setattr("harness.campaign.cluster.write_whole", fail)
+            exchange.advance(None)
+        assert published(cluster, 0) == set()
+        exchange.publish()
+    assert published(cluster, 0) == {name}
+
+
+def test_missing_or_damaged_pack_hides_no_later_one(tmp_path):
+    task = Cluster(tmp_path).task(0)
+    task.prepare()
+    for number in range(4):
+        task.add_pack([bytes([number])])
+    (tmp_path / "tasks/0/packs/0.zip").unlink()
+    (tmp_path / "tasks/0/packs/2.zip").write_bytes(b"PK")
+    assert list(Cluster(tmp_path).task(0).packs()) == [[b"\1"], [b"\3"]]
 
 
 @pytest.mark.parametrize("tasks", [1, 2, 3, 32, 1000])
