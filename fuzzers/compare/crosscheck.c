@@ -1,17 +1,9 @@
-/* The runtime goes first. If its run is cut, the oracle runs only the statements before the cut.
- *
- * Nothing tracks addresses through a program. Only when the traces differ does the runtime run again, in
- * other settings; if its own trace then changes at or before the difference, no implementation owes that
- * line. */
+/* The runtime goes first. If its run is cut, the oracle runs only the statements before the cut. A difference
+ * is a mismatch if the runtime's line is the same in every setting, and the oracle repeats it. */
 #include "fuzzers/compare/crosscheck.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    SETTINGS_WITHOUT_ADDRESSES = 3,
-    SETTINGS_WITH_ADDRESSES = 48
-};
 
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_INVARIANT] = "invariant", [FINDING_LEAK] = "leak",
@@ -22,7 +14,7 @@ const char *const finding_kind_names[FINDING_KIND_COUNT] = {
 
 const char *const cut_reason_names[CUT_REASON_COUNT] = {
     [CUT_LIMIT] = "limit",     [CUT_UNSUPPORTED] = "unsupported", [CUT_KNOWN_DEFECT] = "known-defect",
-    [CUT_ADDRESS] = "address", [CUT_UNSPECIFIED] = "unspecified",
+    [CUT_ADDRESS] = "address", [CUT_UNSPECIFIED] = "unspecified", [CUT_UNREPEATABLE] = "unrepeatable",
 };
 
 uint64_t total_ops(const OpCounts *counts) {
@@ -45,65 +37,99 @@ RunOptions oracle_run_options(const RunOptions *options, const Run *ours) {
 }
 
 /* A teardown from where a run was cut might never end, or meet a defect, so the runtime tries it first. If
- * that does failure, it becomes the verdict's run. */
+ * that fails, it becomes the verdict's run. */
 static bool can_tear_down_at_cut(const Program *program, const Resolution *resolution, const Sides *sides,
                                  RunOptions options, Verdict *verdict) {
-    static Run rehearsal;
+    static Run trial;
     if (program->schedule->size)
         return false;
     options.statement_limit = run_checkpoint_count(&verdict->runtime);
     options.features = NULL;
-    sides->runtime(program, resolution, &options, &rehearsal);
-    if (!rehearsal.failure)
-        return !rehearsal.cut.reason;
+    sides->runtime(program, resolution, &options, &trial);
+    if (!trial.failure)
+        return !trial.cut.reason;
     Run cut_short = verdict->runtime;
-    verdict->runtime = rehearsal;
-    rehearsal = cut_short;
+    verdict->runtime = trial;
+    trial = cut_short;
     return false;
 }
 
-size_t stable_trace_size(const Program *program, const Resolution *resolution, const RunOptions *options,
-                         const Run *run, size_t needed) {
-    static Run varied;
-    size_t stable = NO_DIFFERENCE;
-    RunOptions changed = *options;
-    changed.features = NULL;
-    bool may_vary_widely = run->saw_address || run->unordered || program->schedule->size;
-    uint32_t settings = may_vary_widely ? SETTINGS_WITH_ADDRESSES : SETTINGS_WITHOUT_ADDRESSES;
-    for (changed.setting = 1; changed.setting < settings && stable >= needed; changed.setting++) {
-        execute_on_runtime(program, resolution, &changed, &varied);
-        size_t same = first_differing_line(&run->trace, &varied.trace);
-        stable = same < stable ? same : stable;
-        if (varied.failure)
-            abort(); /* this setting found a fault of its own, which must not pass unseen */
-    }
-    return stable;
+static OpCounts ops_before(const Run *run, uint32_t statement) {
+    if (statement > run_checkpoint_count(run) && !run->cut.reason)
+        return run->ops;
+    statement = statement < run_checkpoint_count(run) ? statement : run_checkpoint_count(run);
+    return statement ? run_checkpoint(run, statement - 1)->ops : (OpCounts){0};
 }
 
-static OpCounts ops_before(const Run *run, size_t trace_size) {
-    OpCounts ops = {0};
-    for (uint32_t i = 0; i < run_checkpoint_count(run) && run_checkpoint(run, i)->trace_size <= trace_size;
-         i++)
-        ops = run_checkpoint(run, i)->ops;
+/* Those before the statement `end`, but for the statements of the excused differences. */
+static OpCounts compared_ops(const Run *run, uint32_t end, const Differences *differences, size_t excused) {
+    OpCounts ops = ops_before(run, end);
+    for (size_t i = 0; i < excused; i++) {
+        uint32_t statement = differences->items[i].statement;
+        if (statement >= end || (i && statement == differences->items[i - 1].statement))
+            continue;
+        OpCounts before = ops_before(run, statement), after = ops_before(run, statement + 1);
+        for (int family = 0; family < FAMILY_COUNT; family++)
+            ops.by_family[family] -= after.by_family[family] - before.by_family[family];
+    }
     return ops;
 }
 
-static Difference compare(const Program *program, const Resolution *resolution, const Sides *sides,
-                          const Run *ours, const Run *theirs) {
-    return sides->other_version ? weightiest_difference(program, resolution, ours, theirs)
-                                : first_difference(ours, theirs);
+static void compare(const Program *program, const Resolution *resolution, const Sides *sides, const Run *ours,
+                    const Run *theirs, Differences *differences) {
+    if (sides->other_version)
+        find_severest_difference(program, resolution, ours, theirs, differences);
+    else
+        list_differences(ours, theirs, differences);
+}
+
+static bool has_difference_at(const Differences *differences, size_t at) {
+    for (size_t i = 0; i < differences->count; i++)
+        if (differences->items[i].at == at)
+            return true;
+    return false;
 }
 
 static bool oracle_repeats(const Program *program, const Resolution *resolution, const Sides *sides,
                            RunOptions options, const Verdict *verdict) {
     static Run again;
+    static Differences differences;
     for (options.setting = 1; options.setting <= sides->confirmations; options.setting++) {
         sides->oracle(program, resolution, &options, &again);
-        if (!again.failure &&
-            compare(program, resolution, sides, &verdict->runtime, &again).at != verdict->difference.at)
+        if (again.failure)
+            continue;
+        compare(program, resolution, sides, &verdict->runtime, &again, &differences);
+        if (!has_difference_at(&differences, verdict->difference.at))
             return false;
     }
     return true;
+}
+
+static void judge_traces(const Program *program, const Resolution *resolution, const Sides *sides,
+                         const RunOptions *options, const RunOptions *limited, Verdict *verdict) {
+    static Differences differences;
+    const Run *ours = &verdict->runtime;
+    compare(program, resolution, sides, ours, &verdict->oracle, &differences);
+    size_t excused = 0;
+    if (differences.count) {
+        verdict->difference = differences.items[0];
+        excused = sides->count_excused(program, resolution, options, ours, &differences);
+    }
+    uint32_t end =
+        differences.has_diverged ? differences.items[differences.count - 1].statement : WHOLE_PROGRAM;
+    if (excused < differences.count) {
+        verdict->difference = differences.items[excused];
+        end = sides->other_version ? end : verdict->difference.statement;
+        if (oracle_repeats(program, resolution, sides, *limited, verdict))
+            verdict->kind = FINDING_MISMATCH;
+        else
+            verdict->cut = (Cut){CUT_UNREPEATABLE, "CPython does not repeat itself"};
+    } else if (excused && (ours->unordered || program->schedule->size)) {
+        verdict->cut = (Cut){CUT_UNSPECIFIED, "what a collection does first, or an address"};
+    } else if (excused) {
+        verdict->cut = (Cut){CUT_ADDRESS, "address or stack depth"};
+    }
+    verdict->compared = compared_ops(ours, end, &differences, excused);
 }
 
 void crosscheck(Program *program, const Sides *sides, const RunOptions *options, Verdict *verdict) {
@@ -130,22 +156,6 @@ void crosscheck(Program *program, const Sides *sides, const RunOptions *options,
         verdict->kind = FINDING_ORACLE_CRASH;
         return;
     }
-    if (ours->raced || strcmp(program->schedule->text, "free") == 0)
-        return;
-    verdict->difference = compare(program, resolution, sides, ours, &verdict->oracle);
-    size_t difference = verdict->difference.at, compared = verdict->difference.compared;
-    verdict->compared =
-        compared == NO_DIFFERENCE && !ours->cut.reason ? ours->ops : ops_before(ours, compared);
-    if (difference == NO_DIFFERENCE)
-        return;
-    if (sides->stable_size(program, resolution, options, ours, difference + 1) > difference &&
-        oracle_repeats(program, resolution, sides, limited, verdict)) {
-        verdict->kind = FINDING_MISMATCH;
-    } else {
-        verdict->cut =
-            ours->unordered || program->schedule->size
-                ? (Cut){.reason = CUT_UNSPECIFIED, .detail = "what a collection does first, or an address"}
-                : (Cut){.reason = CUT_ADDRESS, .detail = "address or stack depth"};
-        verdict->compared = ops_before(ours, difference);
-    }
+    if (!ours->raced && strcmp(program->schedule->text, "free") != 0)
+        judge_traces(program, resolution, sides, options, &limited, verdict);
 }

@@ -2,7 +2,7 @@
 #ifndef OBJFUZZ_CROSSCHECK_H
 #define OBJFUZZ_CROSSCHECK_H
 
-#include "fuzzers/compare/difference.h"
+#include "fuzzers/compare/stability.h"
 
 typedef enum FindingKind {
     FINDING_NONE,
@@ -29,15 +29,10 @@ typedef struct Verdict {
     Run runtime, oracle;
 } Verdict;
 
-/* How much of the runtime's trace, in whole lines, no setting changes. It may stop looking below `needed`. */
-typedef size_t StabilityProbe(const Program *program, const Resolution *resolution, const RunOptions *options,
-                              const Run *run, size_t needed);
-StabilityProbe stable_trace_size;
-
 /* How the two sides are run. Without an oracle, only the runtime's own checks apply. */
 typedef struct Sides {
     Executor *runtime, *oracle;
-    StabilityProbe *stable_size;
+    ExcuseCounter *count_excused;
     unsigned confirmations; /* further runs of the oracle that must repeat a mismatch */
     bool other_version;     /* the oracle is not the CPython that the runtime must match */
 } Sides;

@@ -9,13 +9,15 @@ typedef struct Diagnosis {
     const char *category; /* of a mismatch, else NULL */
     uint32_t site;        /* 0 if no statement is to blame */
     bool shows_exception; /* in one of the lines that differ */
-    bool names_cause;     /* the symptom says all, so the signature has no op */
-    Buffer symptom;       /* what reduction must keep */
-    Buffer signature;     /* the symptom, and the op that shows it */
+    bool is_hang;
+    bool names_cause; /* the symptom says all, so the signature has no op */
+    Buffer symptom;   /* what reduction must keep */
+    Buffer signature; /* the symptom, and the op that shows it */
+    Buffer place;     /* that op, such as `at LEN` */
     Buffer runtime_line, oracle_line;
 } Diagnosis;
 
-/* `log` is what a crashed side wrote, or NULL. */
-void diagnose(const Program *program, const Verdict *verdict, const char *log, Diagnosis *diagnosis);
+/* Of a crash it gives only the kind and the place. The harness reads the rest from the sanitizer's report. */
+void diagnose(const Program *program, const Verdict *verdict, Diagnosis *diagnosis);
 
 #endif

@@ -1,24 +1,34 @@
-/* Chooses the difference between two traces that is worth reporting. */
+/* Finds where two traces differ. */
 #ifndef OBJFUZZ_DIFFERENCE_H
 #define OBJFUZZ_DIFFERENCE_H
 
-#include "fuzzers/execute/execute.h"
+#include "fuzzers/compare/lines.h"
 
 #define NO_DIFFERENCE SIZE_MAX
 
+enum {
+    MOST_DIFFERENCES = 32
+};
+
 typedef struct Difference {
-    size_t at;                        /* its place in the runtime's trace, or NO_DIFFERENCE */
-    size_t runtime_line, oracle_line; /* where each side's line starts; past the end if it has none */
-    size_t compared;                  /* where comparison stopped, or NO_DIFFERENCE if it never did */
+    uint32_t statement;               /* the index of the top-level one; the teardown comes last */
+    size_t at;                        /* its place in the runtime's trace */
+    size_t runtime_line, oracle_line; /* where each side's line starts, or NO_DIFFERENCE if it has none */
     char cause[128];                  /* if it can be named without the op that shows it, else empty */
 } Difference;
 
-/* The start of the first line that differs, or NO_DIFFERENCE. */
-size_t first_differing_line(const Buffer *left, const Buffer *right);
+typedef struct Differences {
+    Difference items[MOST_DIFFERENCES];
+    size_t count;
+    bool has_diverged; /* what follows the last one was not compared */
+} Differences;
 
-Difference first_difference(const Run *ours, const Run *theirs);
-/* Goes on past differences after which both sides still do the same, and gives the weightiest. */
-Difference weightiest_difference(const Program *program, const Resolution *resolution, const Run *ours,
-                                 const Run *theirs);
+/* In order. It goes on past a line whose text alone differs, since both sides still do the same there. */
+void list_differences(const Run *ours, const Run *theirs, Differences *differences);
+/* For another version of CPython: only the first of the most severe. */
+void find_severest_difference(const Program *program, const Resolution *resolution, const Run *ours,
+                              const Run *theirs, Differences *differences);
+
+bool traces_are_equal(const Run *one, const Run *other);
 
 #endif

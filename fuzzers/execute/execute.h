@@ -24,9 +24,10 @@ typedef enum CutReason {
     CUT_LIMIT,
     CUT_UNSUPPORTED,
     CUT_KNOWN_DEFECT,
-    /* These two are set by the comparison, never by a run. */
+    /* The rest are set by the comparison, never by a run. */
     CUT_ADDRESS,
     CUT_UNSPECIFIED,
+    CUT_UNREPEATABLE,
     CUT_REASON_COUNT
 } CutReason;
 
@@ -73,7 +74,8 @@ typedef struct RunOptions {
     /* On CPython, in a confined process only: a BUILTIN may name anything, and its module is imported. */
     bool any_module;
     /* The rest are for the runtime alone. */
-    uint32_t setting;          /* varies what no program may depend on: addresses, stack, line numbers */
+    uint32_t setting;          /* varies what no program may depend on: addresses, stack, order */
+    bool moves_lines;          /* the setting also shifts the line numbers of a program that has none */
     uint32_t check_interval;   /* top-level statements between heap checks; 0 for one at the end */
     bool inject_faults;        /* obey the program's failing allocation and forced collection */
     const char *known_defects; /* comma-separated; meeting one cuts the run */
@@ -95,7 +97,7 @@ typedef struct Run {
     Cut cut;
     uint32_t unordered; /* collections whose events were recorded as a set */
     bool saw_address;
-    bool raced;      /* threads ran at once, so no other run owes the same trace */
+    bool raced;      /* threads ran at once, so another run may give another trace */
     bool ran_freely; /* and not by a schedule, so the next run may go another way */
     bool ended_by_exception;
     Failure failure; /* after any, the process is fit only to report it */
@@ -117,8 +119,6 @@ typedef void Executor(const Program *program, const Resolution *resolution, cons
 Executor execute_on_runtime, execute_on_oracle;
 void start_runtime(void);
 void start_oracle(void);
-/* What only threads can do that this build would see: a race, a deadlock (FAILURE_INVARIANT), or nothing. */
-Failure runtime_finds_in_threads(void);
 /* Moves the oracle's next objects to other addresses. */
 void shuffle_oracle_heap(unsigned seed);
 

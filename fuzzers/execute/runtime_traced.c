@@ -121,14 +121,6 @@ void start_runtime(void) {
                          .check_signals = check_signals};
 }
 
-Failure runtime_finds_in_threads(void) {
-#if THREADED
-    return BACKEND_AT_ONCE_PACE == PACE_FREE ? FAILURE_RACE : FAILURE_INVARIANT;
-#else
-    return FAILURE_NONE;
-#endif
-}
-
 void execute_on_runtime(const Program *program, const Resolution *resolution, const RunOptions *run_options,
                         Run *run) {
     start_runtime();
@@ -145,7 +137,7 @@ void execute_on_runtime(const Program *program, const Resolution *resolution, co
         machine.stack_budget = LARGE_STACK_BUDGET;
     obj_set_stack_budget(machine.stack_budget);
     machine.features = options.features;
-    machine.line_offset = options.setting;
+    machine.line_offset = options.moves_lines ? options.setting : 0;
     obj_xdecref(call_top_level());
     if (!run->failure)
         tear_down();

@@ -6,7 +6,7 @@
 const Target fuzz_target = {
     .sides = {.runtime = execute_on_runtime,
               .oracle = execute_on_oracle,
-              .stable_size = stable_trace_size,
+              .count_excused = count_excused,
               .confirmations = 1},
     .start = start_oracle,
 };

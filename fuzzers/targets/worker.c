@@ -3,12 +3,10 @@
 #include "fuzzers/compare/diagnosis.h"
 #include "fuzzers/execute/counters.h"
 #include "fuzzers/program/codec.h"
-#include "fuzzers/program/file.h"
-#include "fuzzers/program/text.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/target.h"
-#include "fuzzers/triage/familiar.h"
 #include "fuzzers/triage/plant.h"
+#include "fuzzers/triage/sampler.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -16,10 +14,12 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 enum {
-    MOST_GROWTH_MB = 512
+    MOST_GROWTH_MB = 512,
+    SECONDS_TO_HANG = 5 /* of CPU time; it may take twice as long to be seen */
 };
 
 static Program *program;
@@ -28,6 +28,7 @@ static Sides sides;
 static Verdict verdict;
 static Diagnosis diagnosis;
 static const char *threads_mode;
+static volatile sig_atomic_t is_running, has_advanced, has_hung;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): ASan calls this before it reports. */
 void __asan_on_error(void);
@@ -44,20 +45,41 @@ static const char *quick_key(void) {
 
 /* Another version differs on most programs. A difference that would only be counted is not worth more runs.
  */
-static size_t stable_size_unless_familiar(const Program *checked, const Resolution *resolution,
-                                          const RunOptions *run_options, const Run *run, size_t needed) {
+static size_t count_excused_if_due(const Program *checked, const Resolution *resolution,
+                                   const RunOptions *run_options, const Run *run,
+                                   const Differences *differences) {
     Verdict presumed = verdict;
     presumed.kind = FINDING_MISMATCH;
-    diagnose(checked, &presumed, NULL, &diagnosis);
-    if (familiar_has(quick_key(), program))
-        return SIZE_MAX;
+    diagnose(checked, &presumed, &diagnosis);
+    if (!sampler_is_due(quick_key()))
+        return 0;
     /* The program keeps its coverage, which these runs are no part of. */
     static Buffer counters;
     counters.size = 0;
     buffer_bytes(&counters, edge_counters(), edge_count());
-    size_t size = fuzz_target.sides.stable_size(checked, resolution, run_options, run, needed);
+    size_t count = count_excused(checked, resolution, run_options, run, differences);
     memcpy(edge_counters(), counters.data, counters.size);
-    return size;
+    return count;
+}
+
+static void abort_if_hung(int number) {
+    static const char complaint[] = "objfuzz: timeout\n";
+    has_hung = is_running && !has_advanced;
+    has_advanced = false;
+    if (has_hung) {
+        (void)!write(STDERR_FILENO, complaint, sizeof complaint - 1);
+        abort();
+    }
+}
+
+void worker_watch_for_hangs(void) {
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = abort_if_hung, .sa_flags = SA_RESTART}, NULL);
+    struct timeval period = {.tv_sec = SECONDS_TO_HANG};
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
+}
+
+bool worker_has_hung(void) {
+    return has_hung;
 }
 
 void worker_start(uint8_t *features) {
@@ -65,7 +87,7 @@ void worker_start(uint8_t *features) {
     sides = fuzz_target.sides;
     sides.other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
     if (sides.other_version) {
-        sides.stable_size = stable_size_unless_familiar;
+        sides.count_excused = count_excused_if_due;
         sides.confirmations = 0;
     }
     threads_mode = getenv("OBJFUZZ_THREADS");
@@ -77,32 +99,20 @@ void worker_start(uint8_t *features) {
     plant_fault_if_asked();
     fuzz_target.start();
     statistics_start();
-    familiar_read_explanations(getenv("OBJFUZZ_EXPLAINED"));
-}
-
-static void keep_mismatch(const char *inbox, const uint8_t *data, size_t size) {
-    Buffer path = {0};
-    buffer_printf(&path, "%s/mismatch-%016llx", inbox, (unsigned long long)hash_bytes(data, size));
-    size_t stem = path.size;
-    buffer_text(&path, ".signature");
-    file_write_whole(buffer_string(&path), quick_key(), strlen(quick_key()));
-    path.size = stem;
-    if (!file_write_whole(buffer_string(&path), data, size)) {
-        perror(path.data);
-        abort();
-    }
-    buffer_free(&path);
-    familiar_await(quick_key());
+    worker_watch_for_hangs();
 }
 
 /* A mismatch leaves the process sound, so it goes on if there is somewhere to put the program. */
 static void report(const uint8_t *data, size_t size) {
-    diagnose(program, &verdict, NULL, &diagnosis);
+    diagnose(program, &verdict, &diagnosis);
     const char *inbox = getenv("OBJFUZZ_INBOX");
     if (verdict.kind == FINDING_MISMATCH && inbox) {
-        statistics_hit(quick_key());
-        if (!familiar_has(quick_key(), program))
-            keep_mismatch(inbox, data, size);
+        Sides careful = fuzz_target.sides;
+        careful.other_version = sides.other_version;
+        Buffer encoded = {.data = (char *)data, .size = size};
+        /* A child would lack the threads that earlier programs have left waiting. */
+        statistics_hit(
+            sampler_take(&careful, quick_key(), &encoded, !threads_mode && !program->schedule->size, inbox));
         return;
     }
     fprintf(stderr, "objfuzz: %s\n", diagnosis.signature.data);
@@ -115,6 +125,7 @@ static void report(const uint8_t *data, size_t size) {
 
 void worker_run_again(void) {
     execute_on_runtime(program, program_resolve(program), &options, &verdict.runtime);
+    show_foreign_counters();
     if (verdict.runtime.failure)
         abort();
 }
@@ -143,12 +154,15 @@ bool worker_run(const uint8_t *data, size_t size) {
     /* A corpus may serve several modes, but triage checks a program in the one that it names. */
     if (threads_mode && program->body->child && strcmp(program->schedule->text, threads_mode) != 0)
         return false;
+    has_advanced = true;
+    is_running = true;
+    clear_foreign_counters();
     crosscheck(program, &sides, &options, &verdict);
+    show_foreign_counters();
+    is_running = false;
     bool saved = statistics_add(&verdict);
     if (verdict.kind)
         report(data, size);
-    if (saved)
-        familiar_read_explanations(getenv("OBJFUZZ_EXPLAINED"));
     if (saved && is_bloated())
         worker_exit();
     /* The offspring of a program whose comparison stopped would all stop at the same place. */

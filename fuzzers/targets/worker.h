@@ -1,4 +1,4 @@
-/* What a worker does with an input, whichever engine drives it. docs/campaigns.md lists its environment. */
+/* What a worker does with an input, whichever engine drives it. docs/internals.md lists its environment. */
 #ifndef OBJFUZZ_WORKER_H
 #define OBJFUZZ_WORKER_H
 
@@ -6,6 +6,9 @@
 
 /* Starts the target. Runs will set flags among the FEATURE_COUNT features. */
 void worker_start(uint8_t *features);
+/* Aborts the process when one input has taken some seconds of CPU time. A forked child must ask again. */
+void worker_watch_for_hangs(void);
+bool worker_has_hung(void);
 /* Aborts on a finding, but for a mismatch that has an inbox to go to. Returns whether the input may join the
  * corpus. */
 bool worker_run(const uint8_t *data, size_t size);

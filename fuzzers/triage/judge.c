@@ -1,23 +1,12 @@
 #include "fuzzers/triage/judge.h"
 
 #include "fuzzers/program/codec.h"
-#include "fuzzers/triage/isolate.h"
 
-#include <stdlib.h>
+#include <unistd.h>
 
 enum {
-    CONFIRMATIONS = 3,
     MOST_HEAP_CHECKS = 128
 };
-
-void judge_init(Judge *judge) {
-    *judge = (Judge){.program = program_new(),
-                     .sides = {.runtime = execute_on_isolated_runtime,
-                               .oracle = execute_on_isolated_oracle,
-                               .stable_size = isolated_stable_trace_size,
-                               .confirmations = CONFIRMATIONS,
-                               .other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL}};
-}
 
 uint32_t doublings_for(const Program *program) {
     return program->from_script && !program->schedule->size ? SCRIPT_DOUBLINGS : 0;
@@ -34,13 +23,16 @@ void judge_program(Judge *judge, const void *encoded, size_t size) {
     Verdict *verdict = &judge->verdict;
     RunOptions options = default_run_options(judge->sides.oracle != NULL);
     program_decode(program, encoded, size);
-    options.check_interval = 1 + (uint32_t)node_list_length(program->body->child) / MOST_HEAP_CHECKS;
+    if (!judge->shares_process)
+        options.check_interval = 1 + (uint32_t)node_list_length(program->body->child) / MOST_HEAP_CHECKS;
     options.doublings = doublings_for(program);
     do {
         verdict->oracle.failure = FAILURE_NONE;
         crosscheck(program, &judge->sides, &options, verdict);
     } while (needs_usual_bounds(&options, &verdict->runtime) ||
              needs_usual_bounds(&options, &verdict->oracle));
+    if (verdict->runtime.failure && judge->shares_process)
+        _exit(1);
     if (verdict->kind)
-        diagnose(program, verdict, isolated_log(), &judge->diagnosis);
+        diagnose(program, verdict, &judge->diagnosis);
 }

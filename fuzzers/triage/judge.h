@@ -1,4 +1,4 @@
-/* Judges stored programs, each side in a process of its own. */
+/* Judges encoded programs. */
 #ifndef OBJFUZZ_JUDGE_H
 #define OBJFUZZ_JUDGE_H
 
@@ -6,14 +6,14 @@
 
 typedef struct Judge {
     Sides sides;
+    bool shares_process;           /* with its sides, so that a run which damages the runtime ends it */
+    void (*set_hurry)(bool hurry); /* told when a reduction starts and ends, or NULL */
     /* The last that was judged. The diagnosis is valid only if the verdict has a finding. */
     Program *program;
     Verdict verdict;
     Diagnosis diagnosis;
 } Judge;
 
-/* It lasts as long as the process. */
-void judge_init(Judge *judge);
 void judge_program(Judge *judge, const void *encoded, size_t size);
 
 /* What people write needs more room than what is generated. */

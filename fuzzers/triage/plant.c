@@ -68,17 +68,6 @@ static Node *printing(Program *program, bool on_two_threads) {
     return statement;
 }
 
-size_t plantable_faults(const Sides *sides, FindingKind *kinds) {
-    size_t count = 0;
-    kinds[count++] = FINDING_CRASH;
-    kinds[count++] = FINDING_LEAK;
-    if (sides->oracle)
-        kinds[count++] = FINDING_MISMATCH;
-    if (runtime_finds_in_threads())
-        kinds[count++] = runtime_finds_in_threads() == FAILURE_RACE ? FINDING_RACE : FINDING_INVARIANT;
-    return count;
-}
-
 static FindingKind planted_kind(void) {
     const char *name = getenv("OBJFUZZ_PLANT");
     for (FindingKind kind = FINDING_NONE + 1; name && kind < FINDING_KIND_COUNT; kind++)
@@ -106,24 +95,4 @@ void write_program_for_planted_fault(Program *program) {
     if (mode)
         program->schedule = program_symbol(program, mode, strlen(mode));
     program->body->child = printing(program, kind == FINDING_RACE || kind == FINDING_INVARIANT);
-}
-
-bool planted_fault_is_seen(const Sides *sides, FindingKind kind) {
-    Program *program = program_new();
-    program->body->child = printing(program, kind == FINDING_RACE || kind == FINDING_INVARIANT);
-
-    static Verdict verdict;
-    RunOptions options = default_run_options(true);
-    crosscheck(program, sides, &options, &verdict);
-    bool clean_without_it = verdict.kind == FINDING_NONE;
-    true_write = obj_host.write;
-    obj_host.write = kind == FINDING_CRASH       ? write_after_free
-                     : kind == FINDING_LEAK      ? write_and_leak
-                     : kind == FINDING_RACE      ? write_unguarded
-                     : kind == FINDING_INVARIANT ? write_after_waiting
-                                                 : write_wrongly;
-    crosscheck(program, sides, &options, &verdict);
-    obj_host.write = true_write;
-    program_free(program);
-    return clean_without_it && verdict.kind == kind;
 }

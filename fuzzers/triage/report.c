@@ -36,13 +36,13 @@ static void add_source(json_t *finding, Program *program, uint32_t site) {
     buffer_free(&script);
 }
 
+/* It is shown after the kind, with which the signature starts. */
 static json_t *summary_json(const Verdict *verdict, const Diagnosis *diagnosis) {
+    const char *report = verdict->runtime.failure_report, *rest = diagnosis->signature.data;
+    rest += strchr(rest, ' ') ? strcspn(rest, " ") + 1 : 0;
     if (verdict->kind == FINDING_MISMATCH)
-        return json_sprintf("the runtime differs from CPython: %s",
-                            diagnosis->signature.data + sizeof "mismatch");
-    const char *report = verdict->runtime.failure_report;
-    return *report ? json_text(report, strlen(report))
-                   : json_text(diagnosis->signature.data, diagnosis->signature.size);
+        return json_sprintf("the runtime differs from CPython: %s", rest);
+    return *report ? json_text(report, strlen(report)) : json_text(rest, strlen(rest));
 }
 
 static json_t *finding_json(Program *program, const Verdict *verdict, const Diagnosis *diagnosis,
@@ -57,11 +57,22 @@ static json_t *finding_json(Program *program, const Verdict *verdict, const Diag
                   summary_json(verdict, diagnosis), "site", (json_int_t)diagnosis->site, "line", "source",
                   "runtime", mismatch ? diagnosis->runtime_line.data : NULL, "oracle",
                   mismatch ? diagnosis->oracle_line.data : NULL, "log", json_text(log, strlen(log)));
-    const Run *failed = verdict->kind == FINDING_ORACLE_CRASH ? &verdict->oracle : &verdict->runtime;
-    json_object_set_new(finding, "is_hang", json_boolean(failed->failure == FAILURE_TIMEOUT));
+    json_object_set_new(finding, "is_hang", json_boolean(diagnosis->is_hang));
+    if (mismatch && *verdict->difference.cause)
+        json_object_set_new(finding, "cause", json_string(verdict->difference.cause));
+    if (diagnosis->place.size)
+        json_object_set_new(finding, "place", json_text(diagnosis->place.data, diagnosis->place.size));
     if (diagnosis->site)
         add_source(finding, program, diagnosis->site);
     return finding;
+}
+
+json_t *edges_json(const uint8_t *counters, size_t count) {
+    json_t *edges = json_array();
+    for (size_t edge = 0; edge < count; edge++)
+        if (counters[edge])
+            json_array_append_new(edges, json_integer((json_int_t)edge));
+    return edges;
 }
 
 json_t *verdict_json(const char *path, Program *program, const Verdict *verdict, const Diagnosis *diagnosis,

@@ -1,10 +1,8 @@
 #include "fuzzers/triage/shrink.h"
 
 #include "fuzzers/program/codec.h"
-#include "fuzzers/program/file.h"
 #include "fuzzers/reduce/reduce.h"
 #include "fuzzers/reduce/restate.h"
-#include "fuzzers/triage/isolate.h"
 
 #include <string.h>
 
@@ -20,7 +18,8 @@ typedef struct Goal {
     /* If the original runs to its end on CPython, so must the reduced program, or its script would look
      * broken. */
     bool may_fail;
-    const char *progress_path; /* or NULL */
+    ShrinkProgress *progress; /* or NULL */
+    void *progress_context;
     /* Of the best program so far: the allocation that must fail, or 0, and how many it makes if none does. */
     uint32_t failing_allocation, allocations;
 } Goal;
@@ -63,8 +62,8 @@ static bool meets(const void *data, size_t size, const Goal *goal) {
 
 static bool is_kept(const void *data, size_t size, const Goal *goal) {
     bool kept = meets(data, size, goal);
-    if (kept && goal->progress_path)
-        file_write_whole(goal->progress_path, data, size);
+    if (kept && goal->progress)
+        goal->progress(goal->judge, data, size, goal->progress_context);
     return kept;
 }
 
@@ -141,13 +140,16 @@ static void restate(Buffer *reduced, Goal *goal) {
     }
 }
 
-void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, const char *progress_path) {
+void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
+                    void *context) {
     static Buffer reduced, symptom;
     Goal goal = goal_of(judge, keeps_symptom ? &symptom : NULL);
-    goal.progress_path = progress_path;
+    goal.progress = progress;
+    goal.progress_context = context;
     Sides careful = judge->sides;
     judge->sides.confirmations = 1;
-    isolate_in_a_hurry(true);
+    if (judge->set_hurry)
+        judge->set_hurry(true);
     copy_bytes(&reduced, encoded);
     goal.failing_allocation = judge->sides.oracle ? 0 : judge->program->failing_allocation;
     if (goal.failing_allocation)
@@ -158,7 +160,8 @@ void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, const cha
     if (!keeps_symptom)
         restate(&reduced, &goal);
     judge->sides = careful;
-    isolate_in_a_hurry(false);
+    if (judge->set_hurry)
+        judge->set_hurry(false);
     if (meets(reduced.data, reduced.size, &goal))
         copy_bytes(encoded, &reduced);
     else

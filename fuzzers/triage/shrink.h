@@ -4,9 +4,12 @@
 
 #include "fuzzers/triage/judge.h"
 
+/* Told of each smaller program that still fails, while the judge has its verdict. */
+typedef void ShrinkProgress(const Judge *judge, const void *data, size_t size, void *context);
+
 /* Reduces the program in which the judge has just found something, and leaves the verdict on the result.
- * Unless it keeps the symptom, any finding on the same side that is no less grave will do. Each step is
- * stored at the path, in case the caller's time runs out. */
-void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, const char *progress_path);
+ * Unless it keeps the symptom, any finding on the same side that is no less severe will do. */
+void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
+                    void *context);
 
 #endif

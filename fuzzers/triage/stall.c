@@ -9,6 +9,7 @@
 /* The threads are not read at one instant, so a single look can miss the one that runs. */
 enum {
     LOOKS = 20,
+    LOOKS_WITH_REPORT = 6000, /* it may be waiting for a symbolizer */
     MILLISECONDS_BETWEEN_LOOKS = 10
 };
 
@@ -40,7 +41,8 @@ static bool is_empty(int file) {
 }
 
 bool child_stalls(pid_t child, int hang_up, int log) {
-    for (int looks = 0; looks < LOOKS; looks = is_empty(log) && all_threads_sleep(child) ? looks + 1 : 0)
+    for (int looks = 0; looks < (is_empty(log) ? LOOKS : LOOKS_WITH_REPORT);
+         looks = all_threads_sleep(child) ? looks + 1 : 0)
         if (poll(&(struct pollfd){.fd = hang_up}, 1, MILLISECONDS_BETWEEN_LOOKS) > 0)
             return false;
     return true;

@@ -7,7 +7,7 @@
 
 /* Returns false when the child has closed the pipe that `hang_up` reads, as it does by ending. Returns true
  * if it stays asleep on every thread before that. Once it has written to `log` it may be waiting for a
- * sanitizer's symbolizer, and is given as long as it takes. */
+ * sanitizer's symbolizer, and is given a minute. */
 bool child_stalls(pid_t child, int hang_up, int log);
 
 #endif

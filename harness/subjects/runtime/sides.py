@@ -17,11 +17,6 @@ from harness.system.processes import Ended
 
 UNSOUND_KINDS = ("crash", "invariant", "leak", "race")  # which the runtime shows with no oracle
 _SECONDS_TO_RUN, _SECONDS_TO_LOSE_A_RACE = 3, 8
-_WITHOUT_SYMBOLS = {
-    "ASAN_OPTIONS": "symbolize=0",
-    "UBSAN_OPTIONS": "symbolize=0",
-    "TSAN_OPTIONS": "symbolize=0",
-}
 
 
 @dataclass(frozen=True)
@@ -36,7 +31,9 @@ class OnCPython:
 
     @property
     def command(self) -> str:
-        return f"{'' if self.plain else 'PYTHONHASHSEED=0 PYTHONMALLOC=debug '}python repro.py"
+        return (
+            "" if self.plain else f"PYTHONHASHSEED=0 PYTHONMALLOC={self.oracle.allocator} "
+        ) + "python repro.py"
 
     def run(self, source: bytes) -> Ended:
         with programs.as_files(source) as (path,):
@@ -58,7 +55,7 @@ class OnRuntime:
     def run(self, source: bytes) -> Ended | None:
         try:
             ended = scripts.run_on_runtime(
-                "repro.py", lowered(source), _SECONDS_TO_RUN, beside=self.beside, env=_WITHOUT_SYMBOLS
+                "repro.py", lowered(source), _SECONDS_TO_RUN, beside=self.beside
             ).ended
         except UserError:
             return None

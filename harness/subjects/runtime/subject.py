@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness import ROOT
+from harness import ROOT, VERSION
 from harness.program import programs
 from harness.subjects.cpython import defects
+from harness.subjects.cpython.loops import LoopSubject
 from harness.subjects.cpython.oracle import PINNED, Oracle
-from harness.subjects.interface import AFL, LIBFUZZER, FuzzTarget, Remarks, Sides, Subject
-from harness.subjects.runtime import candidates, scripts, sides, threads
+from harness.subjects.interface import AFL, LIBFUZZER, FuzzTarget, Profile, Remarks, Sides, Subject
+from harness.subjects.runtime import repros, scripts, sides, threads
 from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
 from harness.subjects.runtime.threads import scripts as threaded_scripts
 from harness.subjects.totals import Totals
@@ -39,7 +40,7 @@ class RuntimeSubject(Subject):
         if self.target == INVARIANTS and oracle != PINNED:
             raise UserError(f"--target {INVARIANTS} runs the runtime alone, so it takes no --oracle")
         if self.target == threads.TARGET:
-            mode = threads.Rig.of_campaign(mode, oracle).mode
+            mode = threads.ThreadedBuild.of_campaign(mode, oracle).mode
         elif mode:
             raise UserError(f"--mode belongs to --target {threads.TARGET}")
         self.oracle, self.no_known = oracle, no_known
@@ -66,6 +67,9 @@ class RuntimeSubject(Subject):
         module = self.checker.program.with_name("objfuzz_check.so")
         with (module if module.exists() else self.checker.program).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def profile(self) -> Profile:
+        return Profile("runtime", f"libobjrt {VERSION}, with ASan and UBSan", runs_suite=True)
 
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
         verdicts = self.checker.check(batch, self.target)
@@ -126,7 +130,7 @@ class RuntimeSubject(Subject):
         return sides.of(reduction, self.checker)
 
     def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
-        return candidates.of(reduction, sides, self.checker)
+        return repros.candidates(reduction, sides)
 
     def fails_alike(self, ended: Ended, symptom: Symptom) -> bool:
         if symptom.kind in sides.UNSOUND_KINDS:
@@ -134,12 +138,12 @@ class RuntimeSubject(Subject):
         return symptom.is_shown_by(ended)
 
     def fuzz_target(self, engine: str, *, sanitized: bool) -> FuzzTarget:
-        rig = self.checker.rig
-        if not sanitized and (rig or self.oracle.is_free_threaded):
+        threaded = self.checker.threaded
+        if not sanitized and (threaded or self.oracle.is_free_threaded):
             raise UserError("the free-threaded runtime takes only --sanitizers all")
         prefix, variant = ("afl", "afl") if engine == AFL else ("fuzz", "asan")
-        if rig:
-            program = rig.ensure(rig.fuzzer(prefix))
+        if threaded:
+            program = threaded.ensure(threaded.fuzzer(prefix))
         else:
             pinned = build.BUILD / (variant if sanitized else "plain") / f"{prefix}-{self.target}"
             self.oracle.ensure(pinned)
@@ -158,10 +162,13 @@ class RuntimeSubject(Subject):
         paths = sorted((ROOT / "corpus" / ("threads" if mode else "seeds")).glob("[!.]*"))
         return [one for one in map(programs.load, paths) if not mode or programs.schedule(one) == mode]
 
+    def second_check(self) -> Subject | None:
+        return LoopSubject(self) if self.target == DIFF else None
+
     def with_planted_faults(self) -> Mapping[str, Subject]:
         kinds = ["crash", "leak", *(["mismatch"] if self.compares else [])]
-        if rig := self.checker.rig:
-            kinds.append("race" if rig.detects_races else "invariant")
+        if threaded := self.checker.threaded:
+            kinds.append("race" if threaded.detects_races else "invariant")
         variants = {kind: copy.copy(self) for kind in kinds}
         for kind, variant in variants.items():
             variant.checker = replace(self.checker, planted=kind)
@@ -175,7 +182,7 @@ class RuntimeSubject(Subject):
         return Remarks(notes, {"stale_defects": stale})
 
     def remarks(self, totals: Totals, state: Path) -> Remarks:
-        prefix, rig = f"{KNOWN_DEFECT}: ", self.checker.rig
+        prefix, threaded = f"{KNOWN_DEFECT}: ", self.checker.threaded
         met = {
             cut.removeprefix(prefix): count for cut, count in totals.cuts.items() if cut.startswith(prefix)
         }
@@ -183,7 +190,7 @@ class RuntimeSubject(Subject):
             json={
                 "known_defects": met,
                 "mode": self.checker.mode or None,
-                "oracle": (rig.oracle if rig and rig.oracle else self.oracle).name,
+                "oracle": (threaded.oracle if threaded and threaded.oracle else self.oracle).name,
                 "oracle_path": None if self.oracle == PINNED else str(self.oracle.executable),
                 "no_known": self.no_known,
             }

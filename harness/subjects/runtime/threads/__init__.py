@@ -14,12 +14,12 @@ _RACE_DETECTING_VARIANT = "ft-tsan"
 
 
 @dataclass(frozen=True)
-class Rig:
+class ThreadedBuild:
     mode: str
     oracle: Oracle | None  # a free-threaded one
 
     @classmethod
-    def of(cls, mode: str, chosen: Oracle) -> Rig:
+    def of(cls, mode: str, chosen: Oracle) -> ThreadedBuild:
         """The user's oracle counts only where there is a use for one, and only if it has no GIL."""
         usable = chosen if chosen.is_free_threaded else None
         if mode == CROSS_CHECKED:
@@ -27,7 +27,7 @@ class Rig:
         return cls(mode, usable if mode == FREE else None)
 
     @classmethod
-    def of_campaign(cls, mode: str | None, chosen: Oracle) -> Rig:
+    def of_campaign(cls, mode: str | None, chosen: Oracle) -> ThreadedBuild:
         """Here an oracle that would go unused is a mistake."""
         if not chosen.is_pinned and not chosen.is_free_threaded:
             raise UserError(f"--target {TARGET} needs a free-threaded oracle, and {chosen.name} has the GIL")

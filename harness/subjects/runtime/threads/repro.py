@@ -3,36 +3,14 @@
 import ast
 import copy
 
-from harness.program import programs
-from harness.program.lifted import Script, guarded, lowered, statements
-from harness.subjects.cpython.oracle import Oracle
-from harness.subjects.runtime import scripts
-from harness.subjects.runtime.checker import Checker
-from harness.subjects.runtime.threads import SCHEDULED
-from harness.subjects.verdict import Symptom
-from harness.system.errors import UserError
+from harness.program.lifted import Script, guarded, statements
 
 _PREEMPTIONS_MOVED, _FURTHEST_MOVE = 3, 12
 _LAPS, _REPEATS = 2000, 200
-_SECONDS_TO_LOSE_A_RACE = 8
 
 
-def on_runtime(script: Script, symptom: Symptom, checker: Checker, mode: str) -> tuple[Script, str] | None:
-    """A script may spell an op as another with other switch points, so its pre-emptions may have to move."""
-    quiet = script.quiet()
-    for candidates in ([quiet], [script], _retimed(quiet) if mode == SCHEDULED else []):
-        try:
-            verdicts = checker.check_in(mode, [lowered(one.source()) for one in candidates])
-        except UserError:
-            continue
-        for candidate, verdict in zip(candidates, verdicts, strict=True):
-            if verdict.finding and verdict.finding.kind == symptom.kind:
-                return candidate, "Fails on the free-threaded runtime: objfuzz replay repro.py"
-    return None
-
-
-def _retimed(script: Script) -> list[Script]:
-    """With one pre-emption a little earlier or later."""
+def retimed(script: Script) -> list[Script]:
+    """With one pre-emption a little earlier or later, since a script's op may have other switch points."""
     variants = []
     for delay in _delays(script)[:_PREEMPTIONS_MOVED]:
         original = delay.value
@@ -75,14 +53,3 @@ def repeated(script: Script) -> Script:
     quiet = _insistent(script.quiet())
     (loop,) = statements(f"for lap in range({_LAPS}): pass")
     return quiet.with_body([copy.replace(loop, body=[*map(guarded, quiet.body)] or [ast.Pass()])])
-
-
-def on_oracle(script: Script, oracle: Oracle) -> tuple[Script, str] | None:
-    candidate = repeated(script)
-    with programs.as_files(candidate.source()) as (path,):
-        for plain in (True, False):
-            ended = scripts.run_on_cpython(path, oracle, _SECONDS_TO_LOSE_A_RACE, plain=plain)
-            if ended.status < 0 and not ended.timed_out and not ended.limit:
-                settings = "" if plain else "PYTHONHASHSEED=0 PYTHONMALLOC=debug "
-                return candidate, f"Crashes {oracle.name}, given two cores: {settings}python repro.py"
-    return None

@@ -12,7 +12,7 @@ from harness.subjects.verdict import Verdict
 def check(script: Path, program: bytes, checker: Checker) -> Verdict:
     """Threads that take turns must print what CPython prints.
 
-    Those that run at once owe no output, so they are checked for safety alone: scheduled, then free.
+    Those that run at once may print in any order, so they are checked for safety alone: scheduled, then free.
     """
     takes_turns = programs.schedule(program) == CROSS_CHECKED
     for mode in (CROSS_CHECKED,) if takes_turns else (SCHEDULED, FREE):

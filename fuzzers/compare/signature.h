@@ -1,6 +1,6 @@
 /* The parts of a signature that several kinds of finding have. */
-#ifndef OBJFUZZ_GIST_H
-#define OBJFUZZ_GIST_H
+#ifndef OBJFUZZ_SIGNATURE_H
+#define OBJFUZZ_SIGNATURE_H
 
 #include "fuzzers/program/buffer.h"
 #include "fuzzers/program/program.h"
@@ -12,10 +12,9 @@ static inline bool starts_with(const char *text, const char *prefix) {
 }
 
 /* Keeps the words of a message and leaves out its particulars: quoted names, and words with digits. */
-void put_gist(Buffer *out, const char *text, const char *quote);
-/* " at OP", for the statement at that site, unless it is 0. */
+void put_normalised(Buffer *out, const char *text, const char *quote);
+/* "at OP", for the statement at that site. For site 0 it is "after OP", for the last statement: a reduced
+ * program needs that one, which is as near as a teardown can point. */
 void put_place(Buffer *out, const Program *program, uint32_t site);
-/* ", after OP". A reduced program needs its last statement, which is as near as a teardown can point. */
-void put_last_op(Buffer *out, const Program *program);
 
 #endif

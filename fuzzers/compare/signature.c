@@ -1,15 +1,15 @@
-#include "fuzzers/compare/gist.h"
+#include "fuzzers/compare/signature.h"
 
 #include "fuzzers/program/resolve.h"
 
 #include <ctype.h>
 
 enum {
-    LONGEST_GIST = 60
+    LONGEST_MESSAGE = 60
 };
 
-void put_gist(Buffer *out, const char *text, const char *quote) {
-    size_t end = out->size + LONGEST_GIST;
+void put_normalised(Buffer *out, const char *text, const char *quote) {
+    size_t end = out->size + LONGEST_MESSAGE;
     while (*text && *text != '\n' && out->size < end) {
         const char *closing = starts_with(text, quote) ? strstr(text + 1, quote) : NULL;
         size_t size = 0;
@@ -43,18 +43,11 @@ static void put_main_op(Buffer *out, const Node *node) {
 }
 
 void put_place(Buffer *out, const Program *program, uint32_t site) {
-    if (site) {
-        buffer_text(out, " at ");
-        put_main_op(out, node_at_site(program->body, site));
-    }
-}
-
-void put_last_op(Buffer *out, const Program *program) {
-    const Node *last = program->body->child;
-    while (last && last->next)
-        last = last->next;
-    if (last) {
-        buffer_text(out, ", after ");
-        put_main_op(out, last);
+    const Node *statement = site ? node_at_site(program->body, site) : program->body->child;
+    while (!site && statement && statement->next)
+        statement = statement->next;
+    if (statement) {
+        buffer_text(out, site ? "at " : "after ");
+        put_main_op(out, statement);
     }
 }

@@ -7,25 +7,24 @@ from collections.abc import Iterator
 from harness.program import programs
 from harness.program.lifted import Script, guarded
 from harness.subjects.interface import Side, Sides
-from harness.subjects.runtime.checker import Checker
 from harness.subjects.runtime.probes import Probe, probes
 from harness.subjects.runtime.sides import OnRuntime, OnThreads
-from harness.subjects.runtime.threads import FREE
+from harness.subjects.runtime.threads import FREE, SCHEDULED
 from harness.subjects.runtime.threads import repro as threaded
 from harness.subjects.verdict import DIFFERENCES, Reduction, Symptom
 
 
-def of(reduction: Reduction, sides: Sides, checker: Checker) -> Iterator[bytes]:
+def candidates(reduction: Reduction, sides: Sides) -> Iterator[bytes]:
     with contextlib.suppress(SyntaxError, RecursionError):  # A program can be nested more deeply than Python.
-        yield from (script.source() for script in _scripts(reduction, sides, checker))
+        yield from (script.source() for script in _scripts(reduction, sides))
 
 
-def _scripts(reduction: Reduction, sides: Sides, checker: Checker) -> Iterator[Script]:
+def _scripts(reduction: Reduction, sides: Sides) -> Iterator[Script]:
     script, symptom, faulty = Script.of(reduction.program), reduction.symptom, sides.faulty[-1]
     mode = programs.schedule(reduction.program)
     if isinstance(faulty, OnThreads):
-        if found := threaded.on_runtime(script, symptom, checker, mode):
-            yield found[0]
+        yield from (script.quiet(), script)
+        yield from threaded.retimed(script.quiet()) if mode == SCHEDULED else []
     elif mode == FREE:
         yield threaded.repeated(script)
     elif sides.sound:

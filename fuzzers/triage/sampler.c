@@ -1,0 +1,133 @@
+/* Two causes can share a quick key, and the frequent one must not hide the other. So a worker goes on
+ * reducing mismatches of every key, each key with an equal part of a share of its time. The reduced program's
+ * signature is the key that triage sees.
+ *
+ * A child process reduces, since a smaller program may crash. It runs both sides itself, which is about
+ * twenty times quicker than triage's process for each run. */
+#include "fuzzers/triage/sampler.h"
+
+#include "fuzzers/program/file.h"
+#include "fuzzers/program/memory.h"
+#include "fuzzers/program/text.h"
+#include "fuzzers/triage/child.h"
+#include "fuzzers/triage/shrink.h"
+
+#include <sanitizer/common_interface_defs.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define SHARE_OF_TIME 0.1
+
+enum {
+    SECONDS_TO_REDUCE = 2
+};
+
+typedef struct Key {
+    char *text;
+    double seconds;           /* spent on reducing mismatches that came with it */
+    uint64_t examined;        /* how many mismatches ended with it */
+    const struct Key *led_to; /* the last time, or NULL */
+    struct Key *next;
+} Key;
+
+static Key *keys;
+static unsigned sampled_keys;
+
+static Key *key_named(const char *text) {
+    Key **link = &keys;
+    while (*link && strcmp((*link)->text, text) != 0)
+        link = &(*link)->next;
+    if (!*link) {
+        *link = must_have(calloc(1, sizeof(Key)));
+        (*link)->text = must_have(strdup(text));
+    }
+    return *link;
+}
+
+static double cpu_seconds(int who) {
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+bool sampler_is_due(const char *quick_key) {
+    const Key *key = key_named(quick_key);
+    return !key->seconds || key->seconds * sampled_keys < SHARE_OF_TIME * cpu_seconds(RUSAGE_SELF);
+}
+
+/* Each record is a signature, a NUL and a program, and takes the place of the one before. */
+static void send_progress(const Judge *judge, const void *data, size_t size, void *context) {
+    const Child *child = context;
+    child_take_back_reply(child);
+    child_reply(child, judge->diagnosis.signature.data, judge->diagnosis.signature.size + 1);
+    child_reply(child, data, size);
+}
+
+static _Noreturn void reduce_in_child(Child *child, const Sides *sides, const Buffer *encoded) {
+    /* The engine would blame its own input for a death of this process. */
+    static const int deadly[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPROF, SIGSEGV, SIGTRAP};
+    for (size_t i = 0; i < sizeof deadly / sizeof deadly[0]; i++)
+        signal(deadly[i], SIG_DFL);
+    __sanitizer_set_death_callback(NULL);
+
+    static Judge judge;
+    static Buffer reduced;
+    judge = (Judge){.sides = *sides, .program = program_new(), .shares_process = true};
+    buffer_bytes(&reduced, encoded->data, encoded->size);
+    judge_program(&judge, reduced.data, reduced.size);
+    if (judge.verdict.kind == FINDING_MISMATCH)
+        shrink_finding(&judge, &reduced, true, send_progress, child);
+    _exit(0);
+}
+
+static void leave_in_inbox(const char *inbox, const char *key, const void *data, size_t size) {
+    Buffer path = {0};
+    buffer_printf(&path, "%s/mismatch-%016llx", inbox, (unsigned long long)hash_bytes(data, size));
+    size_t stem = path.size;
+    buffer_text(&path, ".signature");
+    file_write_whole(buffer_string(&path), key, strlen(key));
+    path.size = stem;
+    if (!file_write_whole(buffer_string(&path), data, size)) {
+        perror(path.data);
+        abort();
+    }
+    buffer_free(&path);
+}
+
+static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool can_fork, const char *inbox) {
+    static Buffer record;
+    record.size = 0;
+    if (can_fork) {
+        double started = cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN);
+        Child child = child_start(SECONDS_TO_REDUCE);
+        if (child.pid == 0)
+            reduce_in_child(&child, sides, encoded);
+        child_finish(&child, true, &record, NULL);
+        sampled_keys += !key->seconds;
+        key->seconds += cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN) - started;
+    }
+    size_t key_size = strlen(buffer_string(&record)) + 1;
+    if (record.size <= key_size) {
+        record.size = 0;
+        key_size = strlen(key->text) + 1;
+        buffer_bytes(&record, key->text, key_size);
+        buffer_bytes(&record, encoded->data, encoded->size);
+    }
+    Key *result = key_named(record.data);
+    key->led_to = result;
+    /* The first, second, fourth and so on. */
+    result->examined++;
+    if ((result->examined & (result->examined - 1)) == 0)
+        leave_in_inbox(inbox, result->text, record.data + key_size, record.size - key_size);
+}
+
+const char *sampler_take(const Sides *sides, const char *quick_key, const Buffer *encoded, bool can_fork,
+                         const char *inbox) {
+    Key *key = key_named(quick_key);
+    if (sampler_is_due(quick_key))
+        examine(key, sides, encoded, can_fork, inbox);
+    return key->led_to->text;
+}

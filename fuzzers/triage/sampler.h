@@ -1,0 +1,13 @@
+/* Chooses which of a worker's mismatches go to the inbox, and reduces them first. */
+#ifndef OBJFUZZ_SAMPLER_H
+#define OBJFUZZ_SAMPLER_H
+
+#include "fuzzers/compare/crosscheck.h"
+
+/* Whether the next mismatch with this quick key would be examined. */
+bool sampler_is_due(const char *quick_key);
+/* Returns the key under which it counts as a hit, which lasts as long as the process. */
+const char *sampler_take(const Sides *sides, const char *quick_key, const Buffer *encoded, bool can_fork,
+                         const char *inbox);
+
+#endif
