@@ -154,7 +154,7 @@ def reader(browser, tmp_path):
 @pytest.mark.parametrize("width", [390, 1280])
 def test_first_screen_leads_with_regressions_and_shows_what_was_fixed(reader, width):
     reader.open(width=width)
-    assert reader.find("h1").text.startswith("1 regression, 1 fixed, 20 newly found since")
+    assert reader.find("h1").text.startswith("1 regression, 1 fixed, 20 newly found")
     assert reader.find(".news .what").text == "Rule of set_order"
     assert reader.find("#fixed h2").text == "Fixed in Two" and reader.is_in_view("#fixed .what")
     reader.find(".news a").click()

@@ -91,7 +91,7 @@ def _write(digest: Digest) -> None:
     write_line((digest.headline, "bold"))
     for news in digest.news[:_CHANGES_SHOWN]:
         style = {REGRESSION: "red", FOUND: "yellow"}.get(news.topic, "green")
-        write_line((f"  {news.topic:<13}", style), f"{digest.names[news.implementation]}: {news.cause}")
+        write_line((f"  {news.topic:<13}", style), f"{digest.names[news.implementation]}: {news.title}")
     if len(digest.news) > _CHANGES_SHOWN:
         write_line(f"  and {len(digest.news) - _CHANGES_SHOWN:,} more")
     width = max(map(len, digest.names.values()))

@@ -15,6 +15,7 @@ from harness.report.evidence import Evidence, class_of, clipped, shortest, title
 from harness.report.results import (
     CPYTHON,
     CRASH,
+    FAILS,
     LANGUAGE,
     SUITE,
     UNCLASSIFIED,
@@ -173,8 +174,7 @@ class _Runner:
             case=case.name,
             origin=SUITE,
             category=category,
-            # A rule says what should happen, where other titles say what does.
-            cause=f"Fails: {title}" if title == case.rule else title,
+            cause=FAILS + title if title == case.rule else title,
             script=script.source,
             expected=expected,
             actual=actual,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from harness.report.results import (
     CRASH,
+    FAILS,
     FIXED,
     LANGUAGE,
     NEW,
@@ -65,6 +66,10 @@ class News:
     cause: str
     changes: list[Change]
 
+    @property
+    def title(self) -> str:
+        return self.cause.replace(FAILS, "Now passes: ", 1) if self.topic == MENDED else self.cause
+
 
 class Digest:
     def __init__(self, results: Results) -> None:
@@ -100,8 +105,8 @@ class Digest:
         )
         return sorted((News(*key, members) for key, members in by_cause.items()), key=_urgency)
 
-    def news_of(self, *topics: str) -> list[News]:
-        return [one for one in self.news if one.topic in topics]
+    def news_of(self, topic: str) -> list[News]:
+        return [one for one in self.news if one.topic == topic]
 
     @property
     def areas(self) -> list[str]:

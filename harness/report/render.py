@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from harness import ROOT
 from harness.report import coverage, junit, listings, plots, sections
-from harness.report.digest import Digest, day, percent
+from harness.report.digest import MENDS_SHOWN, Digest, day, percent
 from harness.report.folder import JUNIT, PAGE, RESULTS, SUMMARY
 from harness.report.results import ORIGINS, WORST_FIRST
 from harness.system.console import counted, printable
@@ -68,6 +68,7 @@ def _environment(finalize: Callable[[object], object], *, autoescape: bool) -> j
         classes=WORST_FIRST,
         filtered=_filtered,
         listings=listings,
+        mends_shown=MENDS_SHOWN,
         origins=ORIGINS,
         plots=plots,
         section_address=sections.address,

@@ -22,6 +22,7 @@ WORST_FIRST = CRASH, LANGUAGE, UNSUPPORTED, UNCLASSIFIED, CPYTHON, VERSION = (
     "cpython",
     "version",
 )
+FAILS = "Fails: "  # It starts a cause that is a rule, which says what should happen and not what does.
 MOST_RUNS = 1000  # that a rate of failure is measured over
 _LARGEST_COUNT = 2**63
 
