@@ -36,7 +36,12 @@ def main(words: list[str]) -> int:
 
 def _run_command(words: list[str]) -> int:
     gc.disable()  # Imports leave no garbage.
-    if len(words) == 2 and words[0] == "run" and words[1][:1] not in ("", "-"):
+    if (
+        len(words) == 2
+        and words[0] == "run"
+        and words[1][:1] not in ("", "-")
+        and not os.path.isdir(words[1])
+    ):
         from harness.cli.commands.run import execute
 
         execute(words[1])

@@ -94,7 +94,9 @@ def test_bad_usage(arguments, cause, objfuzz, tmp_path):
 
 
 @pytest.mark.parametrize("command", READERS)
-def test_bad_files(command, objfuzz, tmp_path):
+def test_bad_files(command, objfuzz, tool, tmp_path):
+    for name in ("objfuzz-check", "objfuzz-lift", "objfuzz-run"):
+        tool(name)
     (tmp_path / "text").write_text("print(1)\n")
     (tmp_path / "empty").touch()
     (tmp_path / "newer").write_bytes(programs.MAGIC + b"\x63")
