@@ -202,7 +202,7 @@ ensure_python() {
 is_widely_randomized() {
     local maps lines line start
     for maps; do
-        [[ -r $maps ]] && mapfile -t lines 2>/dev/null <"$maps" || continue
+        mapfile -t lines 2>/dev/null <"$maps" || continue
         for line in "${lines[@]}"; do
             start=$((16#${line%%-*}))
             [[ $line == *' /'* ]] && ((start > 0x570000000000 && start < 0x7e0000000000)) && return
