@@ -65,9 +65,12 @@ def ensure_modules(
 @functools.cache
 def sanitizer_library(name: str) -> str:
     """The path of the compiler's shared runtime, such as `asan`."""
-    return os.fsdecode(subprocess.check_output([ROOT / "ninja/runtime_library.sh", f"{name}.so"])).rstrip(
-        "\n"
-    )
+    from harness.system import processes
+
+    ended = processes.run([ROOT / "ninja/runtime_library.sh", f"{name}.so"])
+    if ended.status != 0:
+        raise UserError(ended.complaint)
+    return os.fsdecode(ended.stdout).removesuffix("\n")
 
 
 def fingerprint(program: Path) -> str:

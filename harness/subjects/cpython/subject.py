@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.subjects.cpython import crashes, known_defects, versions
-from harness.subjects.interface import Profile, Remarks
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.interface import Profile, Remarks, Sides
+from harness.subjects.runtime.sides import OnCPython
 from harness.subjects.runtime.subject import RuntimeSubject
 from harness.subjects.totals import Totals
-from harness.subjects.verdict import KNOWN_DEFECT, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
 from harness.system.processes import Ended, describe_status
 
 _SECONDS_FOR_ANY_SCRIPT = 60
@@ -64,7 +66,8 @@ class CPythonSubject(RuntimeSubject):
             return Verdict(error=refusal)
         ending = f"it passed its limit on {ended.limit}" if ended.limit else describe_status(ended.status)
         reason = refusal.removeprefix(f"{path}:").strip()
-        return Verdict(cut=Cut(UNSUPPORTED, f"no crash ({ending}), and the runtime refuses line {reason}"))
+        detail = f"{ending}; there is nothing to compare it with, since the runtime refuses line {reason}"
+        return Verdict(cut=Cut(NO_CRASH if ended.status == 0 else UNSUPPORTED, detail))
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         reduction = super().reduce(program, seconds)
@@ -85,6 +88,11 @@ class CPythonSubject(RuntimeSubject):
         if of_pinned.finding or not verdict.finding:
             return verdict
         return replace(verdict, finding=versions.difference(verdict.finding, self.oracle))
+
+    def sides(self, reduction: Reduction) -> Sides:
+        usual = super().sides(reduction)
+        is_at_fault = reduction.symptom.kind in (crashes.KIND, versions.KIND)
+        return replace(usual, others=[OnCPython(PINNED)]) if is_at_fault else usual
 
     def review(self) -> Remarks:
         """No known defect can be stale, since each was seen on this build."""
