@@ -19,7 +19,6 @@ from harness import ROOT
 from harness.campaign import deaths
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest, read_entry
 from harness.campaign.folder import Campaign
-from harness.campaign.workers import entries_to_load
 from harness.program import programs
 from harness.program.lower import lower_file
 from harness.subjects.cpython import defects
@@ -318,18 +317,12 @@ def test_entry_longer_than_a_worker_reads_is_held_too(tmp_path):
         assert corpus.size() == 1
 
 
-def test_only_a_worker_that_did_little_but_load_leads_to_a_smaller_sample():
-    assert entries_to_load(loaded=4000, programs=4100, most=5000) == 1000
-    assert entries_to_load(loaded=100, programs=110, most=5000) == 64
-    assert entries_to_load(loaded=64, programs=90_000, most=5000) == 5000
-
-
 def test_short_run_on_a_large_corpus_fuzzes_and_says_that_it_samples(built, objfuzz, tmp_path):
     with Campaign.acquire(tmp_path / "campaign") as campaign:
-        for number in range(5100):
+        for number in range(1100):
             program = programs.EMPTY + bytes(3) + b"\x49\x04" + bytes([number % 128 | 128, number // 128])
             (campaign.corpus / digest(program)).write_bytes(program)
-    assert "starts from 5,000 of them" in objfuzz("fuzz", *SHORT, "--no-seeds").stderr
+    assert "starts from 1,000 of them" in objfuzz("fuzz", *SHORT, "--no-seeds").stderr
 
 
 def test_half_written_artifact_is_no_candidate(tmp_path):

@@ -151,7 +151,7 @@ class _Session:
         what = f"{run.subject.name} ({run.subject.target})"
         say(f"fuzzing {what} for {run.settings.seconds:g} s into {self._campaign.path}: {start}")
         if size > most:
-            say(f"each worker starts from {most:,} of them, since loading all would take too long")
+            say(f"each worker starts from {most:,} of them, and is given the rest as it goes")
 
     def _review(self) -> Remarks:
         """It takes seconds, so the workers do not wait for it. It updates the findings, so triage must."""

@@ -89,7 +89,8 @@ class Worker:
         settings: Mapping[str, str] = {},
     ) -> None:
         path.mkdir()
-        self.engine, self.started, self.loaded = engine, time.monotonic(), len(names)
+        self.engine = engine
+        self.offered = 0  # entries that it was given after its start
         self.folder = WorkFolder(path, surroundings.corpus, surroundings.inbox)
         self._cleanup = contextlib.ExitStack()
         with (path / LOG).open("wb") as log:

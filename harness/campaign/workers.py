@@ -1,5 +1,10 @@
-"""Keeps a campaign's workers running, and shares their entries among them."""
+"""Keeps a campaign's workers running, and shares their entries among them.
 
+A worker starts from as many entries as it can load in a few seconds. It is given the rest, and what others
+find, no faster than a share of the programs that it runs. So it fuzzes at once, whatever the corpus's size.
+"""
+
+import itertools
 import random
 import re
 import time
@@ -16,16 +21,10 @@ from harness.system.errors import UserError
 _FAILURES_IN_A_ROW = 5
 _SECONDS_BETWEEN_EXCHANGES = 1
 _SEED_STRIDE = 1_000_003  # so that campaigns with neighbouring seeds share no worker's seed
-_LOADED_PER_SECOND = 200  # of the run, which is about a tenth of what a worker can do
-_ALWAYS_LOADED = 5000
-_SMALL_SAMPLE = 64
-_LIFE_PER_LOADING = 10
+_LOADED_PER_SECOND = 150  # of the run, which is about a tenth of what a worker can do
+_LOADED_AT_LEAST, _LOADED_AT_MOST, _LOADED_AFTER_A_CRASH = 1000, 6000, 64
+_PROGRAMS_PER_ENTRY = 5
 _REACHED = ".reached"
-
-
-def entries_to_load(loaded: int, programs: int, most: int) -> int:
-    """A successor runs its entries first, and after a frequent crash would do little else."""
-    return min(most, max(_SMALL_SAMPLE, programs // _LIFE_PER_LOADING, loaded // 4))
 
 
 class Workers:
@@ -40,7 +39,7 @@ class Workers:
         self._failures = 0
         self._next_exchange = 0.0
         self._replacements = 0
-        self.most_loaded = max(_ALWAYS_LOADED, round(_LOADED_PER_SECOND * seconds))
+        self.most_loaded = min(max(round(_LOADED_PER_SECOND * seconds), _LOADED_AT_LEAST), _LOADED_AT_MOST)
         self.stabilities: list[float] = []
 
     @property
@@ -72,11 +71,10 @@ class Workers:
 
     def _spawn(self, engine: Engine, path: Path, entries: int) -> None:
         """With the coverage that its predecessors reached, it keeps only what is new to all of them."""
-        present = self._corpus.names()
         names = self._corpus.sample(entries, random.Random(self._next_seed))
         settings = {"OBJFUZZ_REACHED": str(path.absolute().with_suffix(_REACHED))}
         worker = Worker(engine, path, self._surroundings, names, self._next_seed, settings)
-        worker.folder.known |= present | set(names)
+        worker.folder.known |= set(names)
         self._running.append(worker)
         self._next_seed += _SEED_STRIDE
 
@@ -90,7 +88,9 @@ class Workers:
             raise UserError(f"the workers keep failing: {worker.complaint}")
         entries = self.most_loaded
         if worker.engine.reloads_after_a_crash and worker.folder.deaths:
-            entries = entries_to_load(worker.loaded, worker.folder.totals().programs, entries)
+            # After a frequent crash, it would do little but load.
+            share = worker.folder.totals().programs // _PROGRAMS_PER_ENTRY
+            entries = min(entries, max(share, _LOADED_AFTER_A_CRASH))
         self._replacements += not worker.folder.deaths
         self._reap(worker)
         self._spawn(worker.engine, worker.folder.path, entries)
@@ -100,9 +100,12 @@ class Workers:
             worker.folder.collect()
         names = self._corpus.names()
         for worker in self._running:
-            for name in filter(self._corpus.read, names - worker.folder.known):
+            allowance = max(0, worker.folder.totals().programs // _PROGRAMS_PER_ENTRY - worker.offered)
+            due = list(itertools.islice(names - worker.folder.known, allowance))
+            for name in filter(self._corpus.read, due):
                 worker.engine.offer(worker.folder.path, self._corpus.path_of(name))
-            worker.folder.known |= names
+            worker.folder.known.update(due)
+            worker.offered += len(due)
 
     def _reap(self, worker: Worker) -> None:
         worker.folder.collect()
