@@ -39,6 +39,11 @@ class Fault:
         return self.patch.stem
 
     @property
+    def file(self) -> str:
+        """The first that it changes."""
+        return self.patch.read_text().partition("\n+++ b/")[2].partition("\n")[0]
+
+    @property
     def group(self) -> str:
         if self.target == threads.TARGET:
             return RACES

@@ -1,7 +1,7 @@
 """Times libFuzzer workers, from an empty corpus to the first finding that the planted fault causes."""
 
 import contextlib
-import json
+import functools
 import math
 import os
 import resource
@@ -14,16 +14,16 @@ from pathlib import Path
 
 from bench.scratch import Scratch
 from harness import ROOT
-from harness.campaign.engine import Setup
-from harness.campaign.libfuzzer import LibFuzzer
+from harness.campaign.engines.interface import NEW_ENTRIES
+from harness.campaign.engines.libfuzzer import LibFuzzer
 from harness.program import programs
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime import threads
-from harness.subjects.runtime.checker import DIFF, Checker
-from harness.subjects.verdict import Symptom, Verdict
-from harness.system import build, processes
+from harness.subjects.crash import REPORT_SETTINGS
+from harness.subjects.interface import LIBFUZZER, FuzzTarget
+from harness.subjects.runtime.checker import DIFF, read_verdicts
+from harness.subjects.runtime.subject import RuntimeSubject
+from harness.subjects.verdict import Symptom
+from harness.system import processes
 from harness.system.errors import UserError
-from harness.system.files import from_json
 
 OPS, BYTES = "ops", "bytes"
 # Whether each worker is sanitized. A mix takes two jobs.
@@ -60,28 +60,26 @@ class Target:
 
     name: str
 
+    @functools.cached_property
+    def _subject(self) -> RuntimeSubject:
+        return RuntimeSubject(self.name)
+
     @property
-    def _checker(self) -> Checker:
-        return Checker.against(PINNED, mode=threads.SCHEDULED if self.name == threads.TARGET else "")
+    def flags(self) -> list[str]:
+        return self._subject.flags
 
     @property
     def checker(self) -> str:
-        return str(self._checker.program.relative_to(ROOT))
+        return str(self._subject.checker.program.relative_to(ROOT))
 
     @property
     def environment(self) -> dict[str, str]:
-        return self._checker.environment
+        return self._subject.checker.environment
 
     def fuzzers(self, sanitizers: str = "all") -> list[str]:
         """One for each worker."""
-        rig = self._checker.rig
-        if rig and sanitizers != "all":
-            raise UserError(f"the {self.name} target is always sanitized")
-        paths = [
-            rig.fuzzer("fuzz") if rig else build.fuzz_target(self.name, sanitized=sanitized)
-            for sanitized in SANITIZERS[sanitizers]
-        ]
-        return [str(path.relative_to(ROOT)) for path in paths]
+        targets = [self._subject.fuzz_target(LIBFUZZER, sanitized=one) for one in SANITIZERS[sanitizers]]
+        return [str(Path(target.command[0]).relative_to(ROOT)) for target in targets]
 
     def check(self, tree: Path, program: Path) -> Symptom | None:
         return self.replay(tree, program, 1)[0]
@@ -89,10 +87,9 @@ class Target:
     def replay(self, tree: Path, program: Path, times: int) -> list[Symptom | None]:
         """Each time in fresh processes."""
         flags = [] if self.name == DIFF else ["--alone"]
-        ended = processes.run([tree / self.checker, "check", *flags, *[program] * times], self.environment)
-        if len(lines := ended.stdout.splitlines()) != times:
-            raise UserError(f"objfuzz-check failed: {ended.complaint}")
-        return [from_json(Verdict, json.loads(line)).finding for line in lines]
+        command: list[str | Path] = [tree / self.checker, "check", *flags, *[program] * times]
+        ended = processes.run(command, self.environment | REPORT_SETTINGS)
+        return [verdict.finding for verdict in read_verdicts(ended, times)]
 
 
 def hunts(scratch: Scratch, target: Target, method: Method, seeds: Sequence[int]) -> list[Hunt]:
@@ -113,10 +110,12 @@ def _hunt(scratch: Scratch, target: Target, fuzzers: Sequence[str], method: Meth
         while spent < method.cap:
             folder = Path(name, str(first_seed))
             folder.mkdir()
-            crew = {first_seed + index: scratch.root / fuzzer for index, fuzzer in enumerate(fuzzers)}
-            spent += _run_workers(crew, target, corpus, folder, method.cap - spent)
-            first_seed += len(crew)
-            for artifact in folder.iterdir() if spent <= method.cap else []:
+            workers_by_seed = {
+                first_seed + index: scratch.root / fuzzer for index, fuzzer in enumerate(fuzzers)
+            }
+            spent += _run_workers(workers_by_seed, target, corpus, folder, method.cap - spent)
+            first_seed += len(workers_by_seed)
+            for artifact in _artifacts(folder) if spent <= method.cap else []:
                 if symptom := _caused_by_fault(scratch, target, artifact):
                     again = target.replay(scratch.root, artifact, method.replays) if method.replays else []
                     repeats = sum(one is not None and one.signature == symptom.signature for one in again)
@@ -126,6 +125,10 @@ def _hunt(scratch: Scratch, target: Target, fuzzers: Sequence[str], method: Meth
                 set_aside += 1
                 (corpus / artifact.name.rpartition("-")[2]).unlink(missing_ok=True)
     return Hunt(method, seed, None, None, set_aside)
+
+
+def _artifacts(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*/*-*"))
 
 
 def _link_without_mutator(scratch: Scratch, fuzzer: str) -> str:
@@ -140,19 +143,23 @@ def _link_without_mutator(scratch: Scratch, fuzzer: str) -> str:
     return program
 
 
-def _run_workers(crew: dict[int, Path], target: Target, corpus: Path, folder: Path, cap: float) -> float:
+def _run_workers(
+    workers_by_seed: dict[int, Path], target: Target, corpus: Path, folder: Path, cap: float
+) -> float:
     """Runs a program for each seed as a campaign would, but with no inbox, so that a mismatch ends it too.
 
     The first to end ends them all. Gives their CPU time.
     """
-    engine = LibFuzzer(Setup(DIFF, PINNED, target.environment))
-    limit = math.ceil(cap / len(crew))
+    limit = math.ceil(cap / len(workers_by_seed))
     with contextlib.ExitStack() as stack:
         workers: dict[int, subprocess.Popen[bytes]] = {}
-        for seed, program in crew.items():
-            launch = engine.prepare(corpus, folder, seed, None)
+        for seed, program in workers_by_seed.items():
+            (own := folder / str(seed)).mkdir()
+            (own / NEW_ENTRIES).symlink_to(corpus)
+            launch = LibFuzzer(FuzzTarget([str(program)], target.environment)).prepare(own, corpus, [], seed)
             worker = subprocess.Popen(
-                [program, *launch.command[1:]],
+                launch.command,
+                cwd=launch.cwd,
                 env=processes.environment(launch.environment),
                 stdin=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -168,7 +175,7 @@ def _run_workers(crew: dict[int, Path], target: Target, corpus: Path, folder: Pa
         seconds = sum(map(_reap, workers.values()))
     if first.returncode == -signal.SIGKILL:
         return max(seconds, cap)
-    if first.returncode != 0 and not any(folder.iterdir()):
+    if first.returncode != 0 and not _artifacts(folder):
         raise UserError(
             f"a worker ended with no input to blame: {processes.describe_status(first.returncode)}"
         )
@@ -183,6 +190,7 @@ def _reap(worker: subprocess.Popen[bytes]) -> float:
 
 
 def _caused_by_fault(scratch: Scratch, target: Target, artifact: Path) -> Symptom | None:
-    # Byte mutators also change the header, which a worker skips but the checker does not.
-    artifact.write_bytes(programs.EMPTY + artifact.read_bytes()[len(programs.EMPTY) :])
+    # Byte mutators also change the magic, which a worker skips but the checker does not.
+    program = artifact.read_bytes()
+    artifact.write_bytes(programs.MAGIC + program[len(programs.MAGIC) :])
     return None if target.check(scratch.pristine, artifact) else target.check(scratch.root, artifact)

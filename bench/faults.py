@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import random
 import statistics
 import sys
 from collections import defaultdict
@@ -11,12 +12,14 @@ from dataclasses import asdict, dataclass, field
 
 from bench.fault_catalogue import GROUPS, Fault, chosen_faults
 from bench.fault_hunt import BYTES, OPS, SANITIZERS, Hunt, Method, Target, hunts
-from bench.fault_triage import TOOLS, Triaged, triage
+from bench.fault_triage import TOOLS, Together, Triaged, together, triage
 from bench.scratch import apply_patch, scratch_tree
 from harness import ROOT
+from harness.subjects.runtime.checker import DIFF
 from harness.system.errors import UserError
 
 _SHORTEST = 0.01  # times are rounded to this
+_SECONDS_TOGETHER = 120
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,17 @@ def measure(faults: Sequence[Fault], options: argparse.Namespace) -> Iterator[Re
             yield result
 
 
+def measure_together(faults: Sequence[Fault], options: argparse.Namespace) -> Iterator[Together]:
+    """Each seed draws some of the faults of the diff target, from different files so that they all apply."""
+    target = Target(DIFF)
+    with scratch_tree([target.checker, *target.fuzzers(), *TOOLS]) as scratch:
+        for seed in options.seeds:
+            pool = [fault for fault in faults if fault.target == DIFF]
+            random.Random(seed).shuffle(pool)
+            drawn = list({fault.file: fault for fault in pool}.values())[: options.together]
+            yield together(scratch, target, drawn, seed, options.triage or _SECONDS_TOGETHER)
+
+
 def summarise_hunts(runs: Sequence[Hunt]) -> dict[str, float | None]:
     """A miss counts as slower than any find, so there is no median unless more than half are finds.
 
@@ -81,12 +95,10 @@ def summarise_hunts(runs: Sequence[Hunt]) -> dict[str, float | None]:
 def summarise_campaigns(campaigns: Sequence[Triaged]) -> dict[str, float | None]:
     fruitful = [one for one in campaigns if one.repro_lines]
     lines = [count for one in fruitful for count in one.repro_lines]
-    related = sum(one.related for one in fruitful)
     return {
         "runs": len(campaigns),
         "found": len(fruitful),
         "findings_per_found_fault": round(len(lines) / len(fruitful), 2) if fruitful else None,
-        "related_per_found_fault": round(related / len(fruitful), 2) if fruitful else None,
         "median_repro_lines": statistics.median(lines) if lines else None,
     }
 
@@ -111,7 +123,7 @@ def _describe_hunt(one: Hunt) -> str:
 
 def _describe_campaign(one: Triaged) -> str:
     findings = f"findings {len(one.repro_lines)}, lines {one.repro_lines}"
-    return f"{findings}, related {one.related}, untriaged {one.untriaged}"
+    return f"{findings}, untriaged {one.untriaged}"
 
 
 def _row(result: Result) -> str:
@@ -141,12 +153,29 @@ def _parse_arguments() -> argparse.Namespace:
     )
     add("--replays", type=int, default=0, metavar="N", help="replay each find so often (default: 0)")
     add("--triage", type=_seconds, metavar="S", help="instead, run `objfuzz fuzz` so long and count findings")
+    add("--together", type=int, metavar="N", help="instead, run a campaign on N faults at once for each seed")
     add("--json", action="store_true", help="print one JSON document, and the rows on standard error")
     return parser.parse_args()
 
 
+def _describe_together(one: Together) -> str:
+    counts = ", ".join(f"{name} {len(ids)}" for name, ids in one.findings.items())
+    apart = "all apart" if one.are_apart else "NOT ALL FOUND"
+    last = "still new" if one.is_last_still_new else "NOT REPORTED"
+    outcome = f"{apart} after {one.cpu_seconds} CPU-s, {one.stored} stored ({counts})"
+    return f"{outcome}; with the others accepted, the last is {last}"
+
+
 def main() -> None:
     options = _parse_arguments()
+    if options.together:
+        draws = []
+        for draw in measure_together(chosen_faults(options.faults), options):
+            print(_describe_together(draw), file=sys.stderr if options.json else sys.stdout, flush=True)
+            draws.append(asdict(draw))
+        if options.json:
+            print(json.dumps({"draws": draws}, indent=2))
+        return
     results = []
     for result in measure(chosen_faults(options.faults), options):
         print(_row(result), file=sys.stderr if options.json else sys.stdout, flush=True)

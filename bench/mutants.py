@@ -18,8 +18,8 @@ from pathlib import Path
 from bench.scratch import ChangeError, Scratch, scratch_tree
 from harness import ROOT
 from harness.report.inputs import Inputs
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime.checker import Checker
+from harness.subjects.crash import REPORT_SETTINGS
+from harness.subjects.runtime.subject import RuntimeSubject
 from harness.system import processes
 from harness.system.errors import UserError
 
@@ -30,7 +30,6 @@ _FUZZ_TARGETS = [f"{_VARIANT}/fuzz-diff", f"{_VARIANT}/fuzz-invariants"]
 _REPLAY_TOOLS = [_RUNNER, f"{_VARIANT}/objfuzz-check", f"{_VARIANT}/objfuzz-lift"]
 _SECONDS_TO_RUN = 30
 _SECONDS_TO_REPLAY = 600
-_QUIET_SANITIZERS = {"ASAN_OPTIONS": "symbolize=0", "UBSAN_OPTIONS": "symbolize=0"}
 
 _COUNTING_CALL = re.compile(r"^ +(?P<name>obj_x?(?:in|de)cref)(?=\()", re.MULTILINE)
 _CONDITION = re.compile(r"^ +(?:\} )?(?:else )?if (?=\()", re.MULTILINE)
@@ -99,7 +98,7 @@ class Judge:
     def __init__(self, scratch: Scratch, inputs: Inputs) -> None:
         self._scratch = scratch
         self._inputs = inputs
-        self._env = {**Checker.against(PINNED).environment, **_QUIET_SANITIZERS}
+        self._env = RuntimeSubject().checker.environment | REPORT_SETTINGS
         self._endings = {program: self._ending(program) for program in inputs.lowered.values()}
 
     def catch(self) -> str | None:

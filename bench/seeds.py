@@ -17,8 +17,9 @@ from pathlib import Path
 from harness.campaign.corpus import LONGEST_PROGRAM, digest
 from harness.program import programs
 from harness.report.inputs import CORPUS
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
+from harness.subjects.interface import Subject
+from harness.subjects.runtime.checker import INVARIANTS
+from harness.subjects.runtime.subject import RuntimeSubject
 from harness.system import build, processes
 from harness.system.errors import UserError, describe
 
@@ -105,25 +106,23 @@ def cover(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
     return chosen
 
 
-def unfit(batch: list[bytes], checker: Checker) -> set[bytes]:
+def unfit(batch: list[bytes], subject: Subject) -> set[bytes]:
     """Those with a finding, and those that are not compared to their end."""
-    faulted = [program for program in batch if programs.has_faults(program)]
-    verdicts = [*checker.check(batch, DIFF), *checker.check(faulted, INVARIANTS)]
     return {
         program
-        for program, verdict in zip([*batch, *faulted], verdicts, strict=True)
+        for program, verdict in zip(batch, subject.check(batch), strict=True)
         if verdict.finding or verdict.cut or verdict.error
     }
 
 
 def choose(candidates: list[Candidate], count: int) -> list[Candidate]:
     """Checking is slow, so only the chosen are checked, until all of them pass."""
-    checker = Checker.against(PINNED)
+    subject = RuntimeSubject()
     checked: set[bytes] = set()
     while True:
         chosen = cover(candidates, count)
         fresh = [candidate.program for candidate in chosen if candidate.program not in checked]
-        if not (refused := unfit(fresh, checker)):
+        if not (refused := unfit(fresh, subject)):
             return chosen
         checked.update(fresh)
         candidates = [candidate for candidate in candidates if candidate.program not in refused]

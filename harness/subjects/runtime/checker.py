@@ -86,7 +86,11 @@ class Checker:
     def check_in(self, mode: str, batch: Sequence[bytes], target: str = DIFF) -> list[Verdict]:
         """In that mode of the threads target, whichever the programs name."""
         with programs.as_files(*batch) as paths:
-            return _verdicts(self._in_mode(mode)._run(["check", *paths], target), len(batch)) if batch else []
+            return (
+                read_verdicts(self._in_mode(mode)._run(["check", *paths], target), len(batch))
+                if batch
+                else []
+            )
 
     def reduce(
         self, program: bytes, target: str, seconds: float | None = None, *, to_any: bool = False
@@ -100,7 +104,9 @@ class Checker:
                 return None
             smallest = reduced.read_bytes()
         needs_report = ended.timed_out or checker.mode == FREE
-        (verdict,) = self.check_in(checker.mode, [smallest], target) if needs_report else _verdicts(ended, 1)
+        (verdict,) = (
+            self.check_in(checker.mode, [smallest], target) if needs_report else read_verdicts(ended, 1)
+        )
         return Reduction(smallest, verdict.finding, not ended.timed_out) if verdict.finding else None
 
     def trace(self, program: bytes) -> processes.Ended:
@@ -134,7 +140,7 @@ class Checker:
         return processes.run(command, self.environment | REPORT_SETTINGS | quiet, seconds)
 
 
-def _verdicts(ended: processes.Ended, expected: int) -> list[Verdict]:
+def read_verdicts(ended: processes.Ended, expected: int) -> list[Verdict]:
     lines = ended.stdout.splitlines()
     if len(lines) != expected:
         raise UserError(f"objfuzz-check failed: {ended.complaint}")
