@@ -13,11 +13,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from harness.subjects.external.session import standalone
+
 from harness.subjects.external import cases
 from harness.subjects.external.difference import first_difference
 from harness.subjects.external.interpreter import ORACLE, Outcome
 from harness.subjects.external.probes import every_probe
-from harness.subjects.external.session import standalone
 from harness.subjects.external.trace import BEGIN, END, read_trace
 from harness.system import build
 from harness.system.processes import Ended

@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from harness.subjects.external.session import Session
 
 from harness.subjects.external import interpreter, scripts, session
 from harness.subjects.external.causes import LANGUAGE
 from harness.subjects.external.interpreter import ORACLE, Interpreter
 from harness.subjects.external.probes import every_probe, failing_among
-from harness.subjects.external.session import Session
 from harness.subjects.external.subject import Subject
 from tests.fuzz_traced_output import fuzz
 

@@ -29,12 +29,6 @@ static bool holds_word(const char *text, const char *words) {
     return false;
 }
 
-static bool spells_word(const Node *node, const char *words) {
-    const OpInfo *op = &op_table[node->op];
-    return holds_word(op->spelling, words) ||
-           (op->payload >= PAYLOAD_TEXT && holds_word(node->symbol->text, words));
-}
-
 static bool reads_special(const Node *node, const Node *parent) {
     bool is_target = parent->op == OP_DELETE || (parent->op == OP_ASSIGN && node != parent->child);
     if (is_target || (node->op != OP_ATTR && node->op != OP_CALL_METHOD && node->op != OP_GETATTR))
@@ -43,14 +37,18 @@ static bool reads_special(const Node *node, const Node *parent) {
     return op_table[name->op].payload >= PAYLOAD_TEXT && strncmp(name->symbol->text, "__", 2) == 0;
 }
 
-/* Prunes the blocks under the node, and says whether what is left outside them holds a word. */
-static bool prune(Program *program, Node *node, const char *words) {
-    if (node->op == OP_CLASS && holds_word("metaclass", words))
-        list_replace(&node_child(node, METACLASS_OPERAND - 1)->next, node_new(program, OP_ABSENT));
-    bool found = spells_word(node, words);
+bool spells_any(const Node *node, const Node *parent, const char *words) {
+    const OpInfo *op = &op_table[node->op];
+    return holds_word(op->spelling, words) ||
+           (op->payload >= PAYLOAD_TEXT && holds_word(node->symbol->text, words)) ||
+           (reads_special(node, parent) && strstr(words, "x.__special__"));
+}
+
+/* Prunes the blocks under the node, and says whether anything outside them is unwanted. */
+static bool prune(Node *node, Unwanted *is_unwanted, const void *context) {
+    bool found = false;
     for (Node **link = &node->child; *link;) {
-        bool in_child =
-            prune(program, *link, words) || (strstr(words, "x.__special__") && reads_special(*link, node));
+        bool in_child = is_unwanted(*link, node, context) || prune(*link, is_unwanted, context);
         if (in_child && node->op == OP_BLOCK) {
             list_remove(link);
         } else {
@@ -61,6 +59,18 @@ static bool prune(Program *program, Node *node, const char *words) {
     return found;
 }
 
+void program_prune(Program *program, Unwanted *is_unwanted, const void *context) {
+    prune(program->body, is_unwanted, context);
+}
+
+static bool is_avoided(Node *node, const Node *parent, const void *words) {
+    if (node->op == OP_CLASS && holds_word("metaclass", words)) {
+        Node *metaclass = node_child(node, METACLASS_OPERAND);
+        *metaclass = (Node){.op = OP_ABSENT, .next = metaclass->next};
+    }
+    return spells_any(node, parent, words);
+}
+
 void program_avoid(Program *program, const char *words) {
-    prune(program, program->body, words);
+    program_prune(program, is_avoided, words);
 }

@@ -1,8 +1,8 @@
-/* objfuzz-against: generates, lifts and reduces programs for an interpreter that the harness runs.
+/* objfuzz-against: makes programs for an interpreter that the harness runs, with what it should print.
  *
- * Each program goes to standard output as a case: a line with three sizes, and then the program, its traced
- * script and its census. The census has a line for each statement: its site, then the family of each op in
- * it.
+ * Each program goes to standard output as a case: a line with the sizes of its parts, and then the parts,
+ * which harness/subjects/external/cases.py describes. The tool never waits for an answer, so that the harness
+ * can give many cases to one process of the interpreter.
  */
 #include "fuzzers/generate/avoid.h"
 #include "fuzzers/generate/mutate.h"
@@ -10,7 +10,10 @@
 #include "fuzzers/lift/lift.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
+#include "fuzzers/program/tree.h"
 #include "fuzzers/reduce/reduce.h"
+#include "fuzzers/tools/against/expected.h"
+#include "fuzzers/tools/against/syntax.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,66 +22,55 @@
 enum {
     EXIT_BAD_INPUT = 2,
     MAX_SIZE = 4096,
-    MUTATIONS = 3
+    MUTATIONS = 3,
+    PROGRAMS_FOR_SAMPLES = 400
 };
 
 static Program *program;
+static Expected expected;
 
-static void list_families(const Node *node, Buffer *census) {
-    if (op_table[node->op].family != FAMILY_NONE)
-        buffer_printf(census, " %s", family_names[op_table[node->op].family]);
-    for (const Node *child = node->child; child && node->op != OP_LAMBDA; child = child->next)
-        if (child->op != OP_BLOCK && op_table[child->op].role != ROLE_STATEMENT)
-            list_families(child, census);
+static void decode(const Buffer *encoded) {
+    program_decode(program, (const uint8_t *)encoded->data, encoded->size);
 }
 
-static void take_census(const Node *node, Buffer *census) {
-    if (op_table[node->op].role == ROLE_STATEMENT) {
-        buffer_number(census, node->site);
-        list_families(node, census);
-        buffer_byte(census, '\n');
-    }
-    for (const Node *child = node->child; child; child = child->next)
-        take_census(child, census);
-}
-
-static void print_case(void) {
-    static Buffer encoded, script, census;
+static void print_parts(const Buffer *operations) {
+    static Buffer encoded, script;
     program_encode(program, &encoded);
-    program_decode(program, (const uint8_t *)encoded.data, encoded.size);
     lift_program(program, LIFT_TRACED, &script, NULL);
-    census.size = 0;
-    take_census(program->body, &census);
-    printf("%zu %zu %zu\n", encoded.size, script.size, census.size);
-    fwrite(encoded.data, 1, encoded.size, stdout);
-    printf("%s%s", buffer_string(&script), buffer_string(&census));
+    const Buffer *parts[] = {&encoded, &script, &expected.trace, &expected.ops, operations, &expected.cut};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        printf("%zu%c", parts[i]->size, i + 1 < COUNT_OF(parts) ? ' ' : '\n');
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i]->size)
+            fwrite(parts[i]->data, 1, parts[i]->size, stdout);
+    fflush(stdout); /* A fault of the runtime costs only the cases after it. */
 }
 
-/* The harness answers each candidate with one byte. It keeps the best itself, and may hang up at any time. */
-static bool harness_wants(const uint8_t *data, size_t size, void *unused) {
-    program_decode(program, data, size);
-    print_case();
-    int answer = fflush(stdout) == 0 ? getchar() : EOF;
-    if (answer == EOF)
-        exit(EXIT_SUCCESS);
-    return answer == 'y';
+static void print_case(bool only_stable) {
+    expect(program, only_stable, &expected);
+    print_parts(&expected.operations);
 }
 
-static int reduce(const char *path) {
+/* Without each top-level statement at whose position the mask has an `x`. */
+static void load(const char *path, const char *mask) {
+    if (!program_load(program, path))
+        exit(EXIT_BAD_INPUT);
+    for (Node **link = &program->body->child; *link && *mask; mask++)
+        if (*mask == 'x')
+            list_remove(link);
+        else
+            link = &(*link)->next;
+}
+
+static void reduce_program(bool (*is_wanted)(const uint8_t *data, size_t size, void *context),
+                           void *context) {
     static Buffer encoded;
-    if (!program_load(program, path))
-        return EXIT_BAD_INPUT;
     program_encode(program, &encoded);
-    program_reduce(&encoded, harness_wants, NULL);
-    return EXIT_SUCCESS;
+    program_reduce(&encoded, is_wanted, context);
+    decode(&encoded);
 }
 
-static int lift(const char *path) {
-    if (!program_load(program, path))
-        return EXIT_BAD_INPUT;
-    print_case();
-    return EXIT_SUCCESS;
-}
+/* ---- Generating ---- */
 
 /* Mutates the parent, if there is one that can be read and fits. */
 static void make_program(Mutator *mutator, Random *random, const char *parent) {
@@ -96,16 +88,21 @@ static void make_program(Mutator *mutator, Random *random, const char *parent) {
     program_decode(program, data, size);
 }
 
-static int generate(uint64_t seed, uint32_t focus, const char *avoided, uint64_t fresh, char **parents) {
-    Random random = {.state = seed};
-    Mutator *mutator = mutator_new((MutatorOptions){.focus = focus});
-    for (uint64_t made = 0; made < fresh || *parents; made++) {
-        make_program(mutator, &random, made < fresh ? NULL : *parents++);
-        program_avoid(program, avoided);
-        print_case();
+/* No exception ends the program, and it ends by looking at each register that it has assigned. */
+static void guard_and_inspect(void) {
+    bool assigned[REGISTER_COUNT] = {0};
+    Node **link = &program->body->child;
+    for (; *link; link = &(*link)->next) {
+        int variable = variable_bound_by(*link);
+        if (variable != NO_VARIABLE && variable < REGISTER_COUNT)
+            assigned[variable] = true;
+        if ((*link)->op != OP_GUARD)
+            list_insert(link, node_over(program, OP_GUARD, list_remove(link)));
     }
-    mutator_free(mutator);
-    return EXIT_SUCCESS;
+    for (int variable = 0; variable < REGISTER_COUNT; variable++)
+        if (assigned[variable])
+            list_insert(link, node_over(program, OP_GUARD,
+                                        node_over(program, OP_EXPRESSION, node_variable(program, variable))));
 }
 
 static uint32_t families_in(const char *names) {
@@ -115,16 +112,184 @@ static uint32_t families_in(const char *names) {
     return families;
 }
 
+/* SEED FOCUS WORDS FORMS FRESH [PARENT...] */
+static void generate(char **words) {
+    static Forms avoided;
+    Random random = {.state = strtoull(words[0], NULL, 10)};
+    Mutator *mutator = mutator_new((MutatorOptions){.focus = families_in(words[1])});
+    for (char *number = strtok(words[3], " "); number; number = strtok(NULL, " "))
+        avoided.has[strtoul(number, NULL, 10) % FORM_COUNT] = true;
+    char **parents = words + 5;
+    for (uint64_t made = 0, fresh = strtoull(words[4], NULL, 10); made < fresh || *parents; made++) {
+        make_program(mutator, &random, made < fresh ? NULL : *parents++);
+        program_avoid(program, words[2]);
+        forms_avoid(program, &avoided);
+        guard_and_inspect();
+        print_case(false);
+    }
+    mutator_free(mutator);
+}
+
+/* ---- Samples of syntax ---- */
+
+static Forms forms;
+
+static bool has_form(const uint8_t *data, size_t size, void *form) {
+    program_decode(program, data, size);
+    forms_of(program, &forms);
+    return forms.has[*(const unsigned *)form];
+}
+
+/* It is not run, and the numbers of its forms take the place of its operations. */
+static void print_sample(void) {
+    static Buffer numbers;
+    numbers.size = 0;
+    forms_of(program, &forms);
+    for (unsigned form = 0; form < FORM_COUNT; form++)
+        if (forms.has[form])
+            buffer_printf(&numbers, "%u ", form);
+    print_parts(&numbers);
+}
+
+/* For each form that the generator uses, the smallest program that has it. */
+static void samples(char **unused) {
+    static Forms sampled, here;
+    static Buffer whole;
+    Random random = {0};
+    Mutator *mutator = mutator_new((MutatorOptions){0});
+    for (unsigned made = 0; made < PROGRAMS_FOR_SAMPLES; made++) {
+        make_program(mutator, &random, NULL);
+        program_encode(program, &whole);
+        forms_of(program, &here);
+        for (unsigned form = 0; form < FORM_COUNT; form++) {
+            if (here.has[form] && !sampled.has[form]) {
+                sampled.has[form] = true;
+                decode(&whole);
+                reduce_program(has_form, &form);
+                print_sample();
+            }
+        }
+    }
+    mutator_free(mutator);
+}
+
+/* ---- Slicing ---- */
+
+typedef struct Slices {
+    Buffer wanted;   /* the behaviour of the last statement */
+    Buffer programs; /* of Buffer, ever smaller */
+} Slices;
+
+static void put_without_site(Buffer *out, const char *line) {
+    line += strcspn(line, " ");
+    buffer_bytes(out, line, strcspn(line, "\n"));
+}
+
+/* Its operation and its events. */
+static void describe_last_statement(Buffer *out) {
+    expect(program, false, &expected);
+    out->size = 0;
+    put_without_site(out, buffer_string(&expected.operations) + expected.last_operation);
+    for (const char *line = buffer_string(&expected.trace) + expected.last_start; *line;
+         line = strchr(line, '\n') + 1)
+        put_without_site(out, line);
+}
+
+static bool ends_alike(const uint8_t *data, size_t size, void *context) {
+    static Buffer behaviour;
+    Slices *slices = context;
+    program_decode(program, data, size);
+    describe_last_statement(&behaviour);
+    if (strcmp(buffer_string(&behaviour), buffer_string(&slices->wanted)) != 0)
+        return false;
+    Buffer slice = {0};
+    buffer_bytes(&slice, data, size);
+    buffer_bytes(&slices->programs, &slice, sizeof slice);
+    return true;
+}
+
+/* FILE MASK. Reduces as far as the last statement behaves the same here, which needs no other interpreter.
+ * That may lose what another goes wrong on, so some steps on the way follow the result, the smallest first.
+ */
+static void slice(char **words) {
+    static Slices slices;
+    load(words[0], words[1]);
+    describe_last_statement(&slices.wanted);
+    reduce_program(ends_alike, &slices);
+    const Buffer *steps = (const Buffer *)(void *)slices.programs.data;
+    size_t count = slices.programs.size / sizeof *steps;
+    for (size_t back = 1; back <= count; back += (back + 1) / 2) {
+        decode(&steps[count - back]);
+        print_case(false);
+    }
+}
+
+/* ---- Reducing ---- */
+
+typedef struct Script {
+    const char *answers; /* `y` or `n` for each candidate so far */
+    uint64_t wanted;     /* further candidates */
+} Script;
+
+static bool answer(const uint8_t *data, size_t size, void *context) {
+    Script *script = context;
+    if (*script->answers)
+        return *script->answers++ == 'y';
+    if (!script->wanted--)
+        exit(EXIT_SUCCESS);
+    program_decode(program, data, size);
+    print_case(false);
+    return false;
+}
+
+/* FILE ANSWERS COUNT. The reducer takes the same way for the same answers. This gives its next candidates, as
+ * if none of them were kept. */
+static void candidates(char **words) {
+    load(words[0], "");
+    reduce_program(answer, &(Script){.answers = words[1], .wanted = strtoull(words[2], NULL, 10)});
+}
+
+/* ---- Commands ---- */
+
+/* FILE MASK [FILE MASK...] */
+static void lift(char **words) {
+    for (; words[0] && words[1]; words += 2) {
+        load(words[0], words[1]);
+        print_case(false);
+    }
+}
+
+/* FILE. As far as it rests on no address. */
+static void stable(char **words) {
+    load(words[0], "");
+    print_case(true);
+}
+
+static void families(char **unused) {
+    for (unsigned family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+        puts(family_names[family]);
+}
+
+static const struct {
+    const char *name;
+    int least_words;
+    void (*run)(char **words);
+} commands[] = {{"generate", 5, generate},     {"samples", 0, samples}, {"slice", 2, slice},
+                {"candidates", 3, candidates}, {"lift", 2, lift},       {"stable", 1, stable},
+                {"families", 0, families}};
+
 int main(int argc, char **argv) {
     program = program_new();
-    if (argc == 3 && strcmp(argv[1], "lift") == 0)
-        return lift(argv[2]);
-    if (argc == 3 && strcmp(argv[1], "reduce") == 0)
-        return reduce(argv[2]);
-    if (argc >= 6 && strcmp(argv[1], "generate") == 0)
-        return generate(strtoull(argv[2], NULL, 10), families_in(argv[3]), argv[4],
-                        strtoull(argv[5], NULL, 10), argv + 6);
-    fputs("usage: objfuzz-against lift FILE | reduce FILE | generate SEED FOCUS AVOIDED FRESH [PARENT...]\n",
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (argc >= 2 + commands[i].least_words && strcmp(argv[1], commands[i].name) == 0) {
+            commands[i].run(argv + 2);
+            return EXIT_SUCCESS;
+        }
+    }
+    fputs("usage: objfuzz-against generate SEED FOCUS WORDS FORMS FRESH [PARENT...] | samples | slice FILE "
+          "MASK\n"
+          "                       | candidates FILE ANSWERS COUNT | lift FILE MASK... | stable FILE | "
+          "families\n",
           stderr);
     return EXIT_BAD_INPUT;
 }

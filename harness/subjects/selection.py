@@ -23,7 +23,7 @@ class _Kind(Protocol):
 
 
 # The first whose flags are given answers.
-_KINDS: tuple[_Kind, ...] = (cpython, runtime)
+_KINDS: tuple[_Kind, ...] = (external, cpython, runtime)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,240 +1,206 @@
-"""Runs traced programs, one after another, on any Python 3.
+# Prints the events of docs/traces.md, as far as any Python 3 can see them. Traced programs follow it in one file.
+#
+# It needs functions, lists, a dict, `try` and `print`: no class, no `global`, no module and no comprehension.
+# It looks inside exact built-in types alone, so it runs no hook.
 
-It needs only `sys`, and no syntax newer than Python 3.4. It looks inside exact built-in types alone, so it
-runs no hook. A program gets its helpers and modules through `provided`.
-"""
+T_EVENTS = 900  # of a statement: fewer than the calls that make a RecursionError on CPython
+T_ITEMS = 8
+T_CHARACTERS = 200
+T_HASH_MODULUS_BITS = 61
 
-import sys
-
-MOST_EVENTS = 900  # fewer than the calls that make a RecursionError on CPython
-MOST_ITEMS = 8
-MOST_CHARACTERS = 200
-BEGIN, END = "#objfuzz begin", "#objfuzz end"
-
-
-class Stop(BaseException):
-    """Unwinds a program that has run for too long."""
-
-
-def find_name_reader():
-    """A metaclass can hook `__name__`, but not the descriptor that `type` has for it."""
-    try:
-        reader = type.__dict__["__name__"].__get__
-        reader(int)
-        return reader
-    except Exception:
-        return lambda kind: kind.__name__
+t_lines = []
+t_escaped = {}
+t_room = [0]  # the events left to this statement
+t_running = [0]  # its site
+t_eager = [False]  # whether to print before each statement, so that a crash can be placed
 
 
-read_name = find_name_reader()
-
-
-def name_of(kind):
-    try:
-        return escape("".join([read_name(kind)]))
-    except Exception:
-        return "?"
-
-
-def escape(text):
-    return escape_codes(map(ord, text[:MOST_CHARACTERS]))
-
-
-def escape_codes(codes):
-    return "".join(
-        [chr(c) if 32 <= c < 127 and c not in (39, 92) else "\\" + hex(c)[2:] + ";" for c in codes]
-    )
-
-
-def describe(value, depth=0):
-    kind = type(value)
-    if value is None or value is NotImplemented or kind is bool or kind is float:
-        return repr(value)
-    if kind is int:
-        return str(value) if -(1 << 63) <= value < 1 << 63 else hex(value)[:MOST_CHARACTERS]
-    if kind is str:
-        return "'" + escape(value) + "'"
-    if kind is bytes:
-        return "b'" + escape_codes(value[:MOST_CHARACTERS]) + "'"
-    if kind is type:
-        return "class <" + name_of(value) + ">"
-    if kind is dict or kind is list or kind is tuple or kind is set or kind is frozenset:
-        return name_of(kind) + "(" + (contents(value, kind, depth + 1) if depth < 2 else "...") + ")"
-    return "<" + name_of(kind) + ">"
-
-
-def contents(value, kind, depth):
-    if kind is dict:
-        shown = [
-            describe(key, depth) + ": " + describe(item, depth) for key, item in list(value.items())[:64]
-        ]
-    elif kind is list or kind is tuple:
-        shown = [describe(item, depth) for item in value[:MOST_ITEMS]]
-    else:
-        shown = sorted([describe(item, depth) for item in list(value)])
-    return ", ".join(shown[:MOST_ITEMS] + ["+" + str(len(value) - MOST_ITEMS)] * (len(value) > MOST_ITEMS))
-
-
-def describe_error(error):
-    try:
-        arguments = BaseException.args.__get__(error)
-    except Exception:
-        arguments = error.args if type(error).__name__.endswith("Error") else ()
-    return " ".join(["<" + name_of(type(error)) + ">"] + [describe(one, 1) for one in arguments[:1]])
-
-
-class Tracer:
-    """What the lifter's traced form calls. Once its program has ended, late finalizers record nothing."""
-
-    def __init__(self):
-        self.lines, self.running, self.ended = [], 0, False
-
-    def attach(self, namespace, variables, refcount):
-        self.namespace, self.variables = namespace, variables
-        return self
-
-    def emit(self, site, event, detail):
-        if self.ended or len(self.lines) >= MOST_EVENTS:
-            raise Stop
-        self.lines.append(str(site) + " " + event + " " + detail)
-
-    def start(self, site):
-        self.running = site
-        self.emit(site, "start", "")
-        if not site:
-            for variable, _ in self.variables:
-                if variable in self.namespace:
-                    self.emit(0, "final", escape(variable) + " " + describe(self.namespace[variable]))
-
-    def value(self, site, value):
-        self.emit(site, "value", describe(value))
-        return value
-
-    def enter(self, site, qualname, *arguments):
-        self.emit(site, "enter", escape(qualname) + "(" + ", ".join(map(describe, arguments)) + ")")
-
-    def caught(self, site, error):
-        self.emit(site, "raise", describe_error(error))
-
-    def uncaught(self, site, error):
-        self.caught(site, error)
-        self.start(0)
-        raise Stop
-
-    def print(self, *values):
-        for value in values:
-            self.emit(self.running, "print", describe(str(value)))
-
-
-class Attribute:
-    def __init__(self, owner, name):
-        self.place = owner, name
-
-    value = property(
-        lambda self: getattr(*self.place),
-        lambda self, value: setattr(self.place[0], self.place[1], value),
-        lambda self: delattr(*self.place),
-    )
-
-
-class Missing:
-    """Stands for a module that is not there, so that only the ops that use it fail."""
-
-    def __getattr__(self, name):
-        raise ImportError(name)
-
-
-def module(name):
-    try:
-        return __import__(name)
-    except ImportError:
-        return Missing()
-
-
-class Collector:
-    """Stands for `gc`. It collects, but tells nothing: counts and tracking are CPython's own."""
-
-    real = module("gc")
-
-    def collect(self, *generation):
-        self.real.collect()
-
-    def __getattr__(self, name):
-        return ignore
-
-
-def ignore(*arguments):
+def t_ignore(*arguments):
     pass
 
 
-def helpers(tracer, namespace):
-    arrivals, constants, held = {}, {}, []
-
-    def turn(place, mask):
-        arrival = arrivals[place] = arrivals.get(place, -1) + 1
-        return arrival < 32 and mask >> arrival & 1
-
-    def constant(number, *value):
-        if value:
-            constants[number] = value
-        return constants.get(number)
-
-    return {
-        "tracer": tracer.attach,
-        "turn": turn,
-        "constant": constant,
-        "incref": held.append,
-        "decref": lambda: ignore(held and held.pop()),
-        "named": lambda name, qualname: lambda definition: definition,
-        "global_value": lambda name: eval(name, namespace),
-        "attribute": Attribute,
-        "gc": Collector(),
-        "refcount": ignore,
-        "immortalize": ignore,
-        "kill_weakrefs": ignore,
-        "pause_collector": ignore,
-    }
+def t_stop(*arguments):
+    raise RuntimeError
 
 
-def run(source):
-    tracer, namespace = Tracer(), {"__name__": "__main__"}
-    own = helpers(tracer, namespace)
-    namespace["provided"] = lambda name: own[name] if name in own else module(name)
-    namespace["print"] = tracer.print
+def t_plain_name(kind):
+    return kind.__name__
+
+
+def t_plain_arguments(error):
+    return error.args if type(error).__name__.endswith("Error") else ()
+
+
+# A class can hook these attributes, but not the descriptors that its built-in base has for them.
+try:
+    t_read_name = type.__dict__["__name__"].__get__
+    t_read_name(int).upper()
+except Exception:
+    t_read_name = t_plain_name
+try:
+    t_read_arguments = BaseException.args.__get__
+    t_read_arguments(KeyError(1))[0]
+except Exception:
+    t_read_arguments = t_plain_arguments
+
+t_flush = t_ignore
+try:
+    import sys
+
+    t_flush = sys.stdout.flush
+    sys.unraisablehook = t_ignore
+except Exception:
+    pass
+
+# Where references are counted, a collection happens only where a program asks, and costs little.
+t_real_collect = t_ignore
+t_tidy = t_ignore
+try:
+    import gc
+
+    t_real_collect = gc.collect
+    t_freeze = gc.freeze
+    gc.disable()
+    t_freeze()
+    t_tidy = t_real_collect
+except Exception:
+    pass
+
+
+def t_collect():
+    t_real_collect()
+
+
+def t_escape_code(code):
+    if code >= 32 and code < 127 and code != 39 and code != 92:
+        return chr(code)
+    return "\\" + hex(code)[2:] + ";"
+
+
+def t_escape(text):
+    if text not in t_escaped:
+        pieces = []
+        for character in text[:T_CHARACTERS]:
+            pieces.append(t_escape_code(ord(character)))
+        t_escaped[text] = "".join(pieces)
+    return t_escaped[text]
+
+
+def t_name(kind):
+    name = t_read_name(kind)
+    return t_escape(name if type(name) is str else "".join([name]))
+
+
+def t_integer(value):
+    if value // 65536 // 65536 // 65536 // 32768 in (0, -1):
+        return str(value)
+    remainder = abs(value) % ((1 << T_HASH_MODULUS_BITS) - 1)
+    return "int#" + str(remainder if value > 0 else -2 if remainder == 1 else -remainder)
+
+
+def t_bytes(value):
+    pieces = []
+    for index in range(min(len(value), T_CHARACTERS)):
+        pieces.append(t_escape_code(value[index]))
+    return "b'" + "".join(pieces) + "'"
+
+
+def t_contents(value, kind, depth):
+    shown = []
+    is_set = kind is not list and kind is not tuple and kind is not dict
+    if not is_set or len(value) <= T_ITEMS:
+        for item in value.items() if kind is dict else value:
+            if len(shown) == T_ITEMS:
+                break
+            if kind is dict:
+                shown.append(t_describe(item[0], depth) + ": " + t_describe(item[1], depth))
+            else:
+                shown.append(t_describe(item, depth))
+    if is_set:
+        shown.sort()
+    if len(value) > T_ITEMS:
+        shown.append("+" + str(len(value) - T_ITEMS))
+    return ", ".join(shown)
+
+
+def t_describe(value, depth):
+    if value is None:
+        return "None"
+    kind = type(value)
+    name = "?"
     try:
-        exec(source, namespace)
-        ending = "done "
-    except Stop:
-        ending = "done "
-    except BaseException as error:
-        ending = "failed " + describe_error(error)
-    tracer.ended = True
-    ending = "limit " if len(tracer.lines) >= MOST_EVENTS else ending
-    sys.stdout.write("\n".join(["", BEGIN] + tracer.lines + ["0 " + ending, END, ""]))  # noqa: RUF005
-    getattr(sys.stdout, "flush", ignore)()
-    del tracer.lines[:]
+        if kind is int:
+            return t_integer(value)
+        if kind is str:
+            return "'" + t_escape(value) + "'"
+        if kind is bool:
+            return "True" if value else "False"
+        name = t_name(kind)
+        if kind is list or kind is tuple or kind is dict or name == "set" or name == "frozenset":
+            return name + "(" + t_contents(value, kind, depth + 1) + ")" if depth < 2 else name
+        if kind is type:
+            return "type('" + t_name(value) + "')"
+        if kind is float:
+            return repr(value) + "f"
+        if name == "bytes":
+            return t_bytes(value)
+    except Exception:
+        pass
+    return "NotImplemented" if name == "NotImplementedType" else name
 
 
-def prepare():
-    """On CPython, a collection then happens only where a program asks, and costs little."""
-    if hasattr(sys, "unraisablehook"):
-        sys.unraisablehook = ignore
-    if "freeze" in dir(Collector.real) or hasattr(sys, "getrefcount"):
-        for name in "operator", "types", "weakref":
-            module(name)
-        Collector.real.disable()
-        getattr(Collector.real, "freeze", ignore)()
+def t_emit(line):
+    t_room[0] = t_room[0] - 1
+    if t_room[0] < 0:
+        if t_room[0] == -1:
+            t_lines.append("0 limit ")
+        t_stop()
+    t_lines.append(line)
 
 
-def serve():
-    """Each request is a line with its length, and then a program as a string literal."""
-    while True:
-        size = sys.stdin.readline()
-        if not size:
-            break
-        run(eval(sys.stdin.read(int(size))))
-        if hasattr(sys, "getrefcount"):
-            Collector.real.collect()
+def t_print():
+    print("\n" + "\n".join(t_lines))
+    t_lines.clear()
+    t_flush()
 
 
-prepare()
+def t_begin():
+    t_tidy()
+    t_lines.clear()
+    t_lines.append("#objfuzz begin")
+    return t_enter
+
+
+def t_end():
+    t_lines.append("#objfuzz end")
+    t_print()
+
+
+def t_start(site):
+    t_running[0] = site
+    t_room[0] = T_EVENTS
+    t_lines.append("0 start")
+    if t_eager[0]:
+        t_print()
+
+
+def t_value(site, value):
+    t_emit(str(site) + " value " + t_describe(value, 0))
+    return value
+
+
+def t_enter(site, qualname, *arguments):
+    shown = []
+    for argument in arguments:
+        shown.append(t_describe(argument, 0))
+    t_emit(str(site) + " enter " + t_escape(qualname) + "(" + ", ".join(shown) + ")")
+
+
+def t_caught(site, error):
+    if site == t_running[0]:
+        t_room[0] = 1  # The top level always goes on.
+    try:
+        argument = t_describe(t_read_arguments(error)[0], 1)
+    except Exception:
+        argument = ""
+    t_emit(str(site) + " raise " + t_describe(error, 2) + "(" + argument + ")")

@@ -1,102 +1,202 @@
-"""Programs in the form that oracle/prelude/portable.py runs. objfuzz-against makes and reduces them."""
+"""Programs with what an interpreter should print for them. objfuzz-against makes and reduces them."""
 
+import functools
 import io
 import re
-import subprocess
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import string
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.program import programs
+from harness.subjects.cpython import defects
+from harness.subjects.external.trace import START
 from harness.system import build, processes
 from harness.system.errors import UserError
 
-TOOL = build.BUILD / "asan/objfuzz-against"
+TOOL = build.BUILD / "plain/objfuzz-against"
 HOOK = r"__\w+__|keys|mro"  # the names by which the object model calls a function
-_START_OF_BODY = re.compile(r"^\w+ = \w+\(globals\(\), \[", re.MULTILINE)
-_GUARD = re.compile(r"except: (\w+\.(?:un)?caught)\((\d+)\)$", re.MULTILINE)
-_DEFINITION = re.compile(r"^(?:import (\w+)(?: as (\w+))?|(?:def|class) (\w+)|(from .*))", re.MULTILINE)
+_STATUS_BAD_INPUT = 2
+_START_OF_BODY = re.compile(r"^(\w+) = \w+\(globals\(\), \[(.*)\n.*\n", re.MULTILINE)
+_GUARD = re.compile(r"except: \w+\.(?:un)?caught\((\d+)\)$", re.MULTILINE)
+_DEFINITION = re.compile(
+    r"^(?:(?:def|class|import) |from \w+ import )(?:\w+ as )?(\w+).*\n(?:(?: .*)?\n)*", re.M
+)
+# The lifter's own helpers keep their state in ways that a young interpreter may lack.
+_PORTABLE_HELPERS = {
+    "turn": """arrivals = {}
+def turn(place, mask):
+    arrivals[place] = arrivals.get(place, -1) + 1
+    return arrivals[place] < 32 and mask >> arrivals[place] & 1
+""",
+    "constant": """constants = {}
+def constant(number, *value):
+    if value: constants[number] = value
+    return constants.get(number)
+""",
+    "incref": "references = []\ndef incref(value): references.append(value)\n",
+    "decref": "references = []\ndef decref():\n    if references: references.pop()\n",
+    "tracer": "",
+    "refcount": "",
+    "pause_collector": "",
+}
 
 
 @dataclass(frozen=True)
 class Case:
     program: bytes
-    head: str  # the imports and helpers of its traced script, which need CPython
-    body: str
-    census: str
+    script: str  # as the lifter traces it, which needs CPython
+    trace: str
+    census: str  # a line for each top-level statement, with a letter from `a` for the family of each op
+    operation_lines: str  # `SITE NAME` for each statement
+    cut: str  # why it is shorter than the program that it was made from, as `reason: detail`
+
+    @functools.cached_property
+    def expected(self) -> list[str]:
+        """The events of each top-level statement."""
+        return self.trace.split(START)[1:]
+
+    @functools.cached_property
+    def operations(self) -> dict[str, str]:
+        """What the statement at each site does, such as `list.pop()`."""
+        return dict(line.partition(" ")[::2] for line in self.operation_lines.splitlines())
+
+    @functools.cached_property
+    def top_sites(self) -> list[str]:
+        return re.findall(rf"^{self.tracer}\.start\((\d+)\)$", self.body, re.MULTILINE)
+
+    @functools.cached_property
+    def _header(self) -> re.Match[str]:
+        found = _START_OF_BODY.search(self.script)
+        assert found
+        return found
 
     @property
+    def tracer(self) -> str:
+        return self._header[1]
+
+    @functools.cached_property
+    def body(self) -> str:
+        """Its statements, with the calls of the tracer."""
+        return self.script[self._header.end() :].removesuffix(f"{self.tracer}.start(0)\n")
+
+    @property
+    def helpers(self) -> dict[str, str]:
+        """The source that gives each module or helper that the body may name."""
+        return _helpers_in(self.script[: self._header.start()])
+
+    @functools.cached_property
     def source(self) -> str:
-        """The traced script, in a form that any interpreter can run."""
-        lines = [
-            verbatim or f"{alias or module or helper} = provided({(module or helper).rstrip('_')!r})"
-            for module, alias, helper, verbatim in _DEFINITION.findall(self.head)
-        ]
-        # Not every interpreter's sys.exc_info() is right in a handler.
-        body = _GUARD.sub(r"except BaseException as caught_: \1(\2, caught_)", self.body)
-        return "\n".join([*lines, body])
+        """For oracle/prelude/portable.py. It leaves no variable behind for the next program in the file."""
+        names = [name for name in re.findall(r'\("(\w+)", ', self._header[2]) if not name.startswith("__")]
+        head = "".join(
+            f"try: {source.strip()}\nexcept Exception: pass\n" if source.startswith("import") else source
+            for name, source in self.helpers.items()
+            if name != "gc"
+        )
+        body = _GUARD.sub(r"except BaseException as t_error: t_caught(\1, t_error)", self.body)
+        body = re.sub(rf"{self.tracer}\.(?=start\(|value\(|enter\()", "t_", body)
+        body = re.sub(r"gc_*\.collect\(\)", "t_collect()", body)
+        clearing = "".join(f"{name} = None\ndel {name}\n" for name in names)
+        return f"{head}{body}t_end()\n{clearing}"
 
     @property
     def guard_sites(self) -> list[int]:
-        return [int(site) for _, site in _GUARD.findall(self.body)]
+        return [int(site) for site in _GUARD.findall(self.body)]
 
-    def statement_at(self, site: int) -> str:
-        """The line that reports that site; for a guard, the one before."""
-        found = re.search(rf"^.*(?:\n *except: \w+\.\w+|\.value)\({site}[,)].*", self.body, re.MULTILINE)
-        return found[0] if found else ""
-
-    def role_of(self, function: str) -> str:
-        """The special name to which a function is assigned, or else its own."""
-        assignment = rf"({HOOK})['\"]?(?: = |, |: )(?:\w+\.value\(\d+, )?(?:\w+\()?{re.escape(function)}\b"
-        found = [] if function.startswith("__") else re.findall(assignment, self.body)
-        return found[-1] if found else function.rstrip("0123456789")
-
-    def families_at(self, sites: Iterable[int]) -> list[str]:
-        """The family of each op in those statements."""
-        rows = dict(row.partition(" ")[::2] for row in self.census.splitlines())
-        return " ".join(rows.get(str(site), "") for site in sites).split()
+    def role_of(self, function: str, site: int) -> str:
+        """The special name to which the function of that site is assigned, or else its own."""
+        if function.startswith("__"):
+            return function
+        rest = self.body[max(0, self.body.find(f".enter({site},")) :]
+        for use in re.finditer(rf"[( ]{re.escape(function)}\b(?!\()", rest):
+            line = rest[rest.rfind("\n", 0, use.start()) + 1 : use.start()]
+            if hooks := re.findall(rf"({HOOK})['\"]?(?: = |,|:)", line):
+                return str(hooks[-1])
+        return function.rstrip("0123456789")
 
 
 def generate(
-    seed: int, focus: Sequence[str], avoided: Sequence[str], fresh: int, parents: list[Path]
+    seed: int,
+    focus: str,
+    words: Sequence[str],
+    forms: Sequence[int],
+    fresh: int,
+    parents: Sequence[Path] = (),
 ) -> list[Case]:
-    """So many fresh programs, and a mutation of each parent."""
-    return _made_by("generate", str(seed), ",".join(focus), " ".join(avoided), str(fresh), *parents)
+    """So many fresh programs, and a mutation of each parent, without those words and forms of syntax."""
+    avoided = " ".join(words), " ".join(map(str, forms))
+    return _made_by("generate", str(seed), focus, *avoided, str(fresh), *parents)
 
 
-def lift(program: bytes) -> Case:
+def samples() -> list[tuple[Case, set[int]]]:
+    """A small program for each form of syntax that is generated, with the numbers of all the forms in it."""
+    distinct = {case.program: case for case in _made_by("samples")}
+    return [(case, set(map(int, case.operation_lines.split()))) for case in distinct.values()]
+
+
+def lift(batch: Sequence[tuple[bytes, str]]) -> list[Case]:
+    """Each has a mask, in which an `x` drops the top-level statement at its position.
+
+    There are fewer cases than programs if our runtime fails on one.
+    """
+    with programs.as_files(*(program for program, _ in batch)) as paths:
+        words = [word for path, (_, mask) in zip(paths, batch, strict=True) for word in (str(path), mask)]
+        return _made_by("lift", *words) if words else []
+
+
+def slices(case: Case, index: int) -> list[Case]:
+    """Parts of the program that end with that statement, and in which it does the same. The smallest is first."""
+    return _made_from(case.program, "slice", "." * (index + 1) + "x" * len(case.expected))
+
+
+def candidates(program: bytes, answers: str, count: int) -> list[Case]:
+    """The reducer's next ones, after a `y` or an `n` for each earlier one. None are left at its end."""
+    return _made_from(program, "candidates", answers, str(count))
+
+
+def stable_length(case: Case) -> int:
+    """The number of statements before the first that rests on an address."""
+    return sum(len(stable.expected) for stable in _made_from(case.program, "stable"))
+
+
+@functools.cache
+def families() -> dict[str, str]:
+    """Their names, by the letters of a census."""
+    names = processes.run([TOOL, "families"]).stdout.decode().split()
+    return dict(zip(string.ascii_lowercase, names, strict=False))
+
+
+def _made_from(program: bytes, command: str, *arguments: str) -> list[Case]:
     with programs.as_files(program) as (path,):
-        return _made_by("lift", path)[0]
-
-
-def reduce(case: Case, is_wanted: Callable[[Case], bool], seconds: float) -> bool:
-    """Offers ever smaller cases; the last that is wanted is the result. False if time runs out first."""
-    deadline = time.monotonic() + seconds
-    with (
-        programs.as_files(case.program) as (path,),
-        processes.started([TOOL, "reduce", path], stdin=subprocess.PIPE) as reducer,
-    ):
-        assert reducer.stdin and reducer.stdout
-        with open(reducer.stdout.fileno(), "rb", closefd=False) as candidates:
-            for candidate in _read_cases(candidates):
-                if time.monotonic() > deadline:
-                    return False
-                reducer.stdin.write(b"y" if is_wanted(candidate) else b"n")
-    return True
+        return _made_by(command, path, *arguments)
 
 
 def _made_by(*arguments: str | Path) -> list[Case]:
-    ended = processes.run([TOOL, *arguments])
-    if ended.status != 0:
+    ended = processes.run([TOOL, *arguments], _settings())
+    if ended.status == _STATUS_BAD_INPUT:
         raise UserError(f"{TOOL.name} failed: {ended.complaint}")
     return list(_read_cases(io.BytesIO(ended.stdout)))
 
 
-def _read_cases(stream: io.BufferedIOBase) -> Iterator[Case]:
+@functools.cache
+def _settings() -> dict[str, str]:
+    return {"OBJFUZZ_KNOWN": ",".join(defect.name for defect in defects.of_oracle())}
+
+
+def _read_cases(stream: io.BytesIO) -> Iterator[Case]:
     while sizes := stream.readline().split():
-        program, script, census = (stream.read(int(size)) for size in sizes)
-        text = script.decode()
-        if not (start := _START_OF_BODY.search(text)):
-            return  # The tool was killed in the middle of a case.
-        yield Case(program, text[: start.start()], text[start.start() :], census.decode())
+        program, *texts = (stream.read(int(size)) for size in sizes)
+        yield Case(program, *(text.decode(errors="replace") for text in texts))
+
+
+@functools.lru_cache(maxsize=256)
+def _helpers_in(head: str) -> dict[str, str]:
+    """A helper's name has underscores after it where a variable has taken the plain one."""
+    helpers = {}
+    for found in _DEFINITION.finditer(head):
+        name, source = found[1], found[0].rstrip() + "\n"
+        if (portable := _PORTABLE_HELPERS.get(name.rstrip("_"))) is not None:
+            source = portable.replace(f"def {name.rstrip('_')}(", f"def {name}(")
+        helpers[name] = re.sub(r"^from builtins import (\w+) as (\w+)", r"\2 = \1", source)
+    return helpers

@@ -22,3 +22,4 @@ class Cause:
 
 
 WORDING = Cause(CPYTHON, "wording", "an exception's message is worded differently")
+SYNTAX = Cause(UNSUPPORTED, "syntax", "some of Python's syntax, so it refuses to compile the script")

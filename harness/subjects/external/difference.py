@@ -1,64 +1,78 @@
-"""The first place where two traces part. Wording counts only if nothing else differs."""
+"""Where a trace parts from the expected one. Each top-level statement is compared by itself."""
 
-import builtins
 import functools
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from harness.subjects.external.cases import Case
-from harness.subjects.external.interpreter import without_addresses
-from harness.subjects.external.trace import Event, Trace
+from harness.subjects.external.trace import NOTHING, PUBLIC_TYPES, Event, Trace, essence, events_of
 
 SYSTEM_ERROR = "SystemError"
-VALUES = ("gives",)  # the shape of a difference in a value alone
-_PUBLIC_TYPES = "|".join(name for name, value in vars(builtins).items() if isinstance(value, type))
-# Generated programs call their classes K0, K1 and so on.
-_PRIVATE_TYPE = re.compile(rf"<(?!(?:{_PUBLIC_TYPES}|K\d+)>)[^<>]*>")
-_DEFAULT_REPR = re.compile(r"'[^']*<[^']*'")
+VALUES, WORDING, REFUSED = "gives another value", "is worded differently", "is not compiled"
 _PARTICULARS = re.compile(
-    rf"(?<!n)'.*?'|<.*>|\S*\.\w+|\b(?:[A-Za-z]\d+|0x\w*|\d+|{_PUBLIC_TYPES}|NoneType|function|method)\b"
+    rf"(?<!n)'.*?'|<.*>|\S*\.\w+|\b(?:[A-Za-z]\d+|0x\w*|\d+|{'|'.join(PUBLIC_TYPES)}|NoneType|function|method)\b"
 )
 
 
 @dataclass(frozen=True)
 class Difference:
     case: Case
-    traces: tuple[Trace, Trace]  # CPython's, and the other's
-    expected: Event
-    actual: Event
-    index: int = 0  # of those events
-    death: str | None = None  # a SystemError counts as one
+    trace: Trace
+    index: int  # of the top-level statement
+    expected: Event = NOTHING
+    actual: Event = NOTHING
     is_wording: bool = False
 
+    @property
+    def death(self) -> str | None:
+        """A SystemError counts as one."""
+        return self.trace.death or (SYSTEM_ERROR if self.actual.exception == SYSTEM_ERROR else None)
+
     @functools.cached_property
-    def shape(self) -> tuple[str, ...]:
+    def shape(self) -> str:
         """What reduction keeps. It is loose, so that different programs end at the same small one."""
         if self.death:
-            return self.death, self.last_words
+            return self.death
+        if self.trace.rejection:
+            return f"{REFUSED}: {_PARTICULARS.sub('_', self.trace.rejection)}"
         if self.is_wording:
-            return "wording", self.expected.kind
+            return f"{WORDING}: {self.expected.kind}"
         if self.actual.exception:
-            return "it raises", _complaint(self.actual)
-        if self.expected.function or self.actual.function:
-            return "calls", *(
-                (one.function or "").rstrip("0123456789") for one in (self.expected, self.actual)
-            )
+            return _complaint(self.actual)
+        if any(self.hooks):
+            wanted, called = self.hooks
+            return f"does not call `{wanted}`" if wanted else f"calls `{called}`"
         if self.expected.exception:
-            return "CPython raises", _complaint(self.expected)
+            return _complaint(self.expected).replace("raises", "does not raise", 1)
         return VALUES
 
+    @functools.cached_property
+    def operation(self) -> str:
+        """That of the statement in which the two part, such as `list.pop()`."""
+        own = (event.site for event in (self.actual, self.expected) if event.kind in ("value", "raise"))
+        site = str(next(own, "")) or "".join(self.case.top_sites[self.index : self.index + 1])
+        return self.case.operations.get(site, "the program")
+
     @property
-    def last_words(self) -> str:
-        """Those of an interpreter that aborts, which tell one abort from another."""
-        lines = re.findall(r"(?im)^.*(?:fatal|panic|assert|SUMMARY).*", self.traces[1].log)
-        return re.sub(r"0x\w+|\d+", "N", lines[-1].strip())[:120] if lines else ""
+    def key(self) -> str:
+        """Differences that likely have one cause have the same, even before they are reduced."""
+        is_plain = self.is_wording or (self.trace.crash and self.trace.crash.function)
+        return self.shape if is_plain else f"{self.operation}: {self.shape}"
+
+    def is_like(self, other: Difference) -> bool:
+        """Any two values will do for a shape, so a wrong value must come from the same operation."""
+        if self.shape == VALUES and not self.operation.startswith("after "):
+            return self.key == other.key
+        return self.shape == other.shape
 
     @property
     def sides(self) -> tuple[str, str]:
         """What CPython does, and what the other does."""
-        return spelled(self.expected), self.death if self.traces[1].death and self.death else spelled(
-            self.actual
-        )
+        if self.trace.rejection:
+            return "runs it", f"{REFUSED}: {self.trace.rejection}"
+        return ("runs it", self.trace.death) if self.trace.death else (str(self.expected), str(self.actual))
 
     @property
     def brief(self) -> str:
@@ -67,57 +81,55 @@ class Difference:
             f"calls {hook}" if hook else side for hook, side in zip(self.hooks, self.sides, strict=True)
         )
 
-    @property
+    @functools.cached_property
     def hooks(self) -> tuple[str, ...]:
         """The one that each side calls here, or an empty name."""
-        return tuple(
-            self.case.role_of(one.function) if one.function else "" for one in (self.expected, self.actual)
-        )
+        events = self.expected, self.actual
+        return tuple(self.case.role_of(one.function, one.site) if one.function else "" for one in events)
 
 
-def first_difference(case: Case, expected: Trace, actual: Trace) -> Difference | None:
-    at = functools.partial(Difference, case, (expected, actual))
-    if actual.death:
-        return at(expected.events[-1], Event(0, "died", ""), death=actual.death)
-    if expected.events == actual.events:
-        return None
-    if (error := _system_error(actual)) and not _system_error(expected):
-        return at(expected.events[-1], error, death=SYSTEM_ERROR)
-    wording = None
-    for index, (one, other) in enumerate(zip(expected.events, actual.events, strict=False)):
-        if one == other:
+def differences(case: Case, trace: Trace, masked: tuple[str, ...] = ()) -> Iterator[Difference]:
+    """The first in each statement that has one. A death stands alone, and wording counts only if nothing else does."""
+    if trace.death:
+        yield Difference(case, trace, max(0, min(len(trace.statements), len(case.expected)) - 1))
+        return
+    if trace.rejection:
+        before = case.source.split("\n")[: trace.rejected_line] if trace.rejected_line else None
+        starts = sum(line.startswith("t_start(") for line in before) if before else len(case.expected)
+        yield Difference(case, trace, max(0, starts - 1))
+        return
+    wording, differs = None, False
+    statements = itertools.chain(trace.statements, itertools.repeat(""))
+    for index, (wanted, shown) in enumerate(zip(case.expected, statements, strict=False)):
+        if wanted == shown:
             continue
-        if _essence(one) != _essence(other):
-            return at(one, other, index)
-        if not wording and without_addresses(one.detail) != without_addresses(other.detail):
-            wording = at(one, other, index, is_wording=True)
-    return wording
+        for one, other in itertools.zip_longest(events_of(wanted), events_of(shown), fillvalue=NOTHING):
+            if one == other:
+                continue
+            if one[:2] != other[:2] or essence(*one[1:], masked) != essence(*other[1:], masked):
+                differs = True
+                yield Difference(case, trace, index, one, other)
+                break
+            if not wording and not differs and _is_worded_differently(one, other, masked):
+                wording = Difference(case, trace, index, one, other, is_wording=True)
+    if wording and not differs:
+        yield wording
 
 
-def spelled(event: Event) -> str:
-    detail = re.sub(
-        r"\\([0-9a-f]{1,5});", lambda code: chr(int(code[1], 16)), without_addresses(event.detail)
-    )
-    if event.exception:
-        message = detail.partition("> ")[2].removeprefix("'").removesuffix("'")
-        return f"raises {event.exception}: {message}" if message else f"raises {event.exception}"
-    verbs = {"enter": "calls", "value": "gives", "print": "prints", "final": "ends with"}
-    if event.kind in verbs:
-        return f"{verbs[event.kind]} {detail}"
-    return "runs on and on" if event.kind == "limit" else "goes on"
+def _is_worded_differently(one: Event, other: Event, masked: tuple[str, ...]) -> bool:
+    """The trace of a RecursionError has no message, and the items of a set have no order."""
+    if one.exception:
+        return one.exception != "RecursionError" and str(one) != str(other)
+    return not masked and sorted(str(one)) != sorted(str(other))
 
 
-def _essence(event: Event) -> Event:
-    """Without messages, default reprs and the names of types that have no public one."""
-    detail = event.exception or _PRIVATE_TYPE.sub("<>", _DEFAULT_REPR.sub("repr", event.detail))
-    return Event(event.site, event.kind, detail)
+@functools.lru_cache(maxsize=1 << 14)
+def _masked_message(message: str) -> str:
+    return _PARTICULARS.sub("_", message) if " " in message else ""
 
 
 def _complaint(event: Event) -> str:
     """The exception and its message, without names and numbers."""
-    name, _, message = spelled(event).partition(": ")
-    return f"{name.rstrip('0123456789')}: {_PARTICULARS.sub('_', message) if ' ' in message else ''}"
-
-
-def _system_error(trace: Trace) -> Event | None:
-    return next((event for event in trace.events if event.exception == SYSTEM_ERROR), None)
+    name, _, message = event.detail.partition("(")
+    message = _masked_message(message[1:-2].replace("\\27;", "'"))
+    return f"raises {name.rstrip('0123456789')}{': ' * bool(message)}{message}"

@@ -1,129 +1,134 @@
-"""Runs programs on both sides, and takes a difference as far as its smallest program and its cause."""
+"""Runs programs on the interpreter, and takes a difference as far as its smallest program and its cause.
 
-import contextlib
-from collections.abc import Callable
+What is expected comes from our runtime, which is fast. No difference counts until CPython has borne that out.
+"""
+
+import math
+import re
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Self
 
 from harness.subjects.external import cases
 from harness.subjects.external.cases import Case
-from harness.subjects.external.causes import LANGUAGE, UNSUPPORTED, Cause
-from harness.subjects.external.difference import VALUES, Difference, first_difference
+from harness.subjects.external.causes import Cause
+from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.explain import explain
+from harness.subjects.external.implementation import Implementation
 from harness.subjects.external.interpreter import HANG, ORACLE
-from harness.subjects.external.session import Session
-from harness.subjects.external.subject import Subject
-from harness.subjects.external.trace import Trace
-from harness.system import build
-from harness.system.errors import UserError
+from harness.subjects.external.plain import plain_source
+from harness.subjects.external.runner import Runner
+from harness.subjects.external.trace import Trace, essence
+from harness.subjects.verdict import UNSPECIFIED, Cut
 
-# A program takes milliseconds. A hang is reported only after its repro has had the whole time limit.
-_SECONDS_TO_RUN = 2
-_SECONDS_ON_CPYTHON = 0.7
-_SECONDS_TO_HANG_AGAIN = 0.2
-_SECONDS_TO_REDUCE = 10
-
-
-@dataclass(frozen=True)
-class Comparison:
-    expected: Trace
-    difference: Difference | None = None
-
-    @property
-    def cut(self) -> str | None:
-        """Why it was not compared."""
-        if self.expected.is_whole:
-            return None
-        if self.expected.death:
-            return f"on CPython: {self.expected.death}"
-        return "too many steps" if self.expected.events[-1].kind == "limit" else "CPython cannot compile it"
+SPARE_SECONDS = 2  # A program takes milliseconds.
+_SPARE_SECONDS_TO_HANG_AGAIN = 0.1
+_SLOW_START_SECONDS = 0.1
+_HASH_SEEDS = 12  # A pair of strings keeps its order under every other one.
+_LEAST_CANDIDATES, _MOST_CANDIDATES = 8, 200
+_MOST_REMEMBERED = 256
 
 
 @dataclass(frozen=True)
 class Explanation:
-    difference: Difference  # in the reduced program
+    difference: Difference  # in the part of the program that shows it
     cause: Cause
-    is_reduced: bool  # or else time ran out
-
-
-def prepare(subject: Subject) -> None:
-    """Comes before any program is examined."""
-    if subject.shortcoming:
-        raise UserError(
-            f"{subject.interpreter.name} cannot run the tracer of programs: {subject.shortcoming}"
-        )
-    build.ensure(cases.TOOL, build.CHECKER)
 
 
 class Examiner:
-    """For one thread."""
+    def __init__(self, implementation: Implementation, planted: str = "") -> None:
+        self._implementation, interpreter = implementation, implementation.interpreter
+        self._runner = Runner(interpreter, SPARE_SECONDS, planted)
+        self._hasty = Runner(interpreter, _SPARE_SECONDS_TO_HANG_AGAIN, planted)
+        self._oracle = Runner(ORACLE, SPARE_SECONDS)
+        self._explained: dict[tuple[bytes, str], Explanation | Cut] = {}
 
-    def __init__(self, subject: Subject) -> None:
-        self._subject = subject
-        self._sessions = contextlib.ExitStack()
-        self._oracle = self._sessions.enter_context(Session(ORACLE, serves=True))
-        self._other = self._sessions.enter_context(Session(subject.interpreter))
-        peer = subject.other_peer
-        self._peer = self._sessions.enter_context(Session(peer)) if peer else None
+    def compare(self, batch: Sequence[Case]) -> list[Difference | None]:
+        """Each in a process of its own. A slow starter's share one, unless they die."""
+        sources = [case.source for case in batch]
+        is_slow = self._runner.interpreter.start_seconds > _SLOW_START_SECONDS and len(set(sources)) == 1
+        traces = self._runner.run(sources) if is_slow else map(self._runner.alone, sources)
+        return list(map(self._first_difference, batch, traces))
 
-    def __enter__(self) -> Self:
-        return self
+    def explain(self, difference: Difference) -> Explanation | Cut:
+        key = difference.case.program, difference.shape
+        if not (known := self._explained.get(key)):
+            if len(self._explained) >= _MOST_REMEMBERED:
+                self._explained.clear()
+            slices = cases.slices(difference.case, difference.index)
+            smaller = [one for one in slices if len(one.program) < len(difference.case.program)]
+            # The smallest will nearly always do, and the others are far longer.
+            alike = (
+                found for part in (smaller[:3], smaller[3:]) for _, found in self._alike(difference, part)
+            )
+            known = self._explained[key] = self._judge(next(alike, difference))
+        return known
 
-    def __exit__(self, *exception: object) -> None:
-        self._sessions.close()
+    def reduce(self, start: Difference, seconds: float | None) -> tuple[Difference, bool]:
+        """The smallest program with the same difference, and whether there was time to finish."""
+        deadline = time.monotonic() + (seconds or math.inf)
+        best, answers = start, ""
+        while time.monotonic() < deadline:
+            count = self._runner.lines_in(0, starts=1) // best.case.source.count("\n")
+            count = min(max(count, _LEAST_CANDIDATES), _MOST_CANDIDATES)
+            if not (batch := cases.candidates(start.case.program, answers, count)):
+                return best, True
+            alike = self._alike(start, batch)
+            # Each death or refusal takes a process, so the first will do.
+            if start.trace.death or start.trace.rejection:
+                chosen = next(alike, None)
+            else:
+                chosen = min(alike, key=lambda one: len(one[1].case.program), default=None)
+            answers += "n" * chosen[0] + "y" if chosen else "n" * len(batch)
+            best = chosen[1] if chosen else best
+        return best, False
 
-    def compare(self, case: Case, seconds: float = _SECONDS_TO_RUN) -> Comparison:
-        source = case.source
-        expected = self._oracle.run(source, min(seconds, _SECONDS_ON_CPYTHON))
-        if not expected.is_whole:
-            return Comparison(expected)
-        return Comparison(expected, first_difference(case, expected, self._other.run(source, seconds)))
+    def _alike(self, original: Difference, batch: Sequence[Case]) -> Iterator[tuple[int, Difference]]:
+        runner = self._hasty if original.death == HANG else self._runner
+        traces = runner.run([case.source for case in batch])
+        for index, found in enumerate(map(self._first_difference, batch, traces)):
+            if found and original.is_like(found):
+                yield index, found
 
-    def explain(self, original: Difference) -> Explanation | None:
-        """Reduces it first. None if the difference does not come again."""
-        if original.shape != VALUES:
-            return self._reduce(original, attrgetter("shape"))
-        # Any two values will do for the shape, so a wrong one could turn into a mere detail of CPython.
-        exact = self._reduce(original, attrgetter("sides")) or self._reduce(original, attrgetter("shape"))
-        loose = exact and self._reduce(exact.difference, attrgetter("shape"))
-        if exact and loose and loose.cause.category in (exact.cause.category, LANGUAGE, UNSUPPORTED):
-            return loose
-        return exact
+    def _first_difference(self, case: Case, trace: Trace) -> Difference | None:
+        return next(differences(case, trace, self._implementation.masked), None)
 
-    def _reduce(self, original: Difference, kept: Callable[[Difference], object]) -> Explanation | None:
-        smallest = original
-        is_version: bool | None = None
-        seconds = _SECONDS_TO_HANG_AGAIN if original.death == HANG else _SECONDS_TO_RUN
+    def _judge(self, difference: Difference) -> Explanation | Cut:
+        if doubt := self._doubt_about(difference):
+            return Cut(UNSPECIFIED, doubt)
+        is_version = self._is_version(difference)
+        return Explanation(difference, explain(difference, self._implementation, is_version=is_version))
 
-        def is_wanted(case: Case) -> bool:
-            nonlocal smallest, is_version
-            if original.death:
-                self._other.restart()  # Or the damage of one program could show in the next.
-            found = self.compare(case, seconds).difference
-            if not found or kept(found) != kept(original):
-                return False
-            answer = self._is_version(found)
-            if is_version not in (None, answer):
-                return False
-            smallest, is_version = found, answer
-            return True
+    def _doubt_about(self, difference: Difference) -> str | None:
+        """Why no implementation owes what was expected."""
+        case = difference.case
+        if difference.trace.death or difference.trace.rejection:
+            trace = self._oracle.alone(case.source)
+            return "CPython cannot run it either" if trace.death or trace.rejection else None
+        if cases.stable_length(case) <= difference.index:
+            return "what CPython does rests on an address"
+        source = plain_source(case)
+        may_hash = re.search(r"hash|set\b|\{[^:{}]+\}|keys|items", source) and re.search("['\"]", source)
+        for seed in range(_HASH_SEEDS if may_hash else 1):
+            trace = self._oracle.alone(case.source, {"PYTHONHASHSEED": str(seed)})
+            own = self._first_difference(case, trace)
+            if own and (own.index <= difference.index and (difference.is_wording or not own.is_wording)):
+                return (
+                    "what CPython does rests on its hash seed"
+                    if seed
+                    else "CPython itself does otherwise here"
+                )
+        return None
 
-        if not is_wanted(original.case):
-            return None
-        is_reduced = cases.reduce(original.case, is_wanted, _SECONDS_TO_REDUCE)
-        return Explanation(
-            smallest, explain(smallest, self._subject, is_version=bool(is_version)), is_reduced
-        )
-
-    def _is_version(self, difference: Difference) -> bool | None:
-        """Whether the CPython of its language version does the same here. None if it has gone another way."""
-        if difference.death or difference.is_wording or not self._peer:
+    def _is_version(self, difference: Difference) -> bool:
+        """Whether the CPython of its language version does the same here."""
+        peer = self._implementation.other_peer
+        if not peer or difference.death or difference.is_wording or difference.trace.rejection:
             return False
-        if self._subject.peer is self._subject.interpreter:
+        if peer is self._implementation.interpreter:
             return True
-        opinion = self._peer.run(difference.case.source, _SECONDS_TO_RUN)
-        parting = first_difference(difference.case, difference.traces[1], opinion)
-        if not parting or parting.is_wording or parting.index > difference.index:
-            return True
-        return False if parting.index == difference.index else None
+        case, masked = difference.case, self._implementation.masked
+        opinion = self._first_difference(case, Runner(peer, SPARE_SECONDS).alone(case.source))
+        if not opinion or opinion.index != difference.index or opinion.actual[:2] != difference.actual[:2]:
+            return False
+        return essence(*opinion.actual[1:], masked) == essence(*difference.actual[1:], masked)

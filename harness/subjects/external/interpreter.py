@@ -1,57 +1,58 @@
 """A command that runs a Python script, and what one run of it comes to."""
 
 import contextlib
+import functools
+import hashlib
+import os
 import re
 import shlex
 import shutil
 import signal
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.crash import REPORT_SETTINGS, Crash, read_crash
 from harness.system import processes
 from harness.system.errors import UserError
-from harness.system.watch import Limits, watch
+from harness.system.processes import Ended
 
-SECONDS = 10
-LIMITS = Limits(SECONDS, memory=1 << 30, output=1 << 20)
+SECONDS = 10  # for a script, beside some times what the interpreter takes to start
+MEMORY, OUTPUT = 2 << 30, 4 << 20
 SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONIOENCODING": "utf-8:backslashreplace",
-    "PYTHONUNBUFFERED": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONNOUSERSITE": "1",
+    **REPORT_SETTINGS,
 }
 HANG = "it does not end"
-_PAST_LIMIT = {
-    "time": HANG,
-    "memory": "it takes too much memory",
-    "output": "it floods its output",
-}
-_SPELLINGS = {
-    "cpython": "CPython",
-    "graalpy": "GraalPy",
-    "micropython": "MicroPython",
-    "pypy": "PyPy",
-    "rustpython": "RustPython",
-}
+_PAST_LIMIT = {"time": HANG, "memory": "it takes too much memory", "output": "it floods its output"}
+_SECONDS_TO_START = 60
+_STARTS_PER_SCRIPT = 5
+_SPELLINGS = {name.lower(): name for name in ("CPython", "GraalPy", "MicroPython", "PyPy", "RustPython")}
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
 _ERRORS_READ = 1 << 14
-_TRACEBACK = "Traceback (most recent call last):\n"
+_TRACEBACK = b"Traceback (most recent call last):"
 _ADDRESS = re.compile(r"(?<= at )(?:0x[0-9a-fA-F]+|[0-9a-f]{6,})\b")
-_INTRODUCTION = """\
-import sys
-own = getattr(sys, "implementation", None)
-print("name", own.name if own else "python")
-print("release", *[(own.version if own else sys.version_info)[index] for index in range(3)])
-print("language", sys.version_info[0], sys.version_info[1])
-print("version", " ".join(getattr(sys, "version", "unknown").split()))
-"""
-_INTRODUCED = re.compile(
-    r"^name (\S+)\nrelease (\d+ \d+ \d+)\nlanguage (\d{1,3}) (\d{1,3})\nversion (.*)$", re.MULTILINE
+_VARYING = re.compile(r"\S*(?:[\d/]|[^\0-~])\S*")
+_MARK = "#objfuzz"
+_FAILING = f'print("{_MARK} hello")\nraise ValueError("objfuzz")\n'
+_FACTS = {
+    "name": "sys.implementation.name",
+    "release": "list(sys.implementation.version)[:3]",
+    "language": "[sys.version_info[0], sys.version_info[1]]",
+    "version": '" ".join(sys.version.split())',
+    "executable": "sys.executable",
+    "function": "type(lambda: 0).__name__",
+}
+_INTRODUCTION = "".join(
+    f'try:\n    import sys\n    print("{_MARK} {name} " + str({fact}))\nexcept Exception:\n    pass\n'
+    for name, fact in _FACTS.items()
 )
 
 
@@ -63,33 +64,35 @@ class Outcome:
     limit: str | None = None  # "time", "memory" or "output"
 
     @classmethod
-    def of(cls, ended: processes.Ended) -> Outcome:
-        # A shell that wraps the interpreter reports its signal so.
-        status = 128 - ended.status if ended.status - 128 in _FAULTS else ended.status
-        output, errors = ended.stdout.decode(errors="backslashreplace"), ended.stderr
-        if status > 0 and _TRACEBACK in output and not errors:  # MicroPython prints it with the output.
-            start = output.rindex(_TRACEBACK)
-            output, errors = output[:start], output[start:]
-        return cls(output, errors, status, ended.limit)
+    def of(cls, ended: Ended) -> Outcome:
+        output = ended.stdout.decode(errors="backslashreplace").replace("\r\n", "\n")
+        return cls(output, ended.stderr, ended.status, ended.limit)
+
+    @functools.cached_property
+    def crash(self) -> Crash | None:
+        return None if self.limit else read_crash(self.status, self.errors)
 
     @property
     def death(self) -> str | None:
         """Why it did not end as a script can."""
         if self.limit:
             return _PAST_LIMIT[self.limit]
-        return processes.describe_status(self.status) if self.status < 0 else None
+        return self.crash.signature if self.crash else None
+
+    @property
+    def complaint(self) -> str:
+        """The uncaught exception, which follows the indented frames of the last traceback, if there is one."""
+        errors = self.errors[-_ERRORS_READ:]
+        uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", errors, re.MULTILINE)
+        named = re.findall(r"^[\w.]*(?:Error|Exception)\b.*", errors, re.MULTILINE)
+        return (uncaught or named or [processes.last_line(errors)])[-1].strip().removesuffix(":")
 
     @property
     def ending(self) -> str | None:
         """How it failed, if it did."""
         if self.death or not self.status:
             return self.death
-        # An uncaught exception comes after the indented frames of the last traceback.
-        uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", self.errors[-_ERRORS_READ:], re.MULTILINE)
-        complaint = uncaught[-1] if uncaught else processes.last_line(self.errors)
-        return ": ".join(
-            filter(None, [processes.describe_status(self.status), complaint.strip().removesuffix(":")])
-        )
+        return ": ".join(filter(None, [processes.describe_status(self.status), self.complaint]))
 
     @property
     def shown(self) -> str:
@@ -103,25 +106,58 @@ class Outcome:
 @dataclass(frozen=True)
 class Interpreter:
     command: str
-    implementation: str  # as in sys.implementation.name
-    release: str
-    language: tuple[int, int]
-    version: str  # sys.version
+    implementation: str = ""  # as in sys.implementation.name
+    release: str = ""
+    language: list[int] = field(default_factory=list)  # the major and minor version, if it tells
+    version: str = ""  # sys.version
+    executable: str = ""  # sys.executable
+    start_seconds: float = 0
+    time_limit: float | None = None  # the user's, for one script or program
+    failure_status: int = 1  # after an uncaught exception
+    noise: list[str] = field(default_factory=list)  # patterns of the lines that it prints for any script
 
     @classmethod
-    def named(cls, command: str) -> Interpreter:
+    def named(cls, command: str, time_limit: float | None = None) -> Interpreter:
         """The command is split as a shell would, and a script's path is added to it."""
         try:
-            outcome = cls(command, "", "", (0, 0), "").run_source(_INTRODUCTION)
+            stranger = cls(shlex.join(_words_of(command)), time_limit=time_limit or _SECONDS_TO_START)
+            started = time.monotonic()
+            failure = Outcome.of(stranger.run_source(_FAILING))
         except (ValueError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).lower()
             raise UserError(f"cannot use {command!r} as an interpreter: {cause}") from error
-        answer = _INTRODUCED.search(outcome.output.replace("\r\n", "\n"))
-        if outcome.ending or not answer:
-            cause = outcome.ending or "it does not print what the script should"
+        seconds = time.monotonic() - started
+        if failure.limit or f"{_MARK} hello" not in failure.output:
+            cause = failure.ending or "it does not print what the script should"
             raise UserError(f"cannot use {command!r} as an interpreter: on a first small script, {cause}")
-        name, release, major, minor, version = answer.groups()
-        return cls(command, name, release.replace(" ", "."), (int(major), int(minor)), version)
+        known = replace(stranger, start_seconds=seconds, time_limit=time_limit, failure_status=failure.status)
+        return known._introduced(Outcome.of(stranger.run_source(_INTRODUCTION)))
+
+    def _introduced(self, answer: Outcome) -> Interpreter:
+        facts = dict(re.findall(rf"{_MARK} (\w+) (.*)", answer.output))
+        release, language = (re.findall(r"\d{1,4}", facts.get(name, "")) for name in ("release", "language"))
+        # A compiler's output runs inside CPython, and so gives that name. Its functions are its own.
+        is_compiled = facts.get("name") == "cpython" and facts.get("function") != "function"
+        if is_compiled or not re.fullmatch(r"[\w.+-]{1,40}", facts.get("name", "")):
+            words = shlex.split(self.command)
+            facts["name"] = Path(next(filter(os.path.isfile, reversed(words)), words[0])).stem
+            release = []
+        if not release and not is_compiled and re.match(r"\d+(\.\d+)+(\s|$)", facts.get("version", "")):
+            release = [facts["version"].split()[0]]
+        lines = [] if answer.ending else f"{answer.output}\n{answer.errors}".splitlines()
+        return replace(
+            self,
+            implementation=facts["name"],
+            release=".".join(release),
+            language=[int(number) for number in language] if len(language) == 2 else [],
+            version=facts.get("version", "unknown"),
+            executable=facts.get("executable", ""),
+            noise=sorted({_pattern_for(line) for line in lines if _is_noise(line)}),
+        )
+
+    @property
+    def is_cpython(self) -> bool:
+        return self.implementation == "cpython"
 
     @property
     def family(self) -> str:
@@ -130,51 +166,94 @@ class Interpreter:
     @property
     def lineage(self) -> str:
         """What its findings belong to. CPython's branches live side by side."""
-        return "CPython {}.{}".format(*self.language) if self.implementation == "cpython" else self.family
+        return "CPython {}.{}".format(*self.language) if self.is_cpython and self.language else self.family
 
     @property
     def name(self) -> str:
-        return f"{self.family} {self.release}"
+        return f"{self.family} {self.release}".strip()
 
-    def arguments(self, script: Path) -> list[str | Path]:
-        words = shlex.split(self.command)
-        if not words:
-            raise ValueError("the command is empty")
-        if shutil.which(self.command):  # a path with spaces needs no second layer of quotes
-            words = [self.command]
-        return [
-            Path(words[0]).expanduser() if words[0][:1] == "~" else words[0],
-            *words[1:],
-            script.absolute(),
-        ]
+    def digest(self) -> str:
+        """Of its binary and the libraries that that loads. Empty if the command only leads to them."""
+        first, *rest = shlex.split(self.command)
+        binary = Path(shutil.which(first) or first).resolve()
+        is_itself = Path(shutil.which(self.executable) or self.executable).resolve() == binary
+        with binary.open("rb") as file:
+            if file.read(4) != b"\x7fELF" or (rest and not is_itself) or any(map(os.path.exists, rest)):
+                return ""
+        libraries = re.findall(rb"=> (/.*) \(0x", processes.run(["ldd", binary]).stdout)
+        whole = hashlib.sha256()
+        for path in [binary, *map(os.fsdecode, libraries)]:
+            with open(path, "rb") as file:
+                whole.update(hashlib.file_digest(file, "sha256").digest())
+        return whole.hexdigest()
 
-    def run(self, script: Path, settings: Mapping[str, str] = SETTINGS) -> Outcome:
-        """In a fresh process."""
-        with processes.started(self.arguments(script), settings) as process:
-            outcome = Outcome.of(processes.finish(process, watch(process, LIMITS)))
-        return replace(outcome, errors=outcome.errors.replace(str(script.absolute()), script.name))
+    def run(self, script: Path, seconds: float | None = None, settings: Mapping[str, str] = {}) -> Ended:
+        """In a fresh process. The ending is told as CPython would tell it, and its noise is left out."""
+        limit = seconds or self.time_limit or SECONDS + _STARTS_PER_SCRIPT * self.start_seconds
+        command = [*shlex.split(self.command), script.absolute()]
+        ended = processes.run(command, SETTINGS | dict(settings), limit, memory=MEMORY, output=OUTPUT)
+        # A shell that wraps the interpreter reports its signal so.
+        status = 128 - ended.status if ended.status - 128 in _FAULTS else ended.status
+        output = self._without_noise(ended.stdout.decode("latin-1")).encode("latin-1")
+        errors = self._without_noise(ended.stderr).replace(str(script.absolute()), script.name)
+        if status == self.failure_status >= 0:
+            if _TRACEBACK in output and _TRACEBACK.decode() not in errors:
+                start = output.rindex(_TRACEBACK)
+                output, errors = output[:start], errors + output[start:].decode(errors="backslashreplace")
+            status = 1 if status or _TRACEBACK.decode() in errors else 0
+        return Ended(status, output, errors, ended.limit)
 
-    def run_source(self, source: str, settings: Mapping[str, str] = SETTINGS) -> Outcome:
-        with as_script(source) as script:
-            return self.run(script, settings)
+    def run_source(
+        self, source: str, seconds: float | None = None, settings: Mapping[str, str] = {}
+    ) -> Ended:
+        with _as_script(source) as script:
+            return self.run(script, seconds, settings)
+
+    def _without_noise(self, text: str) -> str:
+        return re.sub(rf"(?m)^(?:{'|'.join(self.noise)})\r?(?:\n|\Z)", "", text) if self.noise else text
 
 
 ORACLE = Interpreter(
-    shlex.join([str(PINNED.executable), "-P"]),
+    shlex.quote(str(PINNED.executable)),
     "cpython",
     PINNED.version,
-    (sys.version_info.major, sys.version_info.minor),
+    list(sys.version_info[:2]),
     " ".join(sys.version.split()),
+    start_seconds=0.02,
 )
-
-
-@contextlib.contextmanager
-def as_script(source: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
-        script = Path(folder, "repro.py")
-        script.write_text(source, encoding="utf-8")
-        yield script
 
 
 def without_addresses(text: str) -> str:
     return _ADDRESS.sub("0x", text)
+
+
+def _words_of(command: str) -> list[str]:
+    """With its paths made absolute, so that it means the same in any folder."""
+    words = (
+        [command] if shutil.which(command) else shlex.split(command)
+    )  # A path with spaces needs no quotes.
+    if not words:
+        raise ValueError("the command is empty")
+    first = os.path.expanduser(words[0])
+    rest = [
+        os.path.abspath(one) if re.search("[./]", one) and os.path.exists(one) else one for one in words[1:]
+    ]
+    return [os.path.abspath(first) if "/" in first else first, *rest]
+
+
+def _is_noise(line: str) -> bool:
+    """A line of numbers alone, or a frame of a stack, could as well be a script's or a crash's."""
+    return _MARK not in line and not re.match(r" +#\d", line) and bool(_VARYING.sub("", line).strip())
+
+
+def _pattern_for(line: str) -> str:
+    """Numbers, temporary paths and what is not ASCII may vary."""
+    return r"\S+".join(map(re.escape, _VARYING.split(line)))
+
+
+@contextlib.contextmanager
+def _as_script(source: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
+        script = Path(folder, "repro.py")
+        script.write_text(source, encoding="utf-8")
+        yield script

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from harness.program.lifted import Script, statements
 from harness.subjects.external.cases import Case
@@ -24,14 +24,20 @@ class Plan:
 
 
 def plain_script(case: Case, plan: Plan) -> Script:
-    body = _Untracer(plan, case.body.partition(" ")[0]).visit(ast.parse(case.body)).body
-    script = Script(ast.parse(case.head).body, body[2:])  # The first two start the tracer.
+    script = Script([], _Untracer(plan, case.tracer).visit(ast.parse(case.body)).body)
     return script.after(f"{_LOG} = []") if _LOG in _names(script) else script
 
 
 def plain_source(case: Case) -> str:
     """Its statements alone."""
-    return replace(plain_script(case, Plan()), head=[]).source().decode(errors="replace")
+    return plain_script(case, Plan()).source().decode(errors="replace")
+
+
+def whole_source(case: Case, script: Script) -> str:
+    """With the modules and helpers that it names."""
+    names = _names(script)
+    head = [source for name, source in case.helpers.items() if name in names]
+    return "".join(head) + script.source().decode(errors="replace")
 
 
 def _names(script: Script) -> set[str]:
@@ -65,7 +71,7 @@ class _Untracer(ast.NodeTransformer):
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         super().generic_visit(node)
-        if getattr(node, "body", None) == []:
+        if getattr(node, "body", None) == [] and not isinstance(node, ast.Module):
             node.body = [ast.Pass()]  # type: ignore[attr-defined]
         return node
 

@@ -2,17 +2,17 @@
 
 import functools
 import re
+import textwrap
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.subjects.external.causes import CPYTHON, LANGUAGE, UNSUPPORTED, Cause
-from harness.subjects.external.interpreter import Interpreter
-from harness.subjects.external.session import Session
+from harness.subjects.external.runner import Runner
 from harness.system.files import from_json
 
 _FOLDER = Path(__file__).with_name("probes")
-_SECONDS_EACH = 5
+LINES_PER_FILE = 5000  # Checks are light, so a slow starter gets them all at once.
 _PRELUDE = """\
 def raises(kind, function, *arguments):
     try:
@@ -56,10 +56,18 @@ def every_probe() -> list[Probe]:
     ]
 
 
-def failing_among(probes: list[Probe], interpreter: Interpreter) -> list[Probe]:
-    with Session(interpreter) as session:
+def failing_among(probes: list[Probe], runner: Runner) -> list[Probe]:
+    """A check that the interpreter cannot compile shows a missing feature, but never a broken rule."""
+    checked = [probe for probe in probes if probe.check]
+    traces = runner.run([_traced(probe.check) for probe in checked], LINES_PER_FILE)
+    passing = [
+        probe
+        for probe, trace in zip(checked, traces, strict=True)
+        if (trace.events and not trace.death) or (trace.rejection and probe.category != UNSUPPORTED)
+    ]
+    return [probe for probe in probes if probe not in passing]
 
-        def passes(probe: Probe) -> bool:
-            return bool(probe.check) and session.run(_PRELUDE + probe.check, _SECONDS_EACH).is_whole
 
-        return [one for one in probes if not passes(one)]
+def _traced(check: str) -> str:
+    body = textwrap.indent(_PRELUDE * ("raises" in check) + check, "    ")
+    return f"t_start(1)\ntry:\n{body}    t_value(1, True)\nexcept BaseException:\n    pass\nt_end()\n"

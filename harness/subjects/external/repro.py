@@ -1,103 +1,99 @@
-"""repro.py: a plain script that was seen to pass on CPython and to fail on the interpreter."""
+"""Plain scripts that pass on CPython, and may fail on the interpreter for the reason that a program does."""
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from harness.program.lifted import Script
+from harness.subjects.external.cases import Case
 from harness.subjects.external.difference import SYSTEM_ERROR, Difference
-from harness.subjects.external.interpreter import HANG, ORACLE, SETTINGS, Interpreter, Outcome
-from harness.subjects.external.plain import Plan, plain_script
-from harness.subjects.external.session import standalone
-from harness.subjects.external.trace import Trace
-from harness.system.processes import describe_status
+from harness.subjects.external.interpreter import ORACLE, Outcome
+from harness.subjects.external.plain import Plan, plain_script, whole_source
+from harness.subjects.external.runner import PRELUDE, framed
+from harness.subjects.external.trace import Event, events_of
 
 _TYPE = "type({}).__name__"
-_VIEWS = ("{}", _TYPE, "repr({})", "[type(item).__name__ for item in {}]", "repr({}).partition(' at ')[0]")
-_HASH_SEEDS = [str(seed) for seed in range(16)]  # A pair of strings keeps its order under every other one.
+_VIEWS = ("{}", _TYPE, "repr({})", "[type(item).__name__ for item in {}]", "repr({}).split(' at ')[0]")
 
 
-def repro_source(difference: Difference, interpreter: Interpreter) -> str | None:
-    """None if no script shows the difference every time."""
-    seeds = _HASH_SEEDS[: 1 if difference.death == HANG else 2]
-    for source in _deadly(difference) if difference.death else _checking(difference):
-        fails = (_fails_alike(_run(interpreter, source, seed), difference) for seed in seeds)
-        if all(fails) and not any(_run(ORACLE, source, seed).ending for seed in _HASH_SEEDS):
-            return source
-    return None
-
-
-def _run(interpreter: Interpreter, source: str, hash_seed: str) -> Outcome:
-    return interpreter.run_source(source, SETTINGS | {"PYTHONHASHSEED": hash_seed})
-
-
-def _fails_alike(outcome: Outcome, difference: Difference) -> bool:
-    """A script could also fail for want of something that only its check uses."""
-    if not outcome.ending:
-        return False
-    if difference.death:
-        return difference.death in outcome.ending  # One that only takes much memory may well end.
-    raised = [event.exception for event in difference.traces[1].events if event.exception]
-    return any(name in outcome.ending for name in ("AssertionError", *raised))
-
-
-def _deadly(difference: Difference) -> Iterator[str]:
-    case, expected = difference.case, difference.traces[0]
-    yield _text(plain_script(case, Plan(_guards(expected))))
-    if difference.death == SYSTEM_ERROR:
-        guards = _broad_guards(*difference.traces)
-        yield _text(plain_script(case, Plan({**guards, difference.actual.site: ""})))
-        yield from _asserting(plain_script(case, Plan(guards, logs_errors=True, view=_TYPE)), "seen")
-    else:
-        yield _text(plain_script(case, Plan(dict.fromkeys(case.guard_sites, "BaseException"))))
-        # It may take looking at the values, or just this state of the heap; unless the tracer itself raised.
-        if difference.death != describe_status(1):
-            yield standalone(case.source)
-
-
-def _checking(difference: Difference) -> Iterator[str]:
+def candidates(difference: Difference) -> Iterator[str]:
     """The plainest first."""
+    case = difference.case
+    for script in (
+        _deadly(difference) if difference.death or difference.trace.rejection else _checking(difference)
+    ):
+        yield whole_source(case, script)
+    # It may take the tracer's own way of looking at a value, or just this state of the heap.
+    yield PRELUDE.replace("    print(", "    t_seen.extend(t_lines)\n    t_ignore(") + _traced(difference)
+
+
+def _traced(difference: Difference) -> str:
+    """Each side's event is in that side's trace more often than in the other's."""
+    source, event = f"t_seen = []\n{framed(difference.case.source)}", difference.actual
+    if difference.trace.death or difference.trace.rejection:
+        return source
+    event = event if event.kind else difference.expected
+    start = f"{event.site} {event.kind} {event.detail if event is difference.actual else ''}"
+    count = sum(line.startswith(start) for line in difference.case.trace.splitlines())
+    return f"{source}assert len([line for line in t_seen if line.startswith({start!r})]) == {count}\n"
+
+
+def _deadly(difference: Difference) -> Iterator[Script]:
+    case, expected = difference.case, events_of(difference.case.trace)
+    yield plain_script(case, Plan(_guards(expected)))
+    if difference.death == SYSTEM_ERROR:
+        guards = _broad_guards(expected + difference.trace.events)
+        yield plain_script(case, Plan({**guards, difference.actual.site: ""}))
+        yield from _asserting(case, Plan(guards, logs_errors=True, view=_TYPE))
+        return
+    guards = _broad_guards(expected + difference.trace.events)
+    yield plain_script(case, Plan(guards))
+    yield plain_script(case, Plan(dict.fromkeys(case.guard_sites, "BaseException")))
+    # What the interpreter made may be harmless until it is looked at.
+    for event in [one for one in expected if one.kind == "value"][-2:]:
+        for view in _VIEWS[1:4]:
+            yield plain_script(case, Plan(guards, logged_value=event.site, view=view))
+
+
+def _checking(difference: Difference) -> Iterator[Script]:
     case, expected, actual = difference.case, difference.expected, difference.actual
-    exact, broad = _guards(difference.traces[0]), _broad_guards(*difference.traces)
-    if actual.exception and not expected.function and not difference.is_wording:
-        yield _text(plain_script(case, Plan(exact)))
+    events = events_of(case.trace)
+    exact, broad = _guards(events), _broad_guards(events + difference.trace.events)
+    if actual.exception and not difference.is_wording:
+        yield plain_script(case, Plan(exact))
     if expected.function or actual.function:
-        yield from _asserting(plain_script(case, Plan(broad, logs_calls=True)), "seen")
+        yield from _asserting(case, Plan(broad, logs_calls=True))
         for view in _VIEWS:
-            plan = Plan(broad, logs_calls=True, logs_arguments=True, view=view)
-            yield from _asserting(plain_script(case, plan), "seen")
+            yield from _asserting(case, Plan(broad, logs_calls=True, logs_arguments=True, view=view))
     elif expected.exception or actual.exception:
         if expected.exception and not difference.is_wording:
-            yield _text(plain_script(case, Plan(exact, must_raise=expected.site)))
+            yield plain_script(case, Plan(exact, must_raise=expected.site))
         for view in (_TYPE, "str({})"):
-            yield from _asserting(plain_script(case, Plan(broad, logs_errors=True, view=view)), "seen")
-    elif expected.kind == "final":
-        for view in _VIEWS:
-            variable = expected.detail.partition(" ")[0]
-            yield from _asserting(plain_script(case, Plan(broad)), view.format(variable))
+            yield from _asserting(case, Plan(broad, logs_errors=True, view=view))
     else:
+        site = expected.site if expected.kind == "value" else actual.site
         for view in _VIEWS:
-            site = expected.site if expected.kind == "value" else actual.site
-            yield from _asserting(plain_script(case, Plan(broad, logged_value=site, view=view)), "seen")
+            yield from _asserting(case, Plan(broad, logged_value=site, view=view))
 
 
-def _guards(trace: Trace) -> dict[int, str]:
+def _guards(events: Sequence[Event]) -> dict[int, str]:
     """Each catches what it caught in the trace, and no more."""
     names: dict[int, set[str]] = {}
-    for event in trace.events:
+    for event in events:
         if name := event.exception:
             names.setdefault(event.site, set()).add(name if hasattr(builtins, name) else "BaseException")
     return {site: ", ".join(sorted(caught)) for site, caught in names.items()}
 
 
-def _broad_guards(*traces: Trace) -> dict[int, str]:
-    return {site: "BaseException" for trace in traces for site in _guards(trace)}
+def _broad_guards(events: Sequence[Event]) -> dict[int, str]:
+    return dict.fromkeys(_guards(events), "BaseException")
 
 
-def _asserting(script: Script, observed: str) -> Iterator[str]:
-    """The script, asserting the value that CPython gives the expression, if that is a literal."""
-    script, observed = _without_needless_log(script, observed)
-    outcome = ORACLE.run_source(_text(script.then(f"print()\nprint(ascii({observed}))")))
+def _asserting(case: Case, plan: Plan) -> Iterator[Script]:
+    """The script, asserting that it logs what it does on CPython, if that is a literal."""
+    script, observed = _without_needless_log(plain_script(case, plan), "seen")
+    printing = script.then(f"print()\nprint(ascii({observed}))")
+    outcome = Outcome.of(ORACLE.run_source(whole_source(case, printing)))
     literal = outcome.output.rstrip("\n").rpartition("\n")[2]
     try:
         value = ast.literal_eval(literal)
@@ -105,7 +101,7 @@ def _asserting(script: Script, observed: str) -> Iterator[str]:
         return
     if not outcome.ending:
         operator = "is" if value is None or isinstance(value, bool) else "=="
-        yield _text(script.then(f"assert {observed} {operator} {literal}, {observed}"))
+        yield script.then(f"assert {observed} {operator} {literal}, {observed}")
 
 
 def _without_needless_log(script: Script, observed: str) -> tuple[Script, str]:
@@ -118,7 +114,3 @@ def _without_needless_log(script: Script, observed: str) -> tuple[Script, str]:
         ):
             return script.with_body(script.body[1:-1]).then(f"result = {ast.unparse(value)}"), "result"
     return script, observed
-
-
-def _text(script: Script) -> str:
-    return script.source().decode()

@@ -1,11 +1,15 @@
 """Compares what any script prints on an interpreter with what it prints on CPython."""
 
+import builtins
 import functools
+import importlib.util
 import itertools
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.program import programs
+from harness.subjects.external import causes
 from harness.subjects.external.causes import (
     CPYTHON,
     CRASH,
@@ -13,12 +17,11 @@ from harness.subjects.external.causes import (
     UNCLASSIFIED,
     UNSUPPORTED,
     VERSION,
-    WORDING,
     Cause,
 )
-from harness.subjects.external.interpreter import ORACLE, Outcome
+from harness.subjects.external.implementation import Implementation
+from harness.subjects.external.interpreter import ORACLE, Interpreter, Outcome
 from harness.subjects.external.probes import Probe
-from harness.subjects.external.subject import Subject
 
 _MESSAGE = re.compile(r"\b([A-Z]\w*(?:Error|Exception|Warning)|Exception|StopIteration)\b.*")
 _REMARKS = re.compile(r"^##(?: .*)?\n| ##(?: .*)?$", re.MULTILINE)
@@ -26,12 +29,10 @@ _REMARK = Cause(
     CPYTHON, "remark", "it keeps a rule, and differs in a detail that the script prints beside it"
 )
 _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Rule:
-    title: str
-    section: str | None  # of the language reference; none for a detail of CPython
+# How a script of the conformance suite opens: its rule, and who promises that.
+_RULE = re.compile(r"# (?P<title>\S.*?)\s*\n# (?:cpython|language: (?P<section>\S.*?))[ \t]*$", re.MULTILINE)
+_MISSING = re.compile(r"(?:(Import|ModuleNotFound)Error: .*module|NameError)[^'\n]*'([\w.]+)'")
+_COMPILED = "#objfuzz compiled"
 
 
 @dataclass(frozen=True)
@@ -50,35 +51,57 @@ class Comparison:
         return "".join(expected), "".join(actual)
 
 
-def expected_of(script: Path) -> Outcome:
-    return ORACLE.run(script)
-
-
 def promised(output: str) -> str:
     """Without the remarks after `##`, in which a script of a rule prints what only CPython promises."""
     return _REMARKS.sub("", output)
 
 
-def compare(subject: Subject, script: Path, expected: Outcome, rule: Rule | None = None) -> Comparison:
+def compare(implementation: Implementation, script: Path) -> Comparison:
+    contents = programs.read(script)
+    expected = _expected_of(script, contents)
     if expected.death:
         return Comparison(expected, expected, not_compared=f"on {ORACLE.name}: {expected.death}")
-    actual = subject.interpreter.run(script)
+    actual = _outcome(implementation.interpreter, script)
+    if actual.limit == "time":
+        actual = _outcome(implementation.interpreter, script)
     if actual.shown == expected.shown:
         return Comparison(expected, actual)
     crash = _crash(expected, actual)
-    if not crash and not _repeats(script, expected):
+    if not crash and _expected_of(script, contents, again=True).shown != expected.shown:
         return Comparison(expected, actual, not_compared=f"{ORACLE.name} prints something else each time")
+    source = _source_of(contents)
+    rule = _RULE.match(source)
+    title = rule["title"] if rule else script.name
     line = _first_difference(_essence(expected), _essence(actual))
-    rule_title = rule.title if rule else script.name
-    if crash:
-        cause = Cause(CRASH, rule_title, f"{crash}: {rule_title}")
+    if actual.crash and actual.crash.function:
+        cause = Cause(CRASH, actual.crash.signature, actual.crash.title)
+    elif not actual.death and _is_refused(implementation.interpreter, source, expected, actual):
+        cause = causes.SYNTAX
+    elif crash:
+        cause = Cause(CRASH, title, f"{crash}: {title}")
     elif line is None:
         line = _first_difference(expected.shown, actual.shown)
-        is_version = subject.other_peer and _peer_outcome(subject, script, actual).shown == actual.shown
-        cause = Cause(VERSION, WORDING.key, WORDING.title) if is_version else WORDING
+        is_version = (peer := _peer_outcome(implementation, script, actual)) and peer.shown == actual.shown
+        cause = Cause(VERSION, causes.WORDING.key, causes.WORDING.title) if is_version else causes.WORDING
     else:
-        cause = _cause(subject, script, Comparison(expected, actual, line=line), rule)
+        cause = _cause(implementation, script, source, Comparison(expected, actual, line=line))
     return Comparison(expected, actual, cause, line)
+
+
+def _outcome(interpreter: Interpreter, script: Path) -> Outcome:
+    return Outcome.of(interpreter.run(script, settings={"PYTHONUNBUFFERED": "1"}))
+
+
+@functools.lru_cache(maxsize=4096)
+def _expected_of(script: Path, contents: bytes, *, again: bool = False) -> Outcome:
+    return _outcome(ORACLE, script)
+
+
+def _source_of(contents: bytes) -> str:
+    try:
+        return importlib.util.decode_source(contents)
+    except SyntaxError, UnicodeError, LookupError:
+        return contents.decode(errors="replace")
 
 
 def _crash(expected: Outcome, actual: Outcome) -> str | None:
@@ -87,38 +110,57 @@ def _crash(expected: Outcome, actual: Outcome) -> str | None:
     return "SystemError" if "SystemError" in actual.shown and "SystemError" not in expected.shown else None
 
 
-def _cause(subject: Subject, script: Path, comparison: Comparison, rule: Rule | None) -> Cause:
-    actual = comparison.actual
-    source = _COMMENT.sub("", script.read_text(encoding="utf-8", errors="replace"))
-    title = rule.title if rule else f"{script.name} prints something else"
+def _is_refused(interpreter: Interpreter, source: str, expected: Outcome, actual: Outcome) -> bool:
+    """Whether it fails before the script's first line has run. No two say that alike, so it is tried."""
+    if not actual.status or actual.output or (expected.status and not expected.output):
+        return False
+    source = re.sub(r"(?m)^from __future__ import .*", "", source)
+    ended = interpreter.run_source(f'print("{_COMPILED}")\nraise ValueError\n{source}')
+    return _COMPILED.encode() not in ended.stdout
+
+
+def _cause(implementation: Implementation, script: Path, source: str, comparison: Comparison) -> Cause:
+    rule, code, actual = _RULE.match(source), _COMMENT.sub("", source), comparison.actual
+    title, section = (
+        (rule["title"], rule["section"]) if rule else (f"{script.name} prints something else", None)
+    )
+    wanted, shown = (promised(_essence(one)) for one in (comparison.expected, actual))
     difference = " | ".join([*comparison.lines, actual.ending or ""])
-    fitting = [probe for probe in subject.failing if probe.check and probe.explains(source, difference)]
-    if features := [probe for probe in fitting if probe.category == UNSUPPORTED]:
-        return _likeliest(features, difference.partition(" | ")[2]).cause
-    if subject.other_peer:
-        parting = _first_difference(_essence(_peer_outcome(subject, script, actual)), _essence(actual))
-        if parting is None:
-            return Cause(VERSION, title, title)
-    if rule and rule.section:
-        expected, got = (promised(_essence(one)) for one in (comparison.expected, actual))
-        return _REMARK if expected == got else Cause(LANGUAGE, title, title, rule.section)
+    fitting = [probe for probe in implementation.failing if probe.check and probe.explains(code, difference)]
+    complaint = difference.partition(" | ")[2]
+    if not section or wanted != shown:
+        if features := [probe for probe in fitting if probe.category == UNSUPPORTED]:
+            return _likeliest(features, complaint).cause
+        if missing := _missing(complaint, comparison.expected):
+            return missing
+    peer = _peer_outcome(implementation, script, actual)
+    if peer and _essence(peer) == _essence(actual):
+        return Cause(VERSION, title, title)
+    if section:
+        return _REMARK if wanted == shown else Cause(LANGUAGE, title, title, section)
     details = (probe.cause for probe in fitting if probe.category == CPYTHON)
     return next(details, Cause(CPYTHON if rule else UNCLASSIFIED, title, title))
 
 
+def _missing(complaint: str, expected: Outcome) -> Cause | None:
+    """The module or the built-in that it says it does not have."""
+    found = _MISSING.search(complaint)
+    if not found or f"'{found[2]}'" in expected.shown or not (found[1] or hasattr(builtins, found[2])):
+        return None
+    title = f"the `{found[2]}` module" if found[1] else f"the built-in `{found[2]}`"
+    return Cause(UNSUPPORTED, title, title)
+
+
 def _likeliest(features: list[Probe], complaint: str) -> Probe:
-    """The one that the interpreter names, or else the first."""
-    return max(features, key=lambda probe: any(word in complaint for word in probe.words))
+    """The one that the interpreter names, or else the first. Without classes, nothing else matters."""
+    return max(
+        features, key=lambda probe: (probe.name == "classes", any(word in complaint for word in probe.words))
+    )
 
 
-def _peer_outcome(subject: Subject, script: Path, actual: Outcome) -> Outcome:
-    assert subject.peer
-    return actual if subject.peer is subject.interpreter else subject.peer.run(script)
-
-
-@functools.lru_cache(maxsize=1024)
-def _repeats(script: Path, expected: Outcome) -> bool:
-    return expected_of(script).shown == expected.shown
+def _peer_outcome(implementation: Implementation, script: Path, actual: Outcome) -> Outcome | None:
+    peer = implementation.other_peer
+    return peer and (actual if peer is implementation.interpreter else _outcome(peer, script))
 
 
 def _essence(outcome: Outcome) -> str:

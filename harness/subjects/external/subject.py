@@ -1,69 +1,212 @@
-"""An interpreter under test, with what is needed to classify its differences."""
+"""Any command that runs a script as a subject, with the pinned CPython as its reference."""
 
-import os
-import shlex
-from dataclasses import dataclass
+import copy
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from harness.subjects.external.causes import UNSUPPORTED
-from harness.subjects.external.interpreter import ORACLE, Interpreter
-from harness.subjects.external.probes import Probe, every_probe, failing_among
-from harness.subjects.external.session import Session
-from harness.system.errors import UserError
-from harness.system.processes import last_line
+from harness import ROOT
+from harness.program.lifted import lowered
+from harness.subjects.cpython.oracle import PINNED
+from harness.subjects.external import cases, options, repro, scripts
+from harness.subjects.external.cases import Case
+from harness.subjects.external.causes import CRASH, UNSUPPORTED, VERSION, Cause
+from harness.subjects.external.difference import REFUSED, SYSTEM_ERROR, Difference
+from harness.subjects.external.examiner import SPARE_SECONDS, Examiner, Explanation
+from harness.subjects.external.implementation import Implementation
+from harness.subjects.external.interpreter import HANG, ORACLE, Interpreter, Outcome
+from harness.subjects.external.plain import plain_source
+from harness.subjects.external.summary import remarks
+from harness.subjects.external.worker import BRIEFING, Briefing
+from harness.subjects.interface import GENERATOR, FuzzTarget, Profile, Remarks, Sides, Subject
+from harness.subjects.totals import Totals
+from harness.subjects.verdict import Cut, Reduction, Symptom, Verdict
+from harness.system import build
+from harness.system.console import printable
+from harness.system.errors import UserError, describe
+from harness.system.processes import Ended, describe_status
+
+_NOT_COMPARED = "not-compared"
+_STARTS_PER_REPRO = 10
+_PLANTED = 'def hasattr(value, name):\n    return "planted"\n'
+_SHOWS_PLANTED = b'hasattr(1, "x")\n'
 
 
 @dataclass(frozen=True)
-class Subject:
+class _Side:
     interpreter: Interpreter
-    peer: Interpreter | None  # the CPython of its language version
-    failing: list[Probe]
-    newer: list[Probe]  # those of them that the peer fails too
-    shortcoming: str | None  # why it cannot run traced programs, and so was not probed
-
-    @classmethod
-    def named(cls, command: str) -> Subject:
-        interpreter = Interpreter.named(command)
-        with Session(interpreter) as session:
-            trace = session.run("pass")
-        peer = _peer_of(interpreter)
-        if not trace.is_whole:
-            return cls(
-                interpreter, peer, [], [], last_line(trace.log) or trace.death or trace.events[-1].detail
-            )
-        failing = failing_among(every_probe(), interpreter)
-        return cls(interpreter, peer, failing, failing_among(failing, peer) if peer else [], None)
+    command: str
 
     @property
-    def lacks(self) -> list[Probe]:
-        return [probe for probe in self.failing if probe.category == UNSUPPORTED]
+    def name(self) -> str:
+        return self.interpreter.name
 
-    @property
-    def other_peer(self) -> Interpreter | None:
-        """The peer, if asking it can tell more than the oracle has."""
-        return None if self.peer is ORACLE else self.peer
-
-    @property
-    def caveat(self) -> str | None:
-        if self.peer:
-            return None
-        name = _peer_name(self.interpreter)
-        return f"there is no CPython `{name}` on PATH, so differences of version are not told from the rest"
+    def run(self, source: bytes) -> Ended:
+        seconds = (
+            self.interpreter.time_limit or SPARE_SECONDS + _STARTS_PER_REPRO * self.interpreter.start_seconds
+        )
+        return self.interpreter.run_source(source.decode(errors="replace"), seconds)
 
 
-def _peer_of(interpreter: Interpreter) -> Interpreter | None:
-    if interpreter.language == ORACLE.language:
-        return ORACLE
-    for folder in os.get_exec_path():
-        candidate = Path(folder, _peer_name(interpreter))
+class ExternalSubject(Subject):
+    target = "against"
+    engines = (GENERATOR,)
+    compares = True
+    side_names = ("yours", "CPython")
+
+    def __init__(self, command: str, **given: str | None) -> None:
+        """The other arguments are the values of options.OWN_FLAGS."""
+        interpreter = Interpreter.named(command, float(given.get("time_limit") or 0) or None)
+        if name := given.get("against_name"):
+            interpreter = replace(interpreter, implementation=name)
+        if version := given.get("language_version"):
+            interpreter = replace(interpreter, language=[int(number) for number in version.split(".")])
+        self.interpreter, self.implementation = interpreter, Implementation(interpreter)
+        self.name = f"{interpreter.name} against {ORACLE.name}"
+        self.flags = ["--against", interpreter.command]
+        self.flags += [word for name, value in given.items() if value for word in (options.flag(name), value)]
+        self._command, self._avoided = command, (given.get("avoid") or "").replace(",", " ").split()
+        self._planted, self._examiner = "", Examiner(self.implementation)
+
+    def ensure(self) -> None:
+        build.ensure(cases.TOOL, build.LIFTER)
+
+    def identity(self) -> str:
+        return self.interpreter.digest()
+
+    def is_same(self, name: str, flags: Sequence[str]) -> bool:
+        """Any release of the implementation will do, behind any command, so that findings outlive an upgrade."""
+        return bool(re.fullmatch(rf"{re.escape(self.interpreter.lineage)}([ .]\d\S*)? against .*", name))
+
+    def profile(self) -> Profile:
+        interpreter, implementation = self.interpreter, self.implementation
+        return Profile(
+            "-".join(filter(None, [interpreter.implementation, ".".join(map(str, interpreter.language))])),
+            interpreter.version,
+            runs_suite=True,
+            peer=implementation.peer.name if implementation.peer else None,
+            lacks=[probe.title for probe in implementation.lacks],
+            caveats=list(filter(None, [implementation.caveat, implementation.shortcoming])),
+        )
+
+    def check(self, batch: Sequence[bytes]) -> list[Verdict]:
+        lifted = {program: _lift(program) for program in dict.fromkeys(batch)}
+        runnable = [case for program in batch if (case := lifted[program])]
+        verdicts = map(self._verdict, runnable, self._examiner.compare(runnable))
+        failed = Verdict(cut=Cut(_NOT_COMPARED, "our runtime cannot tell what to expect"))
+        return [next(verdicts) if lifted[program] else failed for program in batch]
+
+    def _verdict(self, case: Case, difference: Difference | None) -> Verdict:
+        counts = [len(line) for line in case.census.splitlines()]
+        verdict = Verdict(ops=sum(counts), compared_ops=sum(counts[: difference and difference.index + 1]))
+        if not difference:
+            return replace(verdict, cut=Cut(*case.cut.split(": ", 1)) if case.cut else None)
+        outcome = self._examiner.explain(difference)
+        if isinstance(outcome, Cut):
+            return replace(verdict, cut=outcome)
+        return replace(verdict, finding=self._explained(outcome))
+
+    def check_script(self, path: Path) -> Verdict:
         try:
-            peer = Interpreter.named(shlex.quote(str(candidate))) if candidate.exists() else None
-        except UserError:
-            continue
-        if peer and (peer.implementation, peer.language) == (ORACLE.implementation, interpreter.language):
-            return peer
-    return interpreter if interpreter.implementation == ORACLE.implementation else None
+            comparison = scripts.compare(self.implementation, path)
+        except (UserError, OSError) as error:
+            return Verdict(error=describe(error))
+        if comparison.not_compared:
+            return Verdict(cut=Cut(_NOT_COMPARED, comparison.not_compared))
+        if not comparison.cause:
+            return Verdict()
+        expected, actual = comparison.expected, comparison.actual
+        symptom = self._symptom(comparison.cause, *comparison.lines, is_hang=actual.death == HANG)
+        if actual.crash:
+            symptom = replace(symptom, log=actual.crash.report, function=actual.crash.function)
+        return Verdict(
+            replace(symptom, summary=comparison.cause.title), outputs=(expected.shown, actual.shown)
+        )
+
+    def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+        difference = self._difference_in(program)
+        first = difference and self._examiner.explain(difference)
+        if not isinstance(first, Explanation):
+            return None
+        smallest, is_complete = self._examiner.reduce(first.difference, seconds)
+        for kept in smallest, first.difference:  # The smallest may show only what nobody owes.
+            if isinstance(last := self._examiner.explain(kept), Explanation):
+                return Reduction(kept.case.program, self._explained(last), is_complete and kept is smallest)
+        return None
+
+    def sides(self, reduction: Reduction) -> Sides:
+        halts = "UBSAN_OPTIONS=halt_on_error=1 " * ("undefined behavior" in reduction.symptom.signature)
+        return Sides(
+            [_Side(self.interpreter, f"{halts}{self._command} repro.py")], _Side(ORACLE, "python repro.py")
+        )
+
+    def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
+        difference = self._difference_in(reduction.program)
+        return map(str.encode, repro.candidates(difference) if difference else [])
+
+    def fails_alike(self, ended: Ended, symptom: Symptom) -> bool:
+        """A script could also fail for want of something that only its check uses."""
+        outcome, shown = Outcome.of(ended), symptom.runtime or ""
+        if symptom.is_hang or outcome.death:
+            has_same_function = (
+                outcome.crash and symptom.function and outcome.crash.function == symptom.function
+            )
+            return bool(has_same_function) or shown == (HANG if outcome.limit else outcome.death)
+        if not outcome.status or (symptom.category == CRASH and SYSTEM_ERROR not in shown):
+            return bool(outcome.status) and shown == describe_status(outcome.status)
+        reasons = ["AssertionError", *re.findall(r"^raises (\w+)", shown)]
+        reasons += ["ImportError", "ModuleNotFoundError"] * (symptom.category == UNSUPPORTED)
+        return shown.startswith(REFUSED) or any(reason in outcome.complaint for reason in reasons)
+
+    def fuzz_target(self, engine: str, *, sanitized: bool) -> FuzzTarget:
+        implementation = self.implementation
+        briefing = Briefing(
+            self.interpreter,
+            masked=list(implementation.masked),
+            forms=implementation.syntax.forms,
+            avoided=self._avoided,
+            lacked=[word for probe in implementation.failing for word in probe.words],
+            planted=self._planted,
+        )
+        command = [str(PINNED.executable), "-P", "-s", "-m", "harness.subjects.external.worker"]
+        return FuzzTarget(command, {"PYTHONPATH": str(ROOT), BRIEFING: json.dumps(asdict(briefing))})
+
+    def with_planted_faults(self) -> Mapping[str, Subject]:
+        variant = copy.copy(self)
+        variant._planted, variant._examiner = _PLANTED, Examiner(self.implementation, _PLANTED)
+        return {"mismatch": variant}
+
+    def seeds(self) -> list[bytes]:
+        """The corpus holds only programs that have passed, so that one which fails is a regression."""
+        return [lowered(_SHOWS_PLANTED)] if self._planted else []
+
+    def remarks(self, totals: Totals, state: Path) -> Remarks:
+        return remarks(self.implementation, self._command, totals)
+
+    def _difference_in(self, program: bytes) -> Difference | None:
+        case = _lift(program)
+        return self._examiner.compare([case])[0] if case else None
+
+    def _explained(self, explanation: Explanation) -> Symptom:
+        difference = explanation.difference
+        symptom = self._symptom(explanation.cause, *difference.sides, is_hang=difference.death == HANG)
+        function = difference.trace.crash.function if difference.trace.crash else None
+        return replace(symptom, log=difference.trace.log + plain_source(difference.case), function=function)
+
+    def _symptom(self, cause: Cause, expected: str, actual: str, *, is_hang: bool) -> Symptom:
+        kinds = {CRASH: "timeout" if is_hang else "crash", VERSION: "version-difference"}
+        return Symptom(
+            kinds.get(cause.category, "mismatch"),
+            signature=f"{self.interpreter.lineage}: {cause.category}: {cause.key}",
+            summary=printable(f"{cause.title} ({cause.section})" if cause.section else cause.title),
+            category=cause.category,
+            runtime=printable(actual),
+            oracle=printable(expected),
+            is_hang=is_hang,
+        )
 
 
-def _peer_name(interpreter: Interpreter) -> str:
-    return "python{}.{}".format(*interpreter.language)
+def _lift(program: bytes) -> Case | None:
+    return next(iter(cases.lift([(program, "")])), None)

@@ -1,0 +1,80 @@
+"""Finds out what can be asked of an interpreter: whether the tracer is right there, and what it can parse."""
+
+import textwrap
+from dataclasses import dataclass
+
+from harness.subjects.external import cases
+from harness.subjects.external.plain import plain_source
+from harness.subjects.external.probes import LINES_PER_FILE
+from harness.subjects.external.runner import Runner
+from harness.subjects.external.trace import Trace, essence
+from harness.system.errors import UserError
+
+_BASICS = "basics"
+# Values, and how the tracer must show them. The other names are those of trace.MASKS.
+_VALUES = {
+    _BASICS: {
+        "None": "None",
+        "[True, -7, (1, 'a b')]": "list(True, -7, tuple(1, 'a b'))",
+        "{'k': [[]]}": "dict('k': list(list))",
+        "int": "type('int')",
+    },
+    "float": {"0.1": "0.1f", "-1.5e300": "-1.5e300f", "0.1 + 0.2": "0.30000000000000004f", "2.0": "2f"},
+    "bytes": {"b'a\\xff'": "b'a\\ff;'"},
+    "str": {"chr(233) + chr(8364) + chr(128512) + chr(10)": "'\\e9;\\20ac;\\1f600;\\a;'"},
+    "int": {"9007199254740993": "9007199254740993", "-9223372036854775807": "-9223372036854775807"},
+    "set": {"{2, 1}": "set(1, 2)"},
+}
+
+
+@dataclass(frozen=True)
+class Syntax:
+    forms: list[int]  # that it cannot parse
+    examples: list[str]  # a small script for each of them, though one may serve for several
+
+
+def misprinted_kinds(runner: Runner) -> list[str]:
+    """The kinds of value that the tracer cannot show there. It is a UserError if it can show none."""
+    sources = [
+        "t_start(1)\ntry:\n" + "".join(f"    t_value(1, {value})\n" for value in values) + _HANDLER
+        for values in _VALUES.values()
+    ]
+    traces = dict(zip(_VALUES, runner.run(sources, LINES_PER_FILE), strict=True))
+    wrong = [kind for kind, trace in traces.items() if _shown(trace) != _wanted(kind)]
+    if _BASICS in wrong:
+        trace = traces[_BASICS]
+        shown = ", ".join(map(str, trace.events)) or "nothing"
+        cause = trace.rejection or trace.death or f"it misprints plain values: {shown}"
+        raise UserError(f"{runner.interpreter.name} cannot run the tracer of programs: {cause}")
+    return wrong
+
+
+_HANDLER = "except BaseException as t_error: t_caught(1, t_error)\nt_end()\n"
+
+
+def _shown(trace: Trace) -> list[str]:
+    return [essence(event.kind, event.detail, ()) for event in trace.events]
+
+
+def _wanted(kind: str) -> list[str]:
+    return [essence("value", shown, ()) for shown in _VALUES[kind].values()]
+
+
+def unparsable_syntax(runner: Runner) -> Syntax:
+    """A form is at fault if a sample that has it is refused, and no sample that has it is taken."""
+    samples = cases.samples()
+    sources = [
+        f"if False:\n{textwrap.indent(case.source.partition('t_end()')[0], '    ')}t_end()\n"
+        for case, _ in samples
+    ]
+    refused = [bool(trace.rejection or trace.death) for trace in runner.run(sources, LINES_PER_FILE)]
+    taken = set().union(
+        *(forms for (_, forms), is_refused in zip(samples, refused, strict=True) if not is_refused)
+    )
+    faulty: set[int] = set()
+    examples = []
+    for case, forms in sorted(samples, key=lambda sample: len(sample[1] - taken)):
+        if (suspects := forms - taken) and not suspects & faulty:
+            faulty |= suspects
+            examples.append(plain_source(case))
+    return Syntax(sorted(faulty), examples)

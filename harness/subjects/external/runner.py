@@ -1,0 +1,137 @@
+"""Runs traced programs on an interpreter, many to a file. A death or a refusal costs only its own program."""
+
+import bisect
+import itertools
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from harness import ROOT
+from harness.subjects.external.interpreter import HANG, Interpreter, Outcome
+from harness.subjects.external.trace import Trace, read_traces
+from harness.system.processes import describe_status
+
+PRELUDE = (ROOT / "oracle/prelude/portable.py").read_text()
+_READY = "#objfuzz ready"
+_STARTS_PER_FILE = 4  # the time that a file's programs should take, against that of starting
+_LEAST_SECONDS_PER_FILE = 0.03
+_MARGIN = 4  # of a time limit over the usual time
+_LINES_PER_START = 100  # a first guess, which is about right for a compiler
+_MOST_LINES = 50_000
+_LINE = re.compile(r"^(?!.*[Ww]arning).*?(?:\bline |\.py[\"']?[:(])(\d{1,7})", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    outcome: Outcome
+    first_lines: list[int]  # of each source in the file, and of what follows the last
+
+    @property
+    def was_refused(self) -> bool:
+        outcome = self.outcome
+        is_unread = _READY not in outcome.output or outcome.complaint.startswith("SyntaxError")
+        return is_unread and not outcome.death
+
+    @property
+    def blamed(self) -> tuple[int, int] | None:
+        """The source that its message points at, and the line in that."""
+        for line in map(int, _LINE.findall(f"{self.outcome.errors}\n{self.outcome.output}")):
+            if self.first_lines[0] <= line < self.first_lines[-1]:
+                index = bisect.bisect(self.first_lines, line) - 1
+                return index, line - self.first_lines[index]
+        return None
+
+
+class Runner:
+    """It learns the interpreter's speed as it goes. Threads may share one, since that is only an estimate."""
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        spare_seconds: float,
+        planted: str = "",
+        settings: Mapping[str, str] = {},
+    ) -> None:
+        self.interpreter, self._spare_seconds, self._settings = interpreter, spare_seconds, settings
+        self._prelude = f'{PRELUDE}{planted}\nprint("{_READY}")\nt_flush()\n'
+        self._seconds_per_line = interpreter.start_seconds / _LINES_PER_START
+        self._most_lines = float(_MOST_LINES)
+
+    def lines_in(self, seconds: float = _LEAST_SECONDS_PER_FILE, starts: float = _STARTS_PER_FILE) -> int:
+        """How many it runs in that time, or in that of so many starts if that is longer."""
+        return int(max(seconds, starts * self.interpreter.start_seconds) / self._seconds_per_line)
+
+    def run(self, sources: Sequence[str], least_lines: int = 0) -> Iterator[Trace]:
+        """Each ends with a call of `t_end`. A process starts only when its first trace is asked for."""
+        done = 0
+        while done < len(sources):
+            room = min(max(self.lines_in(), least_lines), self._most_lines)
+            sizes = itertools.accumulate(source.count("\n") for source in sources[done:])
+            count = max(1, bisect.bisect(list(sizes), room))
+            yield from self._together(sources[done : done + count])
+            done += count
+
+    def alone(self, source: str, settings: Mapping[str, str] = {}) -> Trace:
+        attempt = self._attempt([source], settings)
+        outcome = attempt.outcome
+        if attempt.was_refused:
+            line = attempt.blamed[1] if attempt.blamed else 0
+            return Trace([], log=outcome.errors, rejection=outcome.complaint or "?", rejected_line=line)
+        ended, unfinished = read_traces(outcome.output)
+        if ended and not outcome.death:
+            return ended[0]
+        # Which limit an endless loop meets first is chance.
+        death = HANG if outcome.limit else outcome.death or describe_status(outcome.status)
+        log = outcome.crash.report if outcome.crash else outcome.errors
+        return Trace(ended[0].statements if ended else unfinished, death, outcome.crash, log)
+
+    def _together(self, sources: Sequence[str]) -> Iterator[Trace]:
+        if len(sources) <= 1:
+            yield from map(self.alone, sources)
+            return
+        attempt = self._attempt(sources)
+        ended = read_traces(attempt.outcome.output)[0][: len(sources)]
+        if attempt.was_refused and attempt.blamed:
+            index = attempt.blamed[0]
+            if (refused := self.alone(sources[index])).rejection:
+                others = self._together([*sources[:index], *sources[index + 1 :]])
+                yield from itertools.chain(itertools.islice(others, index), [refused], others)
+                return
+        if _READY not in attempt.outcome.output or (attempt.outcome.death and len(ended) == len(sources)):
+            # Nothing tells which is at fault, and it may be their size.
+            self._most_lines = min(self._most_lines, 0.7 * (attempt.first_lines[-1] - attempt.first_lines[0]))
+            yield from self._together(sources[: len(sources) // 2])
+            yield from self._together(sources[len(sources) // 2 :])
+            return
+        yield from ended
+        if len(ended) < len(sources):
+            suspect = self.alone(sources[len(ended)])
+            yield replace(suspect, died_in_company=not suspect.death and not suspect.rejection)
+            yield from self._together(sources[len(ended) + 1 :])
+
+    def _attempt(self, sources: Sequence[str], settings: Mapping[str, str] = {}) -> _Attempt:
+        parts = [self._prelude + "t_eager[0] = True\n" * (len(sources) == 1)]
+        parts += map(framed, sources, itertools.count())
+        ends = itertools.accumulate(part.count("\n") for part in parts)
+        first_lines = [end + 1 for end in ends]
+        interpreter, lines = self.interpreter, first_lines[-1] - first_lines[0]
+        usual = interpreter.start_seconds + (lines + first_lines[0]) * self._seconds_per_line
+        limit = (interpreter.time_limit or 0) * len(sources) or self._spare_seconds + _MARGIN * usual
+        started = time.monotonic()
+        outcome = Outcome.of(interpreter.run_source("".join(parts), limit, {**self._settings, **settings}))
+        if not outcome.status and lines > first_lines[0]:
+            self._learn(lines, time.monotonic() - started)
+        return _Attempt(outcome, first_lines)
+
+    def _learn(self, lines: int, seconds: float) -> None:
+        own = max(seconds - self.interpreter.start_seconds, seconds / 10)
+        self._seconds_per_line = (self._seconds_per_line * own / lines) ** 0.5
+        self._most_lines = min(self._most_lines * 1.01, _MOST_LINES)
+
+
+def framed(source: str, number: int = 0) -> str:
+    """Its functions stop at their entry once it has ended, since a late finalizer would disturb the next."""
+    enter = f"t_enter{number}"
+    source = source.replace("t_enter(", f"{enter}(").replace("\nt_end()\n", f"\nt_end()\n{enter} = t_stop\n")
+    return f"{enter} = t_begin()\n{source}"

@@ -1,0 +1,237 @@
+"""A worker of the generator engine: runs programs on the interpreter, and leaves differences in the inbox.
+
+It first runs the corpus, whose programs all passed on an earlier build. Each top-level statement is compared by
+itself, so a known fault costs one statement and not the rest of the program.
+"""
+
+import hashlib
+import json
+import os
+import random
+import signal
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.program import programs
+from harness.subjects.external import cases
+from harness.subjects.external.cases import Case
+from harness.subjects.external.coverage import Coverage
+from harness.subjects.external.difference import REFUSED, Difference, differences
+from harness.subjects.external.interpreter import HANG, Interpreter
+from harness.subjects.external.offers import Offers
+from harness.subjects.external.runner import Runner
+from harness.subjects.totals import Ops, Totals
+from harness.system.errors import UserError
+from harness.system.files import from_json, write_record, write_whole
+
+BRIEFING, TALLY = "OBJFUZZ_BRIEFING", "against"
+_SPARE_SECONDS = 0.2
+_SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.15, 0.5
+_LINES_PER_PROGRAM, _MOST_PER_ROUND = 400, 200
+_ROUNDS_PER_WHOLE_ONE = 4  # The others avoid what the interpreter lacks.
+_MOST_IN_CORPUS, _MOST_KEPT_PER_RUN, _LEAST_STATEMENTS_KEPT = 3000, 1000, 10
+_MOST_REGRESSIONS = 20
+_MOST_CUTS = 40
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What the campaign has found out about the interpreter."""
+
+    interpreter: Interpreter
+    masked: list[str]
+    forms: list[int]  # of syntax that it cannot parse
+    avoided: list[str]  # words that the user wants in no program
+    lacked: list[str]  # and those that most programs leave out
+    planted: str
+
+
+@dataclass
+class _Tally:
+    programs: int = 0
+    ops: Counter[str] = field(default_factory=Counter)  # by the letter of their family
+    uncompared: Counter[str] = field(default_factory=Counter)
+    cuts: Counter[str] = field(default_factory=Counter)
+    hits: Counter[str] = field(default_factory=Counter)
+    own: Counter[str] = field(default_factory=Counter)
+
+    def count(self, case: Case, found: Sequence[Difference]) -> None:
+        """A statement that differs after another may only follow from that one, so it is not compared."""
+        census, first = case.census.split("\n"), found[0] if found else None
+        if first and first.trace.rejection:
+            lost, blockers = census, {first.shape.replace(REFUSED, "it cannot compile them")}
+        elif first and first.trace.death:
+            lost, blockers = census, {f"it dies: {first.trace.death}"}
+        else:
+            lost = [census[one.index] for one in found[1:]]
+            blockers = {f"after a first difference, a statement {one.shape}" for one in found[1:]}
+        self.programs += 1
+        self.own["differing"] += bool(found)
+        self.ops.update(case.census)
+        self.uncompared.update("".join(lost))
+        self.cuts.update(filter(None, [*blockers, case.cut]))
+
+    def totals(self) -> Totals:
+        families = {
+            name: Ops(self.ops[letter], self.ops[letter] - self.uncompared[letter])
+            for letter, name in cases.families().items()
+        }
+        whole = sum(families.values(), Ops())
+        cuts = dict(self.cuts.most_common(_MOST_CUTS))
+        return Totals(
+            self.programs,
+            whole.ops,
+            whole.compared_ops,
+            families=families,
+            cuts=cuts,
+            hits=dict(self.hits),
+            tallies={TALLY: dict(self.own)},
+        )
+
+
+class Worker:
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing, self._chance = briefing, random.Random(os.environ["OBJFUZZ_SEED"])
+        self._corpus, state = _place("CORPUS"), _place("STATE")
+        self._guides = state / "guides"  # programs that reached new edges
+        self._guides.mkdir(exist_ok=True)
+        self._parents = sorted(self._guides.glob("[!.]*"))
+        self._coverage, self._edges = Coverage(), 0
+        self._runner = Runner(briefing.interpreter, _SPARE_SECONDS, briefing.planted, self._coverage.settings)
+        self._offers, self._tally = Offers(_place("INBOX"), state), _Tally()
+        self._room = min(_MOST_KEPT_PER_RUN, _MOST_IN_CORPUS - len(os.listdir(self._corpus)))
+        self._mending: list[tuple[bytes, str]] = []  # programs that may pass without the masked statements
+        self._report_due = 0.0
+
+    def work(self) -> None:
+        self._run_corpus()
+        while True:
+            count = self._round_size()
+            self._run_fresh(count)
+            self._run_again(count)
+
+    def report(self) -> None:
+        self._tally.own["offered"] = self._offers.count
+        write_record(_place("STATS"), self._tally.totals())
+        self._report_due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+    def _round_size(self) -> int:
+        return min(max(1, self._runner.lines_in(_SECONDS_PER_ROUND) // _LINES_PER_PROGRAM), _MOST_PER_ROUND)
+
+    def _compare(self, batch: Sequence[Case]) -> Iterator[tuple[Case, list[Difference]]]:
+        masked = tuple(self._briefing.masked)
+        for case, trace in zip(batch, self._runner.run([case.source for case in batch]), strict=True):
+            if trace.died_in_company:
+                self._tally.cuts["it dies only after other programs in the same process"] += 1
+            yield case, list(differences(case, trace, masked))
+            if time.monotonic() > self._report_due:
+                self.report()
+
+    def _run_corpus(self) -> None:
+        """What fails is offered before anything else, and unchanged, so that it is known for a regression."""
+        paths = sorted(path for path in self._corpus.glob("[0-9a-f]" * 40) if path.is_file())
+        entries = [one for path in paths if (one := path.read_bytes()).startswith(programs.MAGIC)]
+        entries = [one for one in entries if one != programs.EMPTY]
+        self._chance.shuffle(entries)
+        regressions = 0
+        while entries:
+            count = self._round_size()
+            batch, entries = entries[:count], entries[count:]
+            for case, found in self._compare(cases.lift([(entry, "") for entry in batch])):
+                self._tally.count(case, found)
+                if found and not found[0].is_wording:
+                    key = f"in the corpus: {found[0].key}"
+                    self._tally.hits[key] += 1
+                    if self._tally.hits[key] == 1 and (regressions := regressions + 1) <= _MOST_REGRESSIONS:
+                        self._offers.submit(found[0], key)
+
+    def _run_fresh(self, count: int) -> None:
+        briefing, chance = self._briefing, self._chance
+        words = briefing.avoided + briefing.lacked * bool(chance.randrange(_ROUNDS_PER_WHOLE_ONE))
+        parents = chance.choices(self._parents, k=count // 2) if self._parents else []
+        focus = os.environ["OBJFUZZ_FOCUS"]
+        batch = cases.generate(
+            chance.getrandbits(64), focus, words, briefing.forms, count - len(parents), parents
+        )
+        self._coverage.take()
+        for case, found in self._compare(batch):
+            self._tally.count(case, found)
+            self._follow(case, found)
+        self._keep_guides(batch, self._coverage.take())
+
+    def _run_again(self, count: int) -> None:
+        """Without the statements that differed: to offer a later difference, or to get a program that passes."""
+        due = self._offers.due()
+        mending, self._mending = self._mending[:count], self._mending[count : 2 * count]
+        batch = cases.lift([(one.program, one.mask) for one in due] + mending)
+        for index, (case, found) in enumerate(self._compare(batch)):
+            if index >= len(due):
+                self._follow(case, found)
+            elif found and found[0].shape == due[index].shape:
+                self._offers.submit(found[0], due[index].key)
+
+    def _follow(self, case: Case, found: Sequence[Difference]) -> None:
+        if found:
+            self._tally.hits[found[0].key] += 1
+        for position, difference in enumerate(found):
+            if position or difference.death in (None, HANG):
+                self._offers.note(difference, [one.index for one in found[:position]])
+            elif _is_power_of_four(self._tally.hits[difference.key]):
+                self._offers.submit(difference, difference.key)
+        differing = {one.index for one in found if not one.is_wording}
+        if len(case.expected) - len(differing) < _LEAST_STATEMENTS_KEPT:
+            return
+        if differing and (self._room > 0 or found[0].trace.rejection):
+            mask = "".join("x" if index in differing else "." for index in range(len(case.expected)))
+            self._mending.append((case.program, mask))
+        elif not differing and self._room > 0:
+            self._room -= 1
+            _store(self._corpus, case.program)
+
+    def _keep_guides(self, batch: Sequence[Case], edges: int) -> None:
+        """A process runs many programs, so those that reached new edges are found by halves."""
+        if not edges & ~self._edges:
+            return
+        if len(batch) == 1:
+            self._parents.append(_store(self._guides, batch[0].program))
+            self._tally.own["guides"] += 1
+        elif self._edges:
+            for half in batch[: len(batch) // 2], batch[len(batch) // 2 :]:
+                if edges & ~self._edges:
+                    list(self._runner.run([case.source for case in half]))
+                    self._keep_guides(half, self._coverage.take())
+        self._edges |= edges
+
+
+def _is_power_of_four(number: int) -> bool:
+    return number.bit_count() == 1 and number.bit_length() % 2 == 1
+
+
+def _place(name: str) -> Path:
+    return Path(os.environ[f"OBJFUZZ_{name}"])
+
+
+def _store(folder: Path, program: bytes) -> Path:
+    path = folder / hashlib.sha1(program, usedforsecurity=False).hexdigest()
+    write_whole(path, program)
+    return path
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Unwinding ends the interpreter's process too.
+    worker = Worker(from_json(Briefing, json.loads(os.environ[BRIEFING])))
+    try:
+        worker.work()
+    except UserError as error:
+        sys.exit(str(error))
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        worker.report()
+
+
+if __name__ == "__main__":
+    main()
