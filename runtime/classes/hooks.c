@@ -3,6 +3,7 @@
 #include "core/pin.h"
 #include "protocols/attribute.h"
 #include "protocols/iteration.h"
+#include "protocols/number.h"
 #include "protocols/truth.h"
 #include "types/numbers/hash.h"
 #include "types/numbers/int.h"
@@ -150,12 +151,17 @@ static Obj *comparison_name(ObjCompareOp op) {
     return names[op];
 }
 
-static ObjRef hook_compare(Obj *self, Obj *other, ObjCompareOp op) {
+/* A missing method declines. */
+static ObjRef call_operator(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
     Special special;
-    int found = find_optional_special(self, comparison_name(op), &special);
+    int found = find_optional_special(self, name, &special);
     if (found > 0)
-        return call_and_release(special, self, &other, 1);
+        return call_and_release(special, self, args, count);
     return found < 0 ? NULL : OBJ_NOT_IMPLEMENTED;
+}
+
+static ObjRef hook_compare(Obj *self, Obj *other, ObjCompareOp op) {
+    return call_operator(self, comparison_name(op), &other, 1);
 }
 
 static int truth_by_length(Obj *self) {
@@ -194,6 +200,75 @@ static ObjRef hook_to_int(Obj *self) {
 
 static ObjRef hook_to_float(Obj *self) {
     return obj_call_special(self, OBJ_NAME(__float__), NULL, 0);
+}
+
+/* ---- Operators ---- */
+
+static size_t slot_of(size_t first, int op) {
+    return first + (size_t)op * sizeof(ObjSlotValue);
+}
+
+static int get_from_type(const Obj *object, Obj *name, ObjRef *value) {
+    ObjPin pin; /* a hook can give the object another class */
+    int found = obj_get_optional_attr(obj_pin(&pin, &object->type->head, NULL), name, value);
+    obj_unpin(&pin);
+    return found;
+}
+
+/* Whether the right operand's class has another such attribute than the left's. */
+static int overrides(const Obj *left, const Obj *right, Obj *name) {
+    ObjRef own, inherited;
+    int found = get_from_type(right, name, &own);
+    if (found <= 0)
+        return found;
+    found = get_from_type(left, name, &inherited);
+    int differs = found > 0 ? obj_compare_bool(inherited, own, OBJ_NE) : found < 0 ? -1 : 1;
+    obj_xdecref(inherited);
+    obj_decref(own);
+    return differs;
+}
+
+/* All classes share the hook, so it is called once and decides the order itself. The modulus may be NULL. */
+static ObjRef ask_both_operands(size_t slot, Obj *left, Obj *right, Obj *modulus) {
+    ObjSlotValue hook = obj_slot_get(&obj_hooks, slot);
+    Obj *reflected = obj_slot_name(slot, 1);
+    ObjSize count = modulus ? 2 : 1;
+    bool asks_right = left->type != right->type && obj_slot_get(right->type, slot) == hook;
+    if (obj_slot_get(left->type, slot) == hook) {
+        int right_first = asks_right && obj_type_is_subtype(right->type, left->type)
+                              ? overrides(left, right, reflected)
+                              : 0;
+        if (right_first < 0)
+            return NULL;
+        ObjRef result = right_first ? call_operator(right, reflected, (Obj *[]){left, modulus}, count)
+                                    : OBJ_NOT_IMPLEMENTED;
+        if (result == OBJ_NOT_IMPLEMENTED)
+            result = call_operator(left, obj_slot_name(slot, 0), (Obj *[]){right, modulus}, count);
+        if (result != OBJ_NOT_IMPLEMENTED || right_first || left->type == right->type)
+            return result;
+    }
+    return asks_right ? call_operator(right, reflected, (Obj *[]){left, modulus}, count)
+                      : OBJ_NOT_IMPLEMENTED;
+}
+
+static ObjRef hook_binary(Obj *left, Obj *right, ObjBinaryOp op) {
+    return ask_both_operands(slot_of(OBJ_SLOT(binary), op), left, right, NULL);
+}
+
+static ObjRef hook_power(Obj *base, Obj *exponent, Obj *modulus) {
+    return ask_both_operands(OBJ_SLOT(power), base, exponent, modulus == OBJ_NONE ? NULL : modulus);
+}
+
+static ObjRef hook_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
+    return obj_call_special(self, obj_slot_name(slot_of(OBJ_SLOT(in_place), op), 0), &other, 1);
+}
+
+static ObjRef hook_in_place_power(Obj *self, Obj *exponent, Obj *modulus) {
+    return obj_call_special(self, OBJ_NAME(__ipow__), &exponent, 1);
+}
+
+static ObjRef hook_unary(Obj *self, ObjUnaryOp op) {
+    return obj_call_special(self, obj_slot_name(slot_of(OBJ_SLOT(unary), op), 0), NULL, 0);
 }
 
 /* ---- Attributes ---- */
@@ -337,6 +412,11 @@ const ObjType obj_hooks = {
     .index = hook_index,
     .to_int = hook_to_int,
     .to_float = hook_to_float,
+    OBJ_EVERY_BINARY(hook_binary),
+    .power = hook_power,
+    OBJ_EVERY_IN_PLACE(hook_in_place),
+    .in_place_power = hook_in_place_power,
+    OBJ_EVERY_UNARY(hook_unary),
     .get_attr = hook_get_attr,
     .set_attr = hook_set_attr,
     .descr_get = hook_descr_get,

@@ -2,6 +2,7 @@
  * and any other use is unsupported. The two that replace descriptors take the names of CPython's types. */
 #include "classes/builtin_names.h"
 #include "protocols/attribute.h"
+#include "protocols/number.h"
 #include "types/descriptors/descriptor.h"
 
 ObjRef obj_read_unimplemented(const ObjType *owner, const char *name) {
@@ -61,6 +62,10 @@ static ObjRef doc_compare(Obj *self, Obj *other, ObjCompareOp op) {
     return raise_unknown_doc();
 }
 
+static ObjRef doc_operate(Obj *left, Obj *right, ObjBinaryOp op) {
+    return raise_unknown_doc();
+}
+
 static ObjSize doc_measure(Obj *self) {
     raise_unknown_doc();
     return -1;
@@ -71,7 +76,7 @@ ObjType obj_text_placeholder_type = {
     OBJ_TYPE_HEAD,        .name = "unknown_docstring",   .repr = doc_convert,
     .hash = doc_measure,  .compare = doc_compare,        .get_attr = doc_look_up,
     .descr_get = doc_get, .mapping_length = doc_measure, .subscript = doc_look_up,
-    .iter = doc_convert,
+    .iter = doc_convert,  OBJ_EVERY_BINARY(doc_operate),
 };
 
 Obj obj_doc_placeholder = OBJ_STATIC_HEAD(&obj_text_placeholder_type);

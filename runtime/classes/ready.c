@@ -100,7 +100,7 @@ static int add_missing_access(ObjClass *cls) {
     for (const ObjSlotDef *def = obj_slot_defs; def < obj_slot_defs + OBJ_SLOT_DEF_COUNT; def++) {
         bool lacks =
             def->slot == OBJ_SLOT(get_attr) ? lacks_get : def->slot == OBJ_SLOT(set_attr) && lacks_set;
-        if (lacks && def->wrap && add_descriptor(type, obj_slot_wrapper_new(type, def->name, def, NULL)) < 0)
+        if (lacks && def->wrap && add_descriptor(type, obj_slot_wrapper_new(type, def->name, def)) < 0)
             return -1;
     }
     return 0;
@@ -177,7 +177,7 @@ static ObjRef new_listed_attribute(ObjType *type, const ObjBuiltinName *row, Obj
             type->create = create_unimplemented;
         return obj_builtin_function_new(&obj_new_wrapper_def, &type->head, NULL);
     case OBJ_KIND_WRAPPER:
-        return obj_slot_wrapper_new(type, row->name, obj_slot_def_for(type, name), method);
+        return obj_slot_wrapper_new(type, row->name, obj_slot_def_for(type, name));
     case OBJ_KIND_METHOD:
         return obj_method_descriptor_new(type, method ? method : row->stub);
     case OBJ_KIND_MEMBER:
@@ -206,7 +206,7 @@ static ObjRef new_slot_attribute(ObjType *type, const ObjSlotDef *def) {
         return obj_builtin_function_new(&obj_new_wrapper_def, &type->head, NULL);
     if (def->slot == OBJ_SLOT(hash) && type->hash == obj_hash_not_implemented)
         return OBJ_NONE;
-    return obj_slot_wrapper_new(type, def->name, def, NULL);
+    return obj_slot_wrapper_new(type, def->name, def);
 }
 
 /* For a type of the embedding program. */

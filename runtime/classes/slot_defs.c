@@ -1,5 +1,6 @@
 /* The names of the slots, and how a call by that name reaches a built-in's slot. */
 #include "classes/slots.h"
+#include "protocols/arguments.h"
 #include "protocols/call.h"
 
 static ObjRef none_or_failure(int status) {
@@ -19,9 +20,11 @@ static Obj *stored_value(const ObjSlotCall *call) {
     return call->count == 2 ? call->args[1] : NULL;
 }
 
+/* For a wrapper that serves several slots of one type. */
+#define WRAPPED(call, type) ((type)obj_slot_get((call)->owner, (call)->def->slot))
+
 static ObjRef wrap_conversion(const ObjSlotCall *call) {
-    ObjRef (*convert)(Obj * self);
-    memcpy(&convert, (const char *)call->owner + call->def->slot, sizeof convert);
+    ObjRef (*convert)(Obj *) = WRAPPED(call, ObjRef(*)(Obj *));
     OBJ_LOCKED(obj_receiver(call->self));
     return convert(call->self);
 }
@@ -119,8 +122,52 @@ static ObjRef wrap_contains(const ObjSlotCall *call) {
     return bool_or_failure(call->owner->contains(call->self, call->args[0]));
 }
 
+static ObjRef wrap_unary(const ObjSlotCall *call) {
+    return WRAPPED(call, ObjUnaryFn)(call->self, call->def->op);
+}
+
+static ObjRef wrap_left(const ObjSlotCall *call) {
+    return call->owner->binary[call->def->op](call->self, call->args[0], call->def->op);
+}
+
+static ObjRef wrap_right(const ObjSlotCall *call) {
+    return call->owner->binary[call->def->op](call->args[0], call->self, call->def->op);
+}
+
+/* Serves the in-place and the concatenating slots alike. So, as in CPython, a subclass of list gets the
+ * list's `in_place_concat` as its `+=` too, and that runs before the other operand's `__radd__`. */
+static ObjRef wrap_update(const ObjSlotCall *call) {
+    return WRAPPED(call, ObjBinaryFn)(call->self, call->args[0], call->def->op);
+}
+
+static ObjRef call_power(const ObjSlotCall *call, bool reflected) {
+    if (call->count < 1 || call->count > 2)
+        return obj_raise(&obj_exc_TypeError, "expected 1 or 2 arguments, got %zd", call->count);
+    Obj *other = call->args[0], *modulus = call->count == 2 ? call->args[1] : OBJ_NONE;
+    return WRAPPED(call, ObjPowerFn)(reflected ? other : call->self, reflected ? call->self : other, modulus);
+}
+
+static ObjRef wrap_power(const ObjSlotCall *call) {
+    return call_power(call, false);
+}
+
+static ObjRef wrap_right_power(const ObjSlotCall *call) {
+    return call_power(call, true);
+}
+
+static ObjRef wrap_repeat(const ObjSlotCall *call) {
+    ObjSize count;
+    if (obj_index_argument(call->args[0], &obj_exc_OverflowError, &count) < 0)
+        return NULL;
+    return WRAPPED(call, ObjRef(*)(Obj *, ObjSize))(call->self, count);
+}
+
 #define DEF(text, field, function, count)                                                                    \
     .name = #text, .slot = OBJ_SLOT(field), .wrap = (function), .argument_count = (count)
+#define LEFT(text, operation) DEF(text, binary[operation], wrap_left, 1), .op = (operation)
+#define RIGHT(text, operation) DEF(text, binary[operation], wrap_right, 1), .op = (operation)
+#define IN_PLACE(text, operation) DEF(text, in_place[operation], wrap_update, 1), .op = (operation)
+#define UNARY(text, operation) DEF(text, unary[operation], wrap_unary, 0), .op = (operation)
 
 const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT] = {
     {DEF(__repr__, repr, wrap_conversion, 0)},
@@ -145,19 +192,69 @@ const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT] = {
     {DEF(__init__, init, wrap_init, OBJ_UNCHECKED_COUNT)},
     {DEF(__new__, create, NULL, OBJ_UNCHECKED_COUNT)},
     {DEF(__del__, finalize, wrap_finalize, 0)},
+    {LEFT(__add__, OBJ_ADD), .twin = OBJ_SLOT(concat)},
+    {RIGHT(__radd__, OBJ_ADD)},
+    {LEFT(__sub__, OBJ_SUBTRACT)},
+    {RIGHT(__rsub__, OBJ_SUBTRACT)},
+    {LEFT(__mul__, OBJ_MULTIPLY), .twin = OBJ_SLOT(repeat)},
+    {RIGHT(__rmul__, OBJ_MULTIPLY), .twin = OBJ_SLOT(repeat)},
+    {LEFT(__mod__, OBJ_REMAINDER)},
+    {RIGHT(__rmod__, OBJ_REMAINDER)},
+    {LEFT(__divmod__, OBJ_DIVMOD)},
+    {RIGHT(__rdivmod__, OBJ_DIVMOD)},
+    {DEF(__pow__, power, wrap_power, OBJ_UNCHECKED_COUNT)},
+    {DEF(__rpow__, power, wrap_right_power, OBJ_UNCHECKED_COUNT)},
+    {UNARY(__neg__, OBJ_NEGATIVE)},
+    {UNARY(__pos__, OBJ_POSITIVE)},
+    {UNARY(__abs__, OBJ_ABSOLUTE)},
     {DEF(__bool__, truth, wrap_truth, 0)},
+    {UNARY(__invert__, OBJ_INVERT)},
+    {LEFT(__lshift__, OBJ_LSHIFT)},
+    {RIGHT(__rlshift__, OBJ_LSHIFT)},
+    {LEFT(__rshift__, OBJ_RSHIFT)},
+    {RIGHT(__rrshift__, OBJ_RSHIFT)},
+    {LEFT(__and__, OBJ_AND)},
+    {RIGHT(__rand__, OBJ_AND)},
+    {LEFT(__xor__, OBJ_XOR)},
+    {RIGHT(__rxor__, OBJ_XOR)},
+    {LEFT(__or__, OBJ_OR)},
+    {RIGHT(__ror__, OBJ_OR)},
     {DEF(__int__, to_int, wrap_conversion, 0)},
     {DEF(__float__, to_float, wrap_conversion, 0)},
+    {IN_PLACE(__iadd__, OBJ_ADD), .twin = OBJ_SLOT(in_place_concat)},
+    {IN_PLACE(__isub__, OBJ_SUBTRACT)},
+    {IN_PLACE(__imul__, OBJ_MULTIPLY), .twin = OBJ_SLOT(in_place_repeat)},
+    {IN_PLACE(__imod__, OBJ_REMAINDER)},
+    {DEF(__ipow__, in_place_power, wrap_power, OBJ_UNCHECKED_COUNT)},
+    {IN_PLACE(__ilshift__, OBJ_LSHIFT)},
+    {IN_PLACE(__irshift__, OBJ_RSHIFT)},
+    {IN_PLACE(__iand__, OBJ_AND)},
+    {IN_PLACE(__ixor__, OBJ_XOR)},
+    {IN_PLACE(__ior__, OBJ_OR)},
+    {LEFT(__floordiv__, OBJ_FLOOR_DIVIDE)},
+    {RIGHT(__rfloordiv__, OBJ_FLOOR_DIVIDE)},
+    {LEFT(__truediv__, OBJ_TRUE_DIVIDE)},
+    {RIGHT(__rtruediv__, OBJ_TRUE_DIVIDE)},
+    {IN_PLACE(__ifloordiv__, OBJ_FLOOR_DIVIDE)},
+    {IN_PLACE(__itruediv__, OBJ_TRUE_DIVIDE)},
     {DEF(__index__, index, wrap_conversion, 0)},
+    {LEFT(__matmul__, OBJ_MATRIX_MULTIPLY)},
+    {RIGHT(__rmatmul__, OBJ_MATRIX_MULTIPLY)},
+    {IN_PLACE(__imatmul__, OBJ_MATRIX_MULTIPLY)},
     {DEF(__len__, mapping_length, wrap_length, 0), .twin = OBJ_SLOT(sequence_length)},
     {DEF(__getitem__, subscript, wrap_subscript, 1), .twin = OBJ_SLOT(item)},
     {DEF(__setitem__, assign_subscript, wrap_assign_subscript, 2), .twin = OBJ_SLOT(assign_item)},
     {DEF(__delitem__, assign_subscript, wrap_assign_subscript, 1), .twin = OBJ_SLOT(assign_item)},
     {DEF(__len__, sequence_length, wrap_length, 0), .twin = OBJ_SLOT(mapping_length)},
+    {DEF(__add__, concat, wrap_update, 1), .op = OBJ_ADD, .twin = OBJ_SLOT(binary[OBJ_ADD])},
+    {DEF(__mul__, repeat, wrap_repeat, 1), .twin = OBJ_SLOT(binary[OBJ_MULTIPLY])},
+    {DEF(__rmul__, repeat, wrap_repeat, 1), .twin = OBJ_SLOT(binary[OBJ_MULTIPLY])},
     {DEF(__getitem__, item, wrap_item, 1), .twin = OBJ_SLOT(subscript)},
     {DEF(__setitem__, assign_item, wrap_item, 2), .twin = OBJ_SLOT(assign_subscript)},
     {DEF(__delitem__, assign_item, wrap_item, 1), .twin = OBJ_SLOT(assign_subscript)},
     {DEF(__contains__, contains, wrap_contains, 1)},
+    {DEF(__iadd__, in_place_concat, wrap_update, 1), .op = OBJ_ADD, .twin = OBJ_SLOT(in_place[OBJ_ADD])},
+    {DEF(__imul__, in_place_repeat, wrap_repeat, 1), .twin = OBJ_SLOT(in_place[OBJ_MULTIPLY])},
 };
 
 static ObjRef create_with_the_rest(const ObjType *type, Obj *const *args, ObjSize count) {

@@ -5,7 +5,9 @@
 #include "types/callables/builtin_function.h"
 #include "types/tables/dict.h"
 
-/* A set of slots. Bit i stands for the slot whose first name is obj_slot_defs[i]. */
+#include <limits.h>
+
+/* A set of slots. Bit i stands for the slot whose first name is first_defs[i]. */
 typedef uint64_t SlotSet;
 #define ALL_SLOTS (~(SlotSet)0)
 
@@ -15,12 +17,14 @@ typedef struct SpecialName {
 } SpecialName;
 
 enum {
-    NAME_TABLE_SIZE = 256
+    NAME_TABLE_SIZE = 512
 };
 
 /* Open addressing by the hash of the name. */
 static SpecialName name_table[NAME_TABLE_SIZE];
 static Obj *def_names[OBJ_SLOT_DEF_COUNT];
+static const ObjSlotDef *first_defs[sizeof(SlotSet) * CHAR_BIT];
+static Obj *const *names_by_slot[sizeof(ObjType) / sizeof(ObjSlotValue)];
 static SlotSet existing_slots;
 
 static SpecialName *probe(Obj *name) {
@@ -31,27 +35,34 @@ static SpecialName *probe(Obj *name) {
 }
 
 static void index_names(void) {
-    int first = 0;
+    int bit = -1;
     for (int i = 0; i < OBJ_SLOT_DEF_COUNT; i++) {
-        if (obj_slot_defs[i].slot != obj_slot_defs[first].slot)
-            first = i;
+        if (i == 0 || obj_slot_defs[i].slot != obj_slot_defs[i - 1].slot) {
+            assert(bit + 1 < OBJ_ARRAY_LENGTH(first_defs));
+            first_defs[++bit] = &obj_slot_defs[i];
+            names_by_slot[obj_slot_defs[i].slot / sizeof(ObjSlotValue)] = &def_names[i];
+        }
         def_names[i] = obj_static_name(obj_slot_defs[i].name);
         SpecialName *entry = probe(def_names[i]);
         entry->name = def_names[i];
-        entry->slots |= (SlotSet)1 << first;
+        entry->slots |= (SlotSet)1 << bit;
         existing_slots |= entry->slots;
     }
 }
 
 /* Returns the slot's first name. */
 static const ObjSlotDef *pop_slot(SlotSet *slots) {
-    const ObjSlotDef *first = &obj_slot_defs[__builtin_ctzll(*slots)];
+    const ObjSlotDef *first = first_defs[__builtin_ctzll(*slots)];
     *slots &= *slots - 1;
     return first;
 }
 
 static Obj *name_of(const ObjSlotDef *def) {
     return def_names[def - obj_slot_defs];
+}
+
+Obj *obj_slot_name(size_t slot, int which) {
+    return names_by_slot[slot / sizeof(ObjSlotValue)][which];
 }
 
 const ObjSlotDef *obj_slot_def_for(const ObjType *type, Obj *name) {
@@ -109,7 +120,7 @@ static void resolve_wrapper(Resolution *resolution, ObjType *type, const ObjSlot
     const ObjSlotDef *wrapped = obj_wrapped_def(wrapper);
     const ObjType *owner = obj_descriptor_owner(wrapper);
     ObjSlotValue function = obj_slot_get(obj_wrapped_type(wrapper), wrapped->slot);
-    /* A mapping's wrapper alone does not make its subclass a sequence, nor the reverse. */
+    /* A mapping's or a number's wrapper alone does not make its subclass a sequence, nor the reverse. */
     if (!def->twin || obj_slot_get(type, def->slot) || !obj_slot_get(type, def->twin))
         resolution->has_hook = true;
     if ((!resolution->direct || resolution->direct == function) && wrapped->wrap == def->wrap &&

@@ -33,19 +33,19 @@ enum {
     OBJ_UNCHECKED_COUNT = -1
 };
 
-/* Ties a name to a slot. A slot may have several names, and a name may have a mapping and a sequence slot. */
+/* Ties a name to a slot. A slot may have several names, and a name may have a sequence slot and one other. */
 typedef struct ObjSlotDef {
     const char *name;
     size_t slot;
     ObjRef (*wrap)(const ObjSlotCall *call); /* NULL if no wrapper stands for the name */
     int argument_count;
-    ObjCompareOp op;
+    int op;      /* of a comparison or an operator */
     size_t twin; /* the name's other slot, or 0 */
 } ObjSlotDef;
 
 /* In CPython's order, which keeps the names of a slot together. */
 enum {
-    OBJ_SLOT_DEF_COUNT = 35
+    OBJ_SLOT_DEF_COUNT = 85
 };
 extern const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT];
 
@@ -55,6 +55,8 @@ extern const ObjType obj_hooks, obj_fallbacks;
 
 /* The def by which a built-in shows its slot under a name. NULL if it has no such slot. */
 const ObjSlotDef *obj_slot_def_for(const ObjType *type, Obj *name);
+/* The first or second name of a slot. */
+Obj *obj_slot_name(size_t slot, int which);
 /* Fills the empty slots, but for `create`, from one base. */
 void obj_inherit_slots(ObjType *type, const ObjType *base);
 /* The same from the whole MRO. */

@@ -66,6 +66,15 @@ static ObjRef type_repr(Obj *self) {
     return text;
 }
 
+static bool can_join_union(const Obj *operand) {
+    return operand == OBJ_NONE || obj_is_type(operand);
+}
+
+static ObjRef type_or(Obj *left, Obj *right, ObjBinaryOp op) {
+    return can_join_union(left) && can_join_union(right) ? obj_raise_unsupported("a union of types")
+                                                         : OBJ_NOT_IMPLEMENTED;
+}
+
 /* ---- Stores ---- */
 
 static int store_in_dict(ObjType *type, Obj *name, Obj *value, ObjRef *old) {
@@ -234,6 +243,7 @@ ObjType obj_type_type = {
     .init = type_init,
     .call = type_call,
     .repr = type_repr,
+    .binary[OBJ_OR] = type_or,
     .get_attr = obj_type_get_attr,
     .set_attr = obj_type_set_attr,
     .methods = type_methods,

@@ -3,13 +3,11 @@
 #include "protocols/call.h"
 #include "types/numbers/hash.h"
 
-ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def,
-                            const ObjMethodDef *method) {
+ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def) {
     ObjSlotWrapper *wrapper = (ObjSlotWrapper *)obj_descriptor_new(&obj_slot_wrapper_type, owner, name);
     if (!wrapper)
         return NULL;
     wrapper->def = def;
-    wrapper->method = method;
     return &wrapper->descriptor.head;
 }
 
@@ -28,12 +26,6 @@ static ObjRef call_slot(const ObjSlotCall *call) {
     return status < 0 ? NULL : call->def->wrap(call);
 }
 
-static ObjRef call_operator(const ObjMethodDef *def, Obj *self, Obj *const *args, ObjSize count) {
-    OBJ_LOCKED(obj_receiver(self));
-    int expected = def->arity == OBJ_ANY_ARGS ? OBJ_UNCHECKED_COUNT : def->arity == OBJ_ONE_ARG;
-    return check_count(count, expected) < 0 ? NULL : def->call(self, args, count);
-}
-
 static ObjRef call_wrapped(Obj *object, Obj *self, Obj *const *args, ObjSize count) {
     const ObjSlotWrapper *wrapper = (ObjSlotWrapper *)object;
     const ObjType *owner = obj_wrapped_type(object);
@@ -42,8 +34,6 @@ static ObjRef call_wrapped(Obj *object, Obj *self, Obj *const *args, ObjSize cou
     if (wrapper->def)
         return call_slot(
             &(ObjSlotCall){.def = wrapper->def, .owner = owner, .self = self, .args = args, .count = count});
-    if (wrapper->method)
-        return call_operator(wrapper->method, self, args, count);
     return obj_raise_unsupported("%s.%s", owner->name,
                                  obj_str_utf8(obj_descriptor_name(object), &(ObjSize){0}));
 }

@@ -6,11 +6,10 @@
 #include "classes/slots.h"
 #include "types/descriptors/descriptor.h"
 
-/* An operator that has no slot in this runtime has `method` instead of `def`. A placeholder has neither. */
+/* A placeholder, for a slot that this runtime lacks, has no `def`. */
 typedef struct ObjSlotWrapper {
     ObjDescriptor descriptor;
     const ObjSlotDef *def;
-    const ObjMethodDef *method;
 } ObjSlotWrapper;
 
 typedef struct ObjMethodWrapper {
@@ -21,8 +20,7 @@ typedef struct ObjMethodWrapper {
 
 extern ObjType obj_slot_wrapper_type, obj_method_wrapper_type;
 
-ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def,
-                            const ObjMethodDef *method);
+ObjRef obj_slot_wrapper_new(ObjType *owner, const char *name, const ObjSlotDef *def);
 
 /* NULL for anything but the wrapper of a slot. */
 static inline const ObjSlotDef *obj_wrapped_def(const Obj *object) {

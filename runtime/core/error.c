@@ -254,11 +254,11 @@ static ObjRef take_normalized(void) {
 void obj_error_write_unraisable(const char *format, ...) {
     assert(obj_thread.pending);
     /* In CPython it dies last. */
-    ObjRef traceback = obj_field_get(obj_thread.pending, obj_exception_traceback(obj_thread.pending));
+    ObjRef traceback = obj_field_get(obj_thread.pending, obj_exception_traceback_field(obj_thread.pending));
     ObjRef exception = take_normalized();
-    ObjRef own_traceback = obj_field_get(exception, obj_exception_traceback(exception));
+    ObjRef own_traceback = obj_field_get(exception, obj_exception_traceback_field(exception));
     if (!own_traceback)
-        obj_field_set(exception, obj_exception_traceback(exception), obj_xretain(traceback));
+        obj_field_set(exception, obj_exception_traceback_field(exception), obj_xretain(traceback));
     obj_xdecref(own_traceback);
     va_list arguments;
     va_start(arguments, format);

@@ -7,8 +7,7 @@
  * stored through the last parameter), 0 (absent, NULL stored) or -1. Any call that compares, hashes, looks
  * up or releases an object can run a hook, and a hook can change or free whatever is not held.
  *
- * Calls are positional. The library is single-threaded, unless it and its users are compiled with
- * OBJ_FREE_THREADED. */
+ * The library is single-threaded, unless it and its users are compiled with OBJ_FREE_THREADED. */
 #ifndef OBJRT_H
 #define OBJRT_H
 
@@ -224,6 +223,35 @@ typedef enum ObjCompareOp {
     OBJ_GE
 } ObjCompareOp;
 
+typedef enum ObjBinaryOp {
+    OBJ_ADD,
+    OBJ_SUBTRACT,
+    OBJ_MULTIPLY,
+    OBJ_MATRIX_MULTIPLY,
+    OBJ_TRUE_DIVIDE,
+    OBJ_FLOOR_DIVIDE,
+    OBJ_REMAINDER,
+    OBJ_LSHIFT,
+    OBJ_RSHIFT,
+    OBJ_AND,
+    OBJ_XOR,
+    OBJ_OR,
+    OBJ_DIVMOD, /* has no in-place form */
+    OBJ_POWER   /* has slots of its own, which take a modulus */
+} ObjBinaryOp;
+
+typedef enum ObjUnaryOp {
+    OBJ_NEGATIVE,
+    OBJ_POSITIVE,
+    OBJ_ABSOLUTE,
+    OBJ_INVERT
+} ObjUnaryOp;
+
+/* An operator's slot is told its operator, so that one function can serve several. */
+typedef ObjRef (*ObjBinaryFn)(Obj *left, Obj *right, ObjBinaryOp op);
+typedef ObjRef (*ObjPowerFn)(Obj *base, Obj *exponent, Obj *modulus); /* the modulus may be None */
+typedef ObjRef (*ObjUnaryFn)(Obj *self, ObjUnaryOp op);
+
 /* A non-zero result ends the walk and is passed on. */
 typedef int (*ObjVisitor)(Obj *referent, void *context);
 #define OBJ_VISIT(referent)                                                                                  \
@@ -234,6 +262,18 @@ typedef int (*ObjVisitor)(Obj *referent, void *context);
     } while (0)
 
 typedef ObjRef (*ObjCallFn)(Obj *self, Obj *const *args, ObjSize count);
+
+/* The keyword arguments of a call, of which there is at least one. They are either in a dict, or they are a
+ * tuple of names and an array of values. obj_keywords_next reads both forms. */
+typedef struct ObjKeywords {
+    Obj *dict;
+    Obj *names;
+    Obj *const *values;
+} ObjKeywords;
+
+typedef ObjRef (*ObjKeywordCallFn)(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords);
+typedef ObjRef (*ObjKeywordCreateFn)(ObjType *type, Obj *const *args, ObjSize count,
+                                     const ObjKeywords *keywords);
 
 /* The descriptor checks the first two arities, in CPython's words, before the function runs. */
 typedef enum ObjArity {
@@ -254,6 +294,9 @@ typedef struct ObjMethodDef {
     ObjCallFn call;
     ObjArity arity;
     ObjBinding binding;
+    /* Runs instead of `call` if there are keywords; NULL refuses them. If `call` is NULL it always runs, and
+     * gets NULL for no keywords. */
+    ObjKeywordCallFn call_keywords;
 } ObjMethodDef;
 
 /* An ObjRef field, shown as an attribute. */
@@ -320,6 +363,13 @@ struct ObjType {
     ObjRef (*construct)(ObjType *type, Obj *const *args, ObjSize count);
     ObjCallFn call;
 
+    /* Each of these runs instead of its namesake above if the call has keywords, and is inherited with it.
+     * NULL refuses keywords, except that `create` leaves them to a type's own `init`. */
+    ObjKeywordCreateFn create_keywords;
+    int (*init_keywords)(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords);
+    ObjKeywordCreateFn construct_keywords;
+    ObjKeywordCallFn call_keywords;
+
     ObjRef (*repr)(Obj *self);
     ObjRef (*str)(Obj *self);
     ObjHash (*hash)(Obj *self);
@@ -328,6 +378,18 @@ struct ObjType {
     ObjRef (*index)(Obj *self);
     ObjRef (*to_int)(Obj *self);
     ObjRef (*to_float)(Obj *self);
+
+    /* The type may be that of either operand of `binary`, and of any of `power`. These and the in-place slots
+     * return NotImplemented for operands that they do not take. */
+    ObjBinaryFn binary[OBJ_POWER];
+    ObjPowerFn power;
+    ObjBinaryFn in_place[OBJ_DIVMOD];
+    ObjPowerFn in_place_power;
+    ObjUnaryFn unary[OBJ_INVERT + 1];
+    /* What `+` and `*` fall back on for a sequence. The count may be negative. */
+    ObjBinaryFn concat, in_place_concat;
+    ObjRef (*repeat)(Obj *self, ObjSize count);
+    ObjRef (*in_place_repeat)(Obj *self, ObjSize count);
 
     ObjRef (*get_attr)(Obj *self, Obj *name);
     int (*set_attr)(Obj *self, Obj *name, Obj *value);
@@ -494,6 +556,7 @@ ObjRef obj_error_swap_handled(ObjRef exception);
 Obj *obj_error_handled(void);
 Obj *obj_exception_args(Obj *exception); /* a tuple; NULL once the collector has cleared it */
 void obj_exception_set_cause(Obj *exception, ObjRef cause);
+ObjRef obj_exception_traceback(Obj *exception); /* NULL, with nothing pending, if it has none */
 
 /* ---- Protocols ---- */
 
@@ -526,6 +589,9 @@ int obj_generic_set_attr(Obj *object, Obj *name, Obj *value);
 int obj_get_method(Obj *object, Obj *name, ObjRef *method);
 /* Looks a special method up on the type and binds it. */
 int obj_lookup_special(Obj *object, Obj *name, ObjRef *method);
+/* The same, as `with` does it. A function stays unbound, and then `*self` is the object; otherwise it is
+ * NULL. A missing method gives NULL with nothing pending. */
+ObjRef obj_lookup_special_method(Obj *object, Obj *name, ObjRef *self);
 ObjRef obj_dir(Obj *object);
 int obj_is_instance(Obj *object, Obj *classes);
 int obj_is_subclass(Obj *derived, Obj *classes);
@@ -549,11 +615,29 @@ bool obj_is_iterator(const Obj *object);
 ObjRef obj_self_iter(Obj *object);
 ObjRef obj_next_not_implemented(Obj *object); /* the slot of a class that has no __next__ */
 int obj_contains(Obj *container, Obj *value);
+/* Unpacks as an assignment does. Stores `before` items; then, unless `after` is -1, a list of the starred
+ * ones and `after` more. Failure stores nothing. */
+int obj_unpack(Obj *iterable, int before, int after, ObjRef *items);
 
 ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count);
 ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count);
 bool obj_is_callable(const Obj *object);
+/* `names` is a tuple of distinct strs, or NULL. Their values follow the `count` positional arguments. */
+ObjRef obj_call_keywords(Obj *callable, Obj *const *args, ObjSize count, Obj *names);
+/* `callable(*args, **keywords)`, for a tuple and a dict or NULL. */
+ObjRef obj_call_dict(Obj *callable, Obj *args, Obj *keywords);
+/* Start with `*position` at 0. Takes NULL as no keywords. */
+bool obj_keywords_next(const ObjKeywords *keywords, ObjSize *position, Obj **name, Obj **value);
+/* Adds `**mapping` to the dict of keywords for a call. The errors are a call's, and name the callable. */
+int obj_keywords_merge(Obj *callable, Obj *keywords, Obj *mapping);
+/* How errors name a callable: "module.qualname()", or its str if it has no `__qualname__`. */
+ObjRef obj_callable_description(Obj *callable);
+
+ObjRef obj_binary(Obj *left, Obj *right, ObjBinaryOp op);
+ObjRef obj_in_place(Obj *left, Obj *right, ObjBinaryOp op);
+ObjRef obj_power(Obj *base, Obj *exponent, Obj *modulus); /* the modulus may be None */
+ObjRef obj_unary(Obj *object, ObjUnaryOp op);
 
 /* An int, perhaps of a subclass, by `__index__`. */
 ObjRef obj_index(Obj *object);
@@ -605,6 +689,7 @@ ObjSize obj_str_length(const Obj *text);
 const void *obj_str_data(const Obj *text, int *width);
 /* Valid while the str lives, and ends with a NUL. A surrogate raises UnicodeEncodeError. */
 const char *obj_str_utf8(Obj *text, ObjSize *size);
+ObjRef obj_str_join(Obj *separator, Obj *const *items, ObjSize count);
 ObjRef obj_bytes_new(const char *data, size_t size);
 const char *obj_bytes_data(const Obj *bytes, ObjSize *size);
 
@@ -618,6 +703,7 @@ Obj *const *obj_tuple_items(const Obj *tuple, ObjSize *count);
 ObjRef obj_list_from_array(Obj *const *items, ObjSize count);
 ObjRef obj_list_from_iterable(Obj *iterable);
 int obj_list_append(Obj *list, Obj *item);
+int obj_list_extend(Obj *list, Obj *iterable);
 int obj_list_sort(Obj *list);
 /* Valid until the list changes. */
 Obj *const *obj_list_items(const Obj *list, ObjSize *count);
@@ -630,6 +716,8 @@ ObjSize obj_dict_size(const Obj *dict);
 int obj_dict_get(Obj *dict, Obj *key, ObjRef *value);
 int obj_dict_set(Obj *dict, Obj *key, Obj *value);
 int obj_dict_delete(Obj *dict, Obj *key);
+/* Takes a dict, or anything with `keys` and `__getitem__`. */
+int obj_dict_update(Obj *dict, Obj *other);
 void obj_dict_clear(Obj *dict);
 /* Start with `*position` at 0. Runs no hook. */
 bool obj_dict_next(const Obj *dict, ObjSize *position, Obj **key, Obj **value);
@@ -638,6 +726,7 @@ bool obj_dict_next(const Obj *dict, ObjSize *position, Obj **key, Obj **value);
 ObjRef obj_set_new(Obj *iterable);
 ObjRef obj_frozenset_new(Obj *iterable);
 int obj_set_add(Obj *set, Obj *key);
+int obj_set_update(Obj *set, Obj *iterable);
 ObjSize obj_set_size(const Obj *set);
 bool obj_set_next(const Obj *set, ObjSize *position, Obj **key);
 
@@ -668,9 +757,14 @@ typedef struct ObjFrame ObjFrame;
 typedef struct ObjCode {
     ObjRef (*run)(ObjFrame *frame);
     const void *data;
-    Obj *const *parameter_names;
-    ObjSize parameter_count;
-    ObjSize local_count; /* parameters first, then the rest, the closure's cells last */
+    Obj *const *parameter_names; /* the positional ones, then the keyword-only ones */
+    ObjSize parameter_count;     /* of the positional ones */
+    /* In order: the named parameters, `*args`, `**keywords`, the rest, and the closure's cells. */
+    ObjSize local_count;
+    ObjSize positional_only_count;
+    ObjSize keyword_only_count;
+    bool has_star_args;
+    bool has_star_keywords;
 } ObjCode;
 
 /* A call in progress. Its locals are released last to first, unless a traceback keeps them. */
@@ -683,18 +777,21 @@ struct ObjFrame {
     ObjFrame *caller;
 };
 
-/* All but `code`, `name` and `qualname` may be NULL. `defaults` and `closure` are tuples. `globals` is
- * only kept alive. A free-threaded build frees a `top_level` function, one defined directly in a module or a
- * class, only in a collection. */
+/* All but `code`, `name` and `qualname` may be NULL. `defaults` and `closure` are tuples, and
+ * `keyword_defaults` is a dict. `globals` is only kept alive. A free-threaded build frees a `top_level`
+ * function, one defined directly in a module or a class, only in a collection. */
 typedef struct ObjFunctionParts {
     const ObjCode *code;
     Obj *name, *qualname, *doc, *globals, *defaults, *closure;
     bool top_level;
+    Obj *keyword_defaults;
 } ObjFunctionParts;
 
 ObjRef obj_function_new(const ObjFunctionParts *parts);
 /* As the interpreter calls a function: the frame takes over the caller's references. */
 ObjRef obj_function_call_consuming(ObjRef function, ObjRef *args, ObjSize count);
+/* The same with the arguments of obj_call_keywords. It takes over the values of the keywords too. */
+ObjRef obj_function_call_keywords_consuming(ObjRef function, ObjRef *args, ObjSize count, Obj *names);
 ObjRef obj_method_new(Obj *function, Obj *self);
 Obj *obj_method_function(const Obj *method);
 Obj *obj_method_self(const Obj *method);
@@ -705,5 +802,7 @@ int obj_traceback_line(Obj *exception);
 /* The class statement. The body is a function that fills its frame's `names` and returns the `__class__`
  * cell or None. The metaclass may be NULL. */
 ObjRef obj_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass);
+/* The same with keywords, which follow the bases as for obj_call_keywords. `metaclass` may be among them. */
+ObjRef obj_build_class_keywords(Obj *body, Obj *name, Obj *const *args, ObjSize base_count, Obj *names);
 
 #endif

@@ -1,5 +1,6 @@
 /* Subscripts. The mapping slots take any key and go first; the sequence slots take a position. */
 #include "protocols/arguments.h"
+#include "protocols/number.h"
 
 static int raise_about_type(const char *format, const Obj *object) {
     obj_raise(&obj_exc_TypeError, format, object->type->name);
@@ -85,17 +86,12 @@ ObjRef obj_get_item(Obj *object, Obj *key) {
     return NULL;
 }
 
-/* Whether CPython's type has a table of sequence slots, as every class does. If so, a key's `__index__` runs
- * even though the store is bound to fail. */
-static bool has_sequence_table(const ObjType *type) {
-    return (type->flags & OBJ_TYPE_HEAP) || type->sequence_length || type->item || type->contains;
-}
-
+/* With a table of sequence slots, a key's `__index__` runs even though the store is bound to fail. */
 static int assign(Obj *object, Obj *key, Obj *value) {
     const ObjType *type = object->type;
     if (OBJ_LIKELY(type->assign_subscript))
         return type->assign_subscript(object, key, value);
-    if (type->assign_item || (obj_has_index(key) && has_sequence_table(type))) {
+    if (type->assign_item || (obj_has_index(key) && obj_has_sequence_table(type))) {
         ObjSize position;
         return position_from_key(key, &position) < 0 ? -1 : obj_sequence_set_item(object, position, value);
     }

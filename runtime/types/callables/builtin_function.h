@@ -20,8 +20,6 @@ ObjRef obj_builtin_function_new(const ObjMethodDef *def, Obj *self, const char *
 
 /* Raises "dict.keys() takes no arguments (1 given)" or its kin, naming `callable`. Returns NULL. */
 ObjRef obj_raise_wrong_arity(Obj *callable, ObjArity arity, ObjSize count);
-/* "module.qualname()", or the str of a callable that has no `__qualname__`. */
-ObjRef obj_callable_description(Obj *callable);
 /* The `__qualname__` attribute of the type that owns a method, which must be a str. `path` names the type in
  * the error. */
 ObjRef obj_owner_qualname(Obj *type, const char *path);

@@ -208,6 +208,10 @@ static int set_context(Obj *self, Obj *value) {
     return 0;
 }
 
+ObjRef obj_exception_traceback(Obj *exception) {
+    return obj_field_get(exception, obj_exception_traceback_field(exception));
+}
+
 void obj_exception_set_cause(Obj *exception, ObjRef cause) {
     OBJ_LOCKED(exception);
     obj_as_exception(exception)->suppress_context = true;

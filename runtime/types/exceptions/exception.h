@@ -132,7 +132,7 @@ static inline ObjException *obj_as_exception(const Obj *exception) {
     return (ObjException *)exception;
 }
 
-static inline ObjRef *obj_exception_traceback(Obj *exception) {
+static inline ObjRef *obj_exception_traceback_field(Obj *exception) {
     return &obj_as_exception(exception)->traceback;
 }
 

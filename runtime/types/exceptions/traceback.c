@@ -9,7 +9,7 @@ static ObjTraceback *as_traceback(Obj *object) {
 
 static void prepend(Obj *exception, ObjRef entry) {
     OBJ_LOCKED(exception);
-    ObjRef *chain = obj_exception_traceback(exception);
+    ObjRef *chain = obj_exception_traceback_field(exception);
     as_traceback(entry)->next = *chain;
     obj_gc_track(entry);
     *chain = entry;
@@ -34,7 +34,7 @@ void obj_traceback_here(int line) {
 int obj_traceback_line(Obj *exception) {
     OBJ_LOCKED(exception);
     int line = 0;
-    for (Obj *entry = *obj_exception_traceback(exception); entry; entry = as_traceback(entry)->next)
+    for (Obj *entry = *obj_exception_traceback_field(exception); entry; entry = as_traceback(entry)->next)
         line = as_traceback(entry)->line;
     return line;
 }

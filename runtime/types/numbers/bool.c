@@ -19,6 +19,12 @@ static ObjRef bool_repr(Obj *self) {
     return self == OBJ_TRUE ? OBJ_NAME(True) : OBJ_NAME(False);
 }
 
+static ObjRef bool_logic(Obj *left, Obj *right, ObjBinaryOp op) {
+    ObjRef result = obj_int_binary(left, right, op);
+    bool has_bools = left->type == &obj_bool_type && right->type == &obj_bool_type;
+    return has_bools ? obj_bool(obj_int_clamped(result)) : result; /* 0 and 1 are shared */
+}
+
 ObjType obj_bool_type = {
     OBJ_TYPE_HEAD,
     .name = "bool",
@@ -29,4 +35,5 @@ ObjType obj_bool_type = {
     .create = bool_create,
     .construct = bool_construct,
     .repr = bool_repr,
+    .binary = {[OBJ_AND] = bool_logic, [OBJ_XOR] = bool_logic, [OBJ_OR] = bool_logic},
 };

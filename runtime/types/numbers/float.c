@@ -59,6 +59,18 @@ ObjRef obj_number_float(Obj *object) {
     return is_text < 0 ? NULL : obj_float_parse(object);
 }
 
+int obj_float_argument(Obj *object, double *value) {
+    ObjRef number = obj_is_float(object) ? obj_retain(object)
+                    : object->type->to_float || obj_has_index(object)
+                        ? obj_number_float(object)
+                        : obj_raise(&obj_exc_TypeError, "must be real number, not %.50s", object->type->name);
+    if (!number)
+        return -1;
+    *value = obj_float_value(number);
+    obj_decref(number);
+    return 0;
+}
+
 /* ---- Life ---- */
 
 static ObjRef float_construct(ObjType *type, Obj *const *args, ObjSize count) {
@@ -145,6 +157,7 @@ static ObjRef float_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static const ObjMethodDef float_methods[] = {
+    {.name = "__round__", .call = obj_float_round_method, .arity = OBJ_ANY_ARGS},
     {.name = "__format__", .call = obj_format_float_method, .arity = OBJ_ONE_ARG},
     {.name = "__getnewargs__", .call = float_get_new_args, .arity = OBJ_NO_ARGS},
     {0},
@@ -174,6 +187,11 @@ ObjType obj_float_type = {
     .truth = float_truth,
     .to_int = float_to_int,
     .to_float = float_exact,
+    .binary = {[OBJ_ADD... OBJ_MULTIPLY] = obj_float_binary,
+               [OBJ_TRUE_DIVIDE... OBJ_REMAINDER] = obj_float_binary,
+               [OBJ_DIVMOD] = obj_float_binary},
+    .power = obj_float_power,
+    .unary = {[OBJ_NEGATIVE... OBJ_ABSOLUTE] = obj_float_unary},
     .methods = float_methods,
     .getsets = float_getsets,
 };

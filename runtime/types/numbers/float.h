@@ -15,8 +15,16 @@ static inline bool obj_is_float(const Obj *object) {
 
 /* `float(object)`. The result is exact. */
 ObjRef obj_number_float(Obj *object);
+/* The value of a float, or of what `__float__` or `__index__` gives. Unlike `float`, it refuses text. */
+int obj_float_argument(Obj *object, double *value);
 /* Parses a str or bytes as `float(text)` does. */
 ObjRef obj_float_parse(Obj *text);
+
+/* Slots and a method, in float_arithmetic.c. */
+ObjRef obj_float_binary(Obj *left, Obj *right, ObjBinaryOp op);
+ObjRef obj_float_power(Obj *base, Obj *exponent, Obj *modulus);
+ObjRef obj_float_unary(Obj *self, ObjUnaryOp op);
+ObjRef obj_float_round_method(Obj *self, Obj *const *args, ObjSize count);
 
 typedef struct ObjFloatStyle {
     char notation; /* printf's e, f or g, or r for the shortest digits that read back the same */

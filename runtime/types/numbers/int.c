@@ -1,5 +1,6 @@
 /* The type int: conversions to it, its constructor and its special methods. */
 #include "types/numbers/int.h"
+#include "protocols/number.h"
 #include "types/text/format.h"
 #include "types/text/text.h"
 
@@ -115,28 +116,22 @@ static ObjRef int_to_float(Obj *self) {
 
 /* ---- Methods and attributes ---- */
 
-static ObjRef int_add(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_is_int(args[0]) ? obj_int_add(self, args[0]) : OBJ_NOT_IMPLEMENTED;
+static ObjRef int_round(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("__round__", count, 0, 1) < 0)
+        return NULL;
+    ObjRef digits = count == 0 || args[0] == OBJ_NONE ? obj_int_new(0) : obj_index(args[0]);
+    if (!digits)
+        return NULL;
+    obj_replace(&digits, obj_int_negate(digits));
+    if (!digits)
+        return NULL;
+    ObjRef rounded = obj_int_sign(digits) > 0 ? obj_int_round(self, digits, false) : obj_int_exact(self);
+    obj_decref(digits);
+    return rounded;
 }
 
-static ObjRef int_subtract(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_is_int(args[0]) ? obj_int_subtract(self, args[0]) : OBJ_NOT_IMPLEMENTED;
-}
-
-static ObjRef int_subtract_from(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_is_int(args[0]) ? obj_int_subtract(args[0], self) : OBJ_NOT_IMPLEMENTED;
-}
-
-static ObjRef int_negative(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_int_negate(self);
-}
-
-static ObjRef int_positive(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_int_exact(self);
-}
-
-static ObjRef int_absolute(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_int_sign(self) < 0 ? obj_int_negate(self) : obj_int_exact(self);
+static ObjRef int_bit_length(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_int_new((int64_t)obj_int_bit_length(self));
 }
 
 static ObjRef int_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
@@ -144,13 +139,8 @@ static ObjRef int_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static const ObjMethodDef int_methods[] = {
-    {.name = "__add__", .call = int_add, .arity = OBJ_ONE_ARG},
-    {.name = "__radd__", .call = int_add, .arity = OBJ_ONE_ARG},
-    {.name = "__sub__", .call = int_subtract, .arity = OBJ_ONE_ARG},
-    {.name = "__rsub__", .call = int_subtract_from, .arity = OBJ_ONE_ARG},
-    {.name = "__neg__", .call = int_negative, .arity = OBJ_NO_ARGS},
-    {.name = "__pos__", .call = int_positive, .arity = OBJ_NO_ARGS},
-    {.name = "__abs__", .call = int_absolute, .arity = OBJ_NO_ARGS},
+    {.name = "bit_length", .call = int_bit_length, .arity = OBJ_NO_ARGS},
+    {.name = "__round__", .call = int_round, .arity = OBJ_ANY_ARGS},
     {.name = "__format__", .call = obj_format_int_method, .arity = OBJ_ONE_ARG},
     {.name = "__getnewargs__", .call = int_get_new_args, .arity = OBJ_NO_ARGS},
     {0},
@@ -188,6 +178,9 @@ ObjType obj_int_type = {
     .index = obj_int_exact,
     .to_int = obj_int_exact,
     .to_float = int_to_float,
+    .binary = {[OBJ_ADD... OBJ_MULTIPLY] = obj_int_binary, [OBJ_TRUE_DIVIDE... OBJ_DIVMOD] = obj_int_binary},
+    .power = obj_int_power,
+    OBJ_EVERY_UNARY(obj_int_unary),
     .methods = int_methods,
     .getsets = int_getsets,
 };

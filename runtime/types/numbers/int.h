@@ -69,6 +69,25 @@ void obj_int_magnitude(const Obj *integer, ObjMagnitude *magnitude);
 /* Takes an exact int from obj_new_var whose first `size` limbs are filled, and puts it in its proper form. */
 ObjRef obj_int_normalize(ObjRef integer, ObjSize size, bool negative);
 
+/* ---- int_arithmetic.c ---- */
+
+/* The slots. */
+ObjRef obj_int_binary(Obj *left, Obj *right, ObjBinaryOp op);
+ObjRef obj_int_power(Obj *base, Obj *exponent, Obj *modulus);
+ObjRef obj_int_unary(Obj *self, ObjUnaryOp op);
+
+uint64_t obj_int_bit_length(const Obj *integer);
+/* The nearest multiple of ten to the power `zeros`, a positive int. A tie goes to the even one, unless the
+ * int stands for a number that is larger by a fraction. */
+ObjRef obj_int_round(const Obj *integer, Obj *zeros, bool has_fraction);
+ObjRef obj_raise_division_by_zero(void);
+
+static inline bool obj_operator_divides(ObjBinaryOp op) {
+    return op == OBJ_TRUE_DIVIDE || op == OBJ_FLOOR_DIVIDE || op == OBJ_REMAINDER || op == OBJ_DIVMOD;
+}
+
+/* ---- int_text.c ---- */
+
 /* Parses a str or bytes as `int(text, base)` does. The base is 0 or 2 to 36. */
 ObjRef obj_int_parse(Obj *text, int base);
 /* In base 2, 8, 10 or 16: lower case, a minus sign if negative, and no prefix. */

@@ -257,17 +257,11 @@ static ObjRef list_iter(Obj *self) {
     return obj_index_iterator_new(&obj_list_iterator_type, self);
 }
 
-/* ---- Methods ---- */
-
-static ObjRef list_getitem(Obj *self, Obj *const *args, ObjSize count) {
-    return list_subscript(self, args[0]);
-}
-
-static ObjRef list_add(Obj *self, Obj *const *args, ObjSize count) {
-    Obj *other = args[0];
+static ObjRef list_concat(Obj *self, Obj *other, ObjBinaryOp op) {
     if (!obj_has_flag(other, OBJ_TYPE_IS_LIST))
         return obj_raise(&obj_exc_TypeError, "can only concatenate list (not \"%.200s\") to list",
                          other->type->name);
+    OBJ_LOCKED(self);
     OBJ_LOCKED(other);
     ObjRef sum = obj_list_from_array(as_list(self)->items, obj_list_size(self));
     if (sum && extend_from_sequence(as_list(sum), other) < 0)
@@ -275,21 +269,23 @@ static ObjRef list_add(Obj *self, Obj *const *args, ObjSize count) {
     return sum;
 }
 
-static ObjRef list_add_in_place(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_list_extend(self, args[0]) < 0 ? NULL : obj_retain(self);
+static ObjRef list_concat_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
+    return obj_list_extend(self, other) < 0 ? NULL : obj_retain(self);
 }
 
-static ObjRef list_multiply(Obj *self, Obj *const *args, ObjSize count) {
-    ObjSize times, total = obj_repeated_size(self, args[0], &times);
+static ObjRef list_repeat(Obj *self, ObjSize times) {
+    OBJ_LOCKED(self);
+    ObjSize total = obj_repeated_size(self, times);
     ObjRef product = total < 0 ? NULL : unfilled_list(total);
     if (product)
         obj_retain_repeated(as_list(product)->items, total, as_list(self)->items, obj_list_size(self));
     return product;
 }
 
-static ObjRef list_multiply_in_place(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef list_repeat_in_place(Obj *self, ObjSize times) {
+    OBJ_LOCKED(self);
     ObjList *list = as_list(self);
-    ObjSize times, total = obj_repeated_size(self, args[0], &times), size = list->size;
+    ObjSize total = obj_repeated_size(self, times), size = list->size;
     if (total < 0)
         return NULL;
     if (total == 0) {
@@ -300,6 +296,12 @@ static ObjRef list_multiply_in_place(Obj *self, Obj *const *args, ObjSize count)
         obj_retain_repeated(list->items + size, total - size, list->items, size);
     }
     return obj_retain(self);
+}
+
+/* ---- Methods ---- */
+
+static ObjRef list_getitem(Obj *self, Obj *const *args, ObjSize count) {
+    return list_subscript(self, args[0]);
 }
 
 static ObjRef list_reversed(Obj *self, Obj *const *args, ObjSize count) {
@@ -382,11 +384,6 @@ static ObjRef list_sort(Obj *self, Obj *const *args, ObjSize count) {
 
 static const ObjMethodDef list_methods[] = {
     {.name = "__getitem__", .call = list_getitem, .arity = OBJ_ONE_ARG},
-    {.name = "__add__", .call = list_add, .arity = OBJ_ONE_ARG},
-    {.name = "__iadd__", .call = list_add_in_place, .arity = OBJ_ONE_ARG},
-    {.name = "__mul__", .call = list_multiply, .arity = OBJ_ONE_ARG},
-    {.name = "__rmul__", .call = list_multiply, .arity = OBJ_ONE_ARG},
-    {.name = "__imul__", .call = list_multiply_in_place, .arity = OBJ_ONE_ARG},
     {.name = "__reversed__", .call = list_reversed, .arity = OBJ_NO_ARGS},
     {.name = "clear", .call = list_clear, .arity = OBJ_NO_ARGS},
     {.name = "copy", .call = list_copy, .arity = OBJ_NO_ARGS},
@@ -416,6 +413,10 @@ ObjType obj_list_type = {
     .repr = obj_sequence_repr,
     .hash = obj_hash_not_implemented,
     .compare = list_compare,
+    .concat = list_concat,
+    .in_place_concat = list_concat_in_place,
+    .repeat = list_repeat,
+    .in_place_repeat = list_repeat_in_place,
     .mapping_length = list_length,
     .subscript = list_subscript,
     .assign_subscript = list_assign_subscript,

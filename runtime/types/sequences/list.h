@@ -21,7 +21,6 @@ static inline Obj *obj_list_item(const Obj *list, ObjSize index) {
 }
 
 ObjRef obj_list_new(void);
-int obj_list_extend(Obj *list, Obj *iterable);
 
 /* For the list's own files. Replaces a slice by the items of an iterable, or deletes it for NULL. */
 int obj_list_assign_slice(Obj *list, Obj *slice, Obj *iterable);

@@ -31,16 +31,14 @@ void obj_retain_repeated(ObjRef *to, ObjSize total, Obj *const *from, ObjSize co
         obj_retain_items(to + filled, from, count);
 }
 
-ObjSize obj_repeated_size(Obj *sequence, Obj *argument, ObjSize *times) {
-    if (obj_index_argument(argument, &obj_exc_OverflowError, times) < 0)
-        return -1;
-    if (*times <= 0)
+ObjSize obj_repeated_size(Obj *sequence, ObjSize times) {
+    if (times <= 0)
         return 0;
-    if (size_of(sequence) > OBJ_MAX_ITEMS / *times) {
+    if (size_of(sequence) > OBJ_MAX_ITEMS / times) {
         obj_raise_no_memory();
         return -1;
     }
-    return size_of(sequence) * *times;
+    return size_of(sequence) * times;
 }
 
 int obj_sequence_position(Obj *sequence, Obj *key, ObjSize *position) {

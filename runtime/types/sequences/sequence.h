@@ -35,8 +35,8 @@ static inline void obj_retain_slice(ObjRef *to, Obj *const *from, const ObjSlice
 
 /* Fills `total` slots with copy after copy of `count` items. */
 void obj_retain_repeated(ObjRef *to, ObjSize total, Obj *const *from, ObjSize count);
-/* The size of a sequence repeated as often as the argument of `__mul__` says, which `*times` receives. */
-ObjSize obj_repeated_size(Obj *sequence, Obj *argument, ObjSize *times);
+/* The size of a sequence that is repeated so often. */
+ObjSize obj_repeated_size(Obj *sequence, ObjSize times);
 
 /* Converts a subscript that is not a slice, counting a negative one from the end. It may be out of range. */
 int obj_sequence_position(Obj *sequence, Obj *key, ObjSize *position);

@@ -59,6 +59,13 @@ ObjRef obj_tuple_tracked_from_array(Obj *const *items, ObjSize count) {
     return tracked(tuple);
 }
 
+ObjRef obj_pair_of(ObjRef first, ObjRef second) {
+    ObjRef pair = first && second ? obj_tuple_tracked_from_array((Obj *[]){first, second}, 2) : NULL;
+    obj_xdecref(first);
+    obj_xdecref(second);
+    return pair;
+}
+
 static int append_remaining(Obj *list, Obj *iterator) {
     ObjRef item;
     while ((item = obj_next(iterator))) {
@@ -232,8 +239,7 @@ static ObjRef tuple_iter(Obj *self) {
     return obj_index_iterator_new(&obj_tuple_iterator_type, self);
 }
 
-static ObjRef tuple_add(Obj *self, Obj *const *args, ObjSize count) {
-    Obj *other = args[0];
+static ObjRef tuple_concat(Obj *self, Obj *other, ObjBinaryOp op) {
     if (!obj_has_flag(other, OBJ_TYPE_IS_TUPLE))
         return obj_raise(&obj_exc_TypeError, "can only concatenate tuple (not \"%.200s\") to tuple",
                          other->type->name);
@@ -250,8 +256,8 @@ static ObjRef tuple_add(Obj *self, Obj *const *args, ObjSize count) {
     return tracked(sum);
 }
 
-static ObjRef tuple_multiply(Obj *self, Obj *const *args, ObjSize count) {
-    ObjSize times, total = obj_repeated_size(self, args[0], &times);
+static ObjRef tuple_repeat(Obj *self, ObjSize times) {
+    ObjSize total = obj_repeated_size(self, times);
     if (total < 0)
         return NULL;
     if (times == 1 && self->type == &obj_tuple_type)
@@ -275,9 +281,6 @@ static ObjRef tuple_getnewargs(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static const ObjMethodDef tuple_methods[] = {
-    {.name = "__add__", .call = tuple_add, .arity = OBJ_ONE_ARG},
-    {.name = "__mul__", .call = tuple_multiply, .arity = OBJ_ONE_ARG},
-    {.name = "__rmul__", .call = tuple_multiply, .arity = OBJ_ONE_ARG},
     {.name = "__getnewargs__", .call = tuple_getnewargs, .arity = OBJ_NO_ARGS},
     {.name = "index", .call = obj_sequence_index, .arity = OBJ_ANY_ARGS},
     {.name = "count", .call = obj_sequence_count, .arity = OBJ_ONE_ARG},
@@ -297,6 +300,8 @@ ObjType obj_tuple_type = {
     .repr = obj_sequence_repr,
     .hash = tuple_hash,
     .compare = tuple_compare,
+    .concat = tuple_concat,
+    .repeat = tuple_repeat,
     .mapping_length = tuple_length,
     .subscript = tuple_subscript,
     .sequence_length = tuple_length,

@@ -33,6 +33,8 @@ ObjRef obj_tuple_new(ObjSize size);
 void obj_tuple_maybe_untrack(Obj *tuple);
 /* Like obj_tuple_from_array, but tracked whatever it holds, as a tuple that CPython fills item by item is. */
 ObjRef obj_tuple_tracked_from_array(Obj *const *items, ObjSize count);
+/* A tracked tuple of the two. Takes NULL as a failure to pass on. */
+ObjRef obj_pair_of(ObjRef first, ObjRef second);
 /* The xxHash rounds over the items' hashes, which tuple and slice share. */
 int obj_hash_items(Obj *const *items, ObjSize count, uint64_t *state);
 

@@ -150,6 +150,18 @@ static ObjRef dict_iter(Obj *self) {
     return obj_dict_iterator_new(self, OBJ_DICT_KEYS);
 }
 
+static ObjRef dict_or(Obj *left, Obj *right, ObjBinaryOp op) {
+    if (!obj_is_dict(left) || !obj_is_dict(right))
+        return OBJ_NOT_IMPLEMENTED;
+    ObjRef result = obj_dict_copy(left);
+    return result ? obj_table_keep_if_built(result, obj_dict_update_from_any(result, right)) : NULL;
+}
+
+static ObjRef dict_or_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
+    OBJ_LOCKED(self);
+    return obj_dict_update_from_any(self, other) < 0 ? NULL : obj_retain(self);
+}
+
 /* ---- Methods ---- */
 
 static ObjRef dict_getitem(Obj *self, Obj *const *args, ObjSize count) {
@@ -237,29 +249,7 @@ static ObjRef dict_reversed(Obj *self, Obj *const *args, ObjSize count) {
     return obj_dict_reverse_iterator_new(self, OBJ_DICT_KEYS);
 }
 
-static ObjRef unite(Obj *left, Obj *right) {
-    if (!obj_is_dict(left) || !obj_is_dict(right))
-        return OBJ_NOT_IMPLEMENTED;
-    ObjRef result = obj_dict_copy(left);
-    return result ? obj_table_keep_if_built(result, obj_dict_update_from_any(result, right)) : NULL;
-}
-
-static ObjRef dict_or(Obj *self, Obj *const *args, ObjSize count) {
-    return unite(self, args[0]);
-}
-
-static ObjRef dict_ror(Obj *self, Obj *const *args, ObjSize count) {
-    return unite(args[0], self);
-}
-
-static ObjRef dict_ior(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_dict_update_from_any(self, args[0]) < 0 ? NULL : obj_retain(self);
-}
-
 static const ObjMethodDef dict_methods[] = {
-    {.name = "__or__", .call = dict_or, .arity = OBJ_ONE_ARG},
-    {.name = "__ror__", .call = dict_ror, .arity = OBJ_ONE_ARG},
-    {.name = "__ior__", .call = dict_ior, .arity = OBJ_ONE_ARG},
     {.name = "__getitem__", .call = dict_getitem, .arity = OBJ_ONE_ARG},
     {.name = "__contains__", .call = dict_contains, .arity = OBJ_ONE_ARG},
     {.name = "get", .call = dict_get, .arity = OBJ_ANY_ARGS},
@@ -291,6 +281,8 @@ ObjType obj_dict_type = {
     .repr = dict_repr,
     .hash = obj_hash_not_implemented,
     .compare = dict_compare,
+    .binary[OBJ_OR] = dict_or,
+    .in_place[OBJ_OR] = dict_or_in_place,
     .mapping_length = dict_length,
     .subscript = dict_subscript,
     .assign_subscript = dict_assign_subscript,

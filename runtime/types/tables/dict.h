@@ -27,8 +27,6 @@ int obj_dict_contains(Obj *dict, Obj *key);
 int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value);
 /* 1 if the key was there, 0 if it has been added. */
 int obj_dict_set_default(Obj *dict, Obj *key, Obj *value);
-/* Takes a dict, or anything with `keys` and `__getitem__`. */
-int obj_dict_update(Obj *dict, Obj *other);
 ObjRef obj_dict_keys_list(Obj *dict);
 
 #endif

@@ -1,6 +1,7 @@
 /* The views of dict. Those of keys and of items also compare and combine as sets. */
 #include "types/tables/dict_view.h"
 
+#include "protocols/number.h"
 #include "types/sequences/tuple.h"
 #include "types/tables/mappingproxy.h"
 #include "types/tables/set_table.h"
@@ -217,49 +218,17 @@ static ObjRef exclusive_or(Obj *left, Obj *right) {
     return obj_table_keep_if_built(result, status);
 }
 
-static ObjRef view_sub(Obj *self, Obj *const *args, ObjSize count) {
-    return combine(self, args[0], obj_set_difference_update);
-}
-
-static ObjRef view_rsub(Obj *self, Obj *const *args, ObjSize count) {
-    return combine(args[0], self, obj_set_difference_update);
-}
-
-static ObjRef view_and(Obj *self, Obj *const *args, ObjSize count) {
-    return intersect(self, args[0]);
-}
-
-static ObjRef view_rand(Obj *self, Obj *const *args, ObjSize count) {
-    return intersect(args[0], self);
-}
-
-static ObjRef view_xor(Obj *self, Obj *const *args, ObjSize count) {
-    return exclusive_or(self, args[0]);
-}
-
-static ObjRef view_rxor(Obj *self, Obj *const *args, ObjSize count) {
-    return exclusive_or(args[0], self);
-}
-
-static ObjRef view_or(Obj *self, Obj *const *args, ObjSize count) {
-    return combine(self, args[0], obj_set_update);
-}
-
-static ObjRef view_ror(Obj *self, Obj *const *args, ObjSize count) {
-    return combine(args[0], self, obj_set_update);
+static ObjRef view_operate(Obj *left, Obj *right, ObjBinaryOp op) {
+    if (op == OBJ_AND)
+        return intersect(left, right);
+    if (op == OBJ_XOR)
+        return exclusive_or(left, right);
+    return combine(left, right, op == OBJ_OR ? obj_set_update : obj_set_difference_update);
 }
 
 /* ---- The types ---- */
 
 static const ObjMethodDef set_view_methods[] = {
-    {.name = "__sub__", .call = view_sub, .arity = OBJ_ONE_ARG},
-    {.name = "__rsub__", .call = view_rsub, .arity = OBJ_ONE_ARG},
-    {.name = "__and__", .call = view_and, .arity = OBJ_ONE_ARG},
-    {.name = "__rand__", .call = view_rand, .arity = OBJ_ONE_ARG},
-    {.name = "__xor__", .call = view_xor, .arity = OBJ_ONE_ARG},
-    {.name = "__rxor__", .call = view_rxor, .arity = OBJ_ONE_ARG},
-    {.name = "__or__", .call = view_or, .arity = OBJ_ONE_ARG},
-    {.name = "__ror__", .call = view_ror, .arity = OBJ_ONE_ARG},
     {.name = "isdisjoint", .call = view_isdisjoint, .arity = OBJ_ONE_ARG},
     {.name = "__reversed__", .call = view_reversed, .arity = OBJ_NO_ARGS},
     {0},
@@ -282,8 +251,10 @@ static const ObjGetSetDef view_getsets[] = {
 
 ObjType obj_dict_view_types[] = {
     [OBJ_DICT_KEYS] = {OBJ_TYPE_HEAD, .name = "dict_keys", VIEW_SLOTS, .hash = obj_hash_not_implemented,
-                       .compare = view_compare, .contains = keys_contains, .methods = set_view_methods},
+                       .compare = view_compare, .binary = OBJ_SET_OPERATORS(view_operate),
+                       .contains = keys_contains, .methods = set_view_methods},
     [OBJ_DICT_VALUES] = {OBJ_TYPE_HEAD, .name = "dict_values", VIEW_SLOTS, .methods = values_methods},
     [OBJ_DICT_ITEMS] = {OBJ_TYPE_HEAD, .name = "dict_items", VIEW_SLOTS, .hash = obj_hash_not_implemented,
-                        .compare = view_compare, .contains = items_contains, .methods = set_view_methods},
+                        .compare = view_compare, .binary = OBJ_SET_OPERATORS(view_operate),
+                        .contains = items_contains, .methods = set_view_methods},
 };

@@ -84,38 +84,6 @@ static ObjRef proxy_compare(Obj *self, Obj *other, ObjCompareOp op) {
     return result;
 }
 
-static ObjRef ask_operand(Obj *operand, Obj *name, Obj *other) {
-    ObjRef method;
-    int found = obj_lookup_special(operand, name, &method);
-    if (found <= 0)
-        return found < 0 ? NULL : OBJ_NOT_IMPLEMENTED;
-    ObjRef result = obj_call(method, &other, 1);
-    obj_decref(method);
-    return result;
-}
-
-static bool overrides_reflection(ObjType *derived, ObjType *base) {
-    if (derived == base || !obj_type_is_subtype(derived, base))
-        return false;
-    Obj *name = OBJ_NAME(__ror__);
-    return obj_type_lookup_borrowed(derived, name) != obj_type_lookup_borrowed(base, name);
-}
-
-/* The operator `|`. */
-static ObjRef binary_or(Obj *left, Obj *right) {
-    bool right_first = overrides_reflection(right->type, left->type);
-    bool right_last = !right_first && right->type != left->type;
-    ObjRef result = right_first ? ask_operand(right, OBJ_NAME(__ror__), left) : OBJ_NOT_IMPLEMENTED;
-    if (result == OBJ_NOT_IMPLEMENTED)
-        result = ask_operand(left, OBJ_NAME(__or__), right);
-    if (result == OBJ_NOT_IMPLEMENTED && right_last)
-        result = ask_operand(right, OBJ_NAME(__ror__), left);
-    if (result != OBJ_NOT_IMPLEMENTED)
-        return result;
-    return obj_raise(&obj_exc_TypeError, "unsupported operand type(s) for |: '%.100s' and '%.100s'",
-                     left->type->name, right->type->name);
-}
-
 static Obj *unwrap(Obj *operand) {
     return operand->type == &obj_mappingproxy_type ? mapping_of(operand) : operand;
 }
@@ -125,22 +93,18 @@ static ObjRef guarded_or(Obj *left, Obj *right) {
     if (!lent_left)
         return NULL;
     Obj *lent_right = lend(right, left);
-    ObjRef result = lent_right ? binary_or(lent_left, lent_right) : NULL;
+    ObjRef result = lent_right ? obj_binary(lent_left, lent_right, OBJ_OR) : NULL;
     if (lent_right)
         take_back(lent_right, right);
     take_back(lent_left, left);
     return result;
 }
 
-static ObjRef proxy_or(Obj *self, Obj *const *args, ObjSize count) {
-    return guarded_or(mapping_of(self), unwrap(args[0]));
+static ObjRef proxy_or(Obj *left, Obj *right, ObjBinaryOp op) {
+    return obj_check_stack("") < 0 ? NULL : guarded_or(unwrap(left), unwrap(right));
 }
 
-static ObjRef proxy_ror(Obj *self, Obj *const *args, ObjSize count) {
-    return guarded_or(unwrap(args[0]), mapping_of(self));
-}
-
-static ObjRef proxy_ior(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef proxy_or_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
     return obj_raise(&obj_exc_TypeError, "'|=' is not supported by mappingproxy; use '|' instead");
 }
 
@@ -202,9 +166,6 @@ static ObjRef proxy_reversed(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static const ObjMethodDef proxy_methods[] = {
-    {.name = "__or__", .call = proxy_or, .arity = OBJ_ONE_ARG},
-    {.name = "__ror__", .call = proxy_ror, .arity = OBJ_ONE_ARG},
-    {.name = "__ior__", .call = proxy_ior, .arity = OBJ_ONE_ARG},
     {.name = "get", .call = proxy_get, .arity = OBJ_ANY_ARGS},
     {.name = "keys", .call = proxy_keys, .arity = OBJ_NO_ARGS},
     {.name = "values", .call = proxy_values, .arity = OBJ_NO_ARGS},
@@ -226,6 +187,8 @@ ObjType obj_mappingproxy_type = {
     .str = proxy_str,
     .hash = proxy_hash,
     .compare = proxy_compare,
+    .binary[OBJ_OR] = proxy_or,
+    .in_place[OBJ_OR] = proxy_or_in_place,
     .mapping_length = proxy_length,
     .subscript = proxy_subscript,
     .contains = proxy_contains,

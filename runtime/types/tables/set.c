@@ -1,4 +1,5 @@
 /* The types set and frozenset: their slots and methods. */
+#include "protocols/number.h"
 #include "types/sequences/list.h"
 #include "types/tables/set_table.h"
 #include "types/weakrefs/weakref.h"
@@ -150,51 +151,6 @@ static ObjRef set_symmetric_difference(Obj *self, Obj *const *args, ObjSize coun
     return obj_set_symmetric_difference(self, args[0]);
 }
 
-/* An operator is a method that takes only another set. */
-static ObjRef operate(ObjCallFn method, Obj *left, Obj *right) {
-    return obj_is_any_set(left) && obj_is_any_set(right) ? method(left, &right, 1) : OBJ_NOT_IMPLEMENTED;
-}
-
-static ObjRef set_sub(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(obj_set_difference_all, self, args[0]);
-}
-
-static ObjRef set_rsub(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(obj_set_difference_all, args[0], self);
-}
-
-static ObjRef set_and(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(obj_set_intersection_all, self, args[0]);
-}
-
-static ObjRef set_rand(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(obj_set_intersection_all, args[0], self);
-}
-
-static ObjRef set_xor(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(set_symmetric_difference, self, args[0]);
-}
-
-static ObjRef set_rxor(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(set_symmetric_difference, args[0], self);
-}
-
-/* Unlike `union`, this tracks its result before the hooks run. */
-static ObjRef copy_and_update(Obj *self, Obj *const *args, ObjSize count) {
-    ObjRef result = obj_set_copy(self);
-    if (!result || args[0] == self)
-        return result;
-    return obj_table_keep_if_built(result, obj_set_update(result, args[0]));
-}
-
-static ObjRef set_or(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(copy_and_update, self, args[0]);
-}
-
-static ObjRef set_ror(Obj *self, Obj *const *args, ObjSize count) {
-    return operate(copy_and_update, args[0], self);
-}
-
 /* ---- Methods of set alone ---- */
 
 static ObjRef set_add(Obj *self, Obj *const *args, ObjSize count) {
@@ -250,39 +206,48 @@ static ObjRef set_intersection_update(Obj *self, Obj *const *args, ObjSize count
     return OBJ_NONE;
 }
 
-static ObjRef operate_in_place(ObjCallFn update, Obj *self, Obj *other) {
-    ObjRef result = operate(update, self, other);
+/* ---- Operators. Each is a method that takes only another set. ---- */
+
+/* Unlike `union`, this tracks its result before the hooks run. */
+static ObjRef copy_and_update(Obj *self, Obj *const *args, ObjSize count) {
+    ObjRef result = obj_set_copy(self);
+    if (!result || args[0] == self)
+        return result;
+    return obj_table_keep_if_built(result, obj_set_update(result, args[0]));
+}
+
+static ObjRef operate(ObjCallFn method, Obj *left, Obj *right) {
+    if (!obj_is_any_set(left) || !obj_is_any_set(right))
+        return OBJ_NOT_IMPLEMENTED;
+    OBJ_LOCKED(left);
+    return method(left, &right, 1);
+}
+
+static ObjRef set_operate(Obj *left, Obj *right, ObjBinaryOp op) {
+    static const ObjCallFn methods[] = {[OBJ_SUBTRACT] = obj_set_difference_all,
+                                        [OBJ_AND] = obj_set_intersection_all,
+                                        [OBJ_XOR] = set_symmetric_difference,
+                                        [OBJ_OR] = copy_and_update};
+    return operate(methods[op], left, right);
+}
+
+static ObjRef set_operate_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
+    static const ObjCallFn methods[] = {[OBJ_SUBTRACT] = set_difference_update,
+                                        [OBJ_AND] = set_intersection_update,
+                                        [OBJ_XOR] = set_symmetric_difference_update,
+                                        [OBJ_OR] = set_update};
+    ObjRef result = operate(methods[op], self, other);
     return result == OBJ_NONE ? obj_retain(self) : result;
-}
-
-static ObjRef set_isub(Obj *self, Obj *const *args, ObjSize count) {
-    return operate_in_place(set_difference_update, self, args[0]);
-}
-
-static ObjRef set_iand(Obj *self, Obj *const *args, ObjSize count) {
-    return operate_in_place(set_intersection_update, self, args[0]);
-}
-
-static ObjRef set_ixor(Obj *self, Obj *const *args, ObjSize count) {
-    return operate_in_place(set_symmetric_difference_update, self, args[0]);
-}
-
-static ObjRef set_ior(Obj *self, Obj *const *args, ObjSize count) {
-    return operate_in_place(set_update, self, args[0]);
 }
 
 /* ---- The types ---- */
 
 enum {
-    MUTATING_METHODS = 13
+    MUTATING_METHODS = 9
 };
 
 /* Those that change the set come first; frozenset has the rest. */
 static const ObjMethodDef set_methods[] = {
-    {.name = "__isub__", .call = set_isub, .arity = OBJ_ONE_ARG},
-    {.name = "__iand__", .call = set_iand, .arity = OBJ_ONE_ARG},
-    {.name = "__ixor__", .call = set_ixor, .arity = OBJ_ONE_ARG},
-    {.name = "__ior__", .call = set_ior, .arity = OBJ_ONE_ARG},
     {.name = "add", .call = set_add, .arity = OBJ_ONE_ARG},
     {.name = "clear", .call = set_clear, .arity = OBJ_NO_ARGS},
     {.name = "discard", .call = set_discard, .arity = OBJ_ONE_ARG},
@@ -292,15 +257,7 @@ static const ObjMethodDef set_methods[] = {
     {.name = "remove", .call = set_remove, .arity = OBJ_ONE_ARG},
     {.name = "symmetric_difference_update", .call = set_symmetric_difference_update, .arity = OBJ_ONE_ARG},
     {.name = "update", .call = set_update, .arity = OBJ_ANY_ARGS},
-    [MUTATING_METHODS] = {.name = "__sub__", .call = set_sub, .arity = OBJ_ONE_ARG},
-    {.name = "__rsub__", .call = set_rsub, .arity = OBJ_ONE_ARG},
-    {.name = "__and__", .call = set_and, .arity = OBJ_ONE_ARG},
-    {.name = "__rand__", .call = set_rand, .arity = OBJ_ONE_ARG},
-    {.name = "__xor__", .call = set_xor, .arity = OBJ_ONE_ARG},
-    {.name = "__rxor__", .call = set_rxor, .arity = OBJ_ONE_ARG},
-    {.name = "__or__", .call = set_or, .arity = OBJ_ONE_ARG},
-    {.name = "__ror__", .call = set_ror, .arity = OBJ_ONE_ARG},
-    {.name = "__contains__", .call = set_contains_method, .arity = OBJ_ONE_ARG},
+    [MUTATING_METHODS] = {.name = "__contains__", .call = set_contains_method, .arity = OBJ_ONE_ARG},
     {.name = "copy", .call = set_copy, .arity = OBJ_NO_ARGS},
     {.name = "difference", .call = obj_set_difference_all, .arity = OBJ_ANY_ARGS},
     {.name = "intersection", .call = obj_set_intersection_all, .arity = OBJ_ANY_ARGS},
@@ -315,7 +272,8 @@ static const ObjMethodDef set_methods[] = {
 #define SET_SLOTS                                                                                            \
     .basic_size = sizeof(ObjSet), .weaklist_offset = offsetof(ObjSet, weaklist), .dealloc = set_dealloc,     \
     .traverse = set_traverse, .clear = obj_set_clear, .repr = set_repr, .compare = set_compare,              \
-    .sequence_length = set_length, .contains = set_contains, .iter = obj_set_iterator_new
+    .sequence_length = set_length, .contains = set_contains, .iter = obj_set_iterator_new,                   \
+    .binary = OBJ_SET_OPERATORS(set_operate)
 
 ObjType obj_set_type = {
     OBJ_TYPE_HEAD,
@@ -326,6 +284,7 @@ ObjType obj_set_type = {
     .init = set_init,
     .construct = set_construct,
     .hash = obj_hash_not_implemented,
+    .in_place = OBJ_SET_OPERATORS(set_operate_in_place),
     .methods = set_methods,
 };
 

@@ -32,7 +32,6 @@ static inline bool obj_is_any_set(const Obj *object) {
 }
 
 /* The methods of the same names, for one iterable. */
-int obj_set_update(Obj *set, Obj *other);
 int obj_set_difference_update(Obj *set, Obj *other);
 int obj_set_symmetric_difference_update(Obj *set, Obj *other);
 ObjRef obj_set_intersection(Obj *set, Obj *other);

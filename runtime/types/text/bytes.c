@@ -146,8 +146,6 @@ static ObjRef bytes_subscript(Obj *self, Obj *key) {
     return bytes_slice(self, &range);
 }
 
-/* ---- Methods ---- */
-
 static ObjRef concatenate(Obj *left, Obj *right) {
     ObjSize left_size = obj_var_size(left), right_size = obj_var_size(right);
     if (left_size == 0 && right->type == &obj_bytes_type)
@@ -164,18 +162,16 @@ static ObjRef concatenate(Obj *left, Obj *right) {
     return sum;
 }
 
-static ObjRef bytes_add(Obj *self, Obj *const *args, ObjSize count) {
-    int is_bytes = obj_is_bytes_like(self) < 0 ? -1 : obj_is_bytes_like(args[0]);
+static ObjRef bytes_concat(Obj *self, Obj *other, ObjBinaryOp op) {
+    int is_bytes = obj_is_bytes_like(self) < 0 ? -1 : obj_is_bytes_like(other);
     if (is_bytes == 0)
-        return obj_raise(&obj_exc_TypeError, "can't concat %.100s to %.100s", args[0]->type->name,
+        return obj_raise(&obj_exc_TypeError, "can't concat %.100s to %.100s", other->type->name,
                          self->type->name);
-    return is_bytes < 0 ? NULL : concatenate(self, args[0]);
+    return is_bytes < 0 ? NULL : concatenate(self, other);
 }
 
-static ObjRef bytes_multiply(Obj *self, Obj *const *args, ObjSize count) {
-    ObjSize times = obj_repeat_count(args[0]), unit = obj_var_size(self), size;
-    if (times < 0)
-        return NULL;
+static ObjRef bytes_repeat(Obj *self, ObjSize count) {
+    ObjSize times = count < 0 ? 0 : count, unit = obj_var_size(self), size;
     if (__builtin_mul_overflow(unit, times, &size))
         return obj_raise(&obj_exc_OverflowError, "repeated bytes are too long");
     if (size == unit && self->type == &obj_bytes_type)
@@ -187,6 +183,8 @@ static ObjRef bytes_multiply(Obj *self, Obj *const *args, ObjSize count) {
     }
     return bytes;
 }
+
+/* ---- Methods ---- */
 
 static ObjRef bytes_copy(const Obj *self) {
     return obj_bytes_new(obj_bytes_buffer(self), (size_t)obj_var_size(self));
@@ -201,9 +199,6 @@ static ObjRef bytes_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 static const ObjMethodDef bytes_methods[] = {
-    {.name = "__add__", .call = bytes_add, .arity = OBJ_ONE_ARG},
-    {.name = "__mul__", .call = bytes_multiply, .arity = OBJ_ONE_ARG},
-    {.name = "__rmul__", .call = bytes_multiply, .arity = OBJ_ONE_ARG},
     {.name = "__bytes__", .call = bytes_as_exact, .arity = OBJ_NO_ARGS},
     {.name = "__getnewargs__", .call = bytes_get_new_args, .arity = OBJ_NO_ARGS},
     {0},
@@ -221,6 +216,9 @@ ObjType obj_bytes_type = {
     .str = obj_bytes_repr,
     .hash = bytes_hash,
     .compare = bytes_compare,
+    .binary[OBJ_REMAINDER] = obj_bytes_remainder,
+    .concat = bytes_concat,
+    .repeat = bytes_repeat,
     .mapping_length = bytes_length,
     .subscript = bytes_subscript,
     .sequence_length = bytes_length,

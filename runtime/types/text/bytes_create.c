@@ -92,8 +92,7 @@ static ObjRef bytes_from_iterable(Obj *source) {
     return obj_raise(&obj_exc_TypeError, "cannot convert '%.200s' object to bytes", source->type->name);
 }
 
-/* Absent means that the object has no `__bytes__`. */
-static int call_bytes_hook(Obj *source, ObjRef *bytes) {
+int obj_call_bytes_hook(Obj *source, ObjRef *bytes) {
     ObjRef method;
     int found = obj_lookup_special(source, OBJ_NAME(__bytes__), &method);
     *bytes = NULL;
@@ -112,13 +111,13 @@ ObjRef obj_bytes(Obj *object) {
     if (object->type == &obj_bytes_type)
         return obj_retain(object);
     ObjRef bytes;
-    return call_bytes_hook(object, &bytes) != 0 ? bytes : bytes_from_iterable(object);
+    return obj_call_bytes_hook(object, &bytes) != 0 ? bytes : bytes_from_iterable(object);
 }
 
 /* Unlike obj_bytes, the constructor takes an int as a size. */
 static ObjRef bytes_from_argument(Obj *source) {
     ObjRef bytes;
-    if (call_bytes_hook(source, &bytes) != 0)
+    if (obj_call_bytes_hook(source, &bytes) != 0)
         return bytes;
     if (obj_is_str(source))
         return obj_raise(&obj_exc_TypeError, "string argument without an encoding");

@@ -126,20 +126,18 @@ static ObjRef str_subscript(Obj *self, Obj *key) {
     return str_slice(self, &range);
 }
 
-/* ---- Methods ---- */
-
-static ObjRef str_add(Obj *self, Obj *const *args, ObjSize count) {
-    if (!obj_is_str(args[0]))
+static ObjRef str_concat(Obj *self, Obj *other, ObjBinaryOp op) {
+    if (!obj_is_str(other))
         return obj_raise(&obj_exc_TypeError, "can only concatenate str (not \"%.200s\") to str",
-                         args[0]->type->name);
-    return obj_str_concat(self, args[0]);
+                         other->type->name);
+    return obj_str_concat(self, other);
 }
 
-static ObjRef str_multiply(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef str_repeat(Obj *self, ObjSize times) {
     const ObjStr *str = obj_as_str(self);
-    ObjSize times = obj_repeat_count(args[0]), length;
-    if (times < 0)
-        return NULL;
+    ObjSize length;
+    if (times <= 0)
+        return OBJ_EMPTY_STR;
     if (times == 1)
         return obj_str_exact(self);
     if (__builtin_mul_overflow(str->length, times, &length))
@@ -152,14 +150,13 @@ static ObjRef str_multiply(Obj *self, Obj *const *args, ObjSize count) {
     return text;
 }
 
+/* ---- Methods ---- */
+
 static ObjRef str_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
     return obj_new_args_of(obj_str_copy(self));
 }
 
 static const ObjMethodDef str_methods[] = {
-    {.name = "__add__", .call = str_add, .arity = OBJ_ONE_ARG},
-    {.name = "__mul__", .call = str_multiply, .arity = OBJ_ONE_ARG},
-    {.name = "__rmul__", .call = str_multiply, .arity = OBJ_ONE_ARG},
     {.name = "__format__", .call = obj_format_str_method, .arity = OBJ_ONE_ARG},
     {.name = "__getnewargs__", .call = str_get_new_args, .arity = OBJ_NO_ARGS},
     {0},
@@ -177,6 +174,9 @@ ObjType obj_str_type = {
     .str = obj_str_exact,
     .hash = obj_str_hash,
     .compare = str_compare,
+    .binary[OBJ_REMAINDER] = obj_str_remainder,
+    .concat = str_concat,
+    .repeat = str_repeat,
     .mapping_length = str_length,
     .subscript = str_subscript,
     .sequence_length = str_length,

@@ -16,13 +16,6 @@ ObjRef obj_text_item_by_key(Obj *self, Obj *key, ObjSize length, ObjRef (*item)(
     return item(self, index < 0 ? index + length : index);
 }
 
-ObjSize obj_repeat_count(Obj *argument) {
-    ObjSize count = obj_index_as_size(argument, &obj_exc_OverflowError);
-    if (count == -1 && obj_error_occurred())
-        return -1;
-    return count < 0 ? 0 : count;
-}
-
 int obj_check_maximum_arguments(const char *name, ObjSize count, ObjSize maximum) {
     if (count <= maximum)
         return 0;

@@ -11,8 +11,6 @@
 void obj_fill_with_prefix(char *buffer, ObjSize size, ObjSize prefix_size);
 /* The `item` slot for a key that has `__index__`, counting from the end if that is negative. */
 ObjRef obj_text_item_by_key(Obj *self, Obj *key, ObjSize length, ObjRef (*item)(Obj *, ObjSize));
-/* The count that `__mul__` was given, raised to 0 if negative; -1 on failure. */
-ObjSize obj_repeat_count(Obj *argument);
 
 /* ---- Slots kept in files of their own ---- */
 
@@ -20,6 +18,8 @@ ObjRef obj_str_repr(Obj *self);
 ObjRef obj_bytes_repr(Obj *self);
 ObjRef obj_str_iter(Obj *self);
 ObjRef obj_bytes_iter(Obj *self);
+ObjRef obj_str_remainder(Obj *left, Obj *right, ObjBinaryOp op);
+ObjRef obj_bytes_remainder(Obj *left, Obj *right, ObjBinaryOp op);
 
 /* ---- Arguments ---- */
 

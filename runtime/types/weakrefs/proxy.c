@@ -1,6 +1,7 @@
 /* Weak proxies. Each slot holds the target for as long as it takes to pass the operation on. */
 #include "protocols/arguments.h"
 #include "protocols/call.h"
+#include "protocols/number.h"
 #include "types/numbers/float.h"
 #include "types/weakrefs/weakref.h"
 
@@ -81,6 +82,52 @@ static ObjRef proxy_compare(Obj *self, Obj *other, ObjCompareOp op) {
     ObjRef result = obj_compare(left, right, op);
     obj_decref(left);
     obj_decref(right);
+    return result;
+}
+
+static ObjRef forward_operator(Obj *self, Obj *other, ObjBinaryOp op, ObjBinaryFn operation) {
+    ObjRef left, right;
+    if (unwrap_both(self, other, &left, &right) < 0)
+        return NULL;
+    ObjRef result = operation(left, right, op);
+    obj_decref(left);
+    obj_decref(right);
+    return result;
+}
+
+static ObjRef proxy_binary(Obj *left, Obj *right, ObjBinaryOp op) {
+    return forward_operator(left, right, op, obj_binary);
+}
+
+static ObjRef proxy_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
+    return forward_operator(self, other, op, obj_in_place);
+}
+
+static ObjRef forward_power(Obj *base, Obj *exponent, Obj *modulus, ObjPowerFn operation) {
+    ObjRef left, right;
+    if (unwrap_both(base, exponent, &left, &right) < 0)
+        return NULL;
+    ObjRef last = unwrap(modulus), result = last ? operation(left, right, last) : NULL;
+    if (!last && !(obj_is_immortal(left) && obj_is_immortal(right)))
+        obj_note_defect("proxy_compared_with_dead_proxy");
+    obj_decref(left);
+    obj_decref(right);
+    obj_xdecref(last);
+    return result;
+}
+
+static ObjRef proxy_power(Obj *base, Obj *exponent, Obj *modulus) {
+    return forward_power(base, exponent, modulus, obj_power);
+}
+
+static ObjRef proxy_in_place_power(Obj *self, Obj *exponent, Obj *modulus) {
+    return forward_power(self, exponent, modulus, obj_in_place_power);
+}
+
+static ObjRef proxy_unary(Obj *self, ObjUnaryOp op) {
+    ObjRef target = unwrap(self);
+    ObjRef result = target ? obj_unary(target, op) : NULL;
+    obj_xdecref(target);
     return result;
 }
 
@@ -187,6 +234,11 @@ static const ObjMethodDef methods[] = {
     .index = proxy_index,                       \
     .to_int = proxy_to_int,                     \
     .to_float = proxy_to_float,                 \
+    OBJ_EVERY_BINARY(proxy_binary),             \
+    .power = proxy_power,                       \
+    OBJ_EVERY_IN_PLACE(proxy_in_place),         \
+    .in_place_power = proxy_in_place_power,     \
+    OBJ_EVERY_UNARY(proxy_unary),               \
     .get_attr = proxy_get_attr,                 \
     .set_attr = proxy_set_attr,                 \
     .mapping_length = proxy_length,             \
