@@ -4,14 +4,13 @@ Every `run` loads this package, so it keeps to modules that cost next to nothing
 node classes of `ast` without its tools.
 """
 
-import _ast as ast
 import gc
 import os
 import sys
 import warnings
 
 from harness.program.lower.statements import lower_module
-from harness.program.lower.subset import Refusal
+from harness.program.lower.subset import Refusal, parse
 from harness.program.lower.tree import MAX_DEPTH, encode
 from harness.system.errors import UserError
 
@@ -29,7 +28,7 @@ def lower_source(source: bytes, name: str) -> bytes:
     gc.disable()  # It would walk the growing trees again and again.
     try:
         with warnings.catch_warnings(action="ignore"):
-            return encode(lower_module(_parse(source), source))
+            return encode(lower_module(parse(source), source))
     except Refusal as refusal:
         raise UserError(f"{name}:{refusal.line}: {refusal.reason}") from None
     except SyntaxError as error:
@@ -40,9 +39,3 @@ def lower_source(source: bytes, name: str) -> bytes:
         sys.setrecursionlimit(recursion_limit)
         if collecting:
             gc.enable()
-
-
-def _parse(source: bytes) -> ast.Module:
-    module = compile(source, "<script>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
-    assert isinstance(module, ast.Module)
-    return module

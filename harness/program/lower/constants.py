@@ -5,27 +5,19 @@ Both show: in `is`, in reference counts, in what the collector tracks, and in th
 
 import _ast as ast
 
+from harness.program.lower.folding import Known, fold_operator
 from harness.program.lower.interning import already_interned, is_internable
+from harness.program.lower.spellings import OPERATORS
 from harness.program.lower.subset import outside
 from harness.program.lower.tree import NUMBERS, Node
 
 _SMALL_INTS = range(-5, 257)
-_FOLDABLE = {ast.Constant, ast.Tuple, ast.Slice, ast.UnaryOp, ast.BinOp, ast.Subscript}
-
-# The one value of an expression that folds, or else nothing.
-type Known = tuple[object] | tuple[()]
+_FOLDABLE = {ast.Constant, ast.Tuple, ast.Slice, ast.UnaryOp, ast.BinOp, ast.Subscript, ast.JoinedStr}
 
 
 def clean_docstring(text: str) -> str:
     cleaned: str = compile(ascii(text), "<docstring>", "exec", optimize=0).co_consts[0]
     return cleaned
-
-
-def _item(container: object, key: object) -> Known:
-    try:
-        return (container[key],)  # type: ignore[index]
-    except TypeError, ValueError, IndexError:
-        return ()
 
 
 def _call(line: int, builtin: str, argument: Node) -> Node:
@@ -64,19 +56,18 @@ class Constants:
 
     def _fold(self, node: ast.expr) -> Known:
         match node:
-            case ast.Subscript() if values := self.fold_all([node.value, node.slice]):
-                return _item(*values) if isinstance(node.ctx, ast.Load) else ()
-            case ast.BinOp():
-                match self.fold_all([node.left, node.right]), node.op:
-                    case (int(a), int(b)), ast.Add() | ast.Sub():
-                        return (a + b if isinstance(node.op, ast.Add) else a - b,)
+            case ast.Subscript(ctx=ast.Load()) if values := self.fold_all([node.value, node.slice]):
+                return fold_operator("ITEM", values)
+            case ast.BinOp() if values := self.fold_all([node.left, node.right]):
+                return fold_operator(OPERATORS[type(node.op)], values)
+            case ast.UnaryOp() if known := self.fold(node.operand):
+                return fold_operator(OPERATORS[type(node.op)], known)
             case ast.Tuple() if (values := self.fold_all(node.elts)) is not None:
                 return (values,)
-            case ast.UnaryOp() if known := self.fold(node.operand):
-                if isinstance(node.op, ast.Not):
-                    return (not known[0],)
-                if isinstance(known[0], int | float) and not isinstance(node.op, ast.Invert):
-                    return (-known[0] if isinstance(node.op, ast.USub) else +known[0],)
+            case ast.JoinedStr(values=[]):
+                return ("",)
+            case ast.JoinedStr(values=[ast.Constant(text)]):
+                return (text,)
             case ast.Slice():
                 parts = [part or ast.Constant(None) for part in (node.lower, node.upper, node.step)]
                 if all(isinstance(part, ast.Constant) for part in parts) and (values := self.fold_all(parts)):

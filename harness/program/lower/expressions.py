@@ -2,15 +2,20 @@
 
 import _ast as ast
 
+from harness.program.lower.annotations import Annotations
 from harness.program.lower.constants import Constants, clean_docstring
-from harness.program.lower.scopes import Scope, Static, docstring
-from harness.program.lower.spellings import ATTRIBUTES, CALLS, OPERATORS
+from harness.program.lower.scopes import Comprehension, Scope, Static, docstring, parameters_of
+from harness.program.lower.spellings import ATTRIBUTES, CALLS, CONVERSIONS, OPERATORS
 from harness.program.lower.subset import PREDEFINED, Refusal, builtin_path, outside
 from harness.program.lower.tree import NUMBERS, OPS, Node
 
 # A set display of this many constants starts as a copy of a frozenset.
 _FOLDED_SET_SIZES = range(3, 31)
 _GENERATIONS = range(3)
+
+
+def has_star(items: list[ast.expr]) -> bool:
+    return ast.Starred in map(type, items)
 
 
 class Script:
@@ -21,6 +26,8 @@ class Script:
         text = docstring(module)
         self.variables = {"__name__": "__main__", "__doc__": text and clean_docstring(text)}
         self.constants = Constants()
+        self.annotations = Annotations(source)
+        self.may_not_compile = False  # an expression has something that the parser does not check
 
 
 class Expressions:
@@ -60,6 +67,10 @@ class Expressions:
                 return self._lambda(node)
             case ast.IfExp():
                 return self.build("CHOOSE", line, node.test, node.body, node.orelse)
+            case ast.JoinedStr():
+                return self._f_string(node)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp():
+                return self._comprehension(node)
         raise outside(line, node)
 
     def finish(self) -> None:
@@ -80,7 +91,10 @@ class Expressions:
         if isinstance(node, ast.Name):
             return self.variable(node.lineno, node.id)
         if isinstance(node, ast.Tuple | ast.List):
-            raise outside(node.lineno, "unpacking into several targets")
+            return Node("UNPACK", node.lineno, *map(self.target, node.elts))
+        if isinstance(node, ast.Starred):
+            self.script.may_not_compile = True
+            return Node("REST", node.lineno, self.target(node.value))
         if isinstance(node, ast.Attribute) and self.static(node):
             raise outside(node.lineno, "changing a module's attribute")
         return self.expression(node)
@@ -93,29 +107,43 @@ class Expressions:
 
     def iterable(self, node: ast.expr) -> Node:
         """The operand of `for` or `in`, where the compiler makes a display immutable."""
-        if isinstance(node, ast.List):
+        if isinstance(node, ast.List) and not has_star(node.elts):
             return self.expression(ast.Tuple(node.elts, lineno=node.lineno))
         if isinstance(node, ast.Set) and (items := self.constants.fold_all(node.elts)):
-            return self.constants.frozenset_node(node.lineno, items, self.scope)
+            return self.constants.frozenset_node(node.lineno, items, self.scope.frame)
         return self.expression(node)
 
     def parameters(self, line: int, arguments: ast.arguments) -> Node:
-        positional = arguments.posonlyargs + arguments.args
-        if arguments.vararg or arguments.kwarg:
-            raise outside(line, "a '*' parameter" if arguments.vararg else "a '**' parameter")
-        if arguments.kwonlyargs:
-            raise outside(line, "a keyword-only parameter")
-        if [each for each in positional if each.annotation]:
-            raise outside(line, "an annotation")
-        names = [self.scope.mangle(each.arg) for each in positional]
-        if len(set(names)) < len(names):
+        nodes = []
+        for op, parameter, default in parameters_of(arguments):
+            self.drop_annotation(parameter.annotation)
+            children = [self.optional(line, default)] if OPS[op].operands else []
+            nodes.append(Node(op, line, *children, payload=self.scope.mangle(parameter.arg)))
+        if len({node.payload for node in nodes}) < len(nodes):
             raise Refusal(line, "SyntaxError: duplicate argument in function definition")
-        defaults = [None] * (len(names) - len(arguments.defaults)) + arguments.defaults
-        parameters = [
-            Node("PARAMETER", line, self.optional(line, default), payload=name)
-            for name, default in zip(names, defaults, strict=True)
+        return Node("PARAMETERS", line, *nodes)
+
+    def drop_annotation(self, annotation: ast.expr | None, *, of_variable: bool = False) -> None:
+        if annotation:
+            self.script.may_not_compile |= not isinstance(annotation, ast.Name | ast.Constant)
+            self.script.annotations.drop(annotation, self.scope, of_variable=of_variable)
+
+    def arguments(self, positional: list[ast.expr], keywords: list[ast.keyword]) -> list[Node]:
+        """Those of a call or a class statement, or the items of a display."""
+        nodes = [
+            self.build("STAR", each.lineno, each.value)
+            if isinstance(each, ast.Starred)
+            else self.expression(each)
+            for each in positional
         ]
-        return Node("PARAMETERS", line, *parameters)
+        names = set()
+        for keyword in keywords:
+            if keyword.arg and keyword.arg in names:
+                raise Refusal(keyword.lineno, f"SyntaxError: keyword argument repeated: {keyword.arg}")
+            names.add(keyword.arg)
+            op = "KEYWORD" if keyword.arg else "DOUBLE_STAR"
+            nodes.append(Node(op, keyword.lineno, self.expression(keyword.value), payload=keyword.arg))
+        return nodes
 
     def static(self, node: ast.expr) -> Static | None:
         """The module, built-in or helper that a name, or a module's attribute, always means."""
@@ -133,7 +161,7 @@ class Expressions:
 
     def helper_call(self, node: ast.expr, helper: str) -> list[ast.expr] | None:
         """The arguments, if the node calls that helper."""
-        if not isinstance(node, ast.Call) or node.keywords:
+        if not isinstance(node, ast.Call) or node.keywords or has_star(node.args):
             return None
         return node.args if self.static(node.func) == ("helper", helper) else None
 
@@ -194,6 +222,7 @@ class Expressions:
         kind, name = meaning
         if kind != "builtin":
             raise outside(line, f"the {kind} '{name}' as a value")
+        self.script.annotations.counts_garbage |= name in ("gc.collect", "gc.get_referents")
         return Node("BUILTIN", line, payload=name)
 
     def _lambda(self, node: ast.Lambda) -> Node:
@@ -204,7 +233,7 @@ class Expressions:
         return Node("LAMBDA", node.lineno, parameters, body)
 
     def _is_in_method(self) -> bool:
-        return not self.scope.is_class and self.scope.owner("__class__").is_class
+        return not self.scope.frame.is_class and self.scope.owner("__class__").is_class
 
     def _is_unbound_global(self, name: str) -> bool:
         return self.scope.owner(name) is self.scope.top and not self.scope.top.binds(name)
@@ -234,19 +263,14 @@ class Expressions:
         return Node("ATTR", line, base, payload=name)
 
     def _call(self, node: ast.Call) -> Node:
-        line = node.lineno
-        if node.keywords:
-            raise outside(node.keywords[0].lineno, "a keyword argument")
-        if callee := self.static(node.func):
-            return self._static_call(line, callee, node.args) or self.build(
-                "CALL", line, node.func, *node.args
-            )
-        if isinstance(node.func, ast.Attribute):
+        line, callee = node.lineno, self.static(node.func)
+        is_plain = not node.keywords and not has_star(node.args)
+        if callee and is_plain and (dedicated := self._static_call(line, callee, node.args)):
+            return dedicated
+        if isinstance(node.func, ast.Attribute) and not callee:
             line, base, name = self._attribute_parts(node.func)
-            return Node(
-                "CALL_METHOD", line, base, *[self.expression(each) for each in node.args], payload=name
-            )
-        return self.build("CALL", line, node.func, *node.args)
+            return Node("CALL_METHOD", line, base, *self.arguments(node.args, node.keywords), payload=name)
+        return Node("CALL", line, self.expression(node.func), *self.arguments(node.args, node.keywords))
 
     def _static_call(self, line: int, callee: Static, arguments: list[ast.expr]) -> Node | None:
         kind, name = callee
@@ -256,6 +280,7 @@ class Expressions:
             case "global_value", [ast.Constant(str(variable))] if variable.isidentifier():
                 return Node("GLOBAL", line, payload=variable)
         if name == "gc.collect":
+            self.script.annotations.counts_garbage = True
             generation = self.number(arguments, default=_GENERATIONS[-1])
             return Node("COLLECT", line, payload=generation) if generation in _GENERATIONS else None
         op = CALLS.get(name)
@@ -265,9 +290,12 @@ class Expressions:
         return node
 
     def _bare_super(self, line: int) -> Node | None:
-        if not self.scope.parameters or not self._is_in_method():
+        first = self.scope.frame.first_positional
+        if not first or not self._is_in_method():
             return None
-        names = "__class__", self.scope.parameters[0]
+        names = "__class__", first
+        if self.scope.owner(first) is not self.scope.frame:
+            raise outside(line, "'super()' in a comprehension that rebinds its implicit argument")
         if not self.deleted.isdisjoint(names):
             raise outside(line, "'super()' after 'del' of its implicit argument")
         arguments = [self.variable(line, name) for name in names]
@@ -276,25 +304,72 @@ class Expressions:
     def _display(self, node: ast.Tuple | ast.List | ast.Set | ast.Dict) -> Node:
         line = node.lineno
         if isinstance(node, ast.Dict):
-            if None in node.keys:
-                raise outside(line, "unpacking with '**'")
-            pairs = zip(node.keys, node.values, strict=True)
-            return Node("DICT", line, *[self.build("ENTRY", line, key, value) for key, value in pairs])
-        folds = isinstance(node, ast.Set) and len(node.elts) in _FOLDED_SET_SIZES
-        if folds and (items := self.constants.fold_all(node.elts)):
-            return self.constants.set_node(line, items, self.scope)
-        return self.build(type(node).__name__.upper(), line, *node.elts)
+            entries = [
+                self.build("ENTRY", line, key, value) if key else self.build("DOUBLE_STAR", line, value)
+                for key, value in zip(node.keys, node.values, strict=True)
+            ]
+            return Node("DICT", line, *entries)
+        if isinstance(node, ast.Set) and len(node.elts) in _FOLDED_SET_SIZES:
+            return self._set(line, node.elts)
+        return Node(type(node).__name__.upper(), line, *self.arguments(node.elts, []))
+
+    def _set(self, line: int, items: list[ast.expr]) -> Node:
+        """What comes before the first `*` is folded as a whole display is."""
+        end = next((index for index, item in enumerate(items) if isinstance(item, ast.Starred)), len(items))
+        if end not in _FOLDED_SET_SIZES or not (constants := self.constants.fold_all(items[:end])):
+            return Node("SET", line, *self.arguments(items, []))
+        if end == len(items):
+            return self.constants.set_node(line, constants, self.scope.frame)
+        frozen = self.constants.frozenset_node(line, constants, self.scope.frame)
+        return Node("SET", line, Node("STAR", line, frozen), *self.arguments(items[end:], []))
+
+    def _f_string(self, node: ast.JoinedStr | ast.Constant) -> Node:
+        line, pieces = max(node.lineno, 0), []  # What the compiler makes of a `%` has no position.
+        for piece in node.values if isinstance(node, ast.JoinedStr) else [node]:
+            match piece:
+                case ast.Constant(str(text)):
+                    pieces.append(Node("STR", line, payload=text))
+                case ast.FormattedValue(value, conversion, ast.JoinedStr() | ast.Constant() | None as given):
+                    operands = (
+                        self.expression(value),
+                        self._f_string(given) if given else Node("ABSENT", line),
+                    )
+                    pieces.append(Node("FIELD", piece.lineno, *operands, payload=CONVERSIONS[conversion]))
+                case _:
+                    raise outside(line, piece)
+        return Node("F_STRING", line, *pieces)
+
+    def _comprehension(self, node: Comprehension) -> Node:
+        line, clauses = node.lineno, []
+        first = self.iterable(node.generators[0].iter)
+        outside_names = self.scope, self._statics, self._variables
+        self.scope, self._statics, self._variables = Scope(node, self.scope), {}, {}
+        for clause in node.generators:
+            if clause.is_async:
+                raise outside(line, "'async for'")
+            head = self.iterable(clause.iter) if clauses else first, self.target(clause.target)
+            clauses.append(Node("CLAUSE", line, *head, *map(self.expression, clause.ifs)))
+        elements = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+        op = type(node).__name__.upper().replace("COMP", "_COMP")
+        lowered = Node(op, line, *map(self.expression, elements), *clauses)
+        self.scope, self._statics, self._variables = outside_names
+        return lowered
+
+    def _comparison(self, node: ast.Compare) -> Node:
+        line, left, links = node.lineno, self.expression(node.left), []
+        for operator, right in zip(node.ops, node.comparators, strict=True):
+            is_searched = isinstance(operator, ast.In | ast.NotIn) and right is node.comparators[-1]
+            operand = self.iterable(right) if is_searched else self.expression(right)
+            if len(node.ops) == 1:
+                return Node(OPERATORS[type(operator)], line, left, operand)
+            links.append(Node("LINK", line, operand, payload=OPERATORS[type(operator)]))
+        return Node("CHAIN", line, left, *links)
 
     def _operation(self, node: ast.UnaryOp | ast.BinOp | ast.BoolOp | ast.Compare) -> Node:
         line = node.lineno
         match node:
             case ast.Compare():
-                if len(node.ops) > 1:
-                    raise outside(line, "a chained comparison")
-                op, right = OPERATORS[type(node.ops[0])], node.comparators[0]
-                if op in ("IN", "NOT_IN"):
-                    return Node(op, line, self.expression(node.left), self.iterable(right))
-                return self.build(op, line, node.left, right)
+                return self._comparison(node)
             case ast.BinOp():
                 operands = [self.expression(node.left), self.expression(node.right)]
                 return Node("BINARY", line, *operands, payload=OPERATORS[type(node.op)])

@@ -7,7 +7,7 @@ import _ast as ast
 import os
 
 from harness import TREE
-from harness.program.lower.subset import project_file
+from harness.program.lower.subset import parse, project_file
 
 _FOLDER = "oracle/prelude/helpers"
 _NAMES = {file.removesuffix(".py") for file in os.listdir(f"{TREE}/{_FOLDER}") if file.endswith(".py")}
@@ -24,9 +24,7 @@ def helper_defined_by(statement: ast.stmt) -> str | None:
 
 def _definition(name: str) -> ast.stmt:
     if name not in _definitions:
-        module = compile(project_file(f"{_FOLDER}/{name}.py"), name, "exec", ast.PyCF_ONLY_AST)
-        assert isinstance(module, ast.Module)
-        _definitions[name] = module.body[0]
+        _definitions[name] = parse(project_file(f"{_FOLDER}/{name}.py")).body[0]
     return _definitions[name]
 
 

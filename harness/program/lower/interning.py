@@ -18,13 +18,13 @@ def already_interned(words: set[str], module: ast.Module) -> set[str]:
     """Those that are the script's identifiers or the interpreter's own, which only a fresh one can tell."""
     if not words:
         return set()
-    identifiers = _identifiers(module)
+    identifiers = identifiers_in(module)
     return words & identifiers | _interned_at_start(words - identifiers)
 
 
-def _identifiers(module: ast.Module) -> set[str]:
+def identifiers_in(node: ast.AST) -> set[str]:
     identifiers = set()
-    parts: list[object] = [module]
+    parts: list[object] = [node]
     for part in parts:
         if isinstance(part, str):
             identifiers.add(part)

@@ -12,9 +12,31 @@ _CLASS_PRELUDE = ("__module__", "__qualname__", "__firstlineno__")
 type Static = tuple[str, str]
 
 
+type Comprehension = ast.ListComp | ast.SetComp | ast.DictComp
+
+
+def parameters_of(arguments: ast.arguments) -> list[tuple[str, ast.arg, ast.expr | None]]:
+    """Each parameter in the order of the source, with its op and its default."""
+    positional = arguments.posonlyargs + arguments.args
+    ops = ["POSITIONAL_ONLY"] * len(arguments.posonlyargs) + ["PARAMETER"] * len(arguments.args)
+    defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
+    found = list(zip(ops, positional, defaults, strict=True))
+    if arguments.vararg:
+        found.append(("STAR_PARAMETER", arguments.vararg, None))
+    found += [
+        ("KEYWORD_ONLY", *each) for each in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+    ]
+    if arguments.kwarg:
+        found.append(("DOUBLE_STAR_PARAMETER", arguments.kwarg, None))
+    return found
+
+
 def imported(statement: ast.Import | ast.ImportFrom) -> list[tuple[str, Static]]:
     """Each name that the statement binds, with its meaning."""
     line, bound = statement.lineno, []
+    match statement:
+        case ast.ImportFrom("__future__", [ast.alias("annotations")]):
+            return []
     for alias in statement.names:
         if isinstance(statement, ast.Import):
             meaning = "module", _module(line, alias.name)
@@ -41,17 +63,24 @@ def _module(line: int, name: str) -> str:
 
 
 class Scope:
-    """The top level, a function or a class body. Making the top level makes all but those of lambdas."""
+    """The top level, a function, a class body or a comprehension.
+
+    Making the top level makes all that are no expressions.
+    """
 
     def __init__(
-        self, node: ast.Module | ast.FunctionDef | ast.Lambda | ast.ClassDef, parent: Scope | None = None
+        self,
+        node: ast.Module | ast.FunctionDef | ast.Lambda | ast.ClassDef | Comprehension,
+        parent: Scope | None = None,
     ) -> None:
         self.parent = parent
         self.top: Scope = parent.top if parent else self
         self.is_class = isinstance(node, ast.ClassDef)
         self.is_function = isinstance(node, ast.FunctionDef | ast.Lambda)
+        self.frame = self  # the scope whose frame it runs in
         self.inner: dict[ast.AST, Scope] = {}
         self.parameters: list[str] = []
+        self.first_positional: str | None = None
         self.import_lines: dict[str, int] = {}
         self._class_name: str = parent._class_name if parent else ""
         self._declared: dict[str, type[ast.stmt]] = {}
@@ -63,10 +92,14 @@ class Scope:
             self._bindings = dict.fromkeys(_CLASS_PRELUDE)
             if docstring(node) is not None:
                 self._bindings["__doc__"] = None
-        elif not isinstance(node, ast.Module):
-            self.parameters = [self.mangle(each.arg) for each in node.args.posonlyargs + node.args.args]
+        elif isinstance(node, ast.FunctionDef | ast.Lambda):
+            self.parameters = [self.mangle(each.arg) for _, each, _ in parameters_of(node.args)]
+            self.first_positional = self.parameters[0] if node.args.posonlyargs or node.args.args else None
             self._bindings = dict.fromkeys(self.parameters)
-        if not isinstance(node, ast.Lambda):
+        elif parent and not isinstance(node, ast.Module):
+            self.frame = parent.frame
+            self._bind_targets([clause.target for clause in node.generators])
+        if not isinstance(node, ast.expr):
             definitions: list[ast.FunctionDef | ast.ClassDef] = []
             self._scan(node.body, definitions)
             self.inner = {definition: Scope(definition, self) for definition in definitions}
@@ -121,6 +154,8 @@ class Scope:
                 self._bind(target.id)
             elif isinstance(target, ast.Tuple | ast.List):
                 self._bind_targets(target.elts)
+            elif isinstance(target, ast.Starred):
+                self._bind_targets([target.value])
 
     def _scan(self, statements: list[ast.stmt], definitions: list[ast.FunctionDef | ast.ClassDef]) -> None:
         """No expression of the subset binds a name, and a declaration comes before any binding."""
@@ -148,7 +183,12 @@ class Scope:
                 case ast.For():
                     self._bind_targets([node.target])
                     self._scan(node.body + node.orelse, definitions)
-                case ast.AugAssign():
+                case ast.With():
+                    self._bind_targets([item.optional_vars for item in node.items if item.optional_vars])
+                    self._scan(node.body, definitions)
+                case ast.AnnAssign(value=None) if not self.is_function:
+                    pass
+                case ast.AugAssign() | ast.AnnAssign():
                     self._bind_targets([node.target])
                 case ast.Global() | ast.Nonlocal():
                     self._declared |= dict.fromkeys(map(self.mangle, node.names), type(node))

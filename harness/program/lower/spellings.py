@@ -17,7 +17,7 @@ def _ops_named_between(before: str, after: str) -> dict[str, str]:
 
 CALLS = _ops_named_between("", "(")
 ATTRIBUTES = _ops_named_between("{0}.", "\n")
-# The name of each operator in operators.def. That of a comparison, `and` or `or` is also the name of an op.
+# The name of each operator in operators.def. For a comparison, `and`, `or` or `not` it is that of an op.
 OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "ADD",
     ast.And: "AND",
@@ -39,6 +39,7 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.MatMult: "MATRIX_MULTIPLY",
     ast.Mod: "REMAINDER",
     ast.Mult: "MULTIPLY",
+    ast.Not: "NOT",
     ast.NotEq: "NE",
     ast.NotIn: "NOT_IN",
     ast.Or: "OR",
@@ -48,3 +49,4 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.UAdd: "POSITIVE",
     ast.USub: "NEGATIVE",
 }
+CONVERSIONS = {-1: "AS_IS", ord("s"): "STR", ord("r"): "REPR", ord("a"): "ASCII"}

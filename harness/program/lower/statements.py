@@ -3,21 +3,28 @@
 import _ast as ast
 
 from harness.program.lower.constants import clean_docstring
-from harness.program.lower.expressions import Expressions, Script
+from harness.program.lower.expressions import Expressions, Script, has_star
 from harness.program.lower.helpers import helper_defined_by
 from harness.program.lower.scopes import Scope, docstring, imported
 from harness.program.lower.spellings import CALLS, OPERATORS
 from harness.program.lower.subset import outside
 from harness.program.lower.tree import OPS, Node, too_deep
-from harness.program.lower.validity import check_validity
+from harness.program.lower.validity import ask_compiler, check_validity
 
 
 def lower_module(module: ast.Module, source: bytes) -> Node:
     top, script = Scope(module), Script(module, source)
     check_validity(module, top, source)
     body = Statements(top, script).body(1, module.body)
+    if script.may_not_compile:
+        ask_compiler(module)
+    script.annotations.finish()
     script.constants.finish(module)
     return body
+
+
+def _never(line: int, statement: Node) -> Node:
+    return Node("IF", line, Node("FALSE", line), Node("BLOCK", line, statement), Node("BLOCK", line))
 
 
 class Statements(Expressions):
@@ -28,8 +35,7 @@ class Statements(Expressions):
         unused = []
         for name in self.scope.nonlocals():
             if name not in self._variables:
-                use = Node("BLOCK", line, Node("EXPRESSION", line, self.variable(line, name)))
-                unused.append(Node("IF", line, Node("FALSE", line), use, Node("BLOCK", line)))
+                unused.append(_never(line, Node("EXPRESSION", line, self.variable(line, name))))
         block.children += tuple(unused)
         self.finish()
         return block
@@ -56,6 +62,8 @@ class Statements(Expressions):
                 if not self.scope.static(node.name):
                     raise outside(line, f"rebinding the helper '{helper_defined_by(node)}'")
                 return []
+            case ast.AnnAssign():
+                return self._annotated(node)
             case ast.Delete():
                 return self._deletions(line, node.targets)
             case ast.Global() | ast.Nonlocal():
@@ -88,6 +96,8 @@ class Statements(Expressions):
             case ast.AugAssign():
                 target, change = self.target(node.target), self.expression(node.value)
                 return Node("UPDATE", line, target, change, payload=OPERATORS[type(node.op)])
+            case ast.With():
+                return self._with(line, node.items, node.body)
             case ast.Raise():
                 return self.build("RAISE", line, node.exc, node.cause)
             case ast.Assert():
@@ -97,13 +107,37 @@ class Statements(Expressions):
     def _expression_statement(self, line: int, value: ast.expr) -> list[Node]:
         if isinstance(value, ast.Constant) and value.value is ...:
             return []
-        if isinstance(value, ast.Call) and not value.keywords and (callee := self.static(value.func)):
+        is_plain_call = isinstance(value, ast.Call) and not value.keywords and not has_star(value.args)
+        if isinstance(value, ast.Call) and is_plain_call and (callee := self.static(value.func)):
+            if callee == ("builtin", "gc.collect") and not value.args:  # and nothing looks at the count
+                return [Node("EXPRESSION", line, Node("COLLECT", value.lineno, payload=2))]
             if callee == ("helper", "pause_collector") and not value.args:
                 return []
             op = CALLS.get(callee[1])
             if op and OPS[op].role == "STATEMENT" and (node := self.dedicated(value.lineno, op, value.args)):
                 return [node]
         return [Node("EXPRESSION", line, self.expression(value))]
+
+    def _annotated(self, node: ast.AnnAssign) -> list[Node]:
+        line = node.lineno
+        if node.simple:
+            self.drop_annotation(node.annotation, of_variable=True)
+        elif not node.value or not self.scope.is_function:
+            raise outside(line, "this annotation of an attribute or an item")
+        if node.value:
+            return [Node("ASSIGN", line, self.expression(node.value), self.target(node.target))]
+        # The annotation alone makes the name local. A program needs a binding, which need not run.
+        return (
+            [_never(line, Node("DELETE", line, self.target(node.target)))] if self.scope.is_function else []
+        )
+
+    def _with(self, line: int, items: list[ast.withitem], body: list[ast.stmt]) -> Node:
+        manager, bound = self.expression(items[0].context_expr), items[0].optional_vars
+        target = self.target(bound) if bound else Node("ABSENT", line)
+        block = (
+            Node("BLOCK", line, self._with(line, items[1:], body)) if items[1:] else self.block(line, body)
+        )
+        return Node("WITH", line, manager, target, block)
 
     def _deletions(self, line: int, targets: list[ast.expr]) -> list[Node]:
         nodes = []
@@ -162,18 +196,15 @@ class Statements(Expressions):
         return Node("HANDLER", line, self.optional(line, node.type), variable, self.block(line, node.body))
 
     def _function(self, node: ast.FunctionDef) -> Node:
-        if node.returns:
-            raise outside(node.lineno, "an annotation")
+        self.drop_annotation(node.returns)
         return self._definition("DEF", node, self.parameters(node.lineno, node.args))
 
     def _class(self, node: ast.ClassDef) -> Node:
-        metaclass = None
-        for keyword in node.keywords:
-            if keyword.arg != "metaclass":
-                raise outside(keyword.lineno, "a class keyword other than 'metaclass'")
-            metaclass = keyword.value
-        bases = self.build("GROUP", node.lineno, *node.bases)
-        return self._definition("CLASS", node, bases, self.optional(node.lineno, metaclass))
+        line, keywords, metaclass = node.lineno, node.keywords, None
+        if [keyword.arg for keyword in keywords] == ["metaclass"] and not has_star(node.bases):
+            keywords, metaclass = [], keywords[0].value
+        bases = Node("GROUP", line, *self.arguments(node.bases, keywords))
+        return self._definition("CLASS", node, bases, self.optional(line, metaclass))
 
     def _definition(self, op: str, node: ast.FunctionDef | ast.ClassDef, *head: Node) -> Node:
         if node.type_params:

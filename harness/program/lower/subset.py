@@ -19,34 +19,17 @@ _FROM_SITE = {"copyright", "credits", "exit", "help", "license", "quit"}
 PREDEFINED = {*vars(builtins), *_FROM_SITE, "__builtins__", "__cached__", "__file__"}
 
 _CONSTRUCTS = {
-    "AnnAssign": "an annotation",
+    "AsyncFor": "'async for'",
     "AsyncFunctionDef": "'async def'",
-    "BitAnd": "the operator '&'",
-    "BitOr": "the operator '|'",
-    "BitXor": "the operator '^'",
-    "DictComp": "a dict comprehension",
-    "Div": "the operator '/'",
-    "FloorDiv": "the operator '//'",
+    "AsyncWith": "'async with'",
+    "Await": "'await'",
     "GeneratorExp": "a generator expression",
-    "Invert": "the operator '~'",
-    "JoinedStr": "an f-string",
-    "LShift": "the operator '<<'",
-    "ListComp": "a list comprehension",
-    "MatMult": "the operator '@'",
     "Match": "'match'",
-    "Mod": "the operator '%'",
-    "Mult": "the operator '*'",
     "NamedExpr": "the operator ':='",
-    "Pow": "the operator '**'",
-    "RShift": "the operator '>>'",
-    "SetComp": "a set comprehension",
-    "Starred": "unpacking with '*'",
+    "Starred": "this use of '*'",
     "TemplateStr": "a t-string",
     "TryStar": "'except*'",
     "TypeAlias": "a 'type' statement",
-    "UAdd": "unary '+' on anything but a number literal",
-    "USub": "unary '-' in a script that names `__neg__`",
-    "With": "'with'",
     "Yield": "'yield' (a generator)",
     "YieldFrom": "'yield from' (a generator)",
 }
@@ -57,6 +40,13 @@ class Refusal(Exception):
         super().__init__(line, reason)
         self.line = line
         self.reason = reason
+
+
+def parse(source: bytes) -> ast.Module:
+    """The tree as the compiler gets it, in which `"%s" % (x,)` has become an f-string."""
+    module = compile(source, "<script>", "exec", ast.PyCF_OPTIMIZED_AST, dont_inherit=True, optimize=0)
+    assert isinstance(module, ast.Module)
+    return module
 
 
 def outside(line: int, construct: str | ast.AST) -> Refusal:

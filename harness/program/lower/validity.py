@@ -13,8 +13,16 @@ _SAFE_BLOCKS, _BLOCKS_OF_TRY = 18, 3
 
 
 def check_validity(module: ast.Module, top: Scope, source: bytes) -> None:
-    if b"__debug__" in source or not _is_plain(module.body, top, blocks=0, in_loop=False):
-        compile(module, "<script>", "exec", dont_inherit=True, optimize=0)
+    if (
+        b"__debug__" in source
+        or b"__future__" in source
+        or not _is_plain(module.body, top, blocks=0, in_loop=False)
+    ):
+        ask_compiler(module)
+
+
+def ask_compiler(module: ast.Module) -> None:
+    compile(module, "<script>", "exec", dont_inherit=True, optimize=0)
 
 
 def _is_plain(statements: list[ast.stmt], scope: Scope, blocks: int, in_loop: bool) -> bool:
@@ -31,6 +39,8 @@ def _is_plain(statements: list[ast.stmt], scope: Scope, blocks: int, in_loop: bo
             case ast.For() | ast.While():
                 plain = _is_plain(node.body, scope, blocks + 1, in_loop=True)
                 plain = plain and _is_plain(node.orelse, scope, blocks, in_loop)
+            case ast.With():
+                plain = _is_plain(node.body, scope, blocks + len(node.items), in_loop)
             case ast.Try():
                 handling = [each for handler in node.handlers for each in handler.body]
                 parts = node.body + handling + node.orelse + node.finalbody
@@ -39,7 +49,7 @@ def _is_plain(statements: list[ast.stmt], scope: Scope, blocks: int, in_loop: bo
             case ast.Break() | ast.Continue():
                 plain = in_loop
             case _:
-                plain = not isinstance(node, ast.Global | ast.Nonlocal)
+                plain = not isinstance(node, ast.Global | ast.Nonlocal | ast.AnnAssign)
         if not plain:
             return False
     return blocks <= _SAFE_BLOCKS
@@ -47,8 +57,6 @@ def _is_plain(statements: list[ast.stmt], scope: Scope, blocks: int, in_loop: bo
 
 def _is_plain_definition(node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> bool:
     """Declarations are plain at the start of a body, where no use can have come before them."""
-    if isinstance(node, ast.ClassDef) and len(node.keywords) > 1:
-        return False
     start, taken = int(docstring(node) is not None), set(scope.parameters)
     for statement in node.body[start:]:
         if not isinstance(statement, ast.Global | ast.Nonlocal):
