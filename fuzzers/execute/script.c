@@ -24,6 +24,7 @@ static struct {
     ObjRef uncaught;
     size_t output_size, complaint_size, output_rows;
     uint32_t printing_line;
+    bool must_not_print;
     Buffer departures; /* of const char * */
 } script;
 
@@ -136,6 +137,8 @@ static void leave_stdio(void) {
 }
 
 static void write_output(const char *text, size_t size) {
+    if (script.must_not_print)
+        stop(CUT_UNSUPPORTED, "an uncaught exception's notes that print");
     enter_stdio();
     if (script.options.lines)
         note_printing_line();
@@ -164,6 +167,14 @@ static void note_departure(const char *defect) {
         fprintf(script.options.lines, "departure %s %zu\n", defect, script.output_size);
     }
     leave_stdio();
+}
+
+/* What a script prints may not depend on addresses, so replay tries others. */
+static uintptr_t shuffled_address(const void *object) {
+    uint64_t bits = (uintptr_t)object + ((uint64_t)script.options.order << 48);
+    for (int round = 0; round < 2; round++)
+        bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
+    return (bits >> 17 | UINT64_C(1) << 46) & ~UINT64_C(15);
 }
 
 /* A subclass's `__str__` is not asked. */
@@ -258,6 +269,8 @@ static ObjType module_type = {.head = OBJ_STATIC_HEAD(&obj_type_type),
                               .traverse = module_traverse,
                               .clear = module_clear};
 
+#include "fuzzers/execute/uncaught.inc"
+
 /* ---- The run ---- */
 
 static Flow drive_top_level(Activation *activation) {
@@ -267,6 +280,7 @@ static Flow drive_top_level(Activation *activation) {
 static int exit_status_of(Obj *exception) {
     if (!obj_type_check(exception, &obj_exc_SystemExit)) {
         report_exception(exception);
+        run_hooks_of_report(exception);
         return SCRIPT_RAISED;
     }
     ObjRef code = obj_get_attr(exception, obj_static_name("code"));
@@ -328,6 +342,10 @@ int execute_script(Program *program, const ScriptOptions *options) {
                          .departure = note_departure,
                          .allow_allocation = allow_allocation,
                          .check_signals = check_signals};
+    if (options->order)
+        obj_host.address_of = shuffled_address;
+    if (options->order == 1)
+        obj_set_stack_budget(obj_stack_room() / 8);
 #if THREADED
     obj_gc_set_order(options->order);
 #endif
