@@ -51,7 +51,7 @@ def runtime_types() -> list[type]:
     ]
     found: list[type] = [
         *(object, type, super, bool, int, float, str, bytes, tuple, list, dict, set, frozenset),
-        *(slice, range, reversed, property, staticmethod, classmethod),
+        *(slice, range, reversed, enumerate, zip, map, filter, property, staticmethod, classmethod),
         *(types.NoneType, types.NotImplementedType, types.CellType, types.MappingProxyType),
         *(types.FunctionType, types.MethodType, types.FrameType, types.TracebackType),
         *(types.BuiltinFunctionType, types.MethodWrapperType, types.WrapperDescriptorType),

@@ -10,12 +10,21 @@ import textwrap
 import unicodedata
 from collections.abc import Callable
 
+
+def makes_sigma_final(text: str) -> bool:
+    """Python shows whether a character is cased, or passed over, only in how a sigma after it is lowered."""
+    return (text + "\N{GREEK CAPITAL LETTER SIGMA}").lower().endswith("\N{GREEK SMALL LETTER FINAL SIGMA}")
+
+
+CASE_CHANGES: dict[str, Callable[[str], str]] = {"lower": str.lower, "upper": str.upper}
 PROPERTIES: dict[str, Callable[[str], bool]] = {
     "printable": str.isprintable,
     "identifier_start": str.isidentifier,
     "identifier_part": lambda char: ("a" + char).isidentifier(),
     "space": str.isspace,
     "decimal": str.isdecimal,
+    "cased": makes_sigma_final,
+    "case_ignorable": lambda char: makes_sigma_final("a" + char) and not makes_sigma_final(char),
 }
 
 
@@ -35,15 +44,26 @@ def check_decimal_runs(switches: list[int]) -> None:
             sys.exit(f"the digits from U+{start:04X} do not count up from zero")
 
 
+def case_rows(change: Callable[[str], str]) -> list[str]:
+    changed = (char for char in map(chr, range(sys.maxunicode + 1)) if change(char) != char)
+    return [f"{{{ord(char):#x},{{{','.join(hex(ord(part)) for part in change(char))}}}}}" for char in changed]
+
+
+def print_array(declaration: str, items: list[str]) -> None:
+    rows = textwrap.wrap(" ".join(f"{item}," for item in items), 130)
+    print(f"\nstatic const {declaration}[] = {{")
+    print("\n".join("    " + row.replace(" ", "") for row in rows))
+    print("};")
+
+
 def main() -> None:
     tables = {name: boundaries(holds) for name, holds in PROPERTIES.items()}
     check_decimal_runs(tables["decimal"])
     print(f"/* Unicode {unicodedata.unidata_version}. Printed by tools/unicode_tables.py; do not edit. */")
     for name, switches in tables.items():
-        rows = textwrap.wrap(" ".join(f"{switch:#x}," for switch in switches), 130)
-        print(f"\nstatic const uint32_t {name}_switches[] = {{")
-        print("\n".join("    " + row.replace(" ", "") for row in rows))
-        print("};")
+        print_array(f"uint32_t {name}_switches", [hex(switch) for switch in switches])
+    for name, change in CASE_CHANGES.items():
+        print_array(f"CaseChange {name}_changes", case_rows(change))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,20 @@
 /* The class statement: resolve the bases, choose the metaclass, prepare a namespace, run the body in it, and
  * call the metaclass. */
+#include "builtins/functions.h"
 #include "classes/type.h"
+#include "protocols/call.h"
+#include "protocols/keywords.h"
 #include "types/callables/cell.h"
 #include "types/callables/function.h"
 #include "types/sequences/list.h"
+#include "types/tables/dict.h"
 
 typedef struct ClassStatement {
     Obj *name;
     ObjRef written_bases;
     ObjRef bases; /* the same tuple, unless `__mro_entries__` was found */
     ObjRef metaclass;
+    ObjRef keywords; /* a dict of those other than `metaclass`, or NULL */
     ObjRef names;
     ObjRef cell; /* what the body returned */
 } ClassStatement;
@@ -73,6 +78,21 @@ static ObjRef choose_metaclass(Obj *given, Obj *bases) {
     return obj_xretain((Obj *)obj_calculate_metaclass(first, obj_tuple_slots(bases), count));
 }
 
+static int find_metaclass(ClassStatement *statement, Obj *given, const ObjKeywords *keywords) {
+    ObjRef named = NULL;
+    if (keywords && (!(statement->keywords = obj_keywords_to_dict(keywords)) ||
+                     obj_dict_pop(statement->keywords, OBJ_NAME(metaclass), &named) < 0))
+        return -1;
+    statement->metaclass = choose_metaclass(named ? named : given, statement->bases);
+    obj_xdecref(named);
+    return statement->metaclass ? 0 : -1;
+}
+
+static ObjRef call_with_keywords(const ClassStatement *statement, Obj *callable, Obj *const *args,
+                                 ObjSize count) {
+    return obj_call_general(callable, args, count, obj_keywords_in(statement->keywords, &(ObjKeywords){0}));
+}
+
 static int prepare_names(ClassStatement *statement) {
     Obj *metaclass = statement->metaclass;
     ObjRef prepare;
@@ -80,7 +100,8 @@ static int prepare_names(ClassStatement *statement) {
     if (found < 0)
         return -1;
     statement->names =
-        found ? obj_call(prepare, (Obj *[]){statement->name, statement->bases}, 2) : obj_dict_new();
+        found ? call_with_keywords(statement, prepare, (Obj *[]){statement->name, statement->bases}, 2)
+              : obj_dict_new();
     obj_xdecref(prepare);
     if (!statement->names)
         return -1;
@@ -111,32 +132,47 @@ static int check_class_cell(const ClassStatement *statement, Obj *cls) {
     return -1;
 }
 
-static ObjRef execute(ClassStatement *statement, Obj *body, Obj *metaclass) {
+static ObjRef execute(ClassStatement *statement, Obj *body, Obj *metaclass, const ObjKeywords *keywords) {
     if (!(statement->bases = resolve_bases(statement->written_bases)) ||
-        !(statement->metaclass = choose_metaclass(metaclass, statement->bases)) ||
-        prepare_names(statement) < 0 ||
+        find_metaclass(statement, metaclass, keywords) < 0 || prepare_names(statement) < 0 ||
         !(statement->cell = obj_function_call_class_body(body, statement->names)))
         return NULL;
     if (statement->bases != statement->written_bases &&
         obj_set_item_string(statement->names, "__orig_bases__", statement->written_bases) < 0)
         return NULL;
-    ObjRef cls =
-        obj_call(statement->metaclass, (Obj *[]){statement->name, statement->bases, statement->names}, 3);
+    ObjRef cls = call_with_keywords(statement, statement->metaclass,
+                                    (Obj *[]){statement->name, statement->bases, statement->names}, 3);
     if (cls && check_class_cell(statement, cls) < 0)
         obj_clear(&cls);
     return cls;
 }
 
-ObjRef obj_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass) {
+static ObjRef build(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass,
+                    const ObjKeywords *keywords) {
     assert(body->type == &obj_function_type && obj_has_flag(name, OBJ_TYPE_IS_STR));
     ClassStatement statement = {.name = name, .written_bases = obj_tuple_from_array(bases, base_count)};
     if (!statement.written_bases)
         return NULL;
-    ObjRef cls = execute(&statement, body, metaclass);
+    ObjRef cls = execute(&statement, body, metaclass, keywords);
     obj_xdecref(statement.cell);
     obj_xdecref(statement.names);
     obj_xdecref(statement.metaclass);
+    obj_xdecref(statement.keywords);
     obj_decref(statement.written_bases);
     obj_xdecref(statement.bases);
     return cls;
+}
+
+ObjRef obj_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass) {
+    return build(body, name, bases, base_count, metaclass, NULL);
+}
+
+ObjRef obj_builtin_build_class(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (count < 2)
+        return obj_raise(&obj_exc_TypeError, "__build_class__: not enough arguments");
+    if (args[0]->type != &obj_function_type)
+        return obj_raise(&obj_exc_TypeError, "__build_class__: func must be a function");
+    if (!obj_is_str(args[1]))
+        return obj_raise(&obj_exc_TypeError, "__build_class__: name is not a string");
+    return build(args[0], args[1], args + 2, count - 2, NULL, keywords);
 }

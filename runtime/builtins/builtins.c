@@ -4,9 +4,11 @@
 #include "builtins/functions.h"
 #include "types/callables/builtin_function.h"
 #include "types/exceptions/exception.h"
+#include "types/sequences/adapter.h"
+#include "types/sequences/iterator.h"
 
 enum {
-    MAX_FUNCTIONS_PER_MODULE = 16
+    MAX_FUNCTIONS_PER_MODULE = 64
 };
 
 typedef struct Module {
@@ -18,6 +20,8 @@ typedef struct Module {
 
 static Module modules[] = {
     {.prefix = "", .name = "builtins", .defs = obj_builtins_functions},
+    {.prefix = "", .name = "builtins", .defs = obj_iterable_functions},
+    {.prefix = "", .name = "builtins", .defs = obj_number_functions},
     {.prefix = "operator.", .name = "_operator", .defs = obj_operator_functions},
     {.prefix = "weakref.", .name = "_weakref", .defs = obj_weakref_functions},
     {.prefix = "gc.", .name = "gc", .defs = obj_gc_functions},
@@ -25,12 +29,15 @@ static Module modules[] = {
 
 /* These go by their own names. */
 static ObjType *const plain_types[] = {
-    &obj_object_type,         &obj_type_type,  &obj_bool_type,     &obj_int_type,
-    &obj_float_type,          &obj_str_type,   &obj_bytes_type,    &obj_tuple_type,
-    &obj_list_type,           &obj_dict_type,  &obj_set_type,      &obj_frozenset_type,
-    &obj_slice_type,          &obj_range_type, &obj_property_type, &obj_staticmethod_type,
-    &obj_classmethod_type,    &obj_super_type, &obj_weakref_type,  &obj_proxy_type,
-    &obj_callable_proxy_type,
+    &obj_object_type,       &obj_type_type,        &obj_bool_type,
+    &obj_int_type,          &obj_float_type,       &obj_str_type,
+    &obj_bytes_type,        &obj_tuple_type,       &obj_list_type,
+    &obj_dict_type,         &obj_set_type,         &obj_frozenset_type,
+    &obj_slice_type,        &obj_range_type,       &obj_property_type,
+    &obj_staticmethod_type, &obj_classmethod_type, &obj_super_type,
+    &obj_weakref_type,      &obj_proxy_type,       &obj_callable_proxy_type,
+    &obj_reversed_type,     &obj_enumerate_type,   &obj_zip_type,
+    &obj_map_type,          &obj_filter_type,
 };
 
 static const struct {

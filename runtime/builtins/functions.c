@@ -1,45 +1,10 @@
-/* The functions of the builtins module. */
+/* The functions of the builtins module that apply one protocol to an object. */
 #include "builtins/functions.h"
 
 #include "protocols/arguments.h"
 #include "protocols/call.h"
 #include "protocols/iteration.h"
 #include "types/sequences/iterator.h"
-
-static ObjRef bool_or_failure(int answer) {
-    return answer < 0 ? NULL : obj_bool(answer);
-}
-
-static void write_output(const char *text, size_t size) {
-    if (obj_host.write)
-        obj_host.write(text, size);
-    else
-        fwrite(text, 1, size, stdout);
-}
-
-static int write_str_of(Obj *object) {
-    ObjRef text = obj_str(object);
-    if (!text)
-        return -1;
-    ObjSize size;
-    const char *utf8 = obj_str_utf8(text, &size);
-    if (utf8)
-        write_output(utf8, (size_t)size);
-    obj_decref(text);
-    return utf8 ? 0 : -1;
-}
-
-/* Each piece goes out before the next `__str__` runs, which may print too. */
-static ObjRef builtin_print(Obj *self, Obj *const *args, ObjSize count) {
-    for (ObjSize i = 0; i < count; i++) {
-        if (i > 0)
-            write_output(" ", 1);
-        if (write_str_of(args[i]) < 0)
-            return NULL;
-    }
-    write_output("\n", 1);
-    return OBJ_NONE;
-}
 
 static ObjRef builtin_repr(Obj *self, Obj *const *args, ObjSize count) {
     return obj_repr(args[0]);
@@ -75,6 +40,22 @@ static ObjRef builtin_dir(Obj *self, Obj *const *args, ObjSize count) {
     return count == 0 ? obj_raise_unsupported("dir() without an argument") : obj_dir(args[0]);
 }
 
+static ObjRef builtin_vars(Obj *self, Obj *const *args, ObjSize count) {
+    if (obj_check_arity("vars", count, 0, 1) < 0)
+        return NULL;
+    if (count == 0)
+        return obj_raise_unsupported("vars() without an argument");
+    OBJ_PACKED(args, count);
+    ObjRef dict;
+    if (obj_get_optional_attr(args[0], OBJ_NAME(__dict__), &dict) == 0)
+        return obj_raise(&obj_exc_TypeError, "vars() argument must have __dict__ attribute");
+    return dict;
+}
+
+static ObjRef builtin_id(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_int_new((int64_t)obj_address(args[0]));
+}
+
 static ObjRef builtin_getattr(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity("getattr", count, 2, 3) < 0)
         return NULL;
@@ -100,19 +81,19 @@ static ObjRef builtin_delattr(Obj *self, Obj *const *args, ObjSize count) {
 static ObjRef builtin_hasattr(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity("hasattr", count, 2, 2) < 0)
         return NULL;
-    return bool_or_failure(obj_has_attr(args[0], args[1]));
+    return obj_bool_or_failure(obj_has_attr(args[0], args[1]));
 }
 
 static ObjRef builtin_isinstance(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity("isinstance", count, 2, 2) < 0)
         return NULL;
-    return bool_or_failure(obj_is_instance(args[0], args[1]));
+    return obj_bool_or_failure(obj_is_instance(args[0], args[1]));
 }
 
 static ObjRef builtin_issubclass(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity("issubclass", count, 2, 2) < 0)
         return NULL;
-    return bool_or_failure(obj_is_subclass(args[0], args[1]));
+    return obj_bool_or_failure(obj_is_subclass(args[0], args[1]));
 }
 
 static ObjRef builtin_callable(Obj *self, Obj *const *args, ObjSize count) {
@@ -143,6 +124,7 @@ static ObjRef builtin_next(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 const ObjMethodDef obj_builtins_functions[] = {
+    {.name = "__build_class__", .call_keywords = obj_builtin_build_class, .arity = OBJ_ANY_ARGS},
     {.name = "ascii", .call = builtin_ascii, .arity = OBJ_ONE_ARG},
     {.name = "callable", .call = builtin_callable, .arity = OBJ_ONE_ARG},
     {.name = "delattr", .call = builtin_delattr, .arity = OBJ_ANY_ARGS},
@@ -151,13 +133,15 @@ const ObjMethodDef obj_builtins_functions[] = {
     {.name = "getattr", .call = builtin_getattr, .arity = OBJ_ANY_ARGS},
     {.name = "hasattr", .call = builtin_hasattr, .arity = OBJ_ANY_ARGS},
     {.name = "hash", .call = builtin_hash, .arity = OBJ_ONE_ARG},
+    {.name = "id", .call = builtin_id, .arity = OBJ_ONE_ARG},
     {.name = "isinstance", .call = builtin_isinstance, .arity = OBJ_ANY_ARGS},
     {.name = "issubclass", .call = builtin_issubclass, .arity = OBJ_ANY_ARGS},
     {.name = "iter", .call = builtin_iter, .arity = OBJ_ANY_ARGS},
     {.name = "len", .call = builtin_len, .arity = OBJ_ONE_ARG},
     {.name = "next", .call = builtin_next, .arity = OBJ_ANY_ARGS},
-    {.name = "print", .call = builtin_print, .arity = OBJ_ANY_ARGS},
+    {.name = "print", .call_keywords = obj_builtin_print, .arity = OBJ_ANY_ARGS},
     {.name = "repr", .call = builtin_repr, .arity = OBJ_ONE_ARG},
     {.name = "setattr", .call = builtin_setattr, .arity = OBJ_ANY_ARGS},
+    {.name = "vars", .call = builtin_vars, .arity = OBJ_ANY_ARGS},
     {0},
 };

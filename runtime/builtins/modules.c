@@ -1,24 +1,16 @@
-/* The functions of the operator, weakref and gc modules. */
+/* The functions of the weakref and gc modules. */
 #include "builtins/functions.h"
+#include "classes/class.h"
 #include "core/memory.h"
 #include "protocols/arguments.h"
+#include "protocols/keywords.h"
+#include "types/callables/frame.h"
+#include "types/sequences/list.h"
+#include "types/tables/dict.h"
+#include "types/tables/mappingproxy.h"
 #include "types/weakrefs/weakref.h"
 
 #include <limits.h>
-
-static ObjRef operator_length_hint(Obj *self, Obj *const *args, ObjSize count) {
-    ObjSize fallback = 0;
-    if (obj_check_arity("length_hint", count, 1, 2) < 0 ||
-        (count == 2 && obj_size_argument(args[1], &fallback) < 0))
-        return NULL;
-    ObjSize hint = obj_length_hint(args[0], fallback);
-    return hint == -1 && obj_error_occurred() ? NULL : obj_int_new(hint);
-}
-
-const ObjMethodDef obj_operator_functions[] = {
-    {.name = "length_hint", .call = operator_length_hint, .arity = OBJ_ANY_ARGS},
-    {0},
-};
 
 static ObjRef weakref_proxy(Obj *self, Obj *const *args, ObjSize count) {
     if (obj_check_arity("proxy", count, 1, 2) < 0)
@@ -49,11 +41,13 @@ const ObjMethodDef obj_weakref_functions[] = {
     {0},
 };
 
-static ObjRef gc_collect(Obj *self, Obj *const *args, ObjSize count) {
-    if (count > 1)
-        return obj_raise(&obj_exc_TypeError, "collect() takes at most 1 argument (%zd given)", count);
+static ObjRef gc_collect(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    ObjSignature signature = {"collect", .names = {OBJ_NAME(generation)}, .positional = 1};
+    Obj *given;
+    if (obj_parse_arguments(&signature, args, count, keywords, &given) < 0)
+        return NULL;
     ObjSize generation = OBJ_GENERATIONS - 1;
-    if (count == 1 && obj_index_argument(args[0], NULL, &generation) < 0)
+    if (given && obj_index_argument(given, NULL, &generation) < 0)
         return NULL;
     if (generation < INT_MIN || generation > INT_MAX)
         return obj_raise(&obj_exc_OverflowError, "Python int too large to convert to C int");
@@ -74,6 +68,36 @@ static ObjRef gc_is_finalized(Obj *self, Obj *const *args, ObjSize count) {
     return obj_bool(obj_gc_is_finalized(args[0]));
 }
 
+/* These refer to objects that the runtime lacks, or to a class's dict, which must not change unnoticed. */
+static bool hides_referents(Obj *object) {
+    const ObjType *type = obj_builtin_base(object->type);
+    if (type == &obj_mappingproxy_type) {
+        const Obj *mapping = ((ObjMappingProxy *)object)->mapping;
+        return obj_is_dict(mapping) && ((const ObjDict *)mapping)->is_shown_by_type;
+    }
+    return !obj_is_live(object) || type == &obj_type_type || type == &obj_function_type ||
+           type == &obj_frame_type;
+}
+
+static int append_referent(Obj *referent, void *list) {
+    return obj_list_append(list, referent);
+}
+
+static ObjRef gc_get_referents(Obj *self, Obj *const *args, ObjSize count) {
+    OBJ_WORLD_STOPPED;
+    ObjRef list = obj_list_new();
+    for (ObjSize i = 0; list && i < count; i++) {
+        if (!obj_is_gc(args[i]))
+            continue;
+        if (hides_referents(args[i]))
+            obj_replace(
+                &list, obj_raise_unsupported("the referents of a %s", obj_builtin_base(args[i]->type)->name));
+        else if (args[i]->type->traverse(args[i], append_referent, list) != 0)
+            obj_clear(&list);
+    }
+    return list;
+}
+
 static ObjRef gc_enable(Obj *self, Obj *const *args, ObjSize count) {
     obj_gc_enable(true);
     return OBJ_NONE;
@@ -89,7 +113,8 @@ static ObjRef gc_isenabled(Obj *self, Obj *const *args, ObjSize count) {
 }
 
 const ObjMethodDef obj_gc_functions[] = {
-    {.name = "collect", .call = gc_collect, .arity = OBJ_ANY_ARGS},
+    {.name = "collect", .call_keywords = gc_collect, .arity = OBJ_ANY_ARGS},
+    {.name = "get_referents", .call = gc_get_referents, .arity = OBJ_ANY_ARGS},
     {.name = "is_tracked", .call = gc_is_tracked, .arity = OBJ_ONE_ARG},
     {.name = "is_finalized", .call = gc_is_finalized, .arity = OBJ_ONE_ARG},
     {.name = "enable", .call = gc_enable, .arity = OBJ_NO_ARGS},

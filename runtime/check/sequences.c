@@ -5,6 +5,7 @@
 
 #include "types/callables/frame.h"
 #include "types/callables/function.h"
+#include "types/sequences/adapter.h"
 #include "types/sequences/iterator.h"
 #include "types/sequences/list.h"
 #include "types/sequences/range.h"
@@ -59,8 +60,10 @@ static void inspect_range(const ObjRange *range, ObjInspector *inspector) {
     }
 }
 
-static void inspect_index_iterator(const ObjIndexIterator *iterator, ObjInspector *inspector) {
-    ObjSize lowest = OBJ_THREADED || iterator->head.type == &obj_list_reverse_iterator_type ? -1 : 0;
+static void inspect_index_iterator(const ObjIndexIterator *iterator, const ObjType *builtin,
+                                   ObjInspector *inspector) {
+    bool goes_back = builtin == &obj_list_reverse_iterator_type || builtin == &obj_reversed_type;
+    ObjSize lowest = OBJ_THREADED || goes_back ? -1 : 0;
     obj_inspect_require(inspector, iterator->index >= lowest, "an iterator is not before its sequence");
     obj_inspect_reference(inspector, iterator->sequence);
 }
@@ -72,6 +75,13 @@ static void inspect_callable_iterator(const ObjCallableIterator *iterator, ObjIn
     obj_inspect_reference(inspector, iterator->sentinel);
 }
 
+static void inspect_adapter(const ObjAdapter *adapter, ObjInspector *inspector) {
+    obj_inspect_require(inspector, !adapter->large_index || adapter->index == OBJ_SIZE_MAX,
+                        "a large index takes over only at the limit");
+    Obj *fields[] = {adapter->source, adapter->function, adapter->result, adapter->large_index};
+    inspect_optional(inspector, fields, OBJ_ARRAY_LENGTH(fields));
+}
+
 static void inspect_function(const ObjFunction *function, ObjInspector *inspector) {
     obj_inspect_require(inspector,
                         obj_has_flag(function->name, OBJ_TYPE_IS_STR) &&
@@ -79,8 +89,9 @@ static void inspect_function(const ObjFunction *function, ObjInspector *inspecto
                         "a function's names are strs");
     obj_inspect_require(inspector, !function->defaults || obj_has_flag(function->defaults, OBJ_TYPE_IS_TUPLE),
                         "a function's defaults are a tuple");
-    Obj *fields[] = {function->name,    function->qualname, function->doc,     function->module,
-                     function->globals, function->defaults, function->closure, function->dict};
+    Obj *fields[] = {function->name,    function->qualname, function->doc,
+                     function->module,  function->globals,  function->defaults,
+                     function->closure, function->dict,     function->keyword_defaults};
     inspect_optional(inspector, fields, OBJ_ARRAY_LENGTH(fields));
 }
 
@@ -117,9 +128,11 @@ bool obj_inspect_sequences(Obj *object, const ObjType *builtin, ObjInspector *in
     else if (builtin == &obj_range_type)
         inspect_range((ObjRange *)object, inspector);
     else if (builtin->dealloc == obj_index_iterator_dealloc)
-        inspect_index_iterator((ObjIndexIterator *)object, inspector);
+        inspect_index_iterator((ObjIndexIterator *)object, builtin, inspector);
     else if (builtin == &obj_callable_iterator_type)
         inspect_callable_iterator((ObjCallableIterator *)object, inspector);
+    else if (builtin->traverse == obj_zip_type.traverse)
+        inspect_adapter((ObjAdapter *)object, inspector);
     else if (builtin == &obj_function_type)
         inspect_function((ObjFunction *)object, inspector);
     else if (builtin == &obj_method_type)

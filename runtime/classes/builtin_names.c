@@ -11,11 +11,12 @@ static ObjRef raise_unimplemented(Obj *self, ObjBinding binding, const char *nam
 }
 
 #define STUB(bound_to, method)                                                                               \
-    static ObjRef call_##bound_to##_##method(Obj *self, Obj *const *args, ObjSize count) {                   \
+    static ObjRef call_##bound_to##_##method(Obj *self, Obj *const *args, ObjSize count,                     \
+                                             const ObjKeywords *keywords) {                                  \
         return raise_unimplemented(self, OBJ_BIND_##bound_to, #method);                                      \
     }                                                                                                        \
     static const ObjMethodDef stub_##bound_to##_##method = {.name = #method,                                 \
-                                                            .call = call_##bound_to##_##method,              \
+                                                            .call_keywords = call_##bound_to##_##method,     \
                                                             .arity = OBJ_ANY_ARGS,                           \
                                                             .binding = OBJ_BIND_##bound_to};
 

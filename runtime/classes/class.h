@@ -87,6 +87,15 @@ static inline int obj_discard(ObjRef result) {
 /* Calls a method of the object's type. A missing one raises AttributeError with just the name. */
 ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count);
 
+/* ---- keyword_slots.c. Each runs the owner's slot, or its keyword form if `keywords` is not NULL. ---- */
+
+ObjRef obj_slot_create(const ObjType *owner, ObjType *type, Obj *const *args, ObjSize count,
+                       const ObjKeywords *keywords);
+int obj_slot_init(const ObjType *owner, Obj *self, Obj *const *args, ObjSize count,
+                  const ObjKeywords *keywords);
+ObjRef obj_slot_call(const ObjType *owner, Obj *self, Obj *const *args, ObjSize count,
+                     const ObjKeywords *keywords);
+
 /* ---- cache.c ---- */
 
 /* Unless it has one, or may not. */
@@ -155,6 +164,8 @@ extern const ObjGetSetDef obj_dict_getset, obj_weakref_getset;
 
 /* `type.__new__` */
 ObjRef obj_class_new(ObjType *metaclass, Obj *const *args, ObjSize count);
+ObjRef obj_class_new_with_keywords(ObjType *metaclass, Obj *const *args, ObjSize count,
+                                   const ObjKeywords *keywords);
 /* Computes the MRO, completes the dict and inherits the slots. A failure may be retried. */
 int obj_class_ready(ObjClass *cls);
 /* The setter of `__bases__`. */
@@ -164,7 +175,7 @@ int obj_class_set_bases(Obj *self, Obj *bases);
 
 int obj_type_set_attr(Obj *self, Obj *name, Obj *value);
 /* Calls a type, without the shortcut of its `construct` slot. */
-ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count);
+ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count, const ObjKeywords *keywords);
 ObjRef obj_raise_cannot_create(const ObjType *type);
 /* The name that reprs show: with the module, unless that is builtins or no str. */
 ObjRef obj_type_display_name(ObjType *type);

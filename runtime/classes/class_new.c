@@ -2,6 +2,7 @@
  */
 #include "classes/slots.h"
 #include "protocols/arguments.h"
+#include "protocols/call.h"
 #include "types/descriptors/method_decorator.h"
 #include "types/exceptions/exception.h"
 #include "types/tables/dict.h"
@@ -228,11 +229,11 @@ static int set_names(ObjType *type) {
     return status;
 }
 
-static int init_subclass(ObjType *type) {
+static int init_subclass(ObjType *type, const ObjKeywords *keywords) {
     ObjRef method = obj_super_get_attr(type, &type->head, OBJ_NAME(__init_subclass__));
     if (!method)
         return -1;
-    ObjRef result = obj_call(method, NULL, 0);
+    ObjRef result = obj_call_general(method, NULL, 0, keywords);
     obj_decref(method);
     return obj_discard(result);
 }
@@ -250,11 +251,12 @@ static int publish(ObjClass *cls) {
     return 0;
 }
 
-static int complete(ObjClass *cls) {
-    return publish(cls) < 0 || set_names(&cls->type) < 0 ? -1 : init_subclass(&cls->type);
+static int complete(ObjClass *cls, const ObjKeywords *keywords) {
+    return publish(cls) < 0 || set_names(&cls->type) < 0 ? -1 : init_subclass(&cls->type, keywords);
 }
 
-static ObjRef create_class(ObjType *metaclass, Obj *name, Obj *given_bases, Obj *namespace) {
+static ObjRef create_class(ObjType *metaclass, Obj *name, Obj *given_bases, Obj *namespace,
+                           const ObjKeywords *keywords) {
     ObjRef bases = obj_tuple_size(given_bases) > 0
                        ? obj_retain(given_bases)
                        : obj_tuple_from_array((Obj *[]){&obj_object_type.head}, 1);
@@ -262,12 +264,13 @@ static ObjRef create_class(ObjType *metaclass, Obj *name, Obj *given_bases, Obj 
         return NULL;
     ObjRef cls = (Obj *)allocate(metaclass, name, bases, namespace);
     obj_decref(bases);
-    if (cls && complete((ObjClass *)cls) < 0)
+    if (cls && complete((ObjClass *)cls, keywords) < 0)
         obj_clear(&cls);
     return cls;
 }
 
-ObjRef obj_class_new(ObjType *metaclass, Obj *const *args, ObjSize count) {
+ObjRef obj_class_new_with_keywords(ObjType *metaclass, Obj *const *args, ObjSize count,
+                                   const ObjKeywords *keywords) {
     if (check_arguments(args, count) < 0 || check_no_mro_entries(args[1]) < 0)
         return NULL;
     ObjType *winner = obj_calculate_metaclass(metaclass, obj_tuple_slots(args[1]), obj_tuple_size(args[1]));
@@ -277,8 +280,12 @@ ObjRef obj_class_new(ObjType *metaclass, Obj *const *args, ObjSize count) {
         return obj_raise_cannot_create(winner);
     obj_incref(&winner->head);
     ObjRef cls = winner != metaclass && winner->create != obj_class_new
-                     ? winner->create(winner, args, count)
-                     : create_class(winner, args[0], args[1], args[2]);
+                     ? obj_slot_create(winner, winner, args, count, keywords)
+                     : create_class(winner, args[0], args[1], args[2], keywords);
     obj_decref(&winner->head);
     return cls;
+}
+
+ObjRef obj_class_new(ObjType *metaclass, Obj *const *args, ObjSize count) {
+    return obj_class_new_with_keywords(metaclass, args, count, NULL);
 }

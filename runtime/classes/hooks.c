@@ -2,6 +2,7 @@
 #include "classes/wrapper.h"
 #include "core/pin.h"
 #include "protocols/attribute.h"
+#include "protocols/call.h"
 #include "protocols/iteration.h"
 #include "protocols/number.h"
 #include "protocols/truth.h"
@@ -82,14 +83,17 @@ static ObjRef hook_create(ObjType *type, Obj *const *args, ObjSize count) {
     return call_and_release((Special){.callable = function, .wants_self = true}, &type->head, args, count);
 }
 
-static int hook_init(Obj *self, Obj *const *args, ObjSize count) {
-    ObjRef result = obj_call_special(self, OBJ_NAME(__init__), args, count);
+static int check_init_result(ObjRef result) {
     if (result == OBJ_NONE)
         return 0;
     if (result)
         obj_raise(&obj_exc_TypeError, "__init__() should return None, not '%.200s'", result->type->name);
     obj_xdecref(result);
     return -1;
+}
+
+static int hook_init(Obj *self, Obj *const *args, ObjSize count) {
+    return check_init_result(obj_call_special(self, OBJ_NAME(__init__), args, count));
 }
 
 static void hook_finalize(Obj *self) {
@@ -106,6 +110,37 @@ static void hook_finalize(Obj *self) {
 
 static ObjRef hook_call(Obj *self, Obj *const *args, ObjSize count) {
     return obj_call_special(self, OBJ_NAME(__call__), args, count);
+}
+
+/* ---- The same with keywords ---- */
+
+static ObjRef call_special_with_keywords(Obj *self, Obj *name, Obj *const *args, ObjSize count,
+                                         const ObjKeywords *keywords) {
+    Special special = find_special(self, name);
+    if (!special.callable)
+        return call_required(special, self, name, args, count);
+    ObjRef result = special.wants_self
+                        ? obj_call_general_with_self(special.callable, self, args, count, keywords)
+                        : obj_call_packed_general(special.callable, args, count, keywords);
+    obj_decref(special.callable);
+    return result;
+}
+
+static ObjRef hook_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                   const ObjKeywords *keywords) {
+    ObjRef function = obj_get_attr(&type->head, OBJ_NAME(__new__));
+    ObjRef result =
+        function ? obj_call_general_with_self(function, &type->head, args, count, keywords) : NULL;
+    obj_xdecref(function);
+    return result;
+}
+
+static int hook_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return check_init_result(call_special_with_keywords(self, OBJ_NAME(__init__), args, count, keywords));
+}
+
+static ObjRef hook_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return call_special_with_keywords(self, OBJ_NAME(__call__), args, count, keywords);
 }
 
 /* ---- Values ---- */
@@ -404,6 +439,9 @@ const ObjType obj_hooks = {
     .create = hook_create,
     .init = hook_init,
     .call = hook_call,
+    .create_keywords = hook_create_keywords,
+    .init_keywords = hook_init_keywords,
+    .call_keywords = hook_call_keywords,
     .repr = hook_repr,
     .str = hook_str,
     .hash = hook_hash,

@@ -5,22 +5,13 @@
 #include "protocols/truth.h"
 #include "types/sequences/list.h"
 #include "types/tables/instance.h"
-#include "types/text/writer.h"
 
 static ObjRef join_quoted(const Obj *names) {
-    ObjWriter writer;
-    obj_writer_init(&writer);
-    for (ObjSize i = 0; i < obj_list_size(names); i++) {
-        Obj *name = obj_list_item(names, i);
-        if (!obj_is_str(name)) {
-            obj_writer_discard(&writer);
-            return obj_raise(&obj_exc_TypeError, "sequence item %zd: expected str instance, %.80s found", i,
-                             name->type->name);
-        }
-        obj_writer_ascii(&writer, i > 0 ? "', '" : "");
-        obj_writer_str(&writer, name);
-    }
-    return obj_writer_finish(&writer);
+    ObjRef separator = obj_str_new("', '");
+    ObjRef text =
+        separator ? obj_str_join(separator, ((const ObjList *)names)->items, obj_list_size(names)) : NULL;
+    obj_xdecref(separator);
+    return text;
 }
 
 static ObjRef raise_abstract(ObjType *type) {
@@ -55,6 +46,16 @@ static int object_init(Obj *self, Obj *const *args, ObjSize count) {
     obj_raise(&obj_exc_TypeError, "%.200s.__init__() takes exactly one argument (the instance to initialize)",
               type->init == object_init ? type->name : "object");
     return -1;
+}
+
+/* Keywords count as arguments, which neither slot reads. */
+static ObjRef object_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                     const ObjKeywords *keywords) {
+    return object_create(type, NULL, count + 1);
+}
+
+static int object_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return object_init(self, NULL, count + 1);
 }
 
 static ObjRef object_repr(Obj *self) {
@@ -154,6 +155,8 @@ ObjType obj_object_type = {
     .dealloc = obj_free,
     .create = object_create,
     .init = object_init,
+    .create_keywords = object_create_keywords,
+    .init_keywords = object_init_keywords,
     .repr = object_repr,
     .str = object_str,
     .hash = obj_hash_address,

@@ -36,8 +36,8 @@ static ObjRef wrap_hash(const ObjSlotCall *call) {
 /* `int.__call__()` words its errors as `__new__` and `__init__` do, and `int()` may not. */
 static ObjRef wrap_call(const ObjSlotCall *call) {
     if (call->owner == &obj_type_type && call->self != &obj_type_type.head)
-        return obj_create_and_init((ObjType *)call->self, call->args, call->count);
-    return call->owner->call(call->self, call->args, call->count);
+        return obj_create_and_init((ObjType *)call->self, call->args, call->count, call->keywords);
+    return obj_slot_call(call->owner, call->self, call->args, call->count, call->keywords);
 }
 
 static ObjRef wrap_get_attr(const ObjSlotCall *call) {
@@ -78,7 +78,7 @@ static ObjRef wrap_descr_set(const ObjSlotCall *call) {
 
 static ObjRef wrap_init(const ObjSlotCall *call) {
     OBJ_LOCKED(obj_receiver(call->self));
-    return none_or_failure(call->owner->init(call->self, call->args, call->count));
+    return none_or_failure(obj_slot_init(call->owner, call->self, call->args, call->count, call->keywords));
 }
 
 static ObjRef wrap_finalize(const ObjSlotCall *call) {
@@ -257,13 +257,14 @@ const ObjSlotDef obj_slot_defs[OBJ_SLOT_DEF_COUNT] = {
     {DEF(__imul__, in_place_repeat, wrap_repeat, 1), .twin = OBJ_SLOT(in_place[OBJ_MULTIPLY])},
 };
 
-static ObjRef create_with_the_rest(const ObjType *type, Obj *const *args, ObjSize count) {
+static ObjRef create_with_the_rest(const ObjType *type, Obj *const *args, ObjSize count,
+                                   const ObjKeywords *keywords) {
     OBJ_PACKED(args + 1, count - 1);
-    return type->create((ObjType *)args[0], args + 1, count - 1);
+    return obj_slot_create(type, (ObjType *)args[0], args + 1, count - 1, keywords);
 }
 
 /* Only the `create` that the subtype's layout calls for may make its instances. */
-static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     ObjType *type = (ObjType *)self;
     if (count == 0)
         return obj_raise(&obj_exc_TypeError, "%s.__new__(): not enough arguments", type->name);
@@ -282,8 +283,9 @@ static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count) {
     if (creator->create != type->create)
         return obj_raise(&obj_exc_TypeError, "%s.__new__(%s) is not safe, use %s.__new__()", type->name,
                          subtype->name, creator->name);
-    OBJ_PACKED(args, count);
-    return create_with_the_rest(type, args, count);
+    OBJ_PACKED(args, keywords ? 0 : count);
+    return create_with_the_rest(type, args, count, keywords);
 }
 
-const ObjMethodDef obj_new_wrapper_def = {.name = "__new__", .call = wrap_create, .arity = OBJ_ANY_ARGS};
+const ObjMethodDef obj_new_wrapper_def = {
+    .name = "__new__", .arity = OBJ_ANY_ARGS, .call_keywords = wrap_create, .wants_dict = true};

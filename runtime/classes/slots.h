@@ -27,6 +27,7 @@ typedef struct ObjSlotCall {
     Obj *self;
     Obj *const *args;
     ObjSize count;
+    const ObjKeywords *keywords; /* NULL but for `__call__` and `__init__` */
 } ObjSlotCall;
 
 enum {

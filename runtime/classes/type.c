@@ -2,6 +2,7 @@
 #include "classes/builtin_names.h"
 #include "classes/wrapper.h"
 #include "protocols/attribute.h"
+#include "protocols/keywords.h"
 #include "types/exceptions/exception.h"
 #include "types/tables/instance.h"
 
@@ -12,50 +13,63 @@ ObjRef obj_raise_cannot_create(const ObjType *type) {
 }
 
 /* `__new__` may have returned an object that other threads know. */
-static int init(Obj *object, Obj *const *args, ObjSize count) {
+static int init(Obj *object, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     OBJ_LOCKED(object->type->init == obj_hooks.init ? NULL : obj_receiver(object));
-    return object->type->init ? object->type->init(object, args, count) : 0;
+    return object->type->init ? obj_slot_init(object->type, object, args, count, keywords) : 0;
 }
 
 /* In CPython an exception's `args` is the very tuple of the call, which the call holds and `__init__` gets
  * too.
  */
-static int init_exception(Obj *exception) {
+static int init_exception(Obj *exception, const ObjKeywords *keywords) {
     ObjRef args = obj_field_get(exception, &obj_as_exception(exception)->args);
-    int status = init(exception, obj_tuple_slots(args), obj_tuple_size(args));
+    int status = init(exception, obj_tuple_slots(args), obj_tuple_size(args), keywords);
     obj_decref(args);
     return status;
 }
 
-static OBJ_SLOW_PATH ObjRef create_then_init(ObjType *type, Obj *const *args, ObjSize count) {
+static OBJ_SLOW_PATH ObjRef create_then_init(ObjType *type, Obj *const *args, ObjSize count,
+                                             const ObjKeywords *keywords) {
     if (!type->create)
         return obj_raise_cannot_create(type);
     bool keeps_args = type->create == obj_exception_create;
-    ObjRef object = type->create(type, args, count);
+    ObjRef object = obj_slot_create(type, type, args, count, keywords);
     if (object && obj_type_check(object, type) &&
-        (keeps_args ? init_exception(object) : init(object, args, count)) < 0)
+        (keeps_args ? init_exception(object, keywords) : init(object, args, count, keywords)) < 0)
         obj_clear(&object);
     return object;
 }
 
-ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count) {
-    bool only_allocates = count == 0 && type->create == obj_object_type.create &&
+ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    bool only_allocates = count == 0 && !keywords && type->create == obj_object_type.create &&
                           type->init == obj_object_type.init && !(type->flags & OBJ_TYPE_ABSTRACT);
-    return only_allocates ? obj_generic_alloc(type, 0) : create_then_init(type, args, count);
+    return only_allocates ? obj_generic_alloc(type, 0) : create_then_init(type, args, count, keywords);
+}
+
+static OBJ_FAST_PATH ObjRef type_call_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                               const ObjKeywords *keywords) {
+    if (self == &obj_type_type.head && count == 1)
+        return keywords ? obj_refuse_keywords("type") : obj_retain(&args[0]->type->head);
+    if (self == &obj_type_type.head && count != 3)
+        return obj_raise(&obj_exc_TypeError, "type() takes 1 or 3 arguments");
+    return obj_create_and_init((ObjType *)self, args, count, keywords);
 }
 
 static ObjRef type_call(Obj *self, Obj *const *args, ObjSize count) {
-    if (self == &obj_type_type.head && count == 1)
-        return obj_retain(&args[0]->type->head);
-    if (self == &obj_type_type.head && count != 3)
-        return obj_raise(&obj_exc_TypeError, "type() takes 1 or 3 arguments");
-    return obj_create_and_init((ObjType *)self, args, count);
+    return type_call_keywords(self, args, count, NULL);
 }
 
 static int type_init(Obj *self, Obj *const *args, ObjSize count) {
     if (count == 1 || count == 3)
         return 0;
     obj_raise(&obj_exc_TypeError, "type.__init__() takes 1 or 3 arguments");
+    return -1;
+}
+
+static int type_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (count != 1)
+        return type_init(self, args, count);
+    obj_refuse_keywords("type.__init__");
     return -1;
 }
 
@@ -132,7 +146,7 @@ static ObjRef type_subclasses(Obj *self, Obj *const *args, ObjSize count) {
     return obj_class_subclasses(type, false);
 }
 
-static ObjRef type_prepare(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef type_prepare(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     return obj_dict_new();
 }
 
@@ -216,7 +230,7 @@ static void type_sever(Obj *self) {
 static const ObjMethodDef type_methods[] = {
     {.name = "mro", .call = type_mro, .arity = OBJ_NO_ARGS},
     {.name = "__subclasses__", .call = type_subclasses, .arity = OBJ_NO_ARGS},
-    {.name = "__prepare__", .call = type_prepare, .arity = OBJ_ANY_ARGS, .binding = OBJ_BIND_CLASS},
+    {.name = "__prepare__", .call_keywords = type_prepare, .arity = OBJ_ANY_ARGS, .binding = OBJ_BIND_CLASS},
     {.name = "__instancecheck__", .call = type_instance_check, .arity = OBJ_ONE_ARG},
     {.name = "__subclasscheck__", .call = type_subclass_check, .arity = OBJ_ONE_ARG},
     {.name = "__dir__", .call = obj_type_dir, .arity = OBJ_NO_ARGS},
@@ -242,6 +256,9 @@ ObjType obj_type_type = {
     .create = obj_class_new,
     .init = type_init,
     .call = type_call,
+    .create_keywords = obj_class_new_with_keywords,
+    .init_keywords = type_init_keywords,
+    .call_keywords = type_call_keywords,
     .repr = type_repr,
     .binary[OBJ_OR] = type_or,
     .get_attr = obj_type_get_attr,

@@ -21,24 +21,32 @@ static int check_count(ObjSize count, int expected) {
 
 static ObjRef call_slot(const ObjSlotCall *call) {
     int expected = call->def->argument_count;
+    if (call->keywords && call->def->slot != OBJ_SLOT(call) && call->def->slot != OBJ_SLOT(init))
+        return obj_raise(&obj_exc_TypeError, "wrapper %s() takes no keyword arguments", call->def->name);
     int status = expected == 2 ? obj_check_arity(call->def->name, call->count, 2, 2)
                                : check_count(call->count, expected);
     return status < 0 ? NULL : call->def->wrap(call);
 }
 
-static ObjRef call_wrapped(Obj *object, Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef call_wrapped(Obj *object, Obj *self, Obj *const *args, ObjSize count,
+                           const ObjKeywords *keywords) {
     const ObjSlotWrapper *wrapper = (ObjSlotWrapper *)object;
     const ObjType *owner = obj_wrapped_type(object);
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     if (wrapper->def)
-        return call_slot(
-            &(ObjSlotCall){.def = wrapper->def, .owner = owner, .self = self, .args = args, .count = count});
+        return call_slot(&(ObjSlotCall){.def = wrapper->def,
+                                        .owner = owner,
+                                        .self = self,
+                                        .args = args,
+                                        .count = count,
+                                        .keywords = keywords});
     return obj_raise_unsupported("%s.%s", owner->name,
                                  obj_str_utf8(obj_descriptor_name(object), &(ObjSize){0}));
 }
 
-static ObjRef slot_wrapper_call(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef slot_wrapper_call_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                         const ObjKeywords *keywords) {
     const ObjType *owner = obj_descriptor_owner(self);
     if (count == 0)
         return obj_raise(&obj_exc_TypeError, "descriptor '%U' of '%.100s' object needs an argument",
@@ -48,7 +56,11 @@ static ObjRef slot_wrapper_call(Obj *self, Obj *const *args, ObjSize count) {
                          "descriptor '%U' requires a '%.100s' object but received a '%.100s'",
                          obj_descriptor_name(self), owner->name, args[0]->type->name);
     OBJ_PACKED(args + 1, count - 1);
-    return call_wrapped(self, args[0], args + 1, count - 1);
+    return call_wrapped(self, args[0], args + 1, count - 1, keywords);
+}
+
+static ObjRef slot_wrapper_call(Obj *self, Obj *const *args, ObjSize count) {
+    return slot_wrapper_call_keywords(self, args, count, NULL);
 }
 
 static ObjRef slot_wrapper_get(Obj *self, Obj *instance, Obj *owner) {
@@ -77,6 +89,7 @@ ObjType obj_slot_wrapper_type = {
     .dealloc = obj_descriptor_dealloc,
     .traverse = obj_descriptor_traverse,
     .call = slot_wrapper_call,
+    .call_keywords = slot_wrapper_call_keywords,
     .repr = slot_wrapper_repr,
     .descr_get = slot_wrapper_get,
     .members = obj_descriptor_members,
@@ -100,8 +113,13 @@ static int method_wrapper_traverse(Obj *self, ObjVisitor visit, void *context) {
     return 0;
 }
 
+static ObjRef method_wrapper_call_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                           const ObjKeywords *keywords) {
+    return call_wrapped(as_method(self)->wrapper, as_method(self)->self, args, count, keywords);
+}
+
 static ObjRef method_wrapper_call(Obj *self, Obj *const *args, ObjSize count) {
-    return call_wrapped(as_method(self)->wrapper, as_method(self)->self, args, count);
+    return method_wrapper_call_keywords(self, args, count, NULL);
 }
 
 static ObjRef method_wrapper_repr(Obj *self) {
@@ -154,6 +172,7 @@ ObjType obj_method_wrapper_type = {
     .dealloc = method_wrapper_dealloc,
     .traverse = method_wrapper_traverse,
     .call = method_wrapper_call,
+    .call_keywords = method_wrapper_call_keywords,
     .repr = method_wrapper_repr,
     .hash = method_wrapper_hash,
     .compare = method_wrapper_compare,

@@ -297,6 +297,7 @@ typedef struct ObjMethodDef {
     /* Runs instead of `call` if there are keywords; NULL refuses them. If `call` is NULL it always runs, and
      * gets NULL for no keywords. */
     ObjKeywordCallFn call_keywords;
+    bool wants_dict; /* `call_keywords` gets its keywords in a dict; otherwise it gets names */
 } ObjMethodDef;
 
 /* An ObjRef field, shown as an attribute. */
@@ -610,7 +611,8 @@ ObjRef obj_sequence_get_item(Obj *object, ObjSize index);
 int obj_sequence_set_item(Obj *object, ObjSize index, Obj *value); /* a NULL value deletes */
 
 ObjRef obj_iter(Obj *object);
-ObjRef obj_next(Obj *iterator); /* NULL with nothing pending when exhausted */
+bool obj_is_iterable(const Obj *object); /* runs no hook */
+ObjRef obj_next(Obj *iterator);          /* NULL with nothing pending when exhausted */
 bool obj_is_iterator(const Obj *object);
 ObjRef obj_self_iter(Obj *object);
 ObjRef obj_next_not_implemented(Obj *object); /* the slot of a class that has no __next__ */
@@ -800,9 +802,7 @@ void obj_traceback_here(int line);
 /* The line of the innermost entry, or 0. */
 int obj_traceback_line(Obj *exception);
 /* The class statement. The body is a function that fills its frame's `names` and returns the `__class__`
- * cell or None. The metaclass may be NULL. */
+ * cell or None. The metaclass may be NULL. For keywords, call the built-in `__build_class__`. */
 ObjRef obj_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass);
-/* The same with keywords, which follow the bases as for obj_call_keywords. `metaclass` may be among them. */
-ObjRef obj_build_class_keywords(Obj *body, Obj *name, Obj *const *args, ObjSize base_count, Obj *names);
 
 #endif

@@ -197,6 +197,13 @@ int obj_lookup_special(Obj *object, Obj *name, ObjRef *method) {
     return *method ? 1 : -1;
 }
 
+ObjRef obj_lookup_special_method(Obj *object, Obj *name, ObjRef *self) {
+    ObjRef method = obj_type_find(object->type, name);
+    bool stays_unbound = method && obj_has_flag(method, OBJ_TYPE_METHOD_DESCRIPTOR);
+    *self = stays_unbound ? obj_retain(object) : NULL;
+    return !method || stays_unbound ? method : obj_bind(method, object, object->type);
+}
+
 static int set_own(const ObjType *type, Obj *object, Obj *name, Obj *value) {
     int status = obj_instance_set(object, name, value);
     if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {

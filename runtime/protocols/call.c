@@ -1,8 +1,11 @@
 /* Calls. Functions go straight to their frames, which guard the stack themselves. */
 #include "protocols/call.h"
+#include "classes/class.h"
+#include "protocols/keywords.h"
 #include "types/callables/builtin_function.h"
 #include "types/callables/function.h"
 #include "types/descriptors/descriptor.h"
+#include "types/exceptions/exception.h"
 
 enum {
     ARGUMENTS_ON_STACK = 8
@@ -42,7 +45,8 @@ ObjRef obj_call_packed(Obj *callable, Obj *const *args, ObjSize count) {
     return callable->type->call(callable, args, count);
 }
 
-static OBJ_SLOW_PATH ObjRef prepend_and_call(Obj *callable, Obj *self, Obj *const *args, ObjSize count) {
+OBJ_SLOW_PATH ObjRef obj_call_general_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize count,
+                                                const ObjKeywords *keywords) {
     Obj *on_stack[ARGUMENTS_ON_STACK];
     Obj **all = count < ARGUMENTS_ON_STACK ? on_stack : obj_memory_alloc((size_t)(count + 1) * sizeof(Obj *));
     if (!all)
@@ -50,7 +54,7 @@ static OBJ_SLOW_PATH ObjRef prepend_and_call(Obj *callable, Obj *self, Obj *cons
     all[0] = self;
     for (ObjSize i = 0; i < count; i++)
         all[i + 1] = args[i];
-    ObjRef result = obj_call(callable, all, count + 1);
+    ObjRef result = obj_call_general(callable, all, count + 1, keywords);
     if (all != on_stack)
         obj_memory_free(all);
     return result;
@@ -61,7 +65,7 @@ ObjRef obj_call_with_self(Obj *callable, Obj *self, Obj *const *args, ObjSize co
         return obj_function_call_with_self(callable, self, args, count);
     if (callable->type == &obj_method_descriptor_type)
         return obj_method_descriptor_call(callable, self, args, count);
-    return prepend_and_call(callable, self, args, count);
+    return obj_call_general_with_self(callable, self, args, count, NULL);
 }
 
 ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count) {
@@ -72,4 +76,60 @@ ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count) 
     ObjRef result = unbound ? obj_call_with_self(method, object, args, count) : obj_call(method, args, count);
     obj_decref(method);
     return result;
+}
+
+/* ---- With keywords ---- */
+
+/* Some types have a shortcut here that CPython lacks, and some built-in functions there take a dict. */
+static bool takes_names(const Obj *callable) {
+    if (callable->type == &obj_builtin_function_type)
+        return !((const ObjBuiltinFunction *)callable)->def->wants_dict;
+    if (!has_shortcut(callable))
+        return callable->type == &obj_function_type || callable == &obj_type_type.head ||
+               needs_no_tuple(callable);
+    const ObjType *type = (const ObjType *)callable;
+    return type->flags & OBJ_TYPE_IS_EXCEPTION ? obj_exception_type_is_plain(type)
+                                               : type != &obj_weakref_type;
+}
+
+static ObjRef run_call_slot(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return obj_slot_call(callable->type, callable, args, count, keywords);
+}
+
+static ObjRef call_with_names(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    ObjType *type = (ObjType *)callable;
+    if (has_shortcut(callable) && type->construct_keywords)
+        return type->construct_keywords(type, args, count, keywords);
+    if (has_shortcut(callable) && !type->create_keywords)
+        return obj_refuse_keywords(type->name);
+    if (callable == &obj_type_type.head && count == 1)
+        return obj_refuse_keywords(type->name);
+    return obj_is_type(callable) ? obj_pass_as_dict(run_call_slot, callable, args, count, keywords)
+                                 : run_call_slot(callable, args, count, keywords);
+}
+
+ObjRef obj_call_packed_general(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (!keywords || !obj_is_callable(callable))
+        return obj_call_packed(callable, args, count);
+    if (obj_check_stack(callable->type == &obj_function_type ? "" : " while calling a Python object") < 0)
+        return NULL;
+    return takes_names(callable) ? obj_pass_as_names(call_with_names, callable, args, count, keywords)
+                                 : obj_pass_as_dict(run_call_slot, callable, args, count, keywords);
+}
+
+ObjRef obj_call_general(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (!keywords)
+        return obj_call(callable, args, count);
+    OBJ_PACKED(args, keywords->dict && !takes_names(callable) ? count : 0);
+    return obj_call_packed_general(callable, args, count, keywords);
+}
+
+ObjRef obj_call_keywords(Obj *callable, Obj *const *args, ObjSize count, Obj *names) {
+    return obj_call_general(callable, args, count,
+                            names ? obj_keywords_named(names, args + count, &(ObjKeywords){0}) : NULL);
+}
+
+ObjRef obj_call_dict(Obj *callable, Obj *args, Obj *keywords) {
+    return obj_call_packed_general(callable, obj_tuple_slots(args), obj_tuple_size(args),
+                                   obj_keywords_in(keywords, &(ObjKeywords){0}));
 }

@@ -2,6 +2,7 @@
 #include "protocols/iteration.h"
 
 #include "types/sequences/iterator.h"
+#include "types/sequences/sequence.h"
 
 ObjRef obj_next_not_implemented(Obj *object) {
     return obj_raise(&obj_exc_TypeError, "'%.200s' object is not iterable", object->type->name);
@@ -9,6 +10,10 @@ ObjRef obj_next_not_implemented(Obj *object) {
 
 bool obj_is_iterator(const Obj *object) {
     return object->type->next && object->type->next != obj_next_not_implemented;
+}
+
+bool obj_is_iterable(const Obj *object) {
+    return object->type->iter || obj_is_sequence(object);
 }
 
 ObjRef obj_self_iter(Obj *object) {
@@ -73,4 +78,63 @@ int obj_contains_by_iteration(Obj *container, Obj *value) {
 int obj_contains(Obj *container, Obj *value) {
     return (container->type->contains ? container->type->contains : obj_contains_by_iteration)(container,
                                                                                                value);
+}
+
+/* ---- Unpacking. The steps count the items that they have stored in `*stored`. ---- */
+
+static int raise_too_few(int wanted, bool has_star, ObjSize found) {
+    obj_raise(&obj_exc_ValueError, "not enough values to unpack (expected %s%d, got %zd)",
+              has_star ? "at least " : "", wanted, found);
+    return -1;
+}
+
+static int check_exhausted(Obj *iterable, Obj *iterator, int wanted) {
+    ObjRef extra = obj_next(iterator);
+    if (!extra)
+        return obj_error_occurred() ? -1 : 0;
+    obj_decref(extra);
+    const ObjType *type = iterable->type;
+    bool is_sized = type == &obj_list_type || type == &obj_tuple_type || type == &obj_dict_type;
+    ObjSize size = is_sized ? obj_length(iterable) : 0;
+    obj_raise(&obj_exc_ValueError,
+              size > wanted ? "too many values to unpack (expected %d, got %zd)"
+                            : "too many values to unpack (expected %d)",
+              wanted, size);
+    return -1;
+}
+
+static int unpack_rest(Obj *iterator, int after, ObjRef *items, int *stored) {
+    ObjList *rest = (ObjList *)obj_list_from_iterable(iterator);
+    if (!rest)
+        return -1;
+    int before = (*stored)++;
+    items[before] = &rest->head;
+    if (rest->size < after)
+        return raise_too_few(before + after, true, before + rest->size);
+    rest->size -= after;
+    for (int i = 0; i < after; i++)
+        items[(*stored)++] = rest->items[rest->size + i];
+    return 0;
+}
+
+int obj_unpack(Obj *iterable, int before, int after, ObjRef *items) {
+    ObjRef iterator = obj_iter(iterable);
+    if (!iterator) {
+        if (obj_error_matches(&obj_exc_TypeError) && !obj_is_iterable(iterable))
+            obj_raise(&obj_exc_TypeError, "cannot unpack non-iterable %.200s object", iterable->type->name);
+        return -1;
+    }
+    int stored = 0, status;
+    while (stored < before && (items[stored] = obj_next(iterator)))
+        stored++;
+    if (stored < before)
+        status =
+            obj_error_occurred() ? -1 : raise_too_few(before + (after > 0 ? after : 0), after >= 0, stored);
+    else
+        status = after < 0 ? check_exhausted(iterable, iterator, before)
+                           : unpack_rest(iterator, after, items, &stored);
+    if (status < 0)
+        obj_release_items(items, stored);
+    obj_decref(iterator);
+    return status;
 }

@@ -10,6 +10,11 @@ static ObjRef singleton_create(ObjType *type, Obj *const *args, ObjSize count) {
     return type == &obj_none_type ? OBJ_NONE : OBJ_NOT_IMPLEMENTED;
 }
 
+static ObjRef singleton_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                        const ObjKeywords *keywords) {
+    return singleton_create(type, NULL, count + 1);
+}
+
 static ObjRef none_repr(Obj *self) {
     return obj_str_new("None");
 }
@@ -29,8 +34,15 @@ static int none_truth(Obj *self) {
 }
 
 ObjType obj_none_type = {
-    OBJ_TYPE_HEAD,     .name = "NoneType", .basic_size = sizeof(Obj), .create = singleton_create,
-    .repr = none_repr, .hash = none_hash,  .compare = none_compare,   .truth = none_truth,
+    OBJ_TYPE_HEAD,
+    .name = "NoneType",
+    .basic_size = sizeof(Obj),
+    .create = singleton_create,
+    .create_keywords = singleton_create_keywords,
+    .repr = none_repr,
+    .hash = none_hash,
+    .compare = none_compare,
+    .truth = none_truth,
 };
 
 static ObjRef not_implemented_repr(Obj *self) {
@@ -47,6 +59,7 @@ ObjType obj_not_implemented_type = {
     .name = "NotImplementedType",
     .basic_size = sizeof(Obj),
     .create = singleton_create,
+    .create_keywords = singleton_create_keywords,
     .repr = not_implemented_repr,
     .truth = not_implemented_truth,
 };

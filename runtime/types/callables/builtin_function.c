@@ -3,6 +3,7 @@
 
 #include "classes/builtin_names.h"
 #include "classes/type.h"
+#include "protocols/keywords.h"
 #include "types/weakrefs/weakref.h"
 
 static ObjBuiltinFunction *as_function(const Obj *self) {
@@ -53,6 +54,22 @@ ObjRef obj_raise_wrong_arity(Obj *callable, ObjArity arity, ObjSize count) {
     return NULL;
 }
 
+ObjRef obj_method_def_call_keywords(const ObjMethodDef *def, Obj *callable, Obj *self, Obj *const *args,
+                                    ObjSize count, const ObjKeywords *keywords) {
+    if (!keywords)
+        return obj_method_def_call(def, callable, self, args, count);
+    if (def->call_keywords) {
+        OBJ_LOCKED(obj_receiver(self));
+        return (def->wants_dict ? obj_pass_as_dict : obj_pass_as_names)(def->call_keywords, self, args, count,
+                                                                        keywords);
+    }
+    ObjRef description = obj_callable_description(callable);
+    if (description)
+        obj_raise(&obj_exc_TypeError, "%U takes no keyword arguments", description);
+    obj_xdecref(description);
+    return NULL;
+}
+
 /* ---- Life ---- */
 
 ObjRef obj_builtin_function_new(const ObjMethodDef *def, Obj *self, const char *module) {
@@ -99,6 +116,12 @@ static Obj *receiver_of(const ObjBuiltinFunction *function) {
 static ObjRef function_call(Obj *self, Obj *const *args, ObjSize count) {
     const ObjBuiltinFunction *function = as_function(self);
     return obj_method_def_call(function->def, self, receiver_of(function), args, count);
+}
+
+static ObjRef function_call_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                     const ObjKeywords *keywords) {
+    const ObjBuiltinFunction *function = as_function(self);
+    return obj_method_def_call_keywords(function->def, self, receiver_of(function), args, count, keywords);
 }
 
 static ObjRef function_repr(Obj *self) {
@@ -173,6 +196,7 @@ ObjType obj_builtin_function_type = {
     .traverse = function_traverse,
     .sever = function_sever,
     .call = function_call,
+    .call_keywords = function_call_keywords,
     .repr = function_repr,
     .hash = function_hash,
     .compare = function_compare,

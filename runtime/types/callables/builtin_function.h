@@ -24,6 +24,10 @@ ObjRef obj_raise_wrong_arity(Obj *callable, ObjArity arity, ObjSize count);
  * the error. */
 ObjRef obj_owner_qualname(Obj *type, const char *path);
 
+/* obj_method_def_call for a call that may have keywords. */
+ObjRef obj_method_def_call_keywords(const ObjMethodDef *def, Obj *callable, Obj *self, Obj *const *args,
+                                    ObjSize count, const ObjKeywords *keywords);
+
 /* Runs a def's function on behalf of `callable`, after checking the number of arguments. */
 static inline ObjRef obj_method_def_call(const ObjMethodDef *def, Obj *callable, Obj *self, Obj *const *args,
                                          ObjSize count) {
@@ -32,7 +36,7 @@ static inline ObjRef obj_method_def_call(const ObjMethodDef *def, Obj *callable,
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     OBJ_LOCKED(obj_receiver(self));
-    return def->call(self, args, count);
+    return def->call ? def->call(self, args, count) : def->call_keywords(self, args, count, NULL);
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "types/callables/function.h"
 
 #include "protocols/arguments.h"
+#include "protocols/keywords.h"
 #include "types/tables/instance.h"
 #include "types/text/str.h"
 #include "types/weakrefs/weakref.h"
@@ -24,6 +25,9 @@ ObjRef obj_function_new(const ObjFunctionParts *parts) {
         .globals = obj_xretain(parts->globals),
         .defaults = obj_xretain(parts->defaults),
         .closure = obj_xretain(parts->closure),
+        .keyword_defaults = obj_xretain(parts->keyword_defaults),
+        .is_plain = !parts->code->keyword_only_count && !parts->code->has_star_args &&
+                    !parts->code->has_star_keywords,
     };
     obj_gc_track(self);
     if (parts->top_level)
@@ -32,14 +36,21 @@ ObjRef obj_function_new(const ObjFunctionParts *parts) {
 }
 
 /* There are no code objects, so every call of the type is a wrong one. */
-static ObjRef function_create(ObjType *type, Obj *const *args, ObjSize count) {
-    if (count > 6)
-        return obj_raise(&obj_exc_TypeError, "function() takes at most 6 arguments (%zd given)", count);
-    if (count < 2)
-        return obj_raise(&obj_exc_TypeError, "function() missing required argument '%s' (pos %zd)",
-                         count == 0 ? "code" : "globals", count + 1);
+static ObjRef function_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                       const ObjKeywords *keywords) {
+    ObjSignature signature = {"function",
+                              .names = {OBJ_NAME(code), OBJ_NAME(globals), OBJ_NAME(name), OBJ_NAME(argdefs),
+                                        OBJ_NAME(closure), OBJ_NAME(kwdefaults)},
+                              .required = 2, .positional = 6};
+    Obj *given[6];
+    if (obj_parse_arguments(&signature, args, count, keywords, given) < 0)
+        return NULL;
     return obj_raise(&obj_exc_TypeError, "function() argument 'code' must be code, not %.50s",
-                     obj_argument_type_name(args[0]));
+                     obj_argument_type_name(given[0]));
+}
+
+static ObjRef function_create(ObjType *type, Obj *const *args, ObjSize count) {
+    return function_create_keywords(type, args, count, NULL);
 }
 
 static int function_traverse(Obj *self, ObjVisitor visit, void *context) {
@@ -48,6 +59,7 @@ static int function_traverse(Obj *self, ObjVisitor visit, void *context) {
     OBJ_VISIT(function->globals);
     OBJ_VISIT(function->module);
     OBJ_VISIT(function->defaults);
+    OBJ_VISIT(function->keyword_defaults);
     OBJ_VISIT(function->doc);
     OBJ_VISIT(function->name);
     OBJ_VISIT(function->dict);
@@ -61,6 +73,7 @@ static void function_clear(Obj *self) {
     obj_clear(&function->globals);
     obj_clear(&function->module);
     obj_clear(&function->defaults);
+    obj_clear(&function->keyword_defaults);
     obj_clear(&function->doc);
     obj_clear(&function->dict);
     obj_clear(&function->closure);
@@ -147,6 +160,19 @@ static int set_defaults(Obj *self, Obj *value) {
     return -1;
 }
 
+static ObjRef get_keyword_defaults(Obj *self) {
+    return or_none(as_function(self)->keyword_defaults);
+}
+
+static int set_keyword_defaults(Obj *self, Obj *value) {
+    if (value == OBJ_NONE)
+        value = NULL;
+    if (!value || obj_has_flag(value, OBJ_TYPE_IS_DICT))
+        return store(&as_function(self)->keyword_defaults, value);
+    obj_raise(&obj_exc_TypeError, "__kwdefaults__ must be set to a dict object");
+    return -1;
+}
+
 static const ObjMemberDef function_members[] = {
     {.name = "__closure__", .offset = offsetof(ObjFunction, closure), .read_only = true},
     {0},
@@ -156,6 +182,7 @@ static const ObjGetSetDef function_getsets[] = {
     {.name = "__defaults__", .get = get_defaults, .set = set_defaults},
     {.name = "__dict__", .get = obj_instance_dict, .set = obj_generic_set_dict},
     {.name = "__doc__", .get = get_doc, .set = set_doc},
+    {.name = "__kwdefaults__", .get = get_keyword_defaults, .set = set_keyword_defaults},
     {.name = "__module__", .get = get_module, .set = set_module},
     {.name = "__name__", .get = get_name, .set = set_name},
     {.name = "__qualname__", .get = get_qualname, .set = set_qualname},
@@ -174,6 +201,8 @@ ObjType obj_function_type = {
     .clear = function_clear,
     .create = function_create,
     .call = obj_function_call,
+    .create_keywords = function_create_keywords,
+    .call_keywords = obj_function_call_keywords,
     .repr = function_repr,
     .descr_get = function_descr_get,
     .members = function_members,

@@ -1,68 +1,17 @@
-/* Calling a function. The frame and its locals are on the C stack, and a call allocates nothing. */
+/* Calling a function. The frame and its locals are on the C stack, and a plain call allocates nothing. */
 #include "core/gc.h"
 #include "core/pin.h"
+#include "protocols/call.h"
+#include "protocols/keywords.h"
 #include "types/callables/frame.h"
 #include "types/callables/function.h"
 #include "types/sequences/sequence.h"
-#include "types/text/writer.h"
 
 enum {
     MAX_CALL_DEPTH = 1000
 };
 
 static OBJ_THREAD_LOCAL int call_depth;
-
-static ObjSize default_count(const ObjFunction *function) {
-    return function->defaults ? obj_tuple_size(function->defaults) : 0;
-}
-
-static void raise_too_many(const ObjFunction *function, ObjSize given) {
-    ObjSize most = function->code->parameter_count;
-    const char *verb = given == 1 ? "was" : "were";
-    if (default_count(function) > 0)
-        obj_raise(&obj_exc_TypeError, "%U() takes from %zd to %zd positional arguments but %zd %s given",
-                  function->qualname, most - default_count(function), most, given, verb);
-    else
-        obj_raise(&obj_exc_TypeError, "%U() takes %zd positional argument%s but %zd %s given",
-                  function->qualname, most, most == 1 ? "" : "s", given, verb);
-}
-
-/* 'a', 'b', and 'c' */
-static ObjRef join_names(Obj *const *names, ObjSize count) {
-    ObjWriter writer;
-    obj_writer_init(&writer);
-    for (ObjSize i = 0; i < count; i++) {
-        obj_writer_ascii(&writer, i == 0 ? "" : i < count - 1 ? ", " : count == 2 ? " and " : ", and ");
-        obj_writer_repr(&writer, names[i]);
-    }
-    return obj_writer_finish(&writer);
-}
-
-static void raise_missing(const ObjFunction *function, ObjSize given, ObjSize missing) {
-    ObjRef names = join_names(function->code->parameter_names + given, missing);
-    if (!names)
-        return;
-    obj_raise(&obj_exc_TypeError, "%U() missing %zd required positional argument%s: %U", function->qualname,
-              missing, missing == 1 ? "" : "s", names);
-    obj_decref(names);
-}
-
-/* For a call whose number of arguments is not that of the parameters. */
-static int apply_defaults(const ObjFunction *function, ObjRef *locals, ObjSize given) {
-    OBJ_LOCKED(function);
-    ObjSize wanted = function->code->parameter_count, required = wanted - default_count(function);
-    if (given > wanted) {
-        raise_too_many(function, given);
-        return -1;
-    }
-    if (given < required) {
-        raise_missing(function, given, required - given);
-        return -1;
-    }
-    obj_retain_items(locals + given, obj_tuple_slots(function->defaults) + (given - required),
-                     wanted - given);
-    return 0;
-}
 
 static inline ObjRef run_body(ObjFrame *frame) {
     if (obj_check_stack("") < 0)
@@ -91,15 +40,10 @@ static inline ObjRef run_body(ObjFrame *frame) {
     return result;
 }
 
-/* Runs a frame whose first locals hold as many of the `given` arguments as there are parameters. */
-static ObjRef run_frame(ObjRef function, ObjRef *locals, ObjSize given, ObjRef names) {
+/* Runs the body if the arguments could be bound, and then ends the frame. */
+static OBJ_FAST_PATH ObjRef finish_call(ObjRef function, ObjRef *locals, bool runs, ObjRef names) {
     const ObjCode *code = ((ObjFunction *)function)->code;
     ObjFrame frame = {.code = code, .function = function, .locals = locals, .names = names};
-    for (ObjSize i = given < code->parameter_count ? given : code->parameter_count; i < code->local_count;
-         i++)
-        locals[i] = NULL;
-    bool runs = OBJ_LIKELY(given == code->parameter_count) ||
-                apply_defaults((ObjFunction *)function, locals, given) == 0;
     ObjRef result = runs ? run_body(&frame) : NULL;
     if (OBJ_LIKELY(!frame.escaped) || !obj_frame_hand_over(&frame)) {
         ObjSize local_count = code->local_count;
@@ -113,6 +57,21 @@ static ObjRef run_frame(ObjRef function, ObjRef *locals, ObjSize given, ObjRef n
     return result;
 }
 
+/* For a plain function, whose first locals hold as many of the `given` arguments as there are parameters. */
+static ObjRef run_frame(ObjRef function, ObjRef *locals, ObjSize given) {
+    const ObjCode *code = ((ObjFunction *)function)->code;
+    for (ObjSize i = given < code->parameter_count ? given : code->parameter_count; i < code->local_count;
+         i++)
+        locals[i] = NULL;
+    bool runs = OBJ_LIKELY(given == code->parameter_count) ||
+                obj_function_apply_defaults((ObjFunction *)function, locals, given) == 0;
+    return finish_call(function, locals, runs, NULL);
+}
+
+static bool is_plain(const Obj *function) {
+    return OBJ_LIKELY(((const ObjFunction *)function)->is_plain);
+}
+
 /* One more than is needed, since an array cannot be empty. */
 static ObjSize room_for_locals(const Obj *function) {
     return ((const ObjFunction *)function)->code->local_count + 1;
@@ -123,14 +82,46 @@ static ObjSize arguments_that_fit(const Obj *function, ObjSize given) {
     return given < wanted ? given : wanted;
 }
 
+/* For any function and any call. It consumes the values of the keywords too. */
+static OBJ_SLOW_PATH ObjRef bind_and_run(ObjRef function, const ObjRef *args, ObjSize count,
+                                         const ObjKeywords *keywords, ObjRef names) {
+    ObjRef locals[room_for_locals(function)];
+    memset(locals, 0, sizeof locals);
+    bool runs = obj_function_bind((ObjFunction *)function, locals, args, count, keywords) == 0;
+    return finish_call(function, locals, runs, names);
+}
+
+static ObjRef call_with_names(Obj *function, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    obj_look_at_pins();
+    for (ObjSize i = 0; i < count; i++)
+        obj_incref(args[i]);
+    for (ObjSize i = obj_keywords_count(keywords); i-- > 0;)
+        obj_incref(keywords->values[i]);
+    return bind_and_run(obj_retain(function), args, count, keywords, NULL);
+}
+
+ObjRef obj_function_call_keywords(Obj *function, Obj *const *args, ObjSize count,
+                                  const ObjKeywords *keywords) {
+    return obj_pass_as_names(call_with_names, function, args, count, keywords);
+}
+
+ObjRef obj_function_call_keywords_consuming(ObjRef function, ObjRef *args, ObjSize count, Obj *names) {
+    return bind_and_run(function, args, count,
+                        names ? obj_keywords_named(names, args + count, &(ObjKeywords){0}) : NULL, NULL);
+}
+
 ObjRef obj_function_call(Obj *function, Obj *const *args, ObjSize count) {
+    if (!is_plain(function))
+        return call_with_names(function, args, count, NULL);
     obj_look_at_pins();
     ObjRef locals[room_for_locals(function)];
     obj_retain_items(locals, args, arguments_that_fit(function, count));
-    return run_frame(obj_retain(function), locals, count, NULL);
+    return run_frame(obj_retain(function), locals, count);
 }
 
 ObjRef obj_function_call_with_self(Obj *function, Obj *self, Obj *const *args, ObjSize count) {
+    if (!is_plain(function))
+        return obj_call_general_with_self(function, self, args, count, NULL);
     obj_look_at_pins();
     ObjRef locals[room_for_locals(function)];
     ObjSize fitting = arguments_that_fit(function, count + 1);
@@ -138,20 +129,21 @@ ObjRef obj_function_call_with_self(Obj *function, Obj *self, Obj *const *args, O
         locals[0] = obj_retain(self);
         obj_retain_items(locals + 1, args, fitting - 1);
     }
-    return run_frame(obj_retain(function), locals, count + 1, NULL);
+    return run_frame(obj_retain(function), locals, count + 1);
 }
 
 ObjRef obj_function_call_consuming(ObjRef function, ObjRef *args, ObjSize count) {
+    if (!is_plain(function))
+        return bind_and_run(function, args, count, NULL, NULL);
     ObjRef locals[room_for_locals(function)];
     ObjSize fitting = arguments_that_fit(function, count);
     for (ObjSize i = 0; i < fitting; i++)
         locals[i] = args[i];
     for (ObjSize i = fitting; i < count; i++)
         obj_decref(args[i]);
-    return run_frame(function, locals, count, NULL);
+    return run_frame(function, locals, count);
 }
 
 ObjRef obj_function_call_class_body(Obj *function, Obj *names) {
-    ObjRef locals[room_for_locals(function)];
-    return run_frame(obj_retain(function), locals, 0, obj_retain(names));
+    return bind_and_run(obj_retain(function), NULL, 0, NULL, obj_retain(names));
 }

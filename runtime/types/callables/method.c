@@ -1,4 +1,5 @@
 /* method: a callable bound to its first argument. Attributes that it lacks are the callable's. */
+#include "protocols/call.h"
 #include "types/callables/function.h"
 #include "types/numbers/hash.h"
 #include "types/weakrefs/weakref.h"
@@ -53,6 +54,11 @@ static int method_traverse(Obj *self, ObjVisitor visit, void *context) {
 
 static ObjRef method_call(Obj *self, Obj *const *args, ObjSize count) {
     return obj_call_with_self(as_method(self)->function, as_method(self)->self, args, count);
+}
+
+static ObjRef method_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return obj_call_general_with_self(as_method(self)->function, as_method(self)->self, args, count,
+                                      keywords);
 }
 
 static ObjRef method_repr(Obj *self) {
@@ -131,6 +137,7 @@ ObjType obj_method_type = {
     .traverse = method_traverse,
     .create = method_create,
     .call = method_call,
+    .call_keywords = method_call_keywords,
     .repr = method_repr,
     .hash = method_hash,
     .compare = method_compare,

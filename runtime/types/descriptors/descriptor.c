@@ -2,6 +2,7 @@
 #include "types/descriptors/descriptor.h"
 
 #include "classes/type.h"
+#include "protocols/call.h"
 #include "types/callables/builtin_function.h"
 #include "types/descriptors/descriptor_doc.h"
 #include "types/descriptors/method_decorator.h"
@@ -131,6 +132,14 @@ static ObjRef method_call(Obj *self, Obj *const *args, ObjSize count) {
                       : obj_method_descriptor_call(self, args[0], args + 1, count - 1);
 }
 
+static ObjRef method_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (count == 0)
+        return raise_missing_self(self);
+    if (obj_descriptor_check(self, args[0]) < 0)
+        return NULL;
+    return obj_method_def_call_keywords(method_def(self), self, args[0], args + 1, count - 1, keywords);
+}
+
 ObjType obj_method_descriptor_type = {
     OBJ_TYPE_HEAD,
     .name = "method_descriptor",
@@ -138,6 +147,7 @@ ObjType obj_method_descriptor_type = {
     .flags = OBJ_TYPE_GC | OBJ_TYPE_METHOD_DESCRIPTOR,
     DESCRIPTOR_SLOTS,
     .call = method_call,
+    .call_keywords = method_call_keywords,
     .repr = method_repr,
     .descr_get = method_get,
     .getsets = obj_descriptor_getsets,
@@ -160,16 +170,21 @@ static ObjRef classmethod_get(Obj *self, Obj *instance, Obj *owner) {
     return obj_builtin_function_new(method_def(self), owner, NULL);
 }
 
-static ObjRef classmethod_call(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef classmethod_call_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                        const ObjKeywords *keywords) {
     if (count == 0)
         return obj_raise(&obj_exc_TypeError, "descriptor '%U' of '%.100s' object needs an argument",
                          obj_descriptor_name(self), obj_descriptor_owner(self)->name);
     ObjRef bound = classmethod_get(self, NULL, args[0]);
     if (!bound)
         return NULL;
-    ObjRef result = obj_call(bound, args + 1, count - 1);
+    ObjRef result = obj_call_general(bound, args + 1, count - 1, keywords);
     obj_decref(bound);
     return result;
+}
+
+static ObjRef classmethod_call(Obj *self, Obj *const *args, ObjSize count) {
+    return classmethod_call_keywords(self, args, count, NULL);
 }
 
 ObjType obj_classmethod_descriptor_type = {
@@ -179,6 +194,7 @@ ObjType obj_classmethod_descriptor_type = {
     .flags = OBJ_TYPE_GC,
     DESCRIPTOR_SLOTS,
     .call = classmethod_call,
+    .call_keywords = classmethod_call_keywords,
     .repr = method_repr,
     .descr_get = classmethod_get,
     .getsets = obj_descriptor_getsets,

@@ -99,14 +99,19 @@ static ObjRef staticmethod_get(Obj *self, Obj *instance, Obj *owner) {
     return obj_field_get(self, &as_decorator(self)->callable);
 }
 
-static ObjRef staticmethod_call(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef staticmethod_call_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                         const ObjKeywords *keywords) {
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     ObjPin pin;
-    ObjRef result =
-        obj_call_packed(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable), args, count);
+    ObjRef result = obj_call_packed_general(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable),
+                                            args, count, keywords);
     obj_unpin(&pin);
     return result;
+}
+
+static ObjRef staticmethod_call(Obj *self, Obj *const *args, ObjSize count) {
+    return staticmethod_call_keywords(self, args, count, NULL);
 }
 
 static ObjRef classmethod_get(Obj *self, Obj *instance, Obj *owner) {
@@ -212,6 +217,7 @@ ObjType obj_staticmethod_type = {
     .name = "staticmethod",
     DECORATOR_SLOTS,
     .call = staticmethod_call,
+    .call_keywords = staticmethod_call_keywords,
     .descr_get = staticmethod_get,
 };
 

@@ -2,6 +2,7 @@
 #include "types/descriptors/property.h"
 
 #include "classes/class.h"
+#include "protocols/keywords.h"
 #include "types/descriptors/descriptor_doc.h"
 #include "types/descriptors/method_decorator.h"
 
@@ -11,8 +12,8 @@ static ObjProperty *as_property(const Obj *self) {
 
 /* ---- Life ---- */
 
-static Obj *argument_unless_none(Obj *const *args, ObjSize count, ObjSize index) {
-    return index < count && args[index] != OBJ_NONE ? args[index] : NULL;
+static Obj *unless_none(Obj *argument) {
+    return argument == OBJ_NONE ? NULL : argument;
 }
 
 /* A subclass's own `__doc__` hides the member, so its instances take theirs as an ordinary attribute. One
@@ -30,21 +31,23 @@ static int store_doc(Obj *self, ObjRef doc) {
     return 0;
 }
 
-static int property_init(Obj *self, Obj *const *args, ObjSize count) {
-    if (count > 4) {
-        obj_raise(&obj_exc_TypeError, "property() takes at most 4 arguments (%zd given)", count);
+static int property_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    ObjSignature signature = {"property",
+                              .names = {OBJ_NAME(fget), OBJ_NAME(fset), OBJ_NAME(fdel), OBJ_NAME(doc)},
+                              .positional = 4};
+    Obj *given[4];
+    if (obj_parse_arguments(&signature, args, count, keywords, given) < 0)
         return -1;
-    }
     ObjProperty *property = as_property(self);
-    Obj *getter = argument_unless_none(args, count, 0);
+    Obj *getter = unless_none(given[0]);
     obj_replace(&property->getter, obj_xretain(getter));
-    obj_replace(&property->setter, obj_xretain(argument_unless_none(args, count, 1)));
-    obj_replace(&property->deleter, obj_xretain(argument_unless_none(args, count, 2)));
+    obj_replace(&property->setter, obj_xretain(unless_none(given[1])));
+    obj_replace(&property->deleter, obj_xretain(unless_none(given[2])));
     obj_clear(&property->doc);
     obj_clear(&property->name);
     property->doc_is_getters = false;
 
-    ObjRef doc = obj_xretain(argument_unless_none(args, count, 3));
+    ObjRef doc = obj_xretain(unless_none(given[3]));
     if (!doc && getter) {
         if (obj_doc_to_copy(self, getter, &doc) < 0)
             return -1;
@@ -52,6 +55,10 @@ static int property_init(Obj *self, Obj *const *args, ObjSize count) {
             property->doc_is_getters = true;
     }
     return store_doc(self, doc);
+}
+
+static int property_init(Obj *self, Obj *const *args, ObjSize count) {
+    return property_init_keywords(self, args, count, NULL);
 }
 
 static void property_dealloc(Obj *self) {
@@ -263,6 +270,7 @@ ObjType obj_property_type = {
     .sever = property_sever,
     .create = obj_generic_create,
     .init = property_init,
+    .init_keywords = property_init_keywords,
     .descr_get = property_get,
     .descr_set = property_set,
     .methods = property_methods,

@@ -27,8 +27,8 @@ ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count) {
 }
 
 ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
-    bool is_plain = type->create == obj_exception_create && type->init == obj_exception_init;
-    return is_plain ? new_exception(type, args, count) : obj_create_and_init(type, args, count);
+    return obj_exception_type_is_plain(type) ? new_exception(type, args, count)
+                                             : obj_create_and_init(type, args, count, NULL);
 }
 
 ObjRef obj_exception_store_args(Obj *self, Obj *const *args, ObjSize count) {

@@ -168,6 +168,11 @@ ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count);
 /* Returns the tuple that it stored. CPython's caller holds that, whatever a finalizer stores meanwhile. */
 ObjRef obj_exception_store_args(Obj *self, Obj *const *args, ObjSize count);
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count);
+
+static inline bool obj_exception_type_is_plain(const ObjType *type) {
+    return type->create == obj_exception_create && type->init == obj_exception_init;
+}
+
 ObjRef obj_exception_str(Obj *self);
 /* Pins an argument or a field while it is shown, since its own hooks may replace it. */
 Obj *obj_exception_pin_part(ObjPin *pin, Obj *part);

@@ -1,4 +1,5 @@
 /* The exceptions that keep a few objects beside their arguments. */
+#include "protocols/keywords.h"
 #include "types/exceptions/exception.h"
 
 /* ---- SystemExit ---- */
@@ -52,12 +53,20 @@ ObjType obj_exc_StopIteration = {
 
 /* ---- AttributeError ---- */
 
-static int attribute_error_init(Obj *self, Obj *const *args, ObjSize count) {
-    if (obj_exception_init(self, args, count) < 0)
+static int attribute_error_init_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                         const ObjKeywords *keywords) {
+    ObjSignature signature = {"AttributeError", .names = {OBJ_NAME(name), OBJ_NAME(obj)}};
+    Obj *given[2];
+    if (obj_exception_init(self, args, count) < 0 ||
+        obj_parse_arguments(&signature, NULL, 0, keywords, given) < 0)
         return -1;
-    obj_clear(&((ObjAttributeError *)self)->name);
-    obj_clear(&((ObjAttributeError *)self)->object);
+    obj_replace(&((ObjAttributeError *)self)->name, obj_xretain(given[0]));
+    obj_replace(&((ObjAttributeError *)self)->object, obj_xretain(given[1]));
     return 0;
+}
+
+static int attribute_error_init(Obj *self, Obj *const *args, ObjSize count) {
+    return attribute_error_init_keywords(self, args, count, NULL);
 }
 
 void obj_attribute_error_set_context(Obj *object, Obj *name) {
@@ -91,16 +100,24 @@ ObjType obj_exc_AttributeError = {
     OBJ_EXCEPTION_HEAD("AttributeError", &obj_exc_Exception),
     .basic_size = sizeof(ObjAttributeError),
     .init = attribute_error_init,
+    .init_keywords = attribute_error_init_keywords,
     .members = attribute_error_members,
 };
 
 /* ---- NameError ---- */
 
-static int name_error_init(Obj *self, Obj *const *args, ObjSize count) {
-    if (obj_exception_init(self, args, count) < 0)
+static int name_error_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    ObjSignature signature = {"NameError", .names = {OBJ_NAME(name)}};
+    Obj *given[1];
+    if (obj_exception_init(self, args, count) < 0 ||
+        obj_parse_arguments(&signature, NULL, 0, keywords, given) < 0)
         return -1;
-    obj_clear(&((ObjNameError *)self)->name);
+    obj_replace(&((ObjNameError *)self)->name, obj_xretain(given[0]));
     return 0;
+}
+
+static int name_error_init(Obj *self, Obj *const *args, ObjSize count) {
+    return name_error_init_keywords(self, args, count, NULL);
 }
 
 static const ObjMemberDef name_error_members[] = {
@@ -112,20 +129,29 @@ ObjType obj_exc_NameError = {
     OBJ_EXCEPTION_HEAD("NameError", &obj_exc_Exception),
     .basic_size = sizeof(ObjNameError),
     .init = name_error_init,
+    .init_keywords = name_error_init_keywords,
     .members = name_error_members,
 };
 
 /* ---- ImportError ---- */
 
-static int import_error_init(Obj *self, Obj *const *args, ObjSize count) {
-    if (obj_exception_init(self, args, count) < 0)
+static int import_error_init_keywords(Obj *self, Obj *const *args, ObjSize count,
+                                      const ObjKeywords *keywords) {
+    ObjSignature signature = {"ImportError", .names = {OBJ_NAME(name), OBJ_NAME(path), OBJ_NAME(name_from)}};
+    Obj *given[3];
+    if (obj_exception_init(self, args, count) < 0 ||
+        obj_parse_arguments(&signature, NULL, 0, keywords, given) < 0)
         return -1;
     ObjImportError *error = (ObjImportError *)self;
-    obj_clear(&error->name);
-    obj_clear(&error->path);
-    obj_clear(&error->name_from);
+    obj_replace(&error->name, obj_xretain(given[0]));
+    obj_replace(&error->path, obj_xretain(given[1]));
+    obj_replace(&error->name_from, obj_xretain(given[2]));
     obj_replace(&error->message, count == 1 ? obj_retain(args[0]) : NULL);
     return 0;
+}
+
+static int import_error_init(Obj *self, Obj *const *args, ObjSize count) {
+    return import_error_init_keywords(self, args, count, NULL);
 }
 
 static ObjRef import_error_str(Obj *self) {
@@ -145,6 +171,7 @@ ObjType obj_exc_ImportError = {
     OBJ_EXCEPTION_HEAD("ImportError", &obj_exc_Exception),
     .basic_size = sizeof(ObjImportError),
     .init = import_error_init,
+    .init_keywords = import_error_init_keywords,
     .str = import_error_str,
     .members = import_error_members,
 };

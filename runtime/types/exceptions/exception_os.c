@@ -2,6 +2,7 @@
 #include "protocols/arguments.h"
 #include "types/exceptions/exception.h"
 
+#include "protocols/keywords.h"
 #include "types/sequences/tuple.h"
 #include "types/tables/dict_table.h"
 #include "types/text/writer.h"
@@ -129,6 +130,18 @@ static int os_error_init(Obj *self, Obj *const *args, ObjSize count) {
     return fills_in_init(self->type) ? fill(self, args, count) : 0;
 }
 
+static ObjRef os_error_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                       const ObjKeywords *keywords) {
+    return fills_in_init(type) ? os_error_create(type, args, count) : obj_refuse_keywords(type->name);
+}
+
+static int os_error_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (!fills_in_init(self->type))
+        return 0;
+    obj_refuse_keywords(self->type->name);
+    return -1;
+}
+
 static ObjRef os_error_str(Obj *self) {
     ObjOSError *error = (ObjOSError *)self;
     if (!error->filename && !(error->number && error->description))
@@ -172,6 +185,8 @@ ObjType obj_exc_OSError = {
     .basic_size = sizeof(ObjOSError),
     .create = os_error_create,
     .init = os_error_init,
+    .create_keywords = os_error_create_keywords,
+    .init_keywords = os_error_init_keywords,
     .str = os_error_str,
     .members = members,
     .getsets = getsets,

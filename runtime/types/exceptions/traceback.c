@@ -43,6 +43,11 @@ static ObjRef traceback_create(ObjType *type, Obj *const *args, ObjSize count) {
     return obj_raise_unsupported("making a traceback");
 }
 
+static ObjRef traceback_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                        const ObjKeywords *keywords) {
+    return traceback_create(type, args, count);
+}
+
 static int traceback_traverse(Obj *self, ObjVisitor visit, void *context) {
     OBJ_VISIT(as_traceback(self)->next);
     OBJ_VISIT(as_traceback(self)->frame);
@@ -115,6 +120,7 @@ ObjType obj_traceback_type = {
     .traverse = traceback_traverse,
     .clear = traceback_clear,
     .create = traceback_create,
+    .create_keywords = traceback_create_keywords,
     .methods = traceback_methods,
     .getsets = traceback_getsets,
 };

@@ -1,5 +1,6 @@
 /* The type int: conversions to it, its constructor and its special methods. */
 #include "types/numbers/int.h"
+#include "protocols/keywords.h"
 #include "protocols/number.h"
 #include "types/text/format.h"
 #include "types/text/text.h"
@@ -87,12 +88,22 @@ static ObjRef new_subclass_instance(ObjType *type, const ObjInt *value) {
     return (Obj *)instance;
 }
 
-static ObjRef int_create(ObjType *type, Obj *const *args, ObjSize count) {
-    ObjRef integer =
-        obj_check_maximum_arguments("int", count, 2) < 0 ? NULL : int_construct(type, args, count);
+static ObjRef int_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                  const ObjKeywords *keywords) {
+    ObjSignature signature = {"int", .unnamed = 1, .names = {OBJ_NAME(base)}, .positional = 2};
+    Obj *given[2];
+    if (obj_parse_arguments(&signature, args, count, keywords, given) < 0)
+        return NULL;
+    if (given[1] && !given[0])
+        return obj_raise(&obj_exc_TypeError, "int() missing string argument");
+    ObjRef integer = int_construct(type, given, given[1] ? 2 : count);
     if (integer && type != &obj_int_type)
         obj_replace(&integer, new_subclass_instance(type, (ObjInt *)integer));
     return integer;
+}
+
+static ObjRef int_create(ObjType *type, Obj *const *args, ObjSize count) {
+    return int_create_keywords(type, args, count, NULL);
 }
 
 /* ---- Slots ---- */
@@ -171,6 +182,7 @@ ObjType obj_int_type = {
     .dealloc = obj_free,
     .create = int_create,
     .construct = int_construct,
+    .create_keywords = int_create_keywords,
     .repr = int_repr,
     .hash = obj_int_hash,
     .compare = int_compare,

@@ -161,6 +161,81 @@ ObjType obj_sequence_iterator_type = {
     .methods = sequence_methods,
 };
 
+/* ---- reversed, for a sequence that has no `__reversed__`. Any failure exhausts it. ---- */
+
+static ObjRef reversed_create(ObjType *type, Obj *const *args, ObjSize count) {
+    ObjRef method;
+    if (obj_check_arity("reversed", count, 1, 1) < 0 ||
+        obj_lookup_special(args[0], OBJ_NAME(__reversed__), &method) < 0)
+        return NULL;
+    if (method == OBJ_NONE || (!method && !obj_is_sequence(args[0])))
+        return obj_raise(&obj_exc_TypeError, "'%.200s' object is not reversible", args[0]->type->name);
+    if (method) {
+        obj_replace(&method, obj_call(method, NULL, 0));
+        return method;
+    }
+    ObjSize length = obj_sequence_length(args[0]);
+    ObjRef self = length < 0 ? NULL : obj_generic_alloc(type, 0);
+    if (self) {
+        as_index_iterator(self)->sequence = obj_retain(args[0]);
+        as_index_iterator(self)->index = length - 1;
+    }
+    return self;
+}
+
+/* False if a hook has exhausted the iterator during a step that then succeeded. */
+static bool has_sequence_left(const ObjIndexIterator *iterator) {
+    if (iterator->index >= 0 && !iterator->sequence)
+        obj_note_defect("reversed_exhausted_during_step");
+    return iterator->index >= 0 && iterator->sequence;
+}
+
+static ObjRef reversed_next(Obj *self) {
+    OBJ_LOCKED(self);
+    ObjIndexIterator *iterator = as_index_iterator(self);
+    if (obj_poll_host() < 0)
+        return NULL;
+    ObjSize index = iterator->index;
+    ObjRef item = NULL, loan;
+    if (has_sequence_left(iterator)) {
+        obj_loan_begin(&loan, iterator->sequence);
+        item = obj_sequence_get_item(iterator->sequence, index);
+        obj_loan_end();
+    }
+    if (!item && (obj_error_matches(&obj_exc_IndexError) || obj_error_matches(&obj_exc_StopIteration)))
+        obj_error_clear();
+    iterator->index = item ? index - 1 : -1;
+    if (!item && !OBJ_THREADED) /* which keeps the sequence */
+        obj_clear(&iterator->sequence);
+    return item;
+}
+
+static ObjRef reversed_length_hint(Obj *self, Obj *const *args, ObjSize count) {
+    ObjIndexIterator *iterator = as_index_iterator(self);
+    ObjSize left = iterator->index + 1,
+            size = has_sequence_left(iterator) ? obj_sequence_length(iterator->sequence) : 0;
+    return size < 0 ? NULL : obj_int_new(size < left ? 0 : left);
+}
+
+static const ObjMethodDef reversed_methods[] = {
+    {.name = "__length_hint__", .call = reversed_length_hint, .arity = OBJ_NO_ARGS},
+    {0},
+};
+
+ObjType obj_reversed_type = {
+    OBJ_TYPE_HEAD,
+    .name = "reversed",
+    .basic_size = sizeof(ObjIndexIterator),
+    .flags = OBJ_TYPE_GC | OBJ_TYPE_SUBCLASSABLE,
+    .dealloc = obj_index_iterator_dealloc,
+    .traverse = obj_index_iterator_traverse,
+    .create = reversed_create,
+    .construct = reversed_create,
+    .iter = obj_self_iter,
+    .next = reversed_next,
+    .methods = reversed_methods,
+};
+
 /* ---- Over the results of a callable ---- */
 
 ObjRef obj_callable_iterator_new(Obj *callable, Obj *sentinel) {

@@ -18,7 +18,7 @@ typedef struct ObjCallableIterator {
 } ObjCallableIterator;
 
 extern ObjType obj_sequence_iterator_type, obj_callable_iterator_type, obj_tuple_iterator_type,
-    obj_list_iterator_type, obj_list_reverse_iterator_type;
+    obj_list_iterator_type, obj_list_reverse_iterator_type, obj_reversed_type;
 
 /* Tracked, at index 0. */
 ObjRef obj_index_iterator_new(ObjType *type, Obj *sequence);

@@ -2,6 +2,7 @@
  * A list that is being sorted cannot grow without setting `capacity`, which is how the sort notices. */
 #include "protocols/arguments.h"
 #include "protocols/iteration.h"
+#include "protocols/keywords.h"
 #include "types/sequences/iterator.h"
 #include "types/sequences/sequence.h"
 #include "types/tables/dict_view.h"
@@ -168,6 +169,14 @@ static int list_init(Obj *self, Obj *const *args, ObjSize count) {
         return -1;
     obj_list_clear(self);
     return count == 0 ? 0 : obj_list_extend(self, args[0]);
+}
+
+/* A subclass's own `__new__` may have had a use for them. */
+static int list_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    if (self->type->create != obj_list_type.create)
+        return list_init(self, args, count);
+    obj_refuse_keywords("list");
+    return -1;
 }
 
 static ObjRef list_construct(ObjType *type, Obj *const *args, ObjSize count) {
@@ -374,14 +383,6 @@ static ObjRef list_reverse(Obj *self, Obj *const *args, ObjSize count) {
     return OBJ_NONE;
 }
 
-static ObjRef list_sort(Obj *self, Obj *const *args, ObjSize count) {
-    if (count > 2)
-        return obj_raise(&obj_exc_TypeError, "sort() takes at most 2 arguments (%zd given)", count);
-    if (count > 0)
-        return obj_raise(&obj_exc_TypeError, "sort() takes no positional arguments");
-    return obj_list_sort(self) < 0 ? NULL : OBJ_NONE;
-}
-
 static const ObjMethodDef list_methods[] = {
     {.name = "__getitem__", .call = list_getitem, .arity = OBJ_ONE_ARG},
     {.name = "__reversed__", .call = list_reversed, .arity = OBJ_NO_ARGS},
@@ -395,7 +396,7 @@ static const ObjMethodDef list_methods[] = {
     {.name = "index", .call = obj_sequence_index, .arity = OBJ_ANY_ARGS},
     {.name = "count", .call = obj_sequence_count, .arity = OBJ_ONE_ARG},
     {.name = "reverse", .call = list_reverse, .arity = OBJ_NO_ARGS},
-    {.name = "sort", .call = list_sort, .arity = OBJ_ANY_ARGS},
+    {.name = "sort", .call_keywords = obj_list_sort_method, .arity = OBJ_ANY_ARGS},
     {0},
 };
 
@@ -410,6 +411,7 @@ ObjType obj_list_type = {
     .create = obj_generic_create,
     .init = list_init,
     .construct = list_construct,
+    .init_keywords = list_init_keywords,
     .repr = obj_sequence_repr,
     .hash = obj_hash_not_implemented,
     .compare = list_compare,

@@ -27,6 +27,8 @@ int obj_list_assign_slice(Obj *list, Obj *slice, Obj *iterable);
 /* Sets the size, which leaves new slots for the caller to fill. Shrinking cannot fail. */
 int obj_list_resize(ObjList *list, ObjSize size);
 void obj_list_clear(Obj *list);
+/* The method `sort`. */
+ObjRef obj_list_sort_method(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords);
 
 /* An exact list or tuple as it is, anything else as a new list. `message` replaces the TypeError of an
  * object that cannot be iterated. */

@@ -1,6 +1,7 @@
 /* list.sort: a stable merge sort of natural runs, with powersort's order of merges. Hooks see every
  * comparison, so these are CPython's, in its order. Whatever the hooks answer, and wherever one fails, the
  * array ends up holding the items that it began with. */
+#include "protocols/keywords.h"
 #include "protocols/truth.h"
 #include "types/sequences/sequence.h"
 
@@ -16,9 +17,16 @@ typedef struct Run {
     int power; /* of the boundary after it */
 } Run;
 
+/* A sort by a key function orders pointers to these in place of the items. */
+typedef struct Keyed {
+    ObjRef key;
+    Obj *item;
+} Keyed;
+
 typedef struct Sort {
     ObjRef *items;
     ObjSize count;
+    bool is_keyed;
     bool keys_are_tuples; /* all items are exact, non-empty tuples, and "key" means their first item */
     ObjRef (*key_compare)(Obj *, Obj *, ObjCompareOp); /* set if all keys have one type */
     ObjSize gallop_threshold;
@@ -28,20 +36,25 @@ typedef struct Sort {
 
 /* ---- Comparing ---- */
 
+static Obj *compared(const Sort *sort, Obj *item) {
+    return sort->is_keyed ? ((Keyed *)(void *)item)->key : item;
+}
+
 static bool is_filled_tuple(const Obj *item) {
     return item->type == &obj_tuple_type && obj_tuple_size(item) > 0;
 }
 
 static const ObjType *key_type(const Sort *sort, ObjSize index) {
-    return (sort->keys_are_tuples ? obj_tuple_item(sort->items[index], 0) : sort->items[index])->type;
+    Obj *item = compared(sort, sort->items[index]);
+    return (sort->keys_are_tuples ? obj_tuple_item(item, 0) : item)->type;
 }
 
 static void choose_comparison(Sort *sort) {
-    sort->keys_are_tuples = is_filled_tuple(sort->items[0]);
+    sort->keys_are_tuples = is_filled_tuple(compared(sort, sort->items[0]));
     const ObjType *first_type = key_type(sort, 0);
     bool one_type = !(sort->keys_are_tuples && first_type == &obj_tuple_type);
     for (ObjSize i = 1; i < sort->count; i++) {
-        if (sort->keys_are_tuples && !is_filled_tuple(sort->items[i])) {
+        if (sort->keys_are_tuples && !is_filled_tuple(compared(sort, sort->items[i]))) {
             sort->keys_are_tuples = false;
             return;
         }
@@ -75,6 +88,8 @@ static int tuple_less(const Sort *sort, Obj *left, Obj *right) {
 }
 
 static int less(const Sort *sort, Obj *left, Obj *right) {
+    left = compared(sort, left);
+    right = compared(sort, right);
     return sort->keys_are_tuples ? tuple_less(sort, left, right) : key_less(sort, left, right);
 }
 
@@ -350,8 +365,10 @@ static int merge_all_pending(Sort *sort) {
     return 0;
 }
 
-static int sort_items(ObjRef *items, ObjSize count) {
-    Sort sort = {.items = items, .count = count, .gallop_threshold = WORTHWHILE_GALLOP};
+static int sort_items(ObjRef *items, ObjSize count, bool is_keyed) {
+    if (count < 2)
+        return 0;
+    Sort sort = {.items = items, .count = count, .is_keyed = is_keyed, .gallop_threshold = WORTHWHILE_GALLOP};
     choose_comparison(&sort);
     ObjSize minimum = minimum_run(count);
     while (count > 0) {
@@ -363,6 +380,45 @@ static int sort_items(ObjRef *items, ObjSize count) {
         count -= run.count;
     }
     return merge_all_pending(&sort);
+}
+
+/* ---- Keys and direction ---- */
+
+/* Reversing before and after keeps equal items in their order. */
+static int sort_in_direction(ObjRef *items, ObjSize count, Keyed *keyed, bool descending) {
+    if (descending)
+        obj_reverse_items(items, count);
+    int status = sort_items(items, count, keyed != NULL);
+    for (ObjSize i = 0; keyed && i < count; i++) {
+        const Keyed *entry = (Keyed *)(void *)items[i];
+        items[i] = entry->item;
+        obj_decref(entry->key);
+    }
+    if (descending)
+        obj_reverse_items(items, count);
+    return status;
+}
+
+static int sort_by_key(ObjRef *items, ObjSize count, Obj *function, bool descending) {
+    Keyed *keyed = obj_memory_calloc((size_t)count, sizeof(Keyed));
+    if (!keyed)
+        return -1;
+    ObjSize made = 0;
+    while (made < count && (keyed[made].key = obj_call(function, &items[made], 1)))
+        made++;
+    int status = -1;
+    if (made == count) {
+        for (ObjSize i = 0; i < count; i++) {
+            keyed[i].item = items[i];
+            items[i] = (Obj *)(void *)&keyed[i];
+        }
+        status = sort_in_direction(items, count, keyed, descending);
+    } else {
+        while (made > 0)
+            obj_decref(keyed[--made].key);
+    }
+    obj_memory_free(keyed);
+    return status;
 }
 
 static void copy_contents(ObjList *to, const ObjList *from) {
@@ -379,11 +435,12 @@ static void swap_contents(ObjList *list, ObjList *other) {
 }
 
 /* Hooks find the list empty, and whatever they put in it is dropped. */
-int obj_list_sort(Obj *self) {
+static int sort_list(Obj *self, Obj *key, bool descending) {
     OBJ_LOCKED(self);
     ObjList *list = (ObjList *)self, aside = {.capacity = -1};
     swap_contents(list, &aside);
-    int status = aside.size < 2 ? 0 : sort_items(aside.items, aside.size);
+    int status = key && aside.size > 0 ? sort_by_key(aside.items, aside.size, key, descending)
+                                       : sort_in_direction(aside.items, aside.size, NULL, descending);
     if (status == 0 && list->capacity != -1) {
         obj_raise(&obj_exc_ValueError, "list modified during sort");
         status = -1;
@@ -392,4 +449,19 @@ int obj_list_sort(Obj *self) {
     obj_release_items(aside.items, aside.size);
     obj_memory_free(aside.items);
     return status;
+}
+
+int obj_list_sort(Obj *self) {
+    return sort_list(self, NULL, false);
+}
+
+ObjRef obj_list_sort_method(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    ObjSignature signature = {"sort", .names = {OBJ_NAME(key), OBJ_NAME(reverse)}};
+    Obj *given[2];
+    if (obj_parse_arguments(&signature, args, count, keywords, given) < 0)
+        return NULL;
+    int descending = given[1] ? obj_is_true(given[1]) : 0;
+    return descending < 0 || sort_list(self, given[0] == OBJ_NONE ? NULL : given[0], descending) < 0
+               ? NULL
+               : OBJ_NONE;
 }

@@ -1,5 +1,6 @@
 /* The type dict: its slots and methods. */
 #include "protocols/call.h"
+#include "protocols/keywords.h"
 #include "types/sequences/tuple.h"
 #include "types/tables/dict_view.h"
 #include "types/text/writer.h"
@@ -26,6 +27,26 @@ static int dict_init(Obj *self, Obj *const *args, ObjSize count) {
 static ObjRef dict_construct(ObjType *type, Obj *const *args, ObjSize count) {
     ObjRef self = obj_dict_new();
     return self ? obj_table_keep_if_built(self, dict_init(self, args, count)) : NULL;
+}
+
+static int update_with_keywords(const char *name, Obj *self, Obj *const *args, ObjSize count,
+                                const ObjKeywords *keywords) {
+    if (update_from_arguments(name, self, args, count) < 0 || obj_check_keywords_are_strs(keywords) < 0)
+        return -1;
+    return obj_dict_update(self, keywords->dict);
+}
+
+static int dict_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return update_with_keywords("dict", self, args, count, keywords);
+}
+
+static ObjRef dict_construct_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                      const ObjKeywords *keywords) {
+    ObjRef self = dict_construct(type, args, count);
+    Obj *name, *value;
+    for (ObjSize position = 0; self && obj_keywords_next(keywords, &position, &name, &value);)
+        self = obj_table_keep_if_built(self, obj_dict_set(self, name, value));
+    return self;
 }
 
 static void dict_dealloc(Obj *self) {
@@ -230,6 +251,10 @@ static ObjRef dict_update(Obj *self, Obj *const *args, ObjSize count) {
     return obj_table_none_result(update_from_arguments("update", self, args, count));
 }
 
+static ObjRef dict_update_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return obj_table_none_result(update_with_keywords("update", self, args, count, keywords));
+}
+
 static ObjRef dict_fromkeys(Obj *type, Obj *const *args, ObjSize count) {
     if (obj_check_arity("fromkeys", count, 1, 2) < 0)
         return NULL;
@@ -259,7 +284,11 @@ static const ObjMethodDef dict_methods[] = {
     {.name = "keys", .call = dict_keys, .arity = OBJ_NO_ARGS},
     {.name = "items", .call = dict_items, .arity = OBJ_NO_ARGS},
     {.name = "values", .call = dict_values, .arity = OBJ_NO_ARGS},
-    {.name = "update", .call = dict_update, .arity = OBJ_ANY_ARGS},
+    {.name = "update",
+     .call = dict_update,
+     .arity = OBJ_ANY_ARGS,
+     .call_keywords = dict_update_keywords,
+     .wants_dict = true},
     {.name = "fromkeys", .call = dict_fromkeys, .arity = OBJ_ANY_ARGS, .binding = OBJ_BIND_CLASS},
     {.name = "clear", .call = dict_clear, .arity = OBJ_NO_ARGS},
     {.name = "copy", .call = dict_copy, .arity = OBJ_NO_ARGS},
@@ -278,6 +307,8 @@ ObjType obj_dict_type = {
     .create = dict_create,
     .init = dict_init,
     .construct = dict_construct,
+    .init_keywords = dict_init_keywords,
+    .construct_keywords = dict_construct_keywords,
     .repr = dict_repr,
     .hash = obj_hash_not_implemented,
     .compare = dict_compare,

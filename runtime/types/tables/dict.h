@@ -27,6 +27,14 @@ int obj_dict_contains(Obj *dict, Obj *key);
 int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value);
 /* 1 if the key was there, 0 if it has been added. */
 int obj_dict_set_default(Obj *dict, Obj *key, Obj *value);
+
+typedef enum ObjDuplicates {
+    OBJ_REPLACE_DUPLICATES,
+    OBJ_REFUSE_DUPLICATES /* with a KeyError */
+} ObjDuplicates;
+
+/* obj_dict_update, with a choice. */
+int obj_dict_merge(Obj *dict, Obj *other, ObjDuplicates duplicates);
 ObjRef obj_dict_keys_list(Obj *dict);
 
 #endif

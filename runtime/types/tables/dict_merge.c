@@ -30,16 +30,27 @@ static bool is_tight(const ObjDict *dict) {
            (slot_count == OBJ_DICT_MINIMUM_SLOTS || obj_keys_capacity(slot_count / 2) < dict->size);
 }
 
-static int merge_entry(ObjDict *dict, ObjDictEntry entry) {
+/* Takes the result of a search for the key. */
+static int refuse_if_found(int found, Obj *key) {
+    if (found > 0)
+        obj_raise_with(&obj_exc_KeyError, key);
+    return found == 0 ? 0 : -1;
+}
+
+static int merge_entry(ObjDict *dict, ObjDictEntry entry, ObjDuplicates duplicates) {
     obj_incref(entry.key);
     obj_incref(entry.value);
-    int status = obj_dict_set_hashed(dict, entry.key, entry.hash, entry.value);
+    int status = 0;
+    if (duplicates == OBJ_REFUSE_DUPLICATES)
+        status = refuse_if_found(obj_dict_get_hashed(&dict->head, entry.key, entry.hash, NULL), entry.key);
+    if (status == 0)
+        status = obj_dict_set_hashed(dict, entry.key, entry.hash, entry.value);
     obj_decref(entry.value);
     obj_decref(entry.key);
     return status;
 }
 
-static int merge_dict(ObjDict *dict, const ObjDict *source) {
+static int merge_dict(ObjDict *dict, const ObjDict *source, ObjDuplicates duplicates) {
     OBJ_LOCKED(dict);
     OBJ_LOCKED(source);
     ObjSize size = source->size;
@@ -56,7 +67,7 @@ static int merge_dict(ObjDict *dict, const ObjDict *source) {
         return -1;
     ObjDictEntry entry;
     for (ObjSize position = 0; obj_dict_next_entry(source, &position, &entry);) {
-        if (merge_entry(dict, entry) < 0)
+        if (merge_entry(dict, entry, duplicates) < 0)
             return -1;
         if (source->size != size) {
             obj_raise(&obj_exc_RuntimeError, "dict mutated during update");
@@ -87,11 +98,16 @@ static ObjRef list_of_keys(Obj *mapping) {
 }
 
 /* Only an iterator holds the list, which may be the mapping's own and change under the loop. */
-static int merge_listed_keys(Obj *dict, Obj *mapping, ObjRef keys) {
+static int merge_listed_keys(Obj *dict, Obj *mapping, ObjRef keys, ObjDuplicates duplicates) {
     ObjRef iterator = obj_iter(keys);
     obj_decref(keys);
     int status = iterator ? 0 : -1;
     for (ObjRef key; status == 0 && (key = obj_next(iterator));) {
+        if (duplicates == OBJ_REFUSE_DUPLICATES && refuse_if_found(obj_dict_contains(dict, key), key) < 0) {
+            obj_decref(key);
+            status = -1;
+            break;
+        }
         ObjRef value = obj_get_item(mapping, key);
         status = value ? obj_dict_set(dict, key, value) : -1;
         if (!value)
@@ -103,11 +119,15 @@ static int merge_listed_keys(Obj *dict, Obj *mapping, ObjRef keys) {
     return status;
 }
 
-int obj_dict_update(Obj *dict, Obj *other) {
+int obj_dict_merge(Obj *dict, Obj *other, ObjDuplicates duplicates) {
     if (is_read_directly(other))
-        return merge_dict(obj_as_dict(dict), obj_as_dict(other));
+        return merge_dict(obj_as_dict(dict), obj_as_dict(other), duplicates);
     ObjRef keys = list_of_keys(other);
-    return keys ? merge_listed_keys(dict, other, keys) : -1;
+    return keys ? merge_listed_keys(dict, other, keys, duplicates) : -1;
+}
+
+int obj_dict_update(Obj *dict, Obj *other) {
+    return obj_dict_merge(dict, other, OBJ_REPLACE_DUPLICATES);
 }
 
 /* ---- From pairs ---- */

@@ -2,6 +2,7 @@
 #include "types/tables/mappingproxy.h"
 
 #include "classes/type.h"
+#include "protocols/keywords.h"
 #include "types/tables/dict_table.h"
 #include "types/weakrefs/weakref.h"
 
@@ -20,15 +21,20 @@ ObjRef obj_mappingproxy_new(Obj *mapping) {
     return self;
 }
 
-static ObjRef proxy_create(ObjType *type, Obj *const *args, ObjSize count) {
-    if (count == 0)
-        return obj_raise(&obj_exc_TypeError, "mappingproxy() missing required argument 'mapping' (pos 1)");
-    if (count > 1)
-        return obj_raise(&obj_exc_TypeError, "mappingproxy() takes at most 1 argument (%zd given)", count);
-    if (!args[0]->type->subscript || obj_has_flag(args[0], OBJ_TYPE_IS_LIST | OBJ_TYPE_IS_TUPLE))
+static ObjRef proxy_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                    const ObjKeywords *keywords) {
+    ObjSignature signature = {"mappingproxy", .names = {OBJ_NAME(mapping)}, .required = 1, .positional = 1};
+    Obj *mapping;
+    if (obj_parse_arguments(&signature, args, count, keywords, &mapping) < 0)
+        return NULL;
+    if (!mapping->type->subscript || obj_has_flag(mapping, OBJ_TYPE_IS_LIST | OBJ_TYPE_IS_TUPLE))
         return obj_raise(&obj_exc_TypeError, "mappingproxy() argument must be a mapping, not %s",
-                         args[0]->type->name);
-    return obj_mappingproxy_new(args[0]);
+                         mapping->type->name);
+    return obj_mappingproxy_new(mapping);
+}
+
+static ObjRef proxy_create(ObjType *type, Obj *const *args, ObjSize count) {
+    return proxy_create_keywords(type, args, count, NULL);
 }
 
 static void proxy_dealloc(Obj *self) {
@@ -183,6 +189,7 @@ ObjType obj_mappingproxy_type = {
     .dealloc = proxy_dealloc,
     .traverse = proxy_traverse,
     .create = proxy_create,
+    .create_keywords = proxy_create_keywords,
     .repr = proxy_repr,
     .str = proxy_str,
     .hash = proxy_hash,

@@ -212,6 +212,7 @@ ObjType obj_bytes_type = {
     .flags = OBJ_TYPE_SUBCLASSABLE | OBJ_TYPE_IS_BYTES,
     .dealloc = obj_free,
     .create = obj_bytes_create,
+    .create_keywords = obj_bytes_create_keywords,
     .repr = obj_bytes_repr,
     .str = obj_bytes_repr,
     .hash = bytes_hash,

@@ -28,7 +28,8 @@ int obj_is_bytes_like(const Obj *object);
 ObjRef obj_bytes_alloc(ObjSize size);
 /* Absent means that the object has no `__bytes__`. */
 int obj_call_bytes_hook(Obj *source, ObjRef *bytes);
-/* The `create` slot. */
+/* The `create` slots. */
 ObjRef obj_bytes_create(ObjType *type, Obj *const *args, ObjSize count);
+ObjRef obj_bytes_create_keywords(ObjType *type, Obj *const *args, ObjSize count, const ObjKeywords *keywords);
 
 #endif

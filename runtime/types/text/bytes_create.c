@@ -132,16 +132,18 @@ static ObjRef bytes_from_argument(Obj *source) {
     return bytes_from_iterable(source);
 }
 
-static ObjRef bytes_from_arguments(Obj *const *args, ObjSize count) {
-    if (count <= 1)
-        return count == 0 ? zero_bytes(0) : bytes_from_argument(args[0]);
+static ObjRef bytes_from_arguments(Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     ObjCodecNames names;
-    if (obj_check_maximum_arguments("bytes", count, 3) < 0 ||
-        obj_codec_names(&obj_bytes_type, args, count, &names) < 0)
+    Obj *source;
+    if (obj_codec_arguments(&obj_bytes_type, args, count, keywords, &source, &names) < 0)
         return NULL;
-    if (!obj_is_str(args[0]))
-        return obj_raise(&obj_exc_TypeError, "encoding without a string argument");
-    return obj_encode(args[0], &names);
+    if (!names.encoding && !names.errors)
+        return source ? bytes_from_argument(source) : zero_bytes(0);
+    if (!source || !obj_is_str(source))
+        return obj_raise(&obj_exc_TypeError, "%s without a string argument",
+                         names.encoding ? "encoding" : "errors");
+    return names.encoding ? obj_encode(source, &names)
+                          : obj_raise(&obj_exc_TypeError, "string argument without an encoding");
 }
 
 static ObjRef new_subclass_instance(ObjType *type, const Obj *value) {
@@ -153,9 +155,14 @@ static ObjRef new_subclass_instance(ObjType *type, const Obj *value) {
     return instance;
 }
 
-ObjRef obj_bytes_create(ObjType *type, Obj *const *args, ObjSize count) {
-    ObjRef bytes = bytes_from_arguments(args, count);
+ObjRef obj_bytes_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                 const ObjKeywords *keywords) {
+    ObjRef bytes = bytes_from_arguments(args, count, keywords);
     if (bytes && type != &obj_bytes_type)
         obj_replace(&bytes, new_subclass_instance(type, bytes));
     return bytes;
+}
+
+ObjRef obj_bytes_create(ObjType *type, Obj *const *args, ObjSize count) {
+    return obj_bytes_create_keywords(type, args, count, NULL);
 }

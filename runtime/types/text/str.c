@@ -1,8 +1,6 @@
-/* The type str: its constructor and special methods. */
-#define _GNU_SOURCE /* memmem */
+/* The type str: its constructor and slots. */
 #include "types/numbers/int.h"
 #include "types/sequences/slice.h"
-#include "types/text/format.h"
 #include "types/text/text.h"
 
 /* ---- Life ---- */
@@ -18,22 +16,29 @@ static const char *name_argument(const char *parameter, Obj *argument) {
 static ObjRef str_construct(ObjType *type, Obj *const *args, ObjSize count) {
     if (count <= 1)
         return count == 0 ? OBJ_EMPTY_STR : obj_str(args[0]);
-    ObjCodecNames names;
+    ObjCodecNames names = {0};
     if (obj_check_arity("str", count, 0, 3) < 0 || !(names.encoding = name_argument("encoding", args[1])) ||
-        !(names.errors = count > 2 ? name_argument("errors", args[2]) : "strict"))
+        (count > 2 && !(names.errors = name_argument("errors", args[2]))))
         return NULL;
     return obj_decode(args[0], &names);
 }
 
-static ObjRef str_create(ObjType *type, Obj *const *args, ObjSize count) {
+static ObjRef str_create_keywords(ObjType *type, Obj *const *args, ObjSize count,
+                                  const ObjKeywords *keywords) {
     ObjCodecNames names;
-    if (obj_check_maximum_arguments("str", count, 3) < 0 ||
-        (count > 1 && obj_codec_names(&obj_str_type, args, count, &names) < 0))
+    Obj *source;
+    if (obj_codec_arguments(&obj_str_type, args, count, keywords, &source, &names) < 0)
         return NULL;
-    ObjRef text = count > 1 ? obj_decode(args[0], &names) : str_construct(type, args, count);
+    ObjRef text = !source                          ? OBJ_EMPTY_STR
+                  : names.encoding || names.errors ? obj_decode(source, &names)
+                                                   : obj_str(source);
     if (text && type != &obj_str_type)
         obj_replace(&text, obj_str_new_subclass(type, text));
     return text;
+}
+
+static ObjRef str_create(ObjType *type, Obj *const *args, ObjSize count) {
+    return str_create_keywords(type, args, count, NULL);
 }
 
 static void str_dealloc(Obj *self) {
@@ -57,33 +62,13 @@ static ObjRef str_compare(Obj *self, Obj *other, ObjCompareOp op) {
     return obj_compare_by_sign(obj_str_order(self, other), op);
 }
 
-/* The needle has the width of the text. A match counts only if it starts on a code point. */
-static bool has_run(const ObjStr *text, const void *needle, ObjSize length) {
-    const char *start = text->data, *end = start + text->length * text->width;
-    for (const char *at = start; (at = memmem(at, (size_t)(end - at), needle, (size_t)length * text->width));
-         at++) {
-        if ((at - start) % text->width == 0)
-            return true;
-    }
-    return false;
-}
-
 static int str_contains(Obj *self, Obj *value) {
     if (!obj_is_str(value)) {
         obj_raise(&obj_exc_TypeError, "'in <string>' requires string as left operand, not %.100s",
                   value->type->name);
         return -1;
     }
-    const ObjStr *text = obj_as_str(self), *needle = obj_as_str(value);
-    if (needle->width >= text->width)
-        return needle->width == text->width && has_run(text, needle->data, needle->length);
-    void *widened = obj_memory_alloc((size_t)(needle->length + 1) * text->width);
-    if (!widened)
-        return -1;
-    obj_chars_copy(widened, text->width, needle->data, needle->width, needle->length);
-    bool found = has_run(text, widened, needle->length);
-    obj_memory_free(widened);
-    return found;
+    return obj_str_find(self, value, 0) >= 0;
 }
 
 /* ---- Items ---- */
@@ -150,18 +135,6 @@ static ObjRef str_repeat(Obj *self, ObjSize times) {
     return text;
 }
 
-/* ---- Methods ---- */
-
-static ObjRef str_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
-    return obj_new_args_of(obj_str_copy(self));
-}
-
-static const ObjMethodDef str_methods[] = {
-    {.name = "__format__", .call = obj_format_str_method, .arity = OBJ_ONE_ARG},
-    {.name = "__getnewargs__", .call = str_get_new_args, .arity = OBJ_NO_ARGS},
-    {0},
-};
-
 ObjType obj_str_type = {
     OBJ_TYPE_HEAD,
     .name = "str",
@@ -170,6 +143,7 @@ ObjType obj_str_type = {
     .dealloc = str_dealloc,
     .create = str_create,
     .construct = str_construct,
+    .create_keywords = str_create_keywords,
     .repr = obj_str_repr,
     .str = obj_str_exact,
     .hash = obj_str_hash,
@@ -183,5 +157,5 @@ ObjType obj_str_type = {
     .item = str_item,
     .contains = str_contains,
     .iter = obj_str_iter,
-    .methods = str_methods,
+    .methods = obj_str_methods,
 };

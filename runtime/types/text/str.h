@@ -98,6 +98,8 @@ static inline uint64_t obj_str_intern_id(const Obj *text) {
 
 /* Negative, zero or positive, by code points. */
 int obj_str_order(const Obj *left, const Obj *right);
+/* The first position from `start` on where the needle is, or -1. */
+ObjSize obj_str_find(const Obj *text, const Obj *needle, ObjSize start);
 int obj_str_is_identifier(const Obj *text);
 
 /* For start-up. */

@@ -16,13 +16,6 @@ ObjRef obj_text_item_by_key(Obj *self, Obj *key, ObjSize length, ObjRef (*item)(
     return item(self, index < 0 ? index + length : index);
 }
 
-int obj_check_maximum_arguments(const char *name, ObjSize count, ObjSize maximum) {
-    if (count <= maximum)
-        return 0;
-    obj_raise(&obj_exc_TypeError, "%s() takes at most %zd arguments (%zd given)", name, maximum, count);
-    return -1;
-}
-
 int obj_check_str_argument(const char *what, const Obj *argument) {
     if (obj_is_str(argument))
         return 0;

@@ -17,14 +17,13 @@ ObjRef obj_text_item_by_key(Obj *self, Obj *key, ObjSize length, ObjRef (*item)(
 ObjRef obj_str_repr(Obj *self);
 ObjRef obj_bytes_repr(Obj *self);
 ObjRef obj_str_iter(Obj *self);
+extern const ObjMethodDef obj_str_methods[];
 ObjRef obj_bytes_iter(Obj *self);
 ObjRef obj_str_remainder(Obj *left, Obj *right, ObjBinaryOp op);
 ObjRef obj_bytes_remainder(Obj *left, Obj *right, ObjBinaryOp op);
 
 /* ---- Arguments ---- */
 
-/* Raises "NAME() takes at most 2 arguments (3 given)" if there are more. */
-int obj_check_maximum_arguments(const char *name, ObjSize count, ObjSize maximum);
 /* Raises "WHAT must be str, not int" unless it is one. */
 int obj_check_str_argument(const char *what, const Obj *argument);
 /* The result of `__getnewargs__`. Takes NULL as a failure to pass on. */
@@ -39,8 +38,9 @@ typedef struct ObjCodecNames {
 
 /* The text of a str that names a codec or an error handler. */
 const char *obj_codec_name(Obj *name);
-/* Reads the second and third arguments of the constructor of `type`, which is str or bytes. */
-int obj_codec_names(const ObjType *type, Obj *const *args, ObjSize count, ObjCodecNames *names);
+/* Reads the arguments of the constructor of `type`, which is str or bytes. What is left out becomes NULL. */
+int obj_codec_arguments(const ObjType *type, Obj *const *args, ObjSize count, const ObjKeywords *keywords,
+                        Obj **source, ObjCodecNames *names);
 ObjRef obj_decode(Obj *source, const ObjCodecNames *names);
 ObjRef obj_encode(Obj *text, const ObjCodecNames *names);
 

@@ -1,5 +1,6 @@
 /* Between str and bytes, by the three codecs that CPython has built in. Any other codec is unsupported, and
  * so is any error handler but "strict", though only once there is an error to handle. */
+#include "protocols/keywords.h"
 #include "types/exceptions/exception.h"
 #include "types/text/text.h"
 #include "types/text/unicode.h"
@@ -31,15 +32,23 @@ static const char *name_argument(const char *what, Obj *argument) {
     return obj_check_str_argument(what, argument) < 0 ? NULL : obj_codec_name(argument);
 }
 
-int obj_codec_names(const ObjType *type, Obj *const *args, ObjSize count, ObjCodecNames *names) {
+int obj_codec_arguments(const ObjType *type, Obj *const *args, ObjSize count, const ObjKeywords *keywords,
+                        Obj **source, ObjCodecNames *names) {
     bool is_str = type == &obj_str_type;
-    names->encoding =
-        name_argument(is_str ? "str() argument 'encoding'" : "bytes() argument 'encoding'", args[1]);
-    if (!names->encoding)
+    ObjSignature signature = {
+        type->name,
+        .names = {is_str ? OBJ_NAME(object) : OBJ_NAME(source), OBJ_NAME(encoding), OBJ_NAME(errors)},
+        .positional = 3};
+    Obj *given[3];
+    if (obj_parse_arguments(&signature, args, count, keywords, given) < 0)
         return -1;
-    const char *what = is_str ? "str() argument 'errors'" : "bytes() argument 'errors'";
-    names->errors = count > 2 ? name_argument(what, args[2]) : "strict";
-    return names->errors ? 0 : -1;
+    *source = given[0];
+    *names = (ObjCodecNames){0};
+    const char *what = is_str ? "str() argument 'encoding'" : "bytes() argument 'encoding'";
+    if (given[1] && !(names->encoding = name_argument(what, given[1])))
+        return -1;
+    what = is_str ? "str() argument 'errors'" : "bytes() argument 'errors'";
+    return given[2] && !(names->errors = name_argument(what, given[2])) ? -1 : 0;
 }
 
 static const char *skip_punctuation(const char *name) {
@@ -76,7 +85,7 @@ static const Codec *find_codec(const char *name) {
 }
 
 static int require_strict(const char *errors) {
-    if (strcmp(errors, "strict") == 0)
+    if (!errors || strcmp(errors, "strict") == 0)
         return 0;
     obj_raise_unsupported("a codec error handler other than strict");
     return -1;
@@ -121,7 +130,7 @@ ObjRef obj_decode(Obj *source, const ObjCodecNames *names) {
                          source->type->name);
     if (obj_var_size(source) == 0)
         return OBJ_EMPTY_STR;
-    const Codec *codec = find_codec(names->encoding);
+    const Codec *codec = find_codec(names->encoding ? names->encoding : "utf-8");
     return codec ? decode_bytes(codec, source, names->errors) : NULL;
 }
 

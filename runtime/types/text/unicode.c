@@ -2,6 +2,14 @@
  * holds where an odd number of them have been passed. */
 #include "types/text/unicode.h"
 
+#include <stdlib.h>
+
+/* A character, and the ones that stand for it in the other case. */
+typedef struct CaseChange {
+    uint32_t code_point;
+    uint32_t changed[OBJ_MAX_CASE_LENGTH];
+} CaseChange;
+
 #include "types/text/unicode_tables.inc"
 
 static ObjSize switches_passed(const uint32_t *switches, ObjSize count, uint32_t code_point) {
@@ -33,6 +41,30 @@ bool obj_unicode_continues_identifier(uint32_t code_point) {
 
 bool obj_unicode_is_space(uint32_t code_point) {
     return switches_passed(space_switches, OBJ_ARRAY_LENGTH(space_switches), code_point) % 2;
+}
+
+bool obj_unicode_is_case_ignorable(uint32_t code_point) {
+    return switches_passed(case_ignorable_switches, OBJ_ARRAY_LENGTH(case_ignorable_switches), code_point) %
+           2;
+}
+
+bool obj_unicode_is_cased(uint32_t code_point) {
+    return switches_passed(cased_switches, OBJ_ARRAY_LENGTH(cased_switches), code_point) % 2;
+}
+
+static int order_change(const void *code_point, const void *change) {
+    return (int)*(const uint32_t *)code_point - (int)((const CaseChange *)change)->code_point;
+}
+
+int obj_unicode_change_case(uint32_t code_point, bool to_upper, uint32_t changed[OBJ_MAX_CASE_LENGTH]) {
+    size_t size = to_upper ? OBJ_ARRAY_LENGTH(upper_changes) : OBJ_ARRAY_LENGTH(lower_changes);
+    const CaseChange *change =
+        bsearch(&code_point, to_upper ? upper_changes : lower_changes, size, sizeof *change, order_change);
+    changed[0] = change ? change->changed[0] : code_point;
+    int count = 1;
+    for (; change && count < OBJ_MAX_CASE_LENGTH && change->changed[count]; count++)
+        changed[count] = change->changed[count];
+    return count;
 }
 
 int obj_unicode_decimal(uint32_t code_point) {

@@ -11,6 +11,15 @@ bool obj_unicode_is_space(uint32_t code_point);
 /* The value of a decimal digit of any script, or -1. */
 int obj_unicode_decimal(uint32_t code_point);
 
+enum {
+    OBJ_MAX_CASE_LENGTH = 3
+};
+
+bool obj_unicode_is_case_ignorable(uint32_t code_point);
+bool obj_unicode_is_cased(uint32_t code_point); /* and not ignorable */
+/* Returns the number of code points that it stored. */
+int obj_unicode_change_case(uint32_t code_point, bool to_upper, uint32_t changed[OBJ_MAX_CASE_LENGTH]);
+
 static inline bool obj_unicode_is_surrogate(uint32_t code_point) {
     return code_point >= 0xD800 && code_point <= 0xDFFF;
 }

@@ -68,11 +68,15 @@ static ObjRef proxy_str(Obj *self) {
     return forward_unary(self, obj_str);
 }
 
-static ObjRef proxy_call(Obj *self, Obj *const *args, ObjSize count) {
+static ObjRef proxy_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     ObjRef target = unwrap(self);
-    ObjRef result = target ? obj_call_packed(target, args, count) : NULL;
+    ObjRef result = target ? obj_call_packed_general(target, args, count, keywords) : NULL;
     obj_xdecref(target);
     return result;
+}
+
+static ObjRef proxy_call(Obj *self, Obj *const *args, ObjSize count) {
+    return proxy_call_keywords(self, args, count, NULL);
 }
 
 static ObjRef proxy_compare(Obj *self, Obj *other, ObjCompareOp op) {
@@ -253,4 +257,4 @@ static const ObjMethodDef methods[] = {
 ObjType obj_proxy_type = {OBJ_TYPE_HEAD, .name = "weakref.ProxyType", PROXY_SLOTS, .methods = methods};
 
 ObjType obj_callable_proxy_type = {OBJ_TYPE_HEAD, .name = "weakref.CallableProxyType", PROXY_SLOTS,
-                                   .call = proxy_call};
+                                   .call = proxy_call, .call_keywords = proxy_call_keywords};

@@ -2,6 +2,7 @@
 #include "types/weakrefs/weakref.h"
 
 #include "core/memory.h"
+#include "protocols/keywords.h"
 #include "types/text/str.h"
 
 ObjRef obj_weakref_new(Obj *target, Obj *callback) {
@@ -27,6 +28,16 @@ static ObjRef weakref_call(Obj *self, Obj *const *args, ObjSize count) {
         return NULL;
     ObjRef target = obj_weakref_target(self);
     return target ? target : OBJ_NONE;
+}
+
+/* These two refuse under other names than the type's. */
+static int weakref_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    obj_refuse_keywords("ref");
+    return -1;
+}
+
+static ObjRef weakref_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+    return obj_refuse_keywords("weakref");
 }
 
 static ObjRef weakref_repr(Obj *self) {
@@ -99,6 +110,8 @@ ObjType obj_weakref_type = {
     .init = weakref_init,
     .construct = weakref_construct,
     .call = weakref_call,
+    .init_keywords = weakref_init_keywords,
+    .call_keywords = weakref_call_keywords,
     .repr = weakref_repr,
     .hash = weakref_hash,
     .compare = weakref_compare,
