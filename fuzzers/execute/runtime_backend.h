@@ -60,52 +60,6 @@ static inline Kind backend_kind(const Obj *object) {
     }
 }
 
-/* The runtime does not have these yet. */
-#define RUNTIME_LACKS_KEYWORDS
-static inline ObjRef lacking(const char *feature, ...) {
-    obj_host.unsupported(feature);
-    return obj_raise(&obj_exc_NotImplementedError, "%s", feature);
-}
-#define ObjBinaryOp int
-#define ObjUnaryOp int
-#define OBJ_ADD OPERATOR_ADD
-#define OBJ_SUBTRACT OPERATOR_SUBTRACT
-#define OBJ_MULTIPLY OPERATOR_MULTIPLY
-#define OBJ_MATRIX_MULTIPLY OPERATOR_MATRIX_MULTIPLY
-#define OBJ_TRUE_DIVIDE OPERATOR_TRUE_DIVIDE
-#define OBJ_FLOOR_DIVIDE OPERATOR_FLOOR_DIVIDE
-#define OBJ_REMAINDER OPERATOR_REMAINDER
-#define OBJ_LSHIFT OPERATOR_LSHIFT
-#define OBJ_RSHIFT OPERATOR_RSHIFT
-#define OBJ_AND OPERATOR_AND
-#define OBJ_XOR OPERATOR_XOR
-#define OBJ_OR OPERATOR_OR
-#define OBJ_POWER OPERATOR_POWER
-#define OBJ_NEGATIVE OPERATOR_NEGATIVE
-#define OBJ_POSITIVE OPERATOR_POSITIVE
-#define OBJ_INVERT OPERATOR_INVERT
-#define obj_binary(a, b, op)                                                                                 \
-    ((a)->type != &obj_int_type || (b)->type != &obj_int_type ? lacking("arithmetic on anything but ints")   \
-     : (op) == OBJ_ADD                                        ? obj_int_add(a, b)                            \
-     : (op) == OBJ_SUBTRACT                                   ? obj_int_subtract(a, b)                       \
-                                                              : lacking("this operator"))
-#define obj_in_place obj_binary
-#define obj_unary(a, op)                                                                                     \
-    ((op) == OBJ_NEGATIVE && (a)->type == &obj_int_type ? obj_int_subtract(obj_int_new(0), a)                \
-                                                        : lacking("unary operators"))
-#define obj_call_keywords(...) lacking("obj_call_keywords", __VA_ARGS__)
-#define obj_call_dict(...) lacking("obj_call_dict", __VA_ARGS__)
-#define obj_function_call_keywords_consuming(...) lacking("obj_function_call_keywords_consuming", __VA_ARGS__)
-#define obj_callable_description(...) lacking("obj_callable_description", __VA_ARGS__)
-#define obj_lookup_special_method(...) lacking("obj_lookup_special_method", __VA_ARGS__)
-#define obj_exception_traceback(...) lacking("obj_exception_traceback", __VA_ARGS__)
-#define obj_str_join(...) lacking("obj_str_join", __VA_ARGS__)
-#define obj_keywords_merge(...) (lacking("obj_keywords_merge", __VA_ARGS__), -1)
-#define obj_unpack(...) (lacking("obj_unpack", __VA_ARGS__), -1)
-#define obj_list_extend(...) (lacking("obj_list_extend", __VA_ARGS__), -1)
-#define obj_set_update(...) (lacking("obj_set_update", __VA_ARGS__), -1)
-#define obj_dict_update(...) (lacking("obj_dict_update", __VA_ARGS__), -1)
-
 #ifdef OBJ_FREE_THREADED
 #include "fuzzers/execute/scheduling.h"
 #endif
