@@ -23,7 +23,12 @@ enum {
     EXIT_BAD_INPUT = 2,
     MAX_SIZE = 4096,
     MUTATIONS = 3,
-    PROGRAMS_FOR_SAMPLES = 400
+    WHOLE_PERCENT = 10,
+    SHORTEST = 15,
+    LONGEST_SHORT = 40,
+    PROGRAMS_FOR_SAMPLES = 400,
+    WITNESSES_PER_FORM = 3,
+    LONGEST_WITNESS = 200
 };
 
 static Program *program;
@@ -88,6 +93,17 @@ static void make_program(Mutator *mutator, Random *random, const char *parent) {
     program_decode(program, data, size);
 }
 
+/* An interpreter takes most of its time to compile a program, and each difference spoils some of what
+ * follows. So most programs are cut short. */
+static void shorten(Random *random) {
+    if (random_percent(random, WHOLE_PERCENT))
+        return;
+    Node **link = &program->body->child;
+    for (unsigned left = random_between(random, SHORTEST, LONGEST_SHORT); left && *link; left--)
+        link = &(*link)->next;
+    *link = NULL;
+}
+
 /* No exception ends the program, and it ends by looking at each register that it has assigned. */
 static void guard_and_inspect(void) {
     bool assigned[REGISTER_COUNT] = {0};
@@ -112,18 +128,23 @@ static uint32_t families_in(const char *names) {
     return families;
 }
 
+static void read_forms(char *numbers, Forms *forms) {
+    for (char *number = strtok(numbers, " "); number; number = strtok(NULL, " "))
+        forms->has[strtoul(number, NULL, 10) % FORM_COUNT] = true;
+}
+
 /* SEED FOCUS WORDS FORMS FRESH [PARENT...] */
 static void generate(char **words) {
     static Forms avoided;
     Random random = {.state = strtoull(words[0], NULL, 10)};
     Mutator *mutator = mutator_new((MutatorOptions){.focus = families_in(words[1])});
-    for (char *number = strtok(words[3], " "); number; number = strtok(NULL, " "))
-        avoided.has[strtoul(number, NULL, 10) % FORM_COUNT] = true;
+    read_forms(words[3], &avoided);
     char **parents = words + 5;
     for (uint64_t made = 0, fresh = strtoull(words[4], NULL, 10); made < fresh || *parents; made++) {
         make_program(mutator, &random, made < fresh ? NULL : *parents++);
         program_avoid(program, words[2]);
         forms_avoid(program, &avoided);
+        shorten(&random);
         guard_and_inspect();
         print_case(false);
     }
@@ -138,6 +159,23 @@ static bool has_form(const uint8_t *data, size_t size, void *form) {
     program_decode(program, data, size);
     forms_of(program, &forms);
     return forms.has[*(const unsigned *)form];
+}
+
+/* The reducer leaves literals wherever it can, though a name is what any parser takes. */
+static void name_operands(unsigned form) {
+    static Sites sites;
+    sites_collect(&sites, program->body);
+    for (size_t i = 0; i < sites.count; i++) {
+        Node *literal = *sites.items[i].link;
+        if (!is_literal(literal) || sites.items[i].parent->op == OP_PARAMETER)
+            continue;
+        Node kept = *literal;
+        *literal = *node_variable(program, 0);
+        literal->next = kept.next;
+        forms_of(program, &forms);
+        if (!forms.has[form])
+            *literal = kept;
+    }
 }
 
 /* It is not run, and the numbers of its forms take the place of its operations. */
@@ -166,8 +204,37 @@ static void samples(char **unused) {
                 sampled.has[form] = true;
                 decode(&whole);
                 reduce_program(has_form, &form);
+                name_operands(form);
                 print_sample();
             }
+        }
+    }
+    mutator_free(mutator);
+}
+
+/* FORMS. For each of them, a few short statements just as the generator makes them. A sample may be refused
+ * for something that only the reducer would write, and these clear its other forms. */
+static void witnesses(char **words) {
+    static Forms suspects;
+    static uint8_t counts[FORM_COUNT];
+    static Buffer encoded;
+    read_forms(words[0], &suspects);
+    Random random = {1};
+    Mutator *mutator = mutator_new((MutatorOptions){0});
+    for (unsigned made = 0; made < PROGRAMS_FOR_SAMPLES; made++) {
+        make_program(mutator, &random, NULL);
+        for (Node *rest = program->body->child; rest;) {
+            program->body->child = list_remove(&rest);
+            program_encode(program, &encoded);
+            forms_of(program, &forms);
+            bool is_needed = false;
+            for (unsigned form = 0; form < FORM_COUNT && encoded.size <= LONGEST_WITNESS; form++) {
+                bool counts_here = suspects.has[form] && forms.has[form] && counts[form] < WITNESSES_PER_FORM;
+                counts[form] += counts_here;
+                is_needed |= counts_here;
+            }
+            if (is_needed)
+                print_sample();
         }
     }
     mutator_free(mutator);
@@ -274,7 +341,7 @@ static const struct {
     const char *name;
     int least_words;
     void (*run)(char **words);
-} commands[] = {{"generate", 5, generate},     {"samples", 0, samples}, {"slice", 2, slice},
+} commands[] = {{"generate", 5, generate},     {"samples", 0, samples}, {"witnesses", 1, witnesses}, {"slice", 2, slice},
                 {"candidates", 3, candidates}, {"lift", 2, lift},       {"stable", 1, stable},
                 {"families", 0, families}};
 

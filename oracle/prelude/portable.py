@@ -1,4 +1,4 @@
-# Prints the events of docs/traces.md, as far as any Python 3 can see them. Traced programs follow it in one file.
+# Prints the events of docs/traces.md that any Python 3 can see. Traced programs follow it in one file.
 #
 # It needs functions, lists, a dict, `try` and `print`: no class, no `global`, no module and no comprehension.
 # It looks inside exact built-in types alone, so it runs no hook.
@@ -95,7 +95,9 @@ def t_integer(value):
     if value // 65536 // 65536 // 65536 // 32768 in (0, -1):
         return str(value)
     remainder = abs(value) % ((1 << T_HASH_MODULUS_BITS) - 1)
-    return "int#" + str(remainder if value > 0 else -2 if remainder == 1 else -remainder)
+    if value < 0:
+        remainder = -2 if remainder == 1 else -remainder
+    return "int#" + str(remainder)
 
 
 def t_bytes(value):

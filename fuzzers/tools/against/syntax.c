@@ -31,7 +31,8 @@ enum Aspect {
     IS_HUGE,
     HAS_OPERAND,                                 /* plus its position */
     HAS_SEVERAL = HAS_OPERAND + MOST_OPERANDS,   /* likewise, for a group or a repeated operand */
-    STANDS_IN = HAS_SEVERAL + MOST_OPERANDS,     /* plus a ScopeKind */
+    LACKS_OPERAND = HAS_SEVERAL + MOST_OPERANDS, /* likewise */
+    STANDS_IN = LACKS_OPERAND + MOST_OPERANDS,     /* plus a ScopeKind */
     STORED_IN = STANDS_IN + SCOPE_KIND_COUNT,    /* likewise */
     FIRST_VARIANT = STORED_IN + SCOPE_KIND_COUNT /* plus a number that chooses the op's spelling */
 };
@@ -79,6 +80,8 @@ static void note_payload(Walk *walk, const Node *node) {
             note(walk, node, IS_NEGATIVE);
         if (fabs(value) >= (double)INT64_MAX)
             note(walk, node, IS_HUGE);
+    } else if (payload == PAYLOAD_HEX && node->symbol->size >= 2 * sizeof(int64_t)) {
+        note(walk, node, IS_HUGE);
     } else if (payload >= PAYLOAD_BYTES) {
         note_escapes(walk, node);
     }
@@ -106,7 +109,9 @@ static ScopeKind scope_of_child(const Node *node, const Node *child, ScopeKind o
 
 static void note_operand(Walk *walk, const Node *node, const Node *child, unsigned position, bool repeats) {
     bool is_list = child->op == OP_BLOCK || child->op == OP_GROUP;
-    if (child->op != OP_ABSENT && (!is_list || child->child))
+    if (child->op == OP_ABSENT)
+        note(walk, node, LACKS_OPERAND + position);
+    else if (!is_list || child->child)
         note(walk, node, HAS_OPERAND + position);
     if (repeats || (child->op == OP_GROUP && child->child && child->child->next))
         note(walk, node, HAS_SEVERAL + position);

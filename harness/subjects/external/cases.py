@@ -4,7 +4,7 @@ import functools
 import io
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,10 +56,9 @@ class Case:
         """The events of each top-level statement."""
         return self.trace.split(START)[1:]
 
-    @functools.cached_property
-    def operations(self) -> dict[str, str]:
-        """What the statement at each site does, such as `list.pop()`."""
-        return dict(line.partition(" ")[::2] for line in self.operation_lines.splitlines())
+    def operation_at(self, site: int | str) -> str:
+        """What that statement does, such as `list.pop()`."""
+        return f"\n{self.operation_lines}".partition(f"\n{site} ")[2].partition("\n")[0]
 
     @functools.cached_property
     def top_sites(self) -> list[str]:
@@ -129,9 +128,13 @@ def generate(
     return _made_by("generate", str(seed), focus, *avoided, str(fresh), *parents)
 
 
-def samples() -> list[tuple[Case, set[int]]]:
-    """A small program for each form of syntax that is generated, with the numbers of all the forms in it."""
-    distinct = {case.program: case for case in _made_by("samples")}
+def samples(suspects: Collection[int] = ()) -> list[tuple[Case, set[int]]]:
+    """Small programs, each with the numbers of the forms of syntax in it.
+
+    They are the smallest for each form that is generated, or else some ordinary ones for each suspect.
+    """
+    made = _made_by("witnesses", " ".join(map(str, suspects))) if suspects else _made_by("samples")
+    distinct = {case.program: case for case in made}
     return [(case, set(map(int, case.operation_lines.split()))) for case in distinct.values()]
 
 
@@ -146,7 +149,7 @@ def lift(batch: Sequence[tuple[bytes, str]]) -> list[Case]:
 
 
 def slices(case: Case, index: int) -> list[Case]:
-    """Parts of the program that end with that statement, and in which it does the same. The smallest is first."""
+    """Parts of the program in which that statement comes last and does the same. The smallest is first."""
     return _made_from(case.program, "slice", "." * (index + 1) + "x" * len(case.expected))
 
 

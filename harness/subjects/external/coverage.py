@@ -1,6 +1,6 @@
 """The edges that an interpreter reaches, if it was built with AFL++'s compiler.
 
-Such a program counts its edges in the System V segment that __AFL_SHM_ID names, with or without a fork server.
+Such a program counts its edges in the System V segment that __AFL_SHM_ID names, even with no fork server.
 """
 
 import ctypes
@@ -8,7 +8,7 @@ import os
 
 _SIZE = 1 << 20
 _IPC_PRIVATE, _IPC_RMID, _OWNER_ONLY = 0, 0, 0o600
-_REACHED = bytes([0] + [1] * 255)
+_REACHED, _NONE_REACHED = bytes([0] + [1] * 255), bytes(_SIZE)
 
 
 class Coverage:
@@ -25,6 +25,8 @@ class Coverage:
 
     def take(self) -> int:
         """A bit for each edge that was reached since the last call."""
-        counts = ctypes.string_at(self._address, _SIZE).rstrip(b"\0")
+        if (counts := ctypes.string_at(self._address, _SIZE)) == _NONE_REACHED:
+            return 0
+        counts = counts.rstrip(b"\0")
         ctypes.memset(self._address, 0, len(counts))
         return int.from_bytes(counts.translate(_REACHED), "little")

@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 from harness.subjects.external import cases
+from harness.subjects.external.cases import Case
 from harness.subjects.external.plain import plain_source
 from harness.subjects.external.probes import LINES_PER_FILE
 from harness.subjects.external.runner import Runner
@@ -63,18 +64,20 @@ def _wanted(kind: str) -> list[str]:
 def unparsable_syntax(runner: Runner) -> Syntax:
     """A form is at fault if a sample that has it is refused, and no sample that has it is taken."""
     samples = cases.samples()
-    sources = [
-        f"if False:\n{textwrap.indent(case.source.partition('t_end()')[0], '    ')}t_end()\n"
-        for case, _ in samples
-    ]
-    refused = [bool(trace.rejection or trace.death) for trace in runner.run(sources, LINES_PER_FILE)]
-    taken = set().union(
-        *(forms for (_, forms), is_refused in zip(samples, refused, strict=True) if not is_refused)
-    )
+    taken = _forms_taken(runner, samples)
+    if suspects := {form for _, forms in samples for form in forms - taken}:
+        taken |= _forms_taken(runner, cases.samples(suspects))
     faulty: set[int] = set()
     examples = []
     for case, forms in sorted(samples, key=lambda sample: len(sample[1] - taken)):
-        if (suspects := forms - taken) and not suspects & faulty:
-            faulty |= suspects
+        if (own := forms - taken) and not own & faulty:
+            faulty |= own
             examples.append(plain_source(case))
     return Syntax(sorted(faulty), examples)
+
+
+def _forms_taken(runner: Runner, samples: list[tuple[Case, set[int]]]) -> set[int]:
+    bodies = (case.source.partition("t_end()")[0] for case, _ in samples)
+    sources = [f"if False:\n    pass\n{textwrap.indent(body, '    ')}t_end()\n" for body in bodies]
+    traces = zip(runner.run(sources, LINES_PER_FILE), samples, strict=True)
+    return {form for trace, (_, forms) in traces if not trace.rejection and not trace.death for form in forms}

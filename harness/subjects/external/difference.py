@@ -11,6 +11,7 @@ from harness.subjects.external.trace import NOTHING, PUBLIC_TYPES, Event, Trace,
 
 SYSTEM_ERROR = "SystemError"
 VALUES, WORDING, REFUSED = "gives another value", "is worded differently", "is not compiled"
+_MESSAGE = re.compile(r"^(\d+ raise \w+).*", re.MULTILINE)
 _PARTICULARS = re.compile(
     rf"(?<!n)'.*?'|<.*>|\S*\.\w+|\b(?:[A-Za-z]\d+|0x\w*|\d+|{'|'.join(PUBLIC_TYPES)}|NoneType|function|method)\b"
 )
@@ -53,7 +54,7 @@ class Difference:
         """That of the statement in which the two part, such as `list.pop()`."""
         own = (event.site for event in (self.actual, self.expected) if event.kind in ("value", "raise"))
         site = str(next(own, "")) or "".join(self.case.top_sites[self.index : self.index + 1])
-        return self.case.operations.get(site, "the program")
+        return self.case.operation_at(site) or "a lambda"
 
     @property
     def key(self) -> str:
@@ -89,7 +90,7 @@ class Difference:
 
 
 def differences(case: Case, trace: Trace, masked: tuple[str, ...] = ()) -> Iterator[Difference]:
-    """The first in each statement that has one. A death stands alone, and wording counts only if nothing else does."""
+    """The first in each statement. A death stands alone, and wording counts only if nothing else differs."""
     if trace.death:
         yield Difference(case, trace, max(0, min(len(trace.statements), len(case.expected)) - 1))
         return
@@ -101,7 +102,7 @@ def differences(case: Case, trace: Trace, masked: tuple[str, ...] = ()) -> Itera
     wording, differs = None, False
     statements = itertools.chain(trace.statements, itertools.repeat(""))
     for index, (wanted, shown) in enumerate(zip(case.expected, statements, strict=False)):
-        if wanted == shown:
+        if wanted == shown or (differs and _MESSAGE.sub(r"\1", wanted) == _MESSAGE.sub(r"\1", shown)):
             continue
         for one, other in itertools.zip_longest(events_of(wanted), events_of(shown), fillvalue=NOTHING):
             if one == other:

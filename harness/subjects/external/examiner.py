@@ -48,7 +48,7 @@ class Examiner:
         sources = [case.source for case in batch]
         is_slow = self._runner.interpreter.start_seconds > _SLOW_START_SECONDS and len(set(sources)) == 1
         traces = self._runner.run(sources) if is_slow else map(self._runner.alone, sources)
-        return list(map(self._first_difference, batch, traces))
+        return list(map(self._first_difference, batch, traces, strict=True))
 
     def explain(self, difference: Difference) -> Explanation | Cut:
         key = difference.case.program, difference.shape
@@ -86,7 +86,7 @@ class Examiner:
     def _alike(self, original: Difference, batch: Sequence[Case]) -> Iterator[tuple[int, Difference]]:
         runner = self._hasty if original.death == HANG else self._runner
         traces = runner.run([case.source for case in batch])
-        for index, found in enumerate(map(self._first_difference, batch, traces)):
+        for index, found in enumerate(map(self._first_difference, batch, traces, strict=True)):
             if found and original.is_like(found):
                 yield index, found
 

@@ -70,7 +70,7 @@ def _brief(side: str, longest: int = 80) -> str:
 
 
 def _crash(difference: Difference, source: str) -> Cause:
-    """With no stack, it is known by its operation, or by the hook that interferes and the type it disturbs."""
+    """With no stack, it is known by its operation, or by the hook that interferes and what it disturbs."""
     crash = difference.trace.crash
     if crash and (crash.function or ":" in crash.what):
         return Cause(CRASH, crash.signature, crash.title)

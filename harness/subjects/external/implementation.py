@@ -1,4 +1,4 @@
-"""An interpreter under test, with what is needed to classify its differences. Each part is found on first use."""
+"""An interpreter under test, with what it takes to classify its differences, each found on first use."""
 
 import functools
 import os

@@ -81,7 +81,7 @@ class Outcome:
 
     @property
     def complaint(self) -> str:
-        """The uncaught exception, which follows the indented frames of the last traceback, if there is one."""
+        """The uncaught exception, if it can be told. It follows the frames of the last traceback."""
         errors = self.errors[-_ERRORS_READ:]
         uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", errors, re.MULTILINE)
         named = re.findall(r"^[\w.]*(?:Error|Exception)\b.*", errors, re.MULTILINE)
@@ -126,12 +126,14 @@ class Interpreter:
         except (ValueError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).lower()
             raise UserError(f"cannot use {command!r} as an interpreter: {cause}") from error
-        seconds = time.monotonic() - started
+        seconds, started = time.monotonic() - started, time.monotonic()
         if failure.limit or f"{_MARK} hello" not in failure.output:
             cause = failure.ending or "it does not print what the script should"
             raise UserError(f"cannot use {command!r} as an interpreter: on a first small script, {cause}")
+        answer = Outcome.of(stranger.run_source(_INTRODUCTION))
+        seconds = min(seconds, time.monotonic() - started)
         known = replace(stranger, start_seconds=seconds, time_limit=time_limit, failure_status=failure.status)
-        return known._introduced(Outcome.of(stranger.run_source(_INTRODUCTION)))
+        return known._introduced(answer)
 
     def _introduced(self, answer: Outcome) -> Interpreter:
         facts = dict(re.findall(rf"{_MARK} (\w+) (.*)", answer.output))

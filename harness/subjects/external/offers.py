@@ -15,7 +15,7 @@ from harness.subjects.external.interpreter import HANG
 from harness.system.files import write_whole
 
 _MOST_WAITING = 20_000
-_MOST_IN_INBOX = 2
+_MOST_IN_INBOX = 3
 
 
 @dataclass

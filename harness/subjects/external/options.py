@@ -1,4 +1,4 @@
-"""The flags that name another implementation as the subject. Every command loads this module, so it loads little."""
+"""The flags that name another implementation as the subject. Every command loads this, so it loads little."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace

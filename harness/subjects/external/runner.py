@@ -15,7 +15,7 @@ from harness.system.processes import describe_status
 PRELUDE = (ROOT / "oracle/prelude/portable.py").read_text()
 _READY = "#objfuzz ready"
 _STARTS_PER_FILE = 4  # the time that a file's programs should take, against that of starting
-_LEAST_SECONDS_PER_FILE = 0.03
+_LEAST_SECONDS_PER_FILE = 0.1
 _MARGIN = 4  # of a time limit over the usual time
 _LINES_PER_START = 100  # a first guess, which is about right for a compiler
 _MOST_LINES = 50_000
@@ -26,6 +26,10 @@ _LINE = re.compile(r"^(?!.*[Ww]arning).*?(?:\bline |\.py[\"']?[:(])(\d{1,7})", r
 class _Attempt:
     outcome: Outcome
     first_lines: list[int]  # of each source in the file, and of what follows the last
+
+    @property
+    def lines(self) -> int:
+        return self.first_lines[-1] - self.first_lines[0]
 
     @property
     def was_refused(self) -> bool:
@@ -66,7 +70,7 @@ class Runner:
         """Each ends with a call of `t_end`. A process starts only when its first trace is asked for."""
         done = 0
         while done < len(sources):
-            room = min(max(self.lines_in(), least_lines), self._most_lines)
+            room = max(min(self.lines_in(), self._most_lines), least_lines)
             sizes = itertools.accumulate(source.count("\n") for source in sources[done:])
             count = max(1, bisect.bisect(list(sizes), room))
             yield from self._together(sources[done : done + count])
@@ -77,7 +81,8 @@ class Runner:
         outcome = attempt.outcome
         if attempt.was_refused:
             line = attempt.blamed[1] if attempt.blamed else 0
-            return Trace([], log=outcome.errors, rejection=outcome.complaint or "?", rejected_line=line)
+            said = replace(outcome, errors=outcome.errors or outcome.output)
+            return Trace([], log=said.errors, rejection=said.complaint or "it gives no reason", rejected_line=line)
         ended, unfinished = read_traces(outcome.output)
         if ended and not outcome.death:
             return ended[0]
@@ -100,12 +105,14 @@ class Runner:
                 return
         if _READY not in attempt.outcome.output or (attempt.outcome.death and len(ended) == len(sources)):
             # Nothing tells which is at fault, and it may be their size.
-            self._most_lines = min(self._most_lines, 0.7 * (attempt.first_lines[-1] - attempt.first_lines[0]))
+            self._most_lines = min(self._most_lines, 0.7 * attempt.lines)
             yield from self._together(sources[: len(sources) // 2])
             yield from self._together(sources[len(sources) // 2 :])
             return
         yield from ended
         if len(ended) < len(sources):
+            # The rest were compiled in vain, so files get shorter while deaths are common.
+            self._most_lines = min(self._most_lines, max(0.95 * attempt.lines, self.lines_in(0)))
             suspect = self.alone(sources[len(ended)])
             yield replace(suspect, died_in_company=not suspect.death and not suspect.rejection)
             yield from self._together(sources[len(ended) + 1 :])
@@ -127,7 +134,7 @@ class Runner:
     def _learn(self, lines: int, seconds: float) -> None:
         own = max(seconds - self.interpreter.start_seconds, seconds / 10)
         self._seconds_per_line = (self._seconds_per_line * own / lines) ** 0.5
-        self._most_lines = min(self._most_lines * 1.01, _MOST_LINES)
+        self._most_lines = min(self._most_lines * 1.03, _MOST_LINES)
 
 
 def framed(source: str, number: int = 0) -> str:

@@ -77,7 +77,7 @@ class ExternalSubject(Subject):
         return self.interpreter.digest()
 
     def is_same(self, name: str, flags: Sequence[str]) -> bool:
-        """Any release of the implementation will do, behind any command, so that findings outlive an upgrade."""
+        """Any release of the implementation will do, behind any command: findings outlive an upgrade."""
         return bool(re.fullmatch(rf"{re.escape(self.interpreter.lineage)}([ .]\d\S*)? against .*", name))
 
     def profile(self) -> Profile:
@@ -94,7 +94,7 @@ class ExternalSubject(Subject):
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
         lifted = {program: _lift(program) for program in dict.fromkeys(batch)}
         runnable = [case for program in batch if (case := lifted[program])]
-        verdicts = map(self._verdict, runnable, self._examiner.compare(runnable))
+        verdicts = map(self._verdict, runnable, self._examiner.compare(runnable), strict=True)
         failed = Verdict(cut=Cut(_NOT_COMPARED, "our runtime cannot tell what to expect"))
         return [next(verdicts) if lifted[program] else failed for program in batch]
 

@@ -1,4 +1,4 @@
-"""What a run on another implementation adds to the summary: how much was tested, and what stood in the way."""
+"""What a run on another implementation adds to the summary: how much was tested, and what was left out."""
 
 from harness.subjects.external.implementation import Implementation
 from harness.subjects.external.worker import TALLY
@@ -14,9 +14,7 @@ def remarks(implementation: Implementation, command: str, totals: Totals) -> Rem
     interpreter, tally = implementation.interpreter, totals.tallies.get(TALLY, {})
     share = totals.compared_ops / totals.ops if totals.ops else 0
     lacks, unparsed = [probe.name for probe in implementation.lacks], implementation.syntax.examples
-    lines = [
-        f"{tally.get('differing', 0):,} programs differed somewhere, and {share:.0%} of all ops were compared."
-    ]
+    lines = [f"{tally.get('differing', 0):,} programs differed, and {share:.0%} of all ops were compared."]
     if lacks:
         lines.append(f"Most programs avoid what it lacks: {', '.join(lacks)}.")
     if unparsed:

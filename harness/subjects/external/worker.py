@@ -1,7 +1,7 @@
 """A worker of the generator engine: runs programs on the interpreter, and leaves differences in the inbox.
 
-It first runs the corpus, whose programs all passed on an earlier build. Each top-level statement is compared by
-itself, so a known fault costs one statement and not the rest of the program.
+It first runs the corpus, whose programs all passed on an earlier build. Each top-level statement is compared
+by itself, so a known fault costs one statement and not the rest of the program.
 """
 
 import hashlib
@@ -30,8 +30,8 @@ from harness.system.files import from_json, write_record, write_whole
 
 BRIEFING, TALLY = "OBJFUZZ_BRIEFING", "against"
 _SPARE_SECONDS = 0.2
-_SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.15, 0.5
-_LINES_PER_PROGRAM, _MOST_PER_ROUND = 400, 200
+_SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.3, 0.5
+_LINES_PER_PROGRAM, _MOST_PER_ROUND = 200, 200
 _ROUNDS_PER_WHOLE_ONE = 4  # The others avoid what the interpreter lacks.
 _MOST_IN_CORPUS, _MOST_KEPT_PER_RUN, _LEAST_STATEMENTS_KEPT = 3000, 1000, 10
 _MOST_REGRESSIONS = 20
@@ -164,7 +164,7 @@ class Worker:
         self._keep_guides(batch, self._coverage.take())
 
     def _run_again(self, count: int) -> None:
-        """Without the statements that differed: to offer a later difference, or to get a program that passes."""
+        """Without the statements that differed: to offer a later difference, or to get one that passes."""
         due = self._offers.due()
         mending, self._mending = self._mending[:count], self._mending[count : 2 * count]
         batch = cases.lift([(one.program, one.mask) for one in due] + mending)
