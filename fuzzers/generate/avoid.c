@@ -3,10 +3,13 @@
 
 #include "fuzzers/program/tree.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    METACLASS_OPERAND = 2
+    BASES_OPERAND = 1,
+    METACLASS_OPERAND = 2,
+    LONGEST_WORD = 64
 };
 
 static bool is_listed(const char *words, const char *text, size_t size) {
@@ -63,12 +66,22 @@ void program_prune(Program *program, Unwanted *is_unwanted, const void *context)
     prune(program->body, is_unwanted, context);
 }
 
+static bool has_listed_base(const Node *class, const char *words) {
+    for (const Node *base = node_child(class, BASES_OPERAND)->child; base; base = base->next) {
+        char word[LONGEST_WORD];
+        if (base->op == OP_BUILTIN && snprintf(word, sizeof word, "class(%s)", base->symbol->text) > 0 &&
+            is_listed(words, word, strlen(word)))
+            return true;
+    }
+    return false;
+}
+
 static bool is_avoided(Node *node, const Node *parent, const void *words) {
     if (node->op == OP_CLASS && holds_word("metaclass", words)) {
         Node *metaclass = node_child(node, METACLASS_OPERAND);
         *metaclass = (Node){.op = OP_ABSENT, .next = metaclass->next};
     }
-    return spells_any(node, parent, words);
+    return (node->op == OP_CLASS && has_listed_base(node, words)) || spells_any(node, parent, words);
 }
 
 void program_avoid(Program *program, const char *words) {

@@ -14,7 +14,8 @@ void program_prune(Program *program, Unwanted *is_unwanted, const void *context)
  * `x.__special__` stands for reading any attribute whose name starts with two underscores. */
 bool spells_any(const Node *node, const Node *parent, const char *words);
 
-/* Prunes what spells one of the words. For the word `metaclass`, a class stays and loses its metaclass. */
+/* Prunes what spells one of the words. One such as `class(list)` stands for a class with that base. For the
+ * word `metaclass`, a class stays and loses its metaclass. */
 void program_avoid(Program *program, const char *words);
 
 #endif

@@ -22,7 +22,7 @@
 enum {
     EXIT_BAD_INPUT = 2,
     MAX_SIZE = 4096,
-    MUTATIONS = 3,
+    MOST_TRIES = 6,
     WHOLE_PERCENT = 10,
     SHORTEST = 15,
     LONGEST_SHORT = 40,
@@ -85,12 +85,12 @@ static void make_program(Mutator *mutator, Random *random, const char *parent) {
     if (parent && !program_read(&stored, parent) && stored.size <= sizeof data) {
         size = stored.size;
         memcpy(data, stored.data, size);
-        for (unsigned i = 0; i < MUTATIONS; i++)
-            size = mutator_mutate(mutator, data, size, sizeof data, random_bits(random));
+        size = mutator_mutate(mutator, data, size, sizeof data, random_bits(random));
     } else {
         size = mutator_generate(mutator, data, sizeof data, random_bits(random));
     }
     program_decode(program, data, size);
+    make_portable(program);
 }
 
 /* An interpreter takes most of its time to compile a program, and each difference spoils some of what
@@ -128,9 +128,15 @@ static uint32_t families_in(const char *names) {
     return families;
 }
 
-static void read_forms(char *numbers, Forms *forms) {
-    for (char *number = strtok(numbers, " "); number; number = strtok(NULL, " "))
-        forms->has[strtoul(number, NULL, 10) % FORM_COUNT] = true;
+static unsigned count_classes(void) {
+    unsigned count = 0;
+    for (Node *statement = program->body->child; statement; statement = statement->next)
+        count += unguarded(statement)->op == OP_CLASS;
+    return count;
+}
+
+static unsigned form_named(const char *number) {
+    return (unsigned)strtoul(number, NULL, 10) % FORM_COUNT;
 }
 
 /* SEED FOCUS WORDS FORMS FRESH [PARENT...] */
@@ -138,13 +144,20 @@ static void generate(char **words) {
     static Forms avoided;
     Random random = {.state = strtoull(words[0], NULL, 10)};
     Mutator *mutator = mutator_new((MutatorOptions){.focus = families_in(words[1])});
-    read_forms(words[3], &avoided);
+    for (char *number = strtok(words[3], " "); number; number = strtok(NULL, " "))
+        avoided.has[form_named(number)] = true;
     char **parents = words + 5;
     for (uint64_t made = 0, fresh = strtoull(words[4], NULL, 10); made < fresh || *parents; made++) {
-        make_program(mutator, &random, made < fresh ? NULL : *parents++);
-        program_avoid(program, words[2]);
-        forms_avoid(program, &avoided);
-        shorten(&random);
+        const char *parent = made < fresh ? NULL : *parents++;
+        /* Much of a program is idle once one of its classes has gone, and another costs little. */
+        for (unsigned tries = 0, lost = 1; tries < MOST_TRIES && lost; tries++) {
+            make_program(mutator, &random, parent);
+            shorten(&random);
+            lost = count_classes();
+            program_avoid(program, words[2]);
+            forms_avoid(program, &avoided);
+            lost -= count_classes();
+        }
         guard_and_inspect();
         print_case(false);
     }
@@ -167,7 +180,8 @@ static void name_operands(unsigned form) {
     sites_collect(&sites, program->body);
     for (size_t i = 0; i < sites.count; i++) {
         Node *literal = *sites.items[i].link;
-        if (!is_literal(literal) || sites.items[i].parent->op == OP_PARAMETER)
+        if (!is_literal(literal) || op_fits(sites.items[i].parent->op, 'p') ||
+            !op_fits(OP_GLOBAL, sites.items[i].letter))
             continue;
         Node kept = *literal;
         *literal = *node_variable(program, 0);
@@ -212,13 +226,11 @@ static void samples(char **unused) {
     mutator_free(mutator);
 }
 
-/* FORMS. For each of them, a few short statements just as the generator makes them. A sample may be refused
+/* FORM... For each of them, a few short statements just as the generator makes them. A sample may be refused
  * for something that only the reducer would write, and these clear its other forms. */
 static void witnesses(char **words) {
-    static Forms suspects;
     static uint8_t counts[FORM_COUNT];
     static Buffer encoded;
-    read_forms(words[0], &suspects);
     Random random = {1};
     Mutator *mutator = mutator_new((MutatorOptions){0});
     for (unsigned made = 0; made < PROGRAMS_FOR_SAMPLES; made++) {
@@ -228,8 +240,9 @@ static void witnesses(char **words) {
             program_encode(program, &encoded);
             forms_of(program, &forms);
             bool is_needed = false;
-            for (unsigned form = 0; form < FORM_COUNT && encoded.size <= LONGEST_WITNESS; form++) {
-                bool counts_here = suspects.has[form] && forms.has[form] && counts[form] < WITNESSES_PER_FORM;
+            for (char **word = words; *word && encoded.size <= LONGEST_WITNESS; word++) {
+                unsigned form = form_named(*word);
+                bool counts_here = forms.has[form] && counts[form] < WITNESSES_PER_FORM;
                 counts[form] += counts_here;
                 is_needed |= counts_here;
             }
@@ -341,9 +354,9 @@ static const struct {
     const char *name;
     int least_words;
     void (*run)(char **words);
-} commands[] = {{"generate", 5, generate},     {"samples", 0, samples}, {"witnesses", 1, witnesses}, {"slice", 2, slice},
-                {"candidates", 3, candidates}, {"lift", 2, lift},       {"stable", 1, stable},
-                {"families", 0, families}};
+} commands[] = {{"generate", 5, generate}, {"samples", 0, samples},       {"witnesses", 1, witnesses},
+                {"slice", 2, slice},       {"candidates", 3, candidates}, {"lift", 2, lift},
+                {"stable", 1, stable},     {"families", 0, families}};
 
 int main(int argc, char **argv) {
     program = program_new();
@@ -353,10 +366,9 @@ int main(int argc, char **argv) {
             return EXIT_SUCCESS;
         }
     }
-    fputs("usage: objfuzz-against generate SEED FOCUS WORDS FORMS FRESH [PARENT...] | samples | slice FILE "
-          "MASK\n"
-          "                       | candidates FILE ANSWERS COUNT | lift FILE MASK... | stable FILE | "
-          "families\n",
+    fputs("usage: objfuzz-against generate SEED FOCUS WORDS FORMS FRESH [PARENT...] | lift FILE MASK...\n"
+          "                       | samples | witnesses FORM... | families\n"
+          "                       | slice FILE MASK | candidates FILE ANSWERS COUNT | stable FILE\n",
           stderr);
     return EXIT_BAD_INPUT;
 }

@@ -157,10 +157,14 @@ static bool is_cpython_only(Node *node, const Node *parent, const void *unused) 
     return parent->op != OP_EXPRESSION && parent->op != OP_SHOW;
 }
 
-void expect(Program *program, bool only_stable, Expected *expected) {
-    static Run run;
+void make_portable(Program *program) {
     program->schedule = program_symbol(program, "", 0);
     program_prune(program, is_cpython_only, NULL);
+}
+
+void expect(Program *program, bool only_stable, Expected *expected) {
+    static Run run;
+    make_portable(program);
     const Resolution *resolution = program_resolve(program);
     const RunOptions options = default_run_options(true);
     execute_on_runtime(program, resolution, &options, &run);

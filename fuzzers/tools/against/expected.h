@@ -17,8 +17,11 @@ typedef struct Expected {
     size_t last_operation; /* and its line in the operations */
 } Expected;
 
-/* Removes what only CPython can tell, such as reference counts, and runs the program. Statements that did not
- * end are removed too, and with `only_stable` those from the first that rests on an address. */
+/* Deletes the statements that ask what only CPython can tell, such as a reference count. */
+void make_portable(Program *program);
+
+/* Makes the program portable, and runs it. Statements that did not
+ * end are removed, and with `only_stable` those from the first that rests on an address. */
 void expect(Program *program, bool only_stable, Expected *expected);
 
 #endif

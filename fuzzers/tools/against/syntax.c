@@ -27,14 +27,15 @@ enum Aspect {
     ESCAPES_BYTE,
     ESCAPES_SHORT,
     ESCAPES_LONG,
-    IS_NEGATIVE,
+    IS_LARGE,
     IS_HUGE,
     HAS_OPERAND,                                 /* plus its position */
     HAS_SEVERAL = HAS_OPERAND + MOST_OPERANDS,   /* likewise, for a group or a repeated operand */
     LACKS_OPERAND = HAS_SEVERAL + MOST_OPERANDS, /* likewise */
-    STANDS_IN = LACKS_OPERAND + MOST_OPERANDS,     /* plus a ScopeKind */
+    STANDS_IN = LACKS_OPERAND + MOST_OPERANDS,   /* plus a ScopeKind */
     STORED_IN = STANDS_IN + SCOPE_KIND_COUNT,    /* likewise */
-    FIRST_VARIANT = STORED_IN + SCOPE_KIND_COUNT /* plus a number that chooses the op's spelling */
+    PART_OF = STORED_IN + SCOPE_KIND_COUNT,      /* plus the parent's op */
+    WITH_OPERATOR = PART_OF + OP_COUNT           /* plus its number */
 };
 
 typedef struct Place {
@@ -74,21 +75,25 @@ static void note_escapes(Walk *walk, const Node *node) {
 
 static void note_payload(Walk *walk, const Node *node) {
     Payload payload = op_table[node->op].payload;
-    if (node->op == OP_INT || payload == PAYLOAD_REAL) {
-        double value = payload == PAYLOAD_REAL ? node->real : (double)node->number;
-        if (signbit(value))
-            note(walk, node, IS_NEGATIVE);
-        if (fabs(value) >= (double)INT64_MAX)
-            note(walk, node, IS_HUGE);
+    if (node->op == OP_INT) {
+        if (node->number != (int32_t)node->number)
+            note(walk, node, node->number == INT64_MIN ? IS_HUGE : IS_LARGE);
+    } else if (payload == PAYLOAD_REAL) {
+        if (fabs(node->real) >= (double)INT64_MAX)
+            note(walk, node, isinf(node->real) ? IS_HUGE : IS_LARGE);
+    } else if (payload > PAYLOAD_REAL && payload < PAYLOAD_BYTES) {
+        note(walk, node, WITH_OPERATOR + (unsigned)node->number % (ASPECT_COUNT - WITH_OPERATOR));
     } else if (payload == PAYLOAD_HEX && node->symbol->size >= 2 * sizeof(int64_t)) {
-        note(walk, node, IS_HUGE);
+        note(walk, node, node->symbol->size > 2 * sizeof(int64_t) + 1 ? IS_HUGE : IS_LARGE);
     } else if (payload >= PAYLOAD_BYTES) {
         note_escapes(walk, node);
     }
 }
 
 static void note_place(Walk *walk, const Node *node, Place place) {
-    if (place.letter == 't' || place.letter == 'v')
+    if (op_table[node->op].role == ROLE_PART && place.parent && node->op != OP_ABSENT && node->op != OP_BLOCK)
+        note(walk, node, PART_OF + place.parent->op);
+    if (place.letter && strchr("tTuvW", place.letter))
         note(walk, node,
              place.parent->op == OP_DELETE ? DELETED
              : place.parent->op == OP_FOR  ? LOOPED_OVER
@@ -98,7 +103,7 @@ static void note_place(Walk *walk, const Node *node, Place place) {
 }
 
 static ScopeKind scope_of_child(const Node *node, const Node *child, ScopeKind outer) {
-    if (node->op == OP_PARAMETER || outer == IN_DEFAULT)
+    if (op_fits(node->op, 'p') || outer == IN_DEFAULT)
         return IN_DEFAULT;
     if (node->op == OP_LAMBDA)
         return IN_LAMBDA;

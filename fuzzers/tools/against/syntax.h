@@ -6,7 +6,7 @@
 
 /* A form is an op in one of its aspects, such as `for` with an `else`, or a string with a `\u` escape. */
 enum {
-    ASPECT_COUNT = 64,
+    ASPECT_COUNT = 128 + OP_COUNT,
     FORM_COUNT = OP_COUNT * ASPECT_COUNT
 };
 

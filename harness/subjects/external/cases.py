@@ -77,7 +77,8 @@ class Case:
     @functools.cached_property
     def body(self) -> str:
         """Its statements, with the calls of the tracer."""
-        return self.script[self._header.end() :].removesuffix(f"{self.tracer}.start(0)\n")
+        body = self.script[self._header.end() :].removesuffix(f"{self.tracer}.start(0)\n")
+        return body.replace("=[None][0]", "=None")  # It only keeps CPython from sharing a tuple of defaults.
 
     @property
     def helpers(self) -> dict[str, str]:
@@ -133,7 +134,7 @@ def samples(suspects: Collection[int] = ()) -> list[tuple[Case, set[int]]]:
 
     They are the smallest for each form that is generated, or else some ordinary ones for each suspect.
     """
-    made = _made_by("witnesses", " ".join(map(str, suspects))) if suspects else _made_by("samples")
+    made = _made_by("witnesses", *map(str, suspects)) if suspects else _made_by("samples")
     distinct = {case.program: case for case in made}
     return [(case, set(map(int, case.operation_lines.split()))) for case in distinct.values()]
 

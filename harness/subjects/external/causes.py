@@ -1,5 +1,8 @@
 """Why an interpreter differs from CPython."""
 
+import builtins
+import re
+import sys
 from dataclasses import dataclass
 
 # A difference gets the first class that fits.
@@ -23,3 +26,15 @@ class Cause:
 
 WORDING = Cause(CPYTHON, "wording", "an exception's message is worded differently")
 SYNTAX = Cause(UNSUPPORTED, "syntax", "some of Python's syntax, so it refuses to compile the script")
+
+
+def missing_name(complaint: str) -> str | None:
+    """The built-in or the module that an interpreter says it does not have."""
+    found = re.search(r"(?:Name|Import|ModuleNotFound)Error: [^'\n]*(?:'|named )(\w+)", complaint)
+    is_known = found and (found[1] in vars(builtins) or found[1] in sys.stdlib_module_names)
+    return found[1] if found and is_known else None
+
+
+def lack_of(name: str) -> Cause:
+    title = f"the built-in `{name}`" if name in vars(builtins) else f"the `{name}` module"
+    return Cause(UNSUPPORTED, name, title)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from harness.subjects.external.cases import Case
+from harness.subjects.external.causes import missing_name
 from harness.subjects.external.trace import NOTHING, PUBLIC_TYPES, Event, Trace, essence, events_of
 
 SYSTEM_ERROR = "SystemError"
@@ -32,6 +33,11 @@ class Difference:
         return self.trace.death or (SYSTEM_ERROR if self.actual.exception == SYSTEM_ERROR else None)
 
     @functools.cached_property
+    def missing_name(self) -> str | None:
+        is_unbound = self.actual.exception == "NameError" and not self.is_wording
+        return missing_name(str(self.actual)) if is_unbound else None
+
+    @functools.cached_property
     def shape(self) -> str:
         """What reduction keeps. It is loose, so that different programs end at the same small one."""
         if self.death:
@@ -40,6 +46,8 @@ class Difference:
             return f"{REFUSED}: {_PARTICULARS.sub('_', self.trace.rejection)}"
         if self.is_wording:
             return f"{WORDING}: {self.expected.kind}"
+        if self.missing_name:
+            return f"lacks `{self.missing_name}`"
         if self.actual.exception:
             return _complaint(self.actual)
         if any(self.hooks):
@@ -59,7 +67,7 @@ class Difference:
     @property
     def key(self) -> str:
         """Differences that likely have one cause have the same, even before they are reduced."""
-        is_plain = self.is_wording or (self.trace.crash and self.trace.crash.function)
+        is_plain = self.is_wording or self.missing_name or (self.trace.crash and self.trace.crash.function)
         return self.shape if is_plain else f"{self.operation}: {self.shape}"
 
     def is_like(self, other: Difference) -> bool:
@@ -132,5 +140,6 @@ def _masked_message(message: str) -> str:
 def _complaint(event: Event) -> str:
     """The exception and its message, without names and numbers."""
     name, _, message = event.detail.partition("(")
-    message = _masked_message(message[1:-2].replace("\\27;", "'"))
+    message = message[1:-2].replace("\\27;", "'")
+    message = _masked_message(message)
     return f"raises {name.rstrip('0123456789')}{': ' * bool(message)}{message}"

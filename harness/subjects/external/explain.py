@@ -39,6 +39,8 @@ def explain(difference: Difference, implementation: Implementation, *, is_versio
     probes = {probe.category: probe for probe in reversed(fitting)}
     if feature := probes.get(UNSUPPORTED):
         return feature.cause
+    if difference.missing_name:
+        return causes.lack_of(difference.missing_name)
     if (rule := probes.get(LANGUAGE)) and rule in implementation.newer:
         return replace(rule.cause, category=VERSION)
     if is_version:

@@ -13,6 +13,19 @@ from harness.system.files import from_json
 
 _FOLDER = Path(__file__).with_name("probes")
 LINES_PER_FILE = 5000  # Checks are light, so a slow starter gets them all at once.
+_BASES = (
+    "list",
+    "tuple",
+    "dict",
+    "set",
+    "frozenset",
+    "str",
+    "bytes",
+    "int",
+    "float",
+    "property",
+    "Exception",
+)
 _PRELUDE = """\
 def raises(kind, function, *arguments):
     try:
@@ -48,12 +61,19 @@ class Probe:
 @functools.cache
 def every_probe() -> list[Probe]:
     """In the order in which they are asked to explain a difference."""
-    return [
+    listed = [
         from_json(Probe, {"category": category, "name": name, **row})
         for category in (UNSUPPORTED, CPYTHON, LANGUAGE)
         for file in sorted(_FOLDER.glob(f"{category}*.toml"))
         for name, row in tomllib.loads(file.read_text()).items()
     ]
+    return [listed[0], *map(_subclassing, _BASES), *listed[1:]]
+
+
+def _subclassing(base: str) -> Probe:
+    check = f"class A({base}): pass\nassert isinstance(A(), {base})\n"
+    title, source = f"subclasses of `{base}`", rf"class \w+\(.*\b{base}\b"
+    return Probe(UNSUPPORTED, f"{base}-subclasses", title, check, [f"class({base})"], source)
 
 
 def failing_among(probes: list[Probe], runner: Runner) -> list[Probe]:

@@ -82,7 +82,9 @@ class Runner:
         if attempt.was_refused:
             line = attempt.blamed[1] if attempt.blamed else 0
             said = replace(outcome, errors=outcome.errors or outcome.output)
-            return Trace([], log=said.errors, rejection=said.complaint or "it gives no reason", rejected_line=line)
+            return Trace(
+                [], log=said.errors, rejection=said.complaint or "it gives no reason", rejected_line=line
+            )
         ended, unfinished = read_traces(outcome.output)
         if ended and not outcome.death:
             return ended[0]
@@ -105,7 +107,8 @@ class Runner:
                 return
         if _READY not in attempt.outcome.output or (attempt.outcome.death and len(ended) == len(sources)):
             # Nothing tells which is at fault, and it may be their size.
-            self._most_lines = min(self._most_lines, 0.7 * attempt.lines)
+            if attempt.was_refused:
+                self._most_lines = min(self._most_lines, 0.7 * attempt.lines)
             yield from self._together(sources[: len(sources) // 2])
             yield from self._together(sources[len(sources) // 2 :])
             return
@@ -127,6 +130,8 @@ class Runner:
         limit = (interpreter.time_limit or 0) * len(sources) or self._spare_seconds + _MARGIN * usual
         started = time.monotonic()
         outcome = Outcome.of(interpreter.run_source("".join(parts), limit, {**self._settings, **settings}))
+        if not outcome.status:
+            self._most_lines = min(self._most_lines * 1.03, _MOST_LINES)
         if not outcome.status and lines > first_lines[0]:
             self._learn(lines, time.monotonic() - started)
         return _Attempt(outcome, first_lines)
@@ -134,7 +139,6 @@ class Runner:
     def _learn(self, lines: int, seconds: float) -> None:
         own = max(seconds - self.interpreter.start_seconds, seconds / 10)
         self._seconds_per_line = (self._seconds_per_line * own / lines) ** 0.5
-        self._most_lines = min(self._most_lines * 1.03, _MOST_LINES)
 
 
 def framed(source: str, number: int = 0) -> str:

@@ -1,6 +1,5 @@
 """Compares what any script prints on an interpreter with what it prints on CPython."""
 
-import builtins
 import functools
 import importlib.util
 import itertools
@@ -31,7 +30,6 @@ _REMARK = Cause(
 _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 # How a script of the conformance suite opens: its rule, and who promises that.
 _RULE = re.compile(r"# (?P<title>\S.*?)\s*\n# (?:cpython|language: (?P<section>\S.*?))[ \t]*$", re.MULTILINE)
-_MISSING = re.compile(r"(?:(Import|ModuleNotFound)Error: .*module|NameError)[^'\n]*'([\w.]+)'")
 _COMPILED = "#objfuzz compiled"
 
 
@@ -131,8 +129,8 @@ def _cause(implementation: Implementation, script: Path, source: str, comparison
     if not section or wanted != shown:
         if features := [probe for probe in fitting if probe.category == UNSUPPORTED]:
             return _likeliest(features, complaint).cause
-        if missing := _missing(complaint, comparison.expected):
-            return missing
+        if (name := causes.missing_name(complaint)) and f"'{name}'" not in comparison.expected.shown:
+            return causes.lack_of(name)
     peer = _peer_outcome(implementation, script, actual)
     if peer and _essence(peer) == _essence(actual):
         return Cause(VERSION, title, title)
@@ -140,15 +138,6 @@ def _cause(implementation: Implementation, script: Path, source: str, comparison
         return _REMARK if wanted == shown else Cause(LANGUAGE, title, title, section)
     details = (probe.cause for probe in fitting if probe.category == CPYTHON)
     return next(details, Cause(CPYTHON if rule else UNCLASSIFIED, title, title))
-
-
-def _missing(complaint: str, expected: Outcome) -> Cause | None:
-    """The module or the built-in that it says it does not have."""
-    found = _MISSING.search(complaint)
-    if not found or f"'{found[2]}'" in expected.shown or not (found[1] or hasattr(builtins, found[2])):
-        return None
-    title = f"the `{found[2]}` module" if found[1] else f"the built-in `{found[2]}`"
-    return Cause(UNSUPPORTED, title, title)
 
 
 def _likeliest(features: list[Probe], complaint: str) -> Probe:

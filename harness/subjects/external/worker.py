@@ -13,14 +13,14 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.program import programs
 from harness.subjects.external import cases
 from harness.subjects.external.cases import Case
 from harness.subjects.external.coverage import Coverage
-from harness.subjects.external.difference import REFUSED, Difference, differences
+from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.interpreter import HANG, Interpreter
 from harness.subjects.external.offers import Offers
 from harness.subjects.external.runner import Runner
@@ -32,7 +32,7 @@ BRIEFING, TALLY = "OBJFUZZ_BRIEFING", "against"
 _SPARE_SECONDS = 0.2
 _SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.3, 0.5
 _LINES_PER_PROGRAM, _MOST_PER_ROUND = 200, 200
-_ROUNDS_PER_WHOLE_ONE = 4  # The others avoid what the interpreter lacks.
+_ROUNDS_PER_WHOLE_ONE = 8  # The others avoid what the interpreter lacks.
 _MOST_IN_CORPUS, _MOST_KEPT_PER_RUN, _LEAST_STATEMENTS_KEPT = 3000, 1000, 10
 _MOST_REGRESSIONS = 20
 _MOST_CUTS = 40
@@ -59,16 +59,19 @@ class _Tally:
     hits: Counter[str] = field(default_factory=Counter)
     own: Counter[str] = field(default_factory=Counter)
 
-    def count(self, case: Case, found: Sequence[Difference]) -> None:
+    def count(self, case: Case, found: Sequence[Difference], masked: tuple[str, ...]) -> None:
         """A statement that differs after another may only follow from that one, so it is not compared."""
         census, first = case.census.split("\n"), found[0] if found else None
         if first and first.trace.rejection:
-            lost, blockers = census, {first.shape.replace(REFUSED, "it cannot compile them")}
-        elif first and first.trace.death:
-            lost, blockers = census, {f"it dies: {first.trace.death}"}
-        else:
-            lost = [census[one.index] for one in found[1:]]
-            blockers = {f"after a first difference, a statement {one.shape}" for one in found[1:]}
+            self.cuts[f"it cannot compile a statement: {first.shape.partition(': ')[2]}"] += 1
+            return
+        lost, blockers = [], set()
+        if first and first.trace.death:
+            lost, blockers = census[first.index + 1 :], {f"it dies: {first.trace.death}"}
+            earlier = differences(case, replace(first.trace, death=None), masked)
+            found = [*(one for one in earlier if one.index < first.index), first]
+        lost += [census[one.index] for one in found[1:]]
+        blockers |= {f"after a first difference, a statement {one.shape}" for one in found[1:]}
         self.programs += 1
         self.own["differing"] += bool(found)
         self.ops.update(case.census)
@@ -96,6 +99,7 @@ class _Tally:
 class Worker:
     def __init__(self, briefing: Briefing) -> None:
         self._briefing, self._chance = briefing, random.Random(os.environ["OBJFUZZ_SEED"])
+        self._masked, self._lacked = tuple(briefing.masked), set(briefing.lacked)
         self._corpus, state = _place("CORPUS"), _place("STATE")
         self._guides = state / "guides"  # programs that reached new edges
         self._guides.mkdir(exist_ok=True)
@@ -105,6 +109,7 @@ class Worker:
         self._offers, self._tally = Offers(_place("INBOX"), state), _Tally()
         self._room = min(_MOST_KEPT_PER_RUN, _MOST_IN_CORPUS - len(os.listdir(self._corpus)))
         self._mending: list[tuple[bytes, str]] = []  # programs that may pass without the masked statements
+        self._refused: list[tuple[bytes, str]] = []  # and those that may compile without one
         self._report_due = 0.0
 
     def work(self) -> None:
@@ -123,11 +128,10 @@ class Worker:
         return min(max(1, self._runner.lines_in(_SECONDS_PER_ROUND) // _LINES_PER_PROGRAM), _MOST_PER_ROUND)
 
     def _compare(self, batch: Sequence[Case]) -> Iterator[tuple[Case, list[Difference]]]:
-        masked = tuple(self._briefing.masked)
         for case, trace in zip(batch, self._runner.run([case.source for case in batch]), strict=True):
             if trace.died_in_company:
                 self._tally.cuts["it dies only after other programs in the same process"] += 1
-            yield case, list(differences(case, trace, masked))
+            yield case, list(differences(case, trace, self._masked))
             if time.monotonic() > self._report_due:
                 self.report()
 
@@ -142,7 +146,7 @@ class Worker:
             count = self._round_size()
             batch, entries = entries[:count], entries[count:]
             for case, found in self._compare(cases.lift([(entry, "") for entry in batch])):
-                self._tally.count(case, found)
+                self._tally.count(case, found, self._masked)
                 if found and not found[0].is_wording:
                     key = f"in the corpus: {found[0].key}"
                     self._tally.hits[key] += 1
@@ -151,16 +155,20 @@ class Worker:
 
     def _run_fresh(self, count: int) -> None:
         briefing, chance = self._briefing, self._chance
-        words = briefing.avoided + briefing.lacked * bool(chance.randrange(_ROUNDS_PER_WHOLE_ONE))
+        words = briefing.avoided + sorted(self._lacked) * bool(chance.randrange(_ROUNDS_PER_WHOLE_ONE))
         parents = chance.choices(self._parents, k=count // 2) if self._parents else []
         focus = os.environ["OBJFUZZ_FOCUS"]
         batch = cases.generate(
             chance.getrandbits(64), focus, words, briefing.forms, count - len(parents), parents
         )
+        batch += cases.lift(self._refused)
+        self._refused = []
         self._coverage.take()
         for case, found in self._compare(batch):
-            self._tally.count(case, found)
+            self._tally.count(case, found, self._masked)
             self._follow(case, found)
+            if found and found[0].trace.rejected_line:
+                self._refused.append((case.program, "." * found[0].index + "x"))
         self._keep_guides(batch, self._coverage.take())
 
     def _run_again(self, count: int) -> None:
@@ -182,10 +190,11 @@ class Worker:
                 self._offers.note(difference, [one.index for one in found[:position]])
             elif _is_power_of_four(self._tally.hits[difference.key]):
                 self._offers.submit(difference, difference.key)
+        self._lacked.update(one.missing_name for one in found if one.missing_name)
         differing = {one.index for one in found if not one.is_wording}
         if len(case.expected) - len(differing) < _LEAST_STATEMENTS_KEPT:
             return
-        if differing and (self._room > 0 or found[0].trace.rejection):
+        if differing and self._room > 0 and not found[0].trace.rejection:
             mask = "".join("x" if index in differing else "." for index in range(len(case.expected)))
             self._mending.append((case.program, mask))
         elif not differing and self._room > 0:
