@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from harness import ROOT
 from harness.campaign.cluster import Cluster, Exchange, neighbours
 from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
+from harness.cli.commands.slurm import _log_flag
 from harness.program import programs
 from harness.system.errors import UserError
 
@@ -177,6 +179,14 @@ def test_requeued_task_runs_only_for_the_rest_of_its_time(objfuzz, tmp_path):
     )
     assert ended.returncode == 0 and "for 1 s" in ended.stderr
     assert task.seconds_done("7") >= 3600 and task.seconds_done("8") == 0
+
+
+@pytest.mark.parametrize("name", ["100%j %", "back\\slash %j"])
+def test_log_reaches_a_folder_whose_name_slurm_would_expand(slurm, tmp_path, name):
+    (logs := tmp_path / name / "logs").mkdir(parents=True)
+    flag = _log_flag(Namespace(out=logs.parent), "%j.log")
+    slurm("sbatch", "--wait", "--mem=10M", f"--chdir={logs.parent}", flag, "--wrap=echo ran")
+    assert [path.read_text() for path in logs.iterdir()] == ["ran\n"]
 
 
 def test_refusals_name_their_cause(slurm, objfuzz, tmp_path):

@@ -94,7 +94,7 @@ def _submit(options: Namespace, cluster: Cluster) -> int:
             raise UserError(f"{cluster.path}: job {waiting[0]} still uses it; wait, or choose another --out")
         run.ensure()
         shape = [f"--array=0-{options.tasks - 1}", f"--cpus-per-task={options.jobs}", f"--time={minutes}"]
-        array, where = _sbatch(options, "task", [*shape, "--output=logs/%A_%a.log", *options.sbatch])
+        array, where = _sbatch(options, "task", [*shape, _log_flag(options, "%A_%a.log"), *options.sbatch])
         try:
             cluster.note_jobs([array], where)
             collector, _ = _sbatch(options, "collect", _collector_flags(options, minutes, array, where))
@@ -126,7 +126,21 @@ def _collector_flags(options: Namespace, minutes: int, array: str, where: str | 
     shared = parser.parse_known_args(options.sbatch)[1]
     merging = options.tasks * options.jobs * min(options.time, _SECONDS_OF_GROWTH) / _MERGING_SPEED
     limit = max(minutes, math.ceil((merging + _SPARE_SECONDS) / 60))
-    return [f"--time={limit}", "--output=logs/%j.log", *shared, f"--dependency=afterany:{array}", *_on(where)]
+    return [
+        f"--time={limit}",
+        _log_flag(options, "%j.log"),
+        *shared,
+        f"--dependency=afterany:{array}",
+        *_on(where),
+    ]
+
+
+def _log_flag(options: Namespace, pattern: str) -> str:
+    """Slurm expands `%` in the whole path, unless that has a backslash. Then the jobs must share one log."""
+    folder = str(Cluster(options.out.absolute()).logs)
+    if "\\" in folder:
+        return f"--output={folder.replace('\\', '\\\\')}/all.log"
+    return f"--output={folder.replace('%', '%%')}/{pattern}"
 
 
 def _unfinished(jobs: list[str], where: str | None) -> list[str]:
