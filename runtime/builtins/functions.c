@@ -128,7 +128,7 @@ const ObjMethodDef obj_builtins_functions[] = {
     {.name = "ascii", .call = builtin_ascii, .arity = OBJ_ONE_ARG},
     {.name = "callable", .call = builtin_callable, .arity = OBJ_ONE_ARG},
     {.name = "delattr", .call = builtin_delattr, .arity = OBJ_ANY_ARGS},
-    {.name = "dir", .call = builtin_dir, .arity = OBJ_ANY_ARGS},
+    {.name = "dir", .call = builtin_dir, .arity = OBJ_ANY_ARGS, .wants_dict = true},
     {.name = "format", .call = builtin_format, .arity = OBJ_ANY_ARGS},
     {.name = "getattr", .call = builtin_getattr, .arity = OBJ_ANY_ARGS},
     {.name = "hasattr", .call = builtin_hasattr, .arity = OBJ_ANY_ARGS},
@@ -142,6 +142,6 @@ const ObjMethodDef obj_builtins_functions[] = {
     {.name = "print", .call_keywords = obj_builtin_print, .arity = OBJ_ANY_ARGS},
     {.name = "repr", .call = builtin_repr, .arity = OBJ_ONE_ARG},
     {.name = "setattr", .call = builtin_setattr, .arity = OBJ_ANY_ARGS},
-    {.name = "vars", .call = builtin_vars, .arity = OBJ_ANY_ARGS},
+    {.name = "vars", .call = builtin_vars, .arity = OBJ_ANY_ARGS, .wants_dict = true},
     {0},
 };

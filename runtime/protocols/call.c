@@ -84,6 +84,8 @@ ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count) 
 static bool takes_names(const Obj *callable) {
     if (callable->type == &obj_builtin_function_type)
         return !((const ObjBuiltinFunction *)callable)->def->wants_dict;
+    if (callable->type->call == obj_weakref_type.call)
+        return true;
     if (!has_shortcut(callable))
         return callable->type == &obj_function_type || callable == &obj_type_type.head ||
                needs_no_tuple(callable);

@@ -167,10 +167,11 @@ static int find_keyword(const ObjKeywords *keywords, Obj *wanted, Obj **value) {
     return 0;
 }
 
-static int is_among(Obj *keyword, Obj *const *names) {
+static int is_parameter(Obj *keyword, const ObjSignature *signature) {
     int equal = 0;
-    for (; equal == 0 && *names; names++)
-        equal = obj_compare_bool(*names, keyword, OBJ_EQ);
+    for (Obj *const *name = signature->names; equal == 0 && *name; name++)
+        equal = signature->is_old_style ? obj_str_equal(*name, keyword)
+                                        : obj_compare_bool(*name, keyword, OBJ_EQ);
     return equal;
 }
 
@@ -191,7 +192,7 @@ static void explain_unused_keyword(const ObjSignature *signature, int named, Obj
             obj_check_keywords_are_strs(keywords);
             return;
         }
-        int is_known = is_among(keyword, signature->names);
+        int is_known = is_parameter(keyword, signature);
         ObjRef function = is_known == 0 ? obj_str_new(signature->function) : NULL;
         if (function)
             obj_raise_unexpected_keyword(function, keyword, signature->names, named);

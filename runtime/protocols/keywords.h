@@ -41,7 +41,9 @@ typedef struct ObjSignature {
     int unnamed;                              /* so many come first, and are positional only */
     Obj *names[OBJ_MAX_NAMED_PARAMETERS + 1]; /* of the rest, then NULL */
     int required;
-    int positional; /* the most that may be given by position */
+    int positional;    /* the most that may be given by position */
+    bool is_old_style; /* CPython's older parser, which tells an unknown keyword by its text and runs no
+                          `__eq__` */
 } ObjSignature;
 
 /* Stores a borrowed value for each parameter, or NULL for one that is left out. */

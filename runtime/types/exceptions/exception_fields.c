@@ -55,7 +55,8 @@ ObjType obj_exc_StopIteration = {
 
 static int attribute_error_init_keywords(Obj *self, Obj *const *args, ObjSize count,
                                          const ObjKeywords *keywords) {
-    ObjSignature signature = {"AttributeError", .names = {OBJ_NAME(name), OBJ_NAME(obj)}};
+    ObjSignature signature = {"AttributeError", .names = {OBJ_NAME(name), OBJ_NAME(obj)},
+                              .is_old_style = true};
     Obj *given[2];
     if (obj_exception_init(self, args, count) < 0 ||
         obj_parse_arguments(&signature, NULL, 0, keywords, given) < 0)
@@ -107,7 +108,7 @@ ObjType obj_exc_AttributeError = {
 /* ---- NameError ---- */
 
 static int name_error_init_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
-    ObjSignature signature = {"NameError", .names = {OBJ_NAME(name)}};
+    ObjSignature signature = {"NameError", .names = {OBJ_NAME(name)}, .is_old_style = true};
     Obj *given[1];
     if (obj_exception_init(self, args, count) < 0 ||
         obj_parse_arguments(&signature, NULL, 0, keywords, given) < 0)
@@ -137,7 +138,8 @@ ObjType obj_exc_NameError = {
 
 static int import_error_init_keywords(Obj *self, Obj *const *args, ObjSize count,
                                       const ObjKeywords *keywords) {
-    ObjSignature signature = {"ImportError", .names = {OBJ_NAME(name), OBJ_NAME(path), OBJ_NAME(name_from)}};
+    ObjSignature signature = {"ImportError", .names = {OBJ_NAME(name), OBJ_NAME(path), OBJ_NAME(name_from)},
+                              .is_old_style = true};
     Obj *given[3];
     if (obj_exception_init(self, args, count) < 0 ||
         obj_parse_arguments(&signature, NULL, 0, keywords, given) < 0)

@@ -110,13 +110,15 @@ static ObjRef true_divide(const Obj *left, const Obj *right) {
     return obj_float_new((obj_int_sign(left) < 0) != (obj_int_sign(right) < 0) ? -size : size);
 }
 
+static bool is_one_digit(const Obj *integer) {
+    const int64_t base = INT64_C(1) << CPYTHON_DIGIT_BITS;
+    return obj_int_clamped(integer) > -base && obj_int_clamped(integer) < base;
+}
+
 /* CPython's long division hands back the dividend itself if that is the remainder. */
 static bool is_own_remainder(const Obj *left, const Obj *right) {
     int sign = obj_int_sign(right);
-    if (obj_int_is_compact(right) && obj_int_clamped(right) > -(INT64_C(1) << CPYTHON_DIGIT_BITS) &&
-        obj_int_clamped(right) < INT64_C(1) << CPYTHON_DIGIT_BITS)
-        return false;
-    if (obj_int_sign(left) != sign || obj_int_order(left, right) * sign >= 0)
+    if (is_one_digit(right) || obj_int_sign(left) != sign || obj_int_order(left, right) * sign >= 0)
         return false;
     /* It compares only the leading digits. */
     uint64_t shift = (obj_int_bit_length(right) - 1) / CPYTHON_DIGIT_BITS * CPYTHON_DIGIT_BITS;
@@ -214,7 +216,8 @@ ObjRef obj_int_binary(Obj *left, Obj *right, ObjBinaryOp op) {
         return true_divide(left, right);
     if (op == OBJ_DIVMOD)
         return divide_with_remainder(left, right);
-    if (op == OBJ_REMAINDER && is_own_remainder(left, right))
+    if ((op == OBJ_REMAINDER && is_own_remainder(left, right)) ||
+        (op == OBJ_RSHIFT && word == 0 && obj_int_sign(left) < 0 && !is_one_digit(left)))
         return obj_int_exact(left);
     if (obj_int_is_compact(left) && obj_int_is_compact(right) &&
         operate_on_words(obj_int_clamped(left), word, op, &word))

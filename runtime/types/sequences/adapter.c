@@ -168,8 +168,8 @@ static ObjRef enumerate_next(Obj *self) {
 
 static int read_strict(const char *function, const ObjKeywords *keywords) {
     Obj *strict;
-    if (obj_parse_arguments(&(ObjSignature){function, .names = {OBJ_NAME(strict)}}, NULL, 0, keywords,
-                            &strict) < 0)
+    ObjSignature signature = {function, .names = {OBJ_NAME(strict)}, .is_old_style = true};
+    if (obj_parse_arguments(&signature, NULL, 0, keywords, &strict) < 0)
         return -1;
     return strict ? obj_is_true(strict) : 0;
 }

@@ -14,8 +14,9 @@ typedef struct Formatter {
     Obj *format;
     bool is_bytes;
     ObjSize position, length;
-    Obj *mapping; /* the right operand, if keys can be looked up in it */
-    ObjRef found; /* the value of the latest key */
+    ObjSize digits_end; /* of the latest width or precision */
+    Obj *mapping;       /* the right operand, if keys can be looked up in it */
+    ObjRef found;       /* the value of the latest key */
     Obj *const *values;
     ObjSize values_left;
     ObjRef whole; /* a str that is all of the result, which CPython returns as it is */
@@ -103,6 +104,7 @@ static int read_number(Formatter *formatter, ObjSize limit, const char *too_big,
         if (*number > (limit - digit) / 10)
             return fail(&obj_exc_ValueError, too_big);
         *number = *number * 10 + digit;
+        formatter->digits_end = formatter->position + 1;
     }
     return 0;
 }
@@ -193,8 +195,8 @@ static ObjRef integer_for(Obj *value, uint32_t conversion) {
 }
 
 /* With its minus sign, but no prefix. */
-static ObjRef convert_int(Obj *value, const Spec *spec, bool is_bytes) {
-    ObjRef digits = integer_for(value, is_bytes && spec->conversion == 'i' ? 'd' : spec->conversion);
+static ObjRef convert_int(Obj *value, const Spec *spec) {
+    ObjRef digits = integer_for(value, spec->conversion);
     if (!digits)
         return NULL;
     int base = spec->conversion == 'o' ? 8 : is_one_of(spec->conversion, "xX") ? 16 : 10;
@@ -243,10 +245,12 @@ static ObjRef convert(const Formatter *formatter, Obj *value, const Spec *spec) 
     if (conversion == 'c')
         return convert_character(value, is_bytes);
     if (is_one_of(conversion, "iduoxX"))
-        return convert_int(value, spec, is_bytes);
+        return convert_int(value, spec);
     if (is_one_of(conversion, "eEfFgG"))
         return convert_float(value, spec, is_bytes);
-    if (is_bytes && conversion >= 0x80) /* CPython fails to make its own message */
+    /* CPython reads such a byte as a negative number, unless it follows digits, and fails to make its
+     * message. */
+    if (is_bytes && conversion >= 0x80 && formatter->digits_end != formatter->position - 1)
         return obj_raise(&obj_exc_OverflowError, "character argument not in range(0x110000)");
     bool is_shown = is_bytes || (conversion >= 31 && conversion <= '~');
     return obj_raise(&obj_exc_ValueError, "unsupported format character '%c' (0x%x) at index %zd",
