@@ -52,6 +52,10 @@ class Bench:
 
 def assert_one_line(ended, *words):
     """Beside lines of progress."""
-    lines = [line for line in ended.stderr.splitlines() if not line.startswith("objfuzz: running")]
+    lines = [
+        line
+        for line in ended.stderr.splitlines()
+        if not line.startswith(("objfuzz: running", "objfuzz: building"))
+    ]
     assert (ended.returncode, len(lines)) == (2, 1), ended.stderr
     assert [word for word in map(str, words) if word not in lines[0]] == []

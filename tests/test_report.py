@@ -52,7 +52,7 @@ def test_runtime_and_oracle_score_in_full(objfuzz, bench, oracle_python):
     for script in sorted(suite.FOLDER.glob("slots_*.py")):
         shutil.copy(script, bench.suite)
     (bench.suite / "outside.py").write_text(
-        "# A comprehension is outside the subset.\n# cpython\n[x for x in ()]\n"
+        "# A coroutine is outside the subset.\n# cpython\nasync def f():\n    pass\n"
     )
     ended = objfuzz(
         "report", "--json", "--against", oracle_python, "--suite", bench.suite, "--out", bench.out
@@ -61,7 +61,7 @@ def test_runtime_and_oracle_score_in_full(objfuzz, bench, oracle_python):
     assert json.loads(ended.stdout) == bench.results()
     runtime, oracle = bench.results()["implementations"]
     assert (scores(runtime), scores(oracle)) == ([(6, 6), (7, 7)], [(6, 6), (8, 8)])
-    assert "list comprehension" in runtime["not_compared"]["outside"]
+    assert list(runtime["not_compared"]) == ["outside"]
     assert sorted(path.name for path in bench.out.glob("[!.]*")) == sorted(FILES)
 
 
@@ -135,7 +135,7 @@ def test_missing_interpreter_costs_one_line_and_changes_nothing(objfuzz, bench, 
 def test_hang_flood_and_crash_each_cost_one_case(objfuzz, bench):
     (bench.suite / "str_sound.py").write_text(SCRIPTS["dict_probe"])
     bench.plant({"dict_order": "while :; do :; done", "dict_probe": "yes", "set_member": "kill -SEGV $$"})
-    assert objfuzz("report", *bench.flags).returncode == 1
+    assert objfuzz("report", *bench.flags, "--time-limit", "1").returncode == 1
     document = bench.results()
     assert [(one["category"], one["cause"].partition(":")[0]) for one in document["differences"]] == [
         ("crash", "it does not end"),
@@ -153,7 +153,7 @@ def test_other_interpreter_behind_the_same_command_starts_its_own_history(objfuz
     results_file.write_text(
         results_file.read_text()
         .replace("cpython-3.14", "pypy-3.9")
-        .replace('"CPython 3.14.8"', '"PyPy 7.3.11"')
+        .replace('"CPython 3.14.8', '"PyPy 7.3.11')
     )
     bench.plant({"dict_probe": "echo no"})
     ended = objfuzz("report", *bench.flags)

@@ -122,7 +122,8 @@ def published(cluster, index):
 
 
 def entries(scratch):
-    return {digest(program) for program in Corpus(Campaign(scratch)).programs()}
+    corpus = Corpus(Campaign(scratch))
+    return set(map(digest, corpus.programs())) if corpus.folder.exists() else set()
 
 
 def test_array_loses_nothing_to_a_kill_or_a_requeue(slurm, objfuzz, tmp_path):
@@ -148,7 +149,7 @@ def test_array_loses_nothing_to_a_kill_or_a_requeue(slurm, objfuzz, tmp_path):
     wait_until(lambda: task_process(array, 0)[0] not in (None, victim))
 
     scratch = task_process(array, 1)[1]
-    wait_until(lambda: digest(crasher) in names(scratch / "held"))  # It came from the other task.
+    wait_until(lambda: (scratch / "held" / digest(crasher)).exists())  # It came from the other task.
     before_requeue = entries(scratch)
     slurm("scontrol", "requeue", f"{array}_1")
     wait_until(lambda: slurm("squeue", "-h", "-j", f"{array}_1", "-o", "%T") == "PENDING")

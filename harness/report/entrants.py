@@ -12,6 +12,8 @@ from harness.subjects import selection
 from harness.subjects.interface import Subject
 from harness.system.errors import UserError
 
+_AGAINST = " against "  # in a subject's name, before its reference
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -60,16 +62,19 @@ def enrol(
 
 def _entrant(subject: Subject, command: str | None, last: Implementation | None, taken: set[str]) -> Entrant:
     profile = subject.profile()
-    is_same = last is not None and subject.is_same(last.name, subject.flags)
+    name = subject.name.partition(_AGAINST)[0] if subject.flags else "objfuzz runtime"
+    # Earlier versions stored only the short name.
+    is_same = last and subject.is_same(last.subject or f"{last.name}{_AGAINST}CPython", subject.flags)
     implementation = Implementation(
         id=last.id if last and is_same else _unused(profile.id, taken),
-        name=subject.name if subject.flags else "objfuzz runtime",
-        version=profile.version or subject.name,
+        name=name,
+        subject=subject.name,
+        version=profile.version or name,
         command=command,
         peer=profile.peer,
         lacks=list(profile.lacks),
         build=subject.identity(),
-        was=last.name if last and last.name != subject.name else None,
+        was=last.name if last and last.name != name else None,
     )
     return Entrant(implementation, subject, profile.runs_suite)
 

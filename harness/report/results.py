@@ -72,6 +72,7 @@ class Implementation:
     not_compared: dict[str, str] = field(default_factory=dict)
     build: str = ""
     was: str | None = None
+    subject: str = ""
 
 
 @dataclass(frozen=True)
