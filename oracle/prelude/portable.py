@@ -43,7 +43,17 @@ try:
 except Exception:
     t_read_arguments = t_plain_arguments
 
+
+def t_flush_by_printing():
+    print("", flush=True)
+
+
 t_flush = t_ignore
+try:
+    t_flush_by_printing()
+    t_flush = t_flush_by_printing
+except Exception:
+    pass
 try:
     import sys
 

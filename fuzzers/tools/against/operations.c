@@ -102,6 +102,8 @@ static void put_operation(const Operations *operations, const Node *node, unsign
         buffer_text(out, " = _");
     } else if (is_variable(node)) {
         put_type_of(out, value_of(operations, node));
+    } else if (node->op == OP_NONE || node->op == OP_TRUE || node->op == OP_FALSE || node->op == OP_ABSENT) {
+        buffer_text(out, op->spelling);
     } else if (node->op == OP_BUILTIN) {
         buffer_text(out, node->symbol->text);
     } else if (node->op == OP_CALL && strncmp(value_of(operations, node->child), "type", 4) == 0) {
