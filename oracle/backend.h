@@ -315,6 +315,10 @@ static inline ObjRef obj_lookup_special_method(Obj *object, Obj *name, ObjRef *s
     return method;
 }
 
+static inline bool obj_is_iterable(Obj *object) {
+    return Py_TYPE(object)->tp_iter || PySequence_Check(object);
+}
+
 static inline void obj_raise_as(ObjType *type, ObjRef exception) {
     PyErr_SetObject((PyObject *)type, exception);
     Py_DECREF(exception);

@@ -97,7 +97,7 @@ static bool evaluate_keywords(Activation *activation, const Node *argument, Obj 
 
 /* What a lone `*` passes is made a tuple only after the keywords have been evaluated. */
 static ObjRef arguments_as_tuple(const Node *star, Obj *callee, Obj *iterable) {
-    if (!looks_iterable(iterable)) {
+    if (!obj_is_iterable(iterable)) {
         ObjRef description = obj_callable_description(callee);
         if (description)
             obj_raise(&obj_exc_TypeError, "%U argument after * must be an iterable, not %.200s", description,
@@ -227,11 +227,7 @@ OUT_OF_LINE static ObjRef evaluate_method_call(Activation *activation, const Nod
  */
 static ObjRef call_build_class(Activation *activation, const Node *node, ObjRef body) {
     const Node *group = node->child->next, *first = group->child;
-    ObjRef callee = obj_xretain(obj_builtin(vocabulary[WORD___build_class__].text));
-    if (!callee) {
-        obj_decref(body);
-        return stop_and_raise(CUT_UNSUPPORTED, "class keywords");
-    }
+    ObjRef callee = obj_retain(obj_builtin(vocabulary[WORD___build_class__].text));
     if (group->shape == SHAPE_UNPACKED) {
         ObjRef list = obj_list_from_array((Obj *[]){body, text_of(node->symbol)}, 2);
         obj_decref(body);

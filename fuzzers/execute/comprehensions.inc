@@ -46,7 +46,7 @@ static bool add_element(Activation *activation, const Node *comprehension, Obj *
 /* Consumes the iterator, which is NULL after a failure. */
 static bool run_clause(Activation *activation, const Node *comprehension, const Node *clause, ObjRef iterator,
                        Obj *container) {
-    uint32_t repeating = strand.repeating;
+    uint32_t repeating = this_thread.repeating;
     int status = iterator ? 1 : -1;
     while (status > 0 && (status = begin_turn() ? assign_next(activation, clause, iterator) : -1) > 0) {
         int wanted = 1;
@@ -58,9 +58,9 @@ static bool run_clause(Activation *activation, const Node *comprehension, const 
                                                           start_iterating(activation, inner), container)
                                              : add_element(activation, comprehension, container))))
             status = -1;
-        strand.repeating = 1;
+        this_thread.repeating = 1;
     }
-    strand.repeating = repeating;
+    this_thread.repeating = repeating;
     obj_xdecref(iterator);
     return status == 0;
 }

@@ -81,10 +81,6 @@ static bool make_closure(Activation *activation, const Scope *scope, ObjRef *clo
 /* The activation and the parameters are NULL where the scope has no use for them. */
 static ObjRef make_function(Activation *activation, const Scope *scope, const Node *parameters) {
     ObjRef function = NULL, defaults = NULL, keyword_defaults = NULL, closure = NULL;
-#ifdef RUNTIME_LACKS_KEYWORDS
-    if (scope->parameter_count != scope->positional_count)
-        return stop_and_raise(CUT_UNSUPPORTED, "keywords");
-#endif
     if ((!parameters || evaluate_defaults(activation, parameters, &defaults)) &&
         (!scope->keyword_only_count ||
          evaluate_keyword_defaults(activation, parameters, &keyword_defaults)) &&
@@ -92,10 +88,7 @@ static ObjRef make_function(Activation *activation, const Scope *scope, const No
         function = obj_function_new(&(ObjFunctionParts) {
             .code = &machine.codes[scope->index], .name = text_of(scope->name),
             .qualname = text_of(scope->qualname), .doc = scope->doc ? text_of(scope->doc) : NULL,
-            .globals = machine.module, .defaults = defaults,
-#ifndef RUNTIME_LACKS_KEYWORDS
-            .keyword_defaults = keyword_defaults,
-#endif
+            .globals = machine.module, .defaults = defaults, .keyword_defaults = keyword_defaults,
 #if THREADED
             .top_level = scope->index && !scope->is_inner,
 #endif
@@ -189,7 +182,7 @@ static bool admit(const Scope *scope, Obj *const *args) {
     if (recording() && scope->index && scope->node->op != OP_CLASS) {
         if (SHARED_ADD(machine.entries, 1) > bound(TRACED_MAX_ENTRIES))
             stop(CUT_LIMIT, "function entries");
-        else if (strand.depth > bound(TRACED_MAX_DEPTH))
+        else if (this_thread.depth > bound(TRACED_MAX_DEPTH))
             stop(CUT_LIMIT, "call depth");
         else if (obj_stack_room() < machine.stack_budget / 8) /* what still fits depends on C frames' sizes */
             stop(CUT_LIMIT, "stack depth in a hook");
@@ -205,15 +198,15 @@ static ObjRef run_function(ObjFrame *frame) {
     Activation activation = {.scope = frame->code->data, .locals = frame->locals, .names = frame->names};
     if (!admit(activation.scope, frame->locals))
         return raise_muted();
-    Operation *caller = strand.operation;
-    const Node *statement = strand.statement;
-    strand.operation = NULL;
-    strand.depth++;
+    Operation *caller = this_thread.operation;
+    const Node *statement = this_thread.statement;
+    this_thread.operation = NULL;
+    this_thread.depth++;
     ObjRef result = run_body(&activation);
     if (!result)
         add_traceback(&activation);
-    strand.depth--;
+    this_thread.depth--;
     set_statement(statement);
-    strand.operation = caller;
+    this_thread.operation = caller;
     return result;
 }

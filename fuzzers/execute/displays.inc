@@ -3,7 +3,7 @@
 static int extend_list(Obj *list, Obj *iterable) {
     if (obj_list_extend(list, iterable) == 0)
         return 0;
-    if (obj_error_matches(&obj_exc_TypeError) && !looks_iterable(iterable)) {
+    if (obj_error_matches(&obj_exc_TypeError) && !obj_is_iterable(iterable)) {
         obj_error_clear();
         obj_raise(&obj_exc_TypeError, "Value after * must be an iterable, not %.200s",
                   backend_type_name(backend_type(iterable)));

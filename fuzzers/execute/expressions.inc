@@ -29,7 +29,7 @@ static ALWAYS_INLINE ObjRef evaluate_as(Op op, int most, Activation *activation,
     begin_operation(&operation, node, operands, (size_t)count);
     ObjRef result = apply(op, node, operands);
     end_operation(&operation);
-    if (op == OP_ITEM && !is_two_part_slice(node->child->next)) { /* the container goes first */
+    if (op == OP_BINARY || (op == OP_ITEM && !is_two_part_slice(node->child->next))) { /* first to last */
         obj_decref(operands[0]);
         obj_decref(operands[1]);
         return result;

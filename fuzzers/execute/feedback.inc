@@ -27,7 +27,7 @@ static void note_feature(const Operation *operation, const Symbol *hook, unsigne
 }
 
 static void note_hook_entry(const Symbol *hook) {
-    Operation *operation = strand.operation;
+    Operation *operation = this_thread.operation;
     if (!machine.features || !operation || operation->hook)
         return;
     operation->hook = hook;
@@ -61,9 +61,9 @@ static inline void begin_operation(Operation *operation, const Node *node, Obj *
     operation->node = node;
     operation->operands = operands;
     operation->operand_count = count;
-    operation->outer = strand.operation;
+    operation->outer = this_thread.operation;
     operation->hook = NULL;
-    strand.operation = operation;
+    this_thread.operation = operation;
 }
 
 static inline void end_operation(const Operation *operation) {
@@ -71,5 +71,5 @@ static inline void end_operation(const Operation *operation) {
         return;
     if (operation->hook)
         note_effects(operation);
-    strand.operation = operation->outer;
+    this_thread.operation = operation->outer;
 }

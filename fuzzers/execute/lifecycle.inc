@@ -33,7 +33,7 @@ static void load_program(const Program *program, const Resolution *resolution, R
                                .passing_words = machine.passing_words,
                                .held = machine.held,
                                .immortals = machine.immortals};
-    strand = (struct Strand){0};
+    this_thread = (struct ThreadState){0};
     Obj **names;
     size_t size = lay_out_storage(&names);
     memset(buffer_reserve(&machine.storage, size), 0, size);
@@ -44,12 +44,10 @@ static void load_program(const Program *program, const Resolution *resolution, R
                                      .data = scope,
                                      .parameter_names = names,
                                      .parameter_count = scope->positional_count,
-#ifndef RUNTIME_LACKS_KEYWORDS
                                      .positional_only_count = scope->positional_only_count,
                                      .keyword_only_count = scope->keyword_only_count,
                                      .has_star_args = scope->has_star_parameter,
                                      .has_star_keywords = scope->has_double_star_parameter,
-#endif
                                      .local_count = scope->local_count};
         for (uint32_t parameter = 0; parameter < scope->parameter_count; parameter++)
             *names++ = text_of(scope->locals[parameter].name);

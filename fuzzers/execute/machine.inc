@@ -76,14 +76,15 @@ static struct Machine {
 } machine;
 
 /* What each thread has for itself. */
-static PER_THREAD struct Strand {
+static PER_THREAD struct ThreadState {
     Operation *operation;
     const Node *statement; /* the innermost that is running */
     uint32_t depth;
     uint32_t repeating; /* inside a loop's later turns, whose ops do not count */
     bool sheltered;     /* the executor is allocating for itself, and must not be refused */
     bool exiting;
-} strand;
+} this_thread;
+#define strand this_thread
 
 static Meaning word_meanings[WORD_COUNT];
 
@@ -123,7 +124,7 @@ static bool tracing(void) {
 }
 
 static void set_statement(const Node *statement) {
-    strand.statement = statement;
+    this_thread.statement = statement;
     if (TRACED && machine.running_site)
         SHARED_SET(*machine.running_site, statement ? statement->site : 0);
 }
@@ -139,7 +140,7 @@ static ObjRef stop_and_raise(CutReason reason, const char *detail) {
 }
 
 static void count_op(const Node *node) {
-    if (recording() && !strand.repeating)
+    if (recording() && !this_thread.repeating)
         SHARED_ADD(machine.run->ops.by_family[op_table[node->op].family], 1);
 }
 
@@ -165,10 +166,10 @@ __attribute__((noinline)) static void make_text(const Symbol *symbol, Meaning *m
         SHARED_SET(meaning->text, obj_static_name(symbol->text));
         return;
     }
-    strand.sheltered = true;
+    this_thread.sheltered = true;
     ObjRef text = must_have(obj_str_from_utf8(symbol->text, symbol->size));
     obj_str_intern(&text);
-    strand.sheltered = false;
+    this_thread.sheltered = false;
     /* Threads that both make it get the same str. */
     if (__atomic_exchange_n(&meaning->text, text, __ATOMIC_ACQ_REL))
         obj_decref(text);

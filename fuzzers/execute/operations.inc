@@ -221,10 +221,6 @@ static bool type_has(const Obj *object, Word name) {
     return found != NULL;
 }
 
-static bool looks_iterable(const Obj *object) {
-    return type_has(object, WORD___iter__) || type_has(object, WORD___getitem__);
-}
-
 /* Stores in an attribute or an item, or deletes it if the value is NULL. */
 static int apply_store(const Node *place, Obj *owner, Obj *key, Obj *value) {
     switch (place->op) {

@@ -44,7 +44,7 @@ static bool call_on_this_thread(bool is_new) {
     if (is_new) {
         obj_thread_enter();
         obj_set_stack_budget(machine.stack_budget);
-        strand = (struct Strand){0};
+        this_thread = (struct ThreadState){0};
         catch_up();
     } else if (number) {
         resume_thread();
@@ -55,7 +55,7 @@ static bool call_on_this_thread(bool is_new) {
         round_state.failures[number] = result ? NULL : obj_error_take();
         obj_xdecref(result);
     }
-    bool exits = number && (strand.exiting || round_state.dismissing);
+    bool exits = number && (this_thread.exiting || round_state.dismissing);
     exits ? obj_thread_exit() : obj_thread_detach();
     return exits;
 }
@@ -128,7 +128,7 @@ static ObjRef evaluate_thread_op(Activation *activation, const Node *node) {
         scheduler_preempt_after((uint64_t)node->number & UINT32_MAX);
         return OBJ_NONE;
     case OP_EXIT_THREAD:
-        strand.exiting = true;
+        this_thread.exiting = true;
         return OBJ_NONE;
     case OP_THREAD_NUMBER:
         return obj_int_new(scheduler_number());

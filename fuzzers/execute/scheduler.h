@@ -6,11 +6,10 @@
 #ifndef OBJFUZZ_SCHEDULER_H
 #define OBJFUZZ_SCHEDULER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "fuzzers/program/program.h"
 
 enum {
-    SCHEDULER_SIZE = 4,
+    SCHEDULER_SIZE = PROGRAM_MAX_THREADS,
     /* CPython knows a thread by its pthread, so one that has exited must not lend that to a successor. The
      * pthreads are kept for the next program, and are used again only after this many starts. */
     SCHEDULER_DISTINCT_THREADS = 32

@@ -32,7 +32,7 @@ static PER_THREAD size_t unchecked_bytes;
 static PER_THREAD volatile sig_atomic_t inside_stdio;
 
 static uint32_t current_line(void) {
-    return strand.statement ? strand.statement->line : 0;
+    return this_thread.statement ? this_thread.statement->line : 0;
 }
 
 static void begin_complaint(uint32_t line) {

@@ -145,8 +145,8 @@ OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node)
     ObjRef old = count ? load_place(target, operands) : evaluate(activation, target);
     ObjRef change = old ? evaluate(activation, target->next) : NULL;
     ObjRef result = change ? perform(OP_UPDATE, node, old, change) : NULL;
-    obj_xdecref(change);
     obj_xdecref(old);
+    obj_xdecref(change);
     if (!count)
         return flow_if(result && store_variable(activation, target, result) == 0);
     count_op(target);
@@ -183,14 +183,14 @@ static inline int advance(Activation *activation, const Node *loop, Obj *iterato
 
 OUT_OF_LINE static Flow execute_loop(Activation *activation, const Node *loop, ObjRef iterator) {
     const Node *body = node_child(loop, iterator ? 2 : 1);
-    uint32_t repeating = strand.repeating;
+    uint32_t repeating = this_thread.repeating;
     Flow flow = FLOW_NEXT;
     int more = 0;
     while ((flow == FLOW_NEXT || flow == FLOW_CONTINUE) && (more = advance(activation, loop, iterator)) > 0) {
         flow = execute_block(activation, body);
-        strand.repeating = 1;
+        this_thread.repeating = 1;
     }
-    strand.repeating = repeating;
+    this_thread.repeating = repeating;
     obj_xdecref(iterator);
     if (more > 0)
         return flow == FLOW_BREAK ? FLOW_NEXT : flow;
@@ -231,7 +231,7 @@ OUT_OF_LINE static Flow execute_guard(Activation *activation, const Node *node) 
     if (flow != FLOW_RAISE)
         return flow;
     ObjRef exception = absorb_exception(activation, node->site);
-    if (recording() && !strand.repeating && entries == SHARED_GET(machine.entries) &&
+    if (recording() && !this_thread.repeating && entries == SHARED_GET(machine.entries) &&
         is_trivial_error(exception))
         SHARED_ADD(machine.run->wasted_ops, 1);
     bool ok = TRACED || is_muted() || show(exception);

@@ -27,9 +27,9 @@ static void stop(CutReason reason, const char *detail) {
 static void record_print(const char *text, size_t size) {
     if (!tracing())
         return;
-    strand.sheltered = true;
+    this_thread.sheltered = true;
     ObjRef piece = must_have(obj_str_from_utf8(text, size));
-    strand.sheltered = false;
+    this_thread.sheltered = false;
     record(machine.top_site, "print", piece);
     obj_decref(piece);
 }

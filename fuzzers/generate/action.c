@@ -72,12 +72,13 @@ Node *action_on(Builder *builder, int variable, Purpose purpose) {
     Kinds specific = kinds & ((TYPE_KINDS & ~BIT(KIND_OBJECT)) | BIT(KIND_INSTANCE));
     if (specific && builder_chance(builder, 75))
         kinds = specific;
-    const Urn *urn = &builder->grammar->kinds[random_member(&builder->random, kinds)].actions[purpose];
-    return action_expand(builder, builder_draw(builder, urn), variable, NULL);
+    const WeightedList *list =
+        &builder->grammar->kinds[random_member(&builder->random, kinds)].actions[purpose];
+    return action_expand(builder, builder_draw(builder, list), variable, NULL);
 }
 
 Node *action_provoking(Builder *builder, int class, Hooks hooks, const Node *specimen) {
-    Hook hook = random_member(&builder->random, hooks ? hooks : ALL_HOOKS);
+    Hook hook = random_hook(&builder->random, hooks ? hooks : COMMON_HOOKS);
     Action outer = builder->action;
     builder->action =
         (Action){.subject = class, .operands = outer.operands | BIT(class), .specimen = specimen};

@@ -22,7 +22,8 @@ void builder_start(Builder *builder, const Grammar *grammar, Program *program, u
     unsigned distinct = random_between(&builder->random, 2, SWARM_SIZE);
     for (unsigned i = 0; i < SWARM_SIZE; i++)
         builder->swarm[i] = i < distinct ? draw_topic(builder) : builder->swarm[i - distinct];
-    builder->favourite_base = class_choose_base(builder, TYPE_KINDS & ~BIT(KIND_OBJECT));
+    builder->favourite_base =
+        class_choose_base(builder, grammar->focus ? grammar->focus : TYPE_KINDS & ~BIT(KIND_OBJECT));
     builder_seek(builder, 0);
 }
 

@@ -78,8 +78,8 @@ const TopicInfo *builder_topic(Builder *builder);
 /* One of the wanted sites under the root; its link is NULL if there is none. */
 Site builder_pick_site(Builder *builder, Node *root, bool (*is_wanted)(Site));
 
-static inline const Rule *builder_draw(Builder *builder, const Urn *urn) {
-    return urn->rules[random_below(&builder->random, urn->count)];
+static inline const Rule *builder_draw(Builder *builder, const WeightedList *list) {
+    return list->rules[random_below(&builder->random, list->count)];
 }
 
 static inline bool builder_chance(Builder *builder, unsigned percent) {

@@ -63,7 +63,7 @@ static void add_hooks(Builder *builder, int class) {
     for (unsigned count = random_below(&builder->random, 4); count; count--) {
         Hooks likely = builder_topic(builder)->hooks;
         Hook hook =
-            random_member(&builder->random, likely && builder_chance(builder, 85) ? likely : ALL_HOOKS);
+            random_hook(&builder->random, likely && builder_chance(builder, 85) ? likely : COMMON_HOOKS);
         if (builder->grammar->hooks[hook].bases & BIT(base))
             hook_define(builder, class, hook, builder_chance(builder, 25) ? &unknown : NULL);
     }

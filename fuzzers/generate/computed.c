@@ -34,9 +34,11 @@ static Node *compute_member(Builder *builder) {
         unsigned count = (unsigned)node_list_length(subject.display->child);
         member = node_child(subject.display, random_below(&builder->random, count));
     }
-    if (!member || builder_chance(builder, builder->context.carrier == NO_CLASS ? 10 : 40))
+    member = member && member->op == OP_ENTRY ? member->child : member;
+    if (!member || !op_fits(member->op, 'e') ||
+        builder_chance(builder, builder->context.carrier == NO_CLASS ? 10 : 40))
         return expand_sort(builder, SORT_key);
-    return node_copy(builder->program, member->op == OP_ENTRY ? member->child : member);
+    return node_copy(builder->program, member);
 }
 
 static Node *compute_position(Builder *builder) {
@@ -123,7 +125,8 @@ static Node *compute_provocation(Builder *builder) {
     const Node *target = expand_find_shared(builder, SORT_target);
     const Node *specimen = target ? target : node_variable(builder->program, builder->action.subject);
     if (builder->context.carrier != NO_CLASS)
-        return action_provoking(builder, builder->context.carrier, BIT(builder->context.awaited), specimen);
+        return action_provoking(builder, builder->context.carrier, HOOK_BIT(builder->context.awaited),
+                                specimen);
     int class = subject_value(builder).class;
     if (!is_class_bound(builder, class))
         return node_new(builder->program, OP_PASS);
@@ -170,11 +173,11 @@ static Node *compute_hook_name(Builder *builder) {
     if (awaited && builder_chance(builder, 70))
         hooks = hooks & awaited ? hooks & awaited : awaited;
     else if (!hooks || builder_chance(builder, 20))
-        hooks = ALL_HOOKS;
+        hooks = COMMON_HOOKS;
     /* Without its `__hash__` an instance hashes by address, which soon ends the comparison. */
     if (builder_chance(builder, 93))
-        hooks = hooks & ~BIT(HOOK___hash__) ? hooks & ~BIT(HOOK___hash__) : ALL_HOOKS;
-    return string_of(builder, builder->grammar->hooks[random_member(&builder->random, hooks)].name);
+        hooks = hooks & ~HOOK_BIT(HOOK___hash__) ? hooks & ~HOOK_BIT(HOOK___hash__) : COMMON_HOOKS;
+    return string_of(builder, builder->grammar->hooks[random_hook(&builder->random, hooks)].name);
 }
 
 static Node *compute_bits(Builder *builder) {

@@ -8,6 +8,7 @@ enum {
     NEEDED_CARRIER_PERCENT = 92,
     CARRIER_PERCENT = 70,
     VARIABLE_REUSE_PERCENT = 85, /* for a hole that must be a variable, since a new one costs a statement */
+    FOCUS_PERCENT = 75,
     WRONG_TYPE_PERCENT = 1
 };
 
@@ -55,9 +56,9 @@ static Node *choose_variable(Builder *builder, Variables fitting) {
     return node_variable(builder->program, variable);
 }
 
-static Node *expand_alternative(Builder *builder, const Urn *urn) {
+static Node *expand_alternative(Builder *builder, const WeightedList *list) {
     Action *action = &builder->action;
-    const Rule *rule = action->depth < MAX_HOLE_DEPTH ? builder_draw(builder, urn) : urn->rules[0];
+    const Rule *rule = action->depth < MAX_HOLE_DEPTH ? builder_draw(builder, list) : list->rules[0];
     const Pattern *first = rule->pattern.first;
     action->depth += first->hole == HOLE_NONE;
     Node *result = first->next ? expand_statements(builder, first) : expand_pattern(builder, first);
@@ -108,6 +109,9 @@ static bool takes_carrier(Builder *builder, const SortInfo *sort) {
 }
 
 static Node *expand_new_value(Builder *builder, Sort sort) {
+    Kinds focus = builder->grammar->focus;
+    if (focus && (sort == SORT_any || sort == SORT_register) && builder_chance(builder, FOCUS_PERCENT))
+        sort = builder->grammar->kinds[random_member(&builder->random, focus)].sort;
     int class = choose_class(builder, sort);
     if (class != NO_CLASS)
         return expand_instance(builder, class);
@@ -193,7 +197,6 @@ static Node *expand_hole(Builder *builder, const Pattern *pattern) {
     return expand_sort(builder, pattern->sort == SORT_key ? SORT_container : SORT_any);
 }
 
-/* A symbol of the grammar's own is no symbol of the program's. */
 static Operator operator_spelled(Payload payload, const char *spelling) {
     Operator number = 0;
     while (operator_table[number].payload != payload ||
@@ -202,6 +205,7 @@ static Operator operator_spelled(Payload payload, const char *spelling) {
     return number;
 }
 
+/* A symbol of the grammar's own is no symbol of the program's. */
 static void take_payload(Builder *builder, Node *node, const Pattern *pattern) {
     node->number = pattern->payload ? expand_pattern(builder, pattern->payload)->number : pattern->number;
     if (pattern->payload && is_operator_payload(op_table[node->op].payload))
@@ -268,6 +272,8 @@ Node *expand_pattern(Builder *builder, const Pattern *pattern) {
     case OP_SET:
         return node_unfolded(program, node, NULL);
     case OP_FOR:
+    case OP_CLAUSE:
+    case OP_LINK:
         node->child = node_unfolded(program, node->child, node);
         return node;
     case OP_IN:

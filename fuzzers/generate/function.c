@@ -19,8 +19,7 @@ Context function_enter(Builder *builder, const Node *parameters, int class, Call
     self.related = class == NO_CLASS ? 0 : BIT(class);
     for (const Node *parameter = parameters->child; parameter; parameter = parameter->next) {
         int variable = variable_of(&(Node){.op = OP_LOCAL, .symbol = parameter->symbol});
-        bool is_peer =
-            variable == VARIABLE_SELF || (variable == VARIABLE_OTHER && parameter->child->op == OP_ABSENT);
+        bool is_peer = variable == VARIABLE_SELF || (variable == VARIABLE_OTHER && !default_of(parameter));
         if (variable >= GLOBAL_COUNT)
             model_bind(&builder->model, variable, is_peer ? self : (Value){0});
     }
@@ -102,26 +101,28 @@ static Node *delegation(Builder *builder, int class, const HookInfo *hook, bool 
     arguments->next = node_variable(program, VARIABLE_SELF);
     Node *call = node_named(program, OP_CALL_METHOD, hook->name, node_call(program, WORD_super, arguments));
     for (const Pattern *parameter = hook->parameters->child->next; parameter; parameter = parameter->next)
-        if (parameter->child->op == OP_ABSENT)
+        if (parameter->child && parameter->child->op == OP_ABSENT)
             *list_end(&call->child) = node_named(program, OP_LOCAL, parameter->symbol, NULL);
     return node_over(program, OP_RETURN, call);
 }
 
 /* Without the inherited behaviour, some hooks leave nothing to work with. */
 static unsigned delegation_percent(const Builder *builder, Kind base, Hook hook) {
-    const Hooks essential = BIT(HOOK___getattribute__) | BIT(HOOK___setattr__) | BIT(HOOK___delattr__);
+    const Hooks essential =
+        HOOK_BIT(HOOK___getattribute__) | HOOK_BIT(HOOK___setattr__) | HOOK_BIT(HOOK___delattr__);
     if (!(builder->grammar->hooks[hook].inherited & (BIT(base) | BIT(KIND_ANY))))
         return 0;
-    return BIT(hook) & essential || base == KIND_CLASS || (base == KIND_STR && hook == HOOK___hash__) ? 90
-                                                                                                      : 30;
+    return HOOK_BIT(hook) & essential || base == KIND_CLASS || (base == KIND_STR && hook == HOOK___hash__)
+               ? 90
+               : 30;
 }
 
 static Node *hook_ending(Builder *builder, int class, Hook hook, bool in_class) {
     const HookInfo *info = &builder->grammar->hooks[hook];
     const Class *owner = &builder->model.classes[class];
-    bool is_own_iterator = hook == HOOK___iter__ && owner->hooks & BIT(HOOK___next__);
+    bool is_own_iterator = hook == HOOK___iter__ && owner->hooks & HOOK_BIT(HOOK___next__);
     bool is_own_verdict =
-        hook <= HOOK___ge__ && owner->hooks & BIT(HOOK___bool__) && builder_chance(builder, 70);
+        hook <= HOOK___ge__ && owner->hooks & HOOK_BIT(HOOK___bool__) && builder_chance(builder, 70);
     if (is_own_iterator || is_own_verdict)
         return node_over(builder->program, OP_RETURN, node_variable(builder->program, VARIABLE_SELF));
     if (builder_chance(builder, delegation_percent(builder, owner->base, hook)))
@@ -174,7 +175,8 @@ void hook_define(Builder *builder, int class, Hook hook, Caller *caller) {
     remove_method(members, info->name);
     *list_end(members) = method;
     model_add_method(&builder->model, class, info->name);
-    bool lost_hash = hook == HOOK___eq__ && !(builder->model.classes[class].own_hooks & BIT(HOOK___hash__));
+    bool lost_hash =
+        hook == HOOK___eq__ && !(builder->model.classes[class].own_hooks & HOOK_BIT(HOOK___hash__));
     if (lost_hash && builder_chance(builder, 97))
         hook_define(builder, class, HOOK___hash__, NULL);
 }

@@ -1,6 +1,8 @@
 /* Loads the tables under grammar/. */
 #include "fuzzers/generate/grammar.h"
 
+#include "fuzzers/generate/mutate.h"
+#include "fuzzers/program/text.h"
 #include "fuzzers/program/tree.h"
 
 #include <stdio.h>
@@ -8,12 +10,13 @@
 #include <string.h>
 
 enum {
-    OWN_FAMILY_EMPHASIS = 4 /* over an action that is in focus only by its hooks */
+    EMPHASIS =
+        4 /* over an action that is in focus only by its hooks, or by another operand than its subject */
 };
 
 typedef struct Loader {
     Grammar *grammar;
-    uint32_t focus;
+    uint32_t families; /* in focus */
     TopicInfo *topic;
 } Loader;
 
@@ -83,21 +86,21 @@ static const Symbol *word_named(Grammar *grammar, Token token) {
     return symbol;
 }
 
-/* An urn's capacity is the power of two at or above its count. */
-static void urn_add_copies(Grammar *grammar, Urn *urn, const Rule *rule, unsigned copies) {
+/* A list's capacity is the power of two at or above its count. */
+static void add_copies(Grammar *grammar, WeightedList *list, const Rule *rule, unsigned copies) {
     for (unsigned i = 0; i < copies; i++) {
-        if ((urn->count & (urn->count - 1)) == 0) {
-            const Rule **larger = program_alloc(grammar->store, (2 * urn->count + 1) * sizeof(const Rule *));
-            for (unsigned j = 0; j < urn->count; j++)
-                larger[j] = urn->rules[j];
-            urn->rules = larger;
+        if ((list->count & (list->count - 1)) == 0) {
+            const Rule **larger = program_alloc(grammar->store, (2 * list->count + 1) * sizeof(const Rule *));
+            for (unsigned j = 0; j < list->count; j++)
+                larger[j] = list->rules[j];
+            list->rules = larger;
         }
-        urn->rules[urn->count++] = rule;
+        list->rules[list->count++] = rule;
     }
 }
 
-static void urn_add(Grammar *grammar, Urn *urn, const Rule *rule) {
-    urn_add_copies(grammar, urn, rule, rule->pattern.weight);
+static void add_rule(Grammar *grammar, WeightedList *list, const Rule *rule) {
+    add_copies(grammar, list, rule, rule->pattern.weight);
 }
 
 static Rule *parse_rule(Grammar *grammar, const char **text) {
@@ -106,9 +109,9 @@ static Rule *parse_rule(Grammar *grammar, const char **text) {
     return rule;
 }
 
-static void fill_urn(Grammar *grammar, Urn *urn, const char *alternatives) {
+static void add_alternatives(Grammar *grammar, WeightedList *list, const char *alternatives) {
     while (*alternatives)
-        urn_add(grammar, urn, parse_rule(grammar, &alternatives));
+        add_rule(grammar, list, parse_rule(grammar, &alternatives));
 }
 
 static void load_sort(Grammar *grammar, Sort sort, const char *accepts, unsigned reuse, const char *text) {
@@ -116,12 +119,12 @@ static void load_sort(Grammar *grammar, Sort sort, const char *accepts, unsigned
     for (Token token; next_token(&accepts, &token);) {
         Hook hook = find_hook(token);
         if (hook < HOOK_COUNT)
-            info->hooks |= BIT(hook);
+            info->hooks |= HOOK_BIT(hook);
         else
             info->kinds |= BIT(kind_named(token));
     }
     info->reuse = reuse;
-    fill_urn(grammar, &info->alternatives, text);
+    add_alternatives(grammar, &info->alternatives, text);
 }
 
 static void load_kind(Grammar *grammar, Kind kind, Sort sort, uint16_t homes, const char *base) {
@@ -130,7 +133,7 @@ static void load_kind(Grammar *grammar, Kind kind, Sort sort, uint16_t homes, co
     info->homes = homes;
     if (base) {
         info->base = pattern_parse(grammar->store, &base).first;
-        fill_urn(grammar, &info->constructors, base);
+        add_alternatives(grammar, &info->constructors, base);
     }
 }
 
@@ -149,7 +152,7 @@ static void load_hook_signature(Grammar *grammar, Hook hook, const char *name, c
     HookInfo *info = &grammar->hooks[hook];
     info->name = word_named(grammar, (Token){name, strlen(name)});
     info->decorator = decorator ? word_named(grammar, (Token){decorator, strlen(decorator)}) : NULL;
-    grammar->hooks_named[info->name->id] |= BIT(hook);
+    grammar->hooks_named[info->name->id] |= HOOK_BIT(hook);
     char lambda[80];
     snprintf(lambda, sizeof lambda, "lambda %s: None", parameters);
     info->parameters = pattern_parse(grammar->store, &(const char *){lambda}).first->child;
@@ -160,7 +163,7 @@ static void load_hook_behaviour(Grammar *grammar, Hook hook, const char *bases, 
     HookInfo *info = &grammar->hooks[hook];
     info->bases = *bases ? parse_kinds(bases) : TYPE_KINDS;
     info->inherited = parse_kinds(inherited);
-    fill_urn(grammar, &info->endings, endings);
+    add_alternatives(grammar, &info->endings, endings);
 }
 
 static Hook hook_named(Token token) {
@@ -172,12 +175,12 @@ static Hook hook_named(Token token) {
 
 static void load_refusals(Grammar *grammar, const char *labels, const char *alternatives) {
     for (Token token; next_token(&labels, &token);)
-        fill_urn(grammar, &grammar->hooks[hook_named(token)].refusals, alternatives);
+        add_alternatives(grammar, &grammar->hooks[hook_named(token)].refusals, alternatives);
 }
 
 static void load_provocations(Grammar *grammar, const char *labels, const char *alternatives) {
     for (Token token; next_token(&labels, &token);)
-        fill_urn(grammar, &grammar->hooks[hook_named(token)].provocations, alternatives);
+        add_alternatives(grammar, &grammar->hooks[hook_named(token)].provocations, alternatives);
 }
 
 static unsigned parse_entries(const char *list, Entry *entries) {
@@ -187,7 +190,7 @@ static unsigned parse_entries(const char *list, Entry *entries) {
         if (*list == ':' && next_token(&list, &token))
             entries[count].base = kind_named(token);
         while (*list == '+' && next_token(&list, &token))
-            entries[count].needs |= BIT(hook_named(token));
+            entries[count].needs |= HOOK_BIT(hook_named(token));
     }
     return count;
 }
@@ -200,26 +203,46 @@ static uint32_t families_of(const Pattern *pattern) {
     return families;
 }
 
-static void add_to_topic(Loader *loader, const Rule *rule) {
-    uint32_t families = families_of(rule->pattern.first);
-    unsigned emphasis = loader->focus & families ? OWN_FAMILY_EMPHASIS : 1;
+static Kinds kinds_of_holes(const Grammar *grammar, const Pattern *pattern) {
+    Kinds kinds = 0;
+    for (; pattern; pattern = pattern->next)
+        kinds |= pattern->hole && pattern->hole != HOLE_SUBJECT ? grammar->sorts[pattern->sort].kinds
+                                                                : kinds_of_holes(grammar, pattern->child);
+    return kinds;
+}
+
+/* What the focus multiplies the rule's weight by; 0 leaves it out. */
+static unsigned emphasis_of(const Loader *loader, const Rule *rule) {
+    const Grammar *grammar = loader->grammar;
+    if (!loader->families && !grammar->focus)
+        return 1;
+    Kinds subjects = rule->pattern.has_subject ? grammar->sorts[rule->pattern.subject].kinds : 0;
+    if (loader->families & families_of(rule->pattern.first) || grammar->focus & subjects)
+        return EMPHASIS;
     for (unsigned i = 0; i < rule->entry_count; i++)
-        families |= 1u << hook_rows[rule->entries[i].hook].family;
-    if (loader->focus && !(loader->focus & families))
+        if (loader->families >> hook_rows[rule->entries[i].hook].family & 1)
+            return 1;
+    return (grammar->focus & kinds_of_holes(grammar, rule->pattern.first)) ||
+           (grammar->focus && subjects & BIT(KIND_ANY));
+}
+
+static void add_to_topic(Loader *loader, const Rule *rule) {
+    unsigned emphasis = emphasis_of(loader, rule);
+    if (!emphasis)
         return;
     loader->topic->hooks |= rule->hooks;
-    urn_add_copies(loader->grammar, &loader->topic->actions, rule, emphasis * rule->pattern.weight);
+    add_copies(loader->grammar, &loader->topic->actions, rule, emphasis * rule->pattern.weight);
     /* Each pair of an action and a hook is a place of its own to go wrong, however common the action is. */
-    unsigned pairs = (unsigned)__builtin_popcountll(rule->hooks);
-    urn_add_copies(loader->grammar, &loader->topic->reentrant, rule,
-                   rule->pattern.weight > 2 ? 2 * pairs : pairs);
+    unsigned pairs = count_hooks(rule->hooks);
+    add_copies(loader->grammar, &loader->topic->reentrant, rule,
+               rule->pattern.weight > 2 ? 2 * pairs : pairs);
 }
 
 static void add_to_kinds(Grammar *grammar, const Rule *rule, Purpose purpose) {
     Kinds kinds = rule->pattern.has_subject ? grammar->sorts[rule->pattern.subject].kinds : 0;
     grammar->served[purpose] |= kinds;
     for (; kinds; kinds &= kinds - 1)
-        urn_add(grammar, &grammar->kinds[__builtin_ctzll(kinds)].actions[purpose], rule);
+        add_rule(grammar, &grammar->kinds[__builtin_ctzll(kinds)].actions[purpose], rule);
 }
 
 static void load_actions(Loader *loader, Purpose purpose, const char *enters, const char *alternatives) {
@@ -231,7 +254,7 @@ static void load_actions(Loader *loader, Purpose purpose, const char *enters, co
         rule->entries = entries;
         rule->entry_count = entry_count;
         for (unsigned i = 0; i < entry_count; i++)
-            rule->hooks |= BIT(entries[i].hook);
+            rule->hooks |= HOOK_BIT(entries[i].hook);
         add_to_topic(loader, rule);
         for (Purpose implied = PURPOSE_USE; implied <= purpose; implied++)
             add_to_kinds(grammar, rule, implied);
@@ -279,16 +302,26 @@ static void load_topics(Loader *loader) {
 #include "fuzzers/generate/grammar/actions.def"
 }
 
-Grammar *grammar_new(uint32_t focus) {
+uint64_t focus_named(const char *list) {
+    uint64_t focus = 0;
+    for (Family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+        focus |= list_has(list, family_names[family]) ? BIT(family) : 0;
+    for (Kind kind = FIRST_TYPE_KIND; kind < KIND_COUNT; kind++)
+        focus |= list_has(list, kind_names[kind]) ? BIT(FAMILY_COUNT + kind) : 0;
+    return focus;
+}
+
+Grammar *grammar_new(uint64_t focus) {
     Program *store = program_new();
     Grammar *grammar = program_alloc(store, sizeof *grammar);
     grammar->store = store;
+    grammar->focus = focus >> FAMILY_COUNT & TYPE_KINDS;
     load_operands(grammar);
     uint32_t counted_families = (1u << FAMILY_COUNT) - 1 - (1u << FAMILY_NONE);
-    load_topics(&(Loader){.grammar = grammar, .focus = focus & counted_families});
-    for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
-        if (!grammar->topics[topic].actions.count)
-            grammar->topics[topic].weight = 0;
+    load_topics(&(Loader){.grammar = grammar, .families = focus & counted_families});
+    /* With types in focus, a topic weighs as much as it has to do with them. */
+    for (TopicInfo *topic = grammar->topics; topic < grammar->topics + TOPIC_COUNT; topic++)
+        topic->weight *= grammar->focus ? topic->actions.count : topic->actions.count != 0;
     return grammar;
 }
 

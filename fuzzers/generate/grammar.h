@@ -3,6 +3,16 @@
 #define OBJFUZZ_GRAMMAR_H
 
 #include "fuzzers/generate/pattern.h"
+#include "fuzzers/generate/random.h"
+
+/* For the tables: the stem of each binary operator's methods, and its symbol in a pattern. */
+#define FOR_EACH_OPERATOR(X)                                                                                 \
+    X(add, "+")                                                                                              \
+    X(sub, "-")                                                                                              \
+    X(mul, "*")                                                                                              \
+    X(matmul, "@")                                                                                           \
+    X(truediv, "/") X(floordiv, "//") X(mod, "%") X(pow, "**") X(lshift, "<<") X(rshift, ">>") X(and, "&")   \
+        X(xor, "^") X(or, "||")
 
 typedef enum Kind {
 #define KIND(NAME, name, homes, base) KIND_##NAME,
@@ -46,11 +56,29 @@ typedef enum Purpose {
 } Purpose;
 
 /* Sets, with a bit for each member. */
-typedef uint64_t Kinds, Hooks;
+typedef uint64_t Kinds;
+typedef unsigned __int128 Hooks __attribute__((aligned(8)));
 #define BIT(member) ((uint64_t)1 << (member))
-#define ALL_HOOKS (BIT(HOOK_COUNT) - 1)
+#define HOOK_BIT(hook) ((Hooks)1 << (hook))
 #define TYPE_KINDS (BIT(KIND_COUNT) - BIT(FIRST_TYPE_KIND))
-_Static_assert(KIND_COUNT < 64 && HOOK_COUNT < 64, "a set fits a word");
+/* The hooks from there on are so many and so alike that they come only where an action asks for them. */
+#define COMMON_HOOKS (HOOK_BIT(HOOK___sub__) - 1)
+_Static_assert(FAMILY_COUNT + KIND_COUNT < 64 && HOOK_COUNT < 8 * sizeof(Hooks), "each set fits its type");
+
+static inline unsigned count_hooks(Hooks hooks) {
+    return (unsigned)(__builtin_popcountll((uint64_t)hooks) + __builtin_popcountll((uint64_t)(hooks >> 64)));
+}
+
+static inline Hook first_hook(Hooks hooks) {
+    return (Hook)((uint64_t)hooks ? __builtin_ctzll((uint64_t)hooks)
+                                  : 64 + __builtin_ctzll((uint64_t)(hooks >> 64)));
+}
+
+static inline Hook random_hook(Random *random, Hooks hooks) {
+    for (unsigned skip = random_below(random, count_hooks(hooks)); skip; skip--)
+        hooks &= hooks - 1;
+    return first_hook(hooks);
+}
 
 /* A hook that an action may enter, and the base that its class needs; KIND_ANY if none. */
 typedef struct Entry {
@@ -67,24 +95,24 @@ typedef struct Rule {
 } Rule;
 
 /* Holds each rule as many times as its weight. */
-typedef struct Urn {
+typedef struct WeightedList {
     const Rule **rules;
     unsigned count;
-} Urn;
+} WeightedList;
 
 typedef struct SortInfo {
     Kinds kinds;
     Hooks hooks;
     unsigned reuse;
-    Urn alternatives; /* empty if the sort is computed */
+    WeightedList alternatives; /* empty if the sort is computed */
 } SortInfo;
 
 typedef struct KindInfo {
     Sort sort;
     uint16_t homes;
     const Pattern *base; /* NULL unless it can be subclassed */
-    Urn constructors;
-    Urn actions[PURPOSE_COUNT]; /* those whose subject may be of this kind */
+    WeightedList constructors;
+    WeightedList actions[PURPOSE_COUNT]; /* those whose subject may be of this kind */
 } KindInfo;
 
 typedef struct HookInfo {
@@ -92,14 +120,14 @@ typedef struct HookInfo {
     const Symbol *decorator; /* or NULL */
     const Pattern *parameters;
     Kinds bases, inherited;
-    Urn endings, refusals, provocations;
+    WeightedList endings, refusals, provocations;
 } HookInfo;
 
 typedef struct TopicInfo {
-    unsigned weight; /* 0 if nothing in it is in focus */
-    Urn actions;     /* those in focus */
-    Urn reentrant;   /* those of them that enter hooks */
-    Hooks hooks;     /* all that they enter */
+    unsigned weight;        /* 0 if nothing in it is in focus */
+    WeightedList actions;   /* those in focus */
+    WeightedList reentrant; /* those of them that enter hooks */
+    Hooks hooks;            /* all that they enter */
 } TopicInfo;
 
 typedef struct Grammar {
@@ -108,14 +136,15 @@ typedef struct Grammar {
     KindInfo kinds[KIND_COUNT];
     HookInfo hooks[HOOK_COUNT];
     TopicInfo topics[TOPIC_COUNT];
+    Kinds focus;                   /* the types to favour, or 0 */
     Kinds served[PURPOSE_COUNT];   /* the kinds that have such actions */
     Kinds yields[WORD_COUNT];      /* by the name of a built-in, method or attribute */
     Sort fields[WORD_COUNT];       /* by the name of an exception */
     Hooks hooks_named[WORD_COUNT]; /* by the name of a method */
 } Grammar;
 
-/* The focus has a bit for each Family, and is 0 for all. */
-Grammar *grammar_new(uint32_t focus);
+/* The focus is that of MutatorOptions. */
+Grammar *grammar_new(uint64_t focus);
 void grammar_free(Grammar *grammar);
 
 #endif

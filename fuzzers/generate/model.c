@@ -189,6 +189,10 @@ static Kinds kinds_made_by(Op op) {
         [OP_STR_OF] = BIT(KIND_TEXT),
         [OP_ASCII] = BIT(KIND_TEXT),
         [OP_FORMAT] = BIT(KIND_TEXT),
+        [OP_F_STRING] = BIT(KIND_TEXT),
+        [OP_LIST_COMP] = BIT(KIND_LIST),
+        [OP_SET_COMP] = BIT(KIND_SET),
+        [OP_DICT_COMP] = BIT(KIND_DICT),
     };
     return kinds[op];
 }
@@ -226,8 +230,8 @@ void model_add_method(Model *model, int class, const Symbol *name) {
     Class *info = &model->classes[class];
     info->own_hooks |= model_hooks_named(model, name);
     info->hooks |= info->own_hooks;
-    if (info->own_hooks & BIT(HOOK___eq__) && !(info->own_hooks & BIT(HOOK___hash__)))
-        info->hooks &= ~BIT(HOOK___hash__);
+    if (info->own_hooks & HOOK_BIT(HOOK___eq__) && !(info->own_hooks & HOOK_BIT(HOOK___hash__)))
+        info->hooks &= ~HOOK_BIT(HOOK___hash__);
 }
 
 static void inherit(const Model *model, Class *info, const Node *base) {
@@ -304,6 +308,11 @@ static void observe_store(Model *model, const Node *target, Value value) {
         model_bind(model, variable, value);
         return;
     }
+    if (target->op == OP_UNPACK || target->op == OP_REST) {
+        for (const Node *part = target->child; part; part = part->next)
+            observe_store(model, part, (Value){0});
+        return;
+    }
     Value *owner = target->child ? bound_value(model, target->child) : NULL;
     if (!owner)
         return;
@@ -378,7 +387,7 @@ void model_observe(Model *model, Node *statement) {
         observe_assignment(model, statement->child);
     else if (statement->op == OP_DELETE)
         observe_deletion(model, statement->child);
-    else if (statement->op == OP_FOR)
+    else if (statement->op == OP_FOR || statement->op == OP_WITH)
         observe_store(model, statement->child->next, (Value){0});
     else if (statement->op == OP_DEF || statement->op == OP_CLASS)
         observe_definition(model, statement);

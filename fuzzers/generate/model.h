@@ -67,8 +67,8 @@ void model_add_method(Model *model, int class, const Symbol *name);
 static inline Kinds model_instance_kinds(const Class *class) {
     const Kinds hashed_by_value =
         BIT(KIND_INT) | BIT(KIND_FLOAT) | BIT(KIND_STR) | BIT(KIND_BYTES) | BIT(KIND_FROZENSET);
-    bool is_key = class->hooks & BIT(HOOK___hash__) ||
-                  (BIT(class->base) & hashed_by_value && !(class->hooks & BIT(HOOK___eq__)));
+    bool is_key = class->hooks & HOOK_BIT(HOOK___hash__) ||
+                  (BIT(class->base) & hashed_by_value && !(class->hooks & HOOK_BIT(HOOK___eq__)));
     return BIT(KIND_ANY) | BIT(class->base) | (is_key ? BIT(KIND_KEY) : 0) |
            (class->base == KIND_CLASS ? 0 : BIT(KIND_INSTANCE));
 }

@@ -21,13 +21,16 @@ typedef struct Breeder {
 } Breeder;
 
 typedef struct MutatorOptions {
-    uint32_t focus; /* a bit per Family; 0 for all */
+    uint64_t focus; /* a bit for each Family, then one for each type; 0 for all */
     bool faults;    /* also set failing_allocation and collect_always */
     /* Make programs many at a time, which costs half as much since the caches stay warm. A result is then
      * bred from some recent input, and depends on all the calls so far. */
     bool in_batches;
     const Breeder *breeder; /* NULL for the usual programs */
 } MutatorOptions;
+
+/* The focus that a list such as "number,dict" asks for. The list may be NULL. */
+uint64_t focus_named(const char *list);
 
 typedef struct Mutator Mutator;
 

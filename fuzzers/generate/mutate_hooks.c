@@ -34,9 +34,9 @@ bool mutate_add_hook(Builder *builder) {
     if (class == NO_CLASS)
         return false;
     const Class *info = &builder->model.classes[class];
-    Hooks likely = builder_chance(builder, 30) ? BIT(HOOK___del__) | BIT(HOOK___eq__) | info->hooks
+    Hooks likely = builder_chance(builder, 30) ? HOOK_BIT(HOOK___del__) | HOOK_BIT(HOOK___eq__) | info->hooks
                                                : builder_topic(builder)->hooks;
-    Hook hook = random_member(&builder->random, likely ? likely : ALL_HOOKS);
+    Hook hook = random_hook(&builder->random, likely ? likely : COMMON_HOOKS);
     if (!(builder->grammar->hooks[hook].bases & BIT(info->base)))
         return false;
     hook_install(builder, class, hook, &caller);

@@ -61,6 +61,10 @@ bool mutate_change_op(Builder *builder) {
         builder_emit(builder, action_on(builder, subject, PURPOSE_USE));
         return true;
     }
+    if (node->op == OP_BINARY) {
+        node->number = random_between(&builder->random, OPERATOR_ADD, OPERATOR_XOR);
+        return true;
+    }
     Op similar[OP_COUNT];
     unsigned count = 0;
     Family family = op_table[node->op].family;

@@ -273,9 +273,14 @@ static Op op_called(const char *name, size_t size) {
 /* Adds ABSENT for optional operands, and says whether the children then suit the op. */
 static bool complete_operands(Parser *parser, Pattern *pattern) {
     const char *operands = op_table[pattern->op].operands;
-    for (const Pattern *child = pattern->child; child; child = child->next)
-        if ((child->repeats && !operands_satisfied(operands)) || !operands_next(&operands))
+    for (const Pattern *child = pattern->child; child; child = child->next) {
+        if (child->repeats && !operands_satisfied(operands))
             return false;
+        char letter = operands_next(&operands);
+        if (!letter || (child->hole == HOLE_NONE && op_table[child->op].role == ROLE_PART &&
+                        !op_fits(child->op, letter)))
+            return false;
+    }
     for (; is_optional_letter(*operands); operands++)
         adopt(pattern, make(parser, OP_ABSENT));
     return operands_satisfied(operands);
@@ -369,6 +374,11 @@ static Pattern *parse_postfix(Parser *parser) {
     }
 }
 
+static bool sees_update(const Parser *parser) {
+    Parser ahead = *parser;
+    return accept_operator(&ahead, PAYLOAD_BINARY, "=") != OPERATOR_COUNT;
+}
+
 /* All binary operators bind alike, from the left. */
 static Pattern *parse_binary(Parser *parser) {
     static const struct {
@@ -378,7 +388,7 @@ static Pattern *parse_binary(Parser *parser) {
                      {"<", OP_LT},          {">", OP_GT},  {"is not", OP_IS_NOT}, {"is", OP_IS},
                      {"not in", OP_NOT_IN}, {"in", OP_IN}, {"or", OP_OR},         {"and", OP_AND}};
     Pattern *left = parse_postfix(parser);
-    for (size_t i = 0; i < COUNT_OF(operators);) {
+    for (size_t i = 0; i < COUNT_OF(operators) && (i || !sees_update(parser));) {
         Operator number = i ? OPERATOR_COUNT : accept_operator(parser, PAYLOAD_BINARY, " ");
         if (number != OPERATOR_COUNT) {
             left = adopt(with_operator(wrap(parser, OP_BINARY, left), number), parse_postfix(parser));

@@ -87,7 +87,7 @@ static void respell_store(Node *statement, Node *place) {
 static bool is_usually_described(const Builder *builder, const Symbol *name) {
     Hooks hooks = model_hooks_named(&builder->model, name);
     return name->size > 1 && name->id != WORD___doc__ &&
-           !(hooks && hook_can_be_armed(builder, (Hook)__builtin_ctzll(hooks)));
+           !(hooks && hook_can_be_armed(builder, first_hook(hooks)));
 }
 
 /* `type(a).name`, unless the lookup would run the descriptor, as it does those of `object` and `type`. */

@@ -1,20 +1,28 @@
-/* Re-entrant scenarios, built from general parts: any action, a hook that it may enter, a class to carry that
- * hook into its operands, and effects on those operands. */
+/* A scenario makes a hook interrupt an action. For example:
+ *
+ *     r3 = [K0(), K0()]             the set-up, in which instances of K0, the carrier, become operands
+ *     K0.__eq__ = f0                the hook, whose effects change the operands, say by `r3.clear()`
+ *     r3.index(K0())                the action
+ *     len(r3)                       a use of what the hook changed
+ *
+ * Each part is drawn from the tables on its own, so any action meets any of its hooks and any effect. */
 #include "fuzzers/generate/builder.h"
 
 enum {
-    /* Classes are dear on CPython, so past this many a scenario makes do with one that exists if it can. */
+    /* A class is slow to make on CPython. Once a program has this many, a scenario reuses one if it can. */
     ENOUGH_CLASSES = 3,
-    ECHO_PERCENT = 15,
-    FAVOURITE_PERCENT = 20,
-    PREPARE_PERCENT = 30,
-    REHEARSAL_PERCENT = 70,
-    ACCOMPLICE_PERCENT = 15,
-    ROUND_PERCENT = 40,
-    DISARM_PERCENT = 30
+    /* How often, in percent: */
+    REPEAT_AFTER_CHANGE_PERCENT = 15, /* a plain action runs again after its operands have changed */
+    FAVOURITE_BASE_PERCENT = 20,      /* the carrier subclasses the program's favourite built-in */
+    PREPARE_PERCENT = 30,             /* an operand gets more contents, or another way to reach it */
+    STORE_TWICE_PERCENT = 70,         /* an action that stores a carrier also runs in the set-up */
+    SECOND_HOOK_PERCENT = 15,         /* the carrier gets a second hook that interferes */
+    ANOTHER_ROUND_PERCENT = 40,       /* the scenario runs again with other effects */
+    REMOVE_HOOK_PERCENT = 30          /* the hook is deleted afterwards */
 };
 
-/* It is played for some rounds, each with the same set-up and action but a hook that does something else. */
+/* It runs for one or more rounds, each with the same set-up and action but a hook that does something else.
+ */
 typedef struct Scenario {
     const Rule *rule;
     Hook hook;
@@ -27,16 +35,17 @@ typedef struct Scenario {
 
 /* What a class also needs before the hook can be reached. */
 static const Hooks prerequisites[HOOK_COUNT] = {
-    [HOOK___eq__] = BIT(HOOK___hash__),          [HOOK___bool__] = BIT(HOOK___eq__),
-    [HOOK___del__] = BIT(HOOK___hash__),         [HOOK___next__] = BIT(HOOK___iter__),
-    [HOOK___length_hint__] = BIT(HOOK___iter__), [HOOK_keys_method] = BIT(HOOK___getitem__),
+    [HOOK___eq__] = HOOK_BIT(HOOK___hash__),          [HOOK___bool__] = HOOK_BIT(HOOK___eq__),
+    [HOOK___del__] = HOOK_BIT(HOOK___hash__),         [HOOK___next__] = HOOK_BIT(HOOK___iter__),
+    [HOOK___enter__] = HOOK_BIT(HOOK___exit__),       [HOOK___exit__] = HOOK_BIT(HOOK___enter__),
+    [HOOK___length_hint__] = HOOK_BIT(HOOK___iter__), [HOOK_keys_method] = HOOK_BIT(HOOK___getitem__),
 };
 
 /* A row lists the hooks of several actions, so the one named after this action's op is the likeliest. */
 static Entry choose_entry(Builder *builder, const Rule *rule) {
     Hooks direct = builder->grammar->hooks_named[respell_method(rule->pattern.first->op)];
     for (unsigned i = 0; i < rule->entry_count; i++)
-        if (direct & BIT(rule->entries[i].hook) && builder_chance(builder, 50))
+        if (direct & HOOK_BIT(rule->entries[i].hook) && builder_chance(builder, 50))
             return rule->entries[i];
     return rule->entries[random_below(&builder->random, rule->entry_count)];
 }
@@ -46,7 +55,7 @@ static Kind choose_carrier_base(Builder *builder, const Rule *rule, Entry entry)
         return entry.base;
     Kinds bases = builder->grammar->hooks[entry.hook].bases;
     Kinds subjects = rule->pattern.has_subject ? builder->grammar->sorts[rule->pattern.subject].kinds : 0;
-    if (bases & BIT(builder->favourite_base) && builder_chance(builder, FAVOURITE_PERCENT))
+    if (bases & BIT(builder->favourite_base) && builder_chance(builder, FAVOURITE_BASE_PERCENT))
         return builder->favourite_base;
     if (bases & BIT(KIND_OBJECT))
         bases &= subjects | BIT(KIND_OBJECT);
@@ -74,22 +83,22 @@ static void prepare_carrier(Builder *builder, int carrier, const Rule *rule, Ent
     Hooks wanted = prerequisites[hook] | entry.needs;
     Hook companion = rule->entries[random_below(&builder->random, rule->entry_count)].hook;
     if (builder->grammar->hooks[companion].bases & BIT(class->base) && builder_chance(builder, 35))
-        wanted |= BIT(companion);
-    class->hooks |= BIT(hook);
+        wanted |= HOOK_BIT(companion);
+    class->hooks |= HOOK_BIT(hook);
     for (wanted &= ~class->hooks; wanted; wanted &= wanted - 1)
-        hook_define(builder, carrier, (Hook)__builtin_ctzll(wanted), NULL);
+        hook_define(builder, carrier, first_hook(wanted), NULL);
 }
 
-static void use_victims(Builder *builder, const Caller *caller) {
+static void use_operands_again(Builder *builder, const Caller *caller) {
     if (builder_chance(builder, 20))
         builder_emit(builder, node_copy(builder->program, caller->statement));
     for (unsigned count = random_below(&builder->random, 3); count; count--) {
-        Variables victims = caller->operands & builder->model.bound;
-        if (victims & REGISTERS)
-            victims &= REGISTERS;
-        if (victims)
+        Variables operands = caller->operands & builder->model.bound;
+        if (operands & REGISTERS)
+            operands &= REGISTERS;
+        if (operands)
             builder_emit(builder,
-                         action_on(builder, (int)random_member(&builder->random, victims), PURPOSE_USE));
+                         action_on(builder, (int)random_member(&builder->random, operands), PURPOSE_USE));
     }
 }
 
@@ -123,15 +132,15 @@ static void set_up(Builder *builder, Scenario *scenario) {
     builder->context.awaited = scenario->hook;
     builder->carriers_placed = builder->carriers_bound = 0;
     scenario->action = action_expand(builder, scenario->rule, NO_VARIABLE, &scenario->caller);
-    /* A finalizer runs when a carrier is displaced, and an action that stores one displaces its own last. */
-    bool awaits_death = scenario->hook == HOOK___del__;
-    if (awaits_death && builder->carriers_placed > builder->carriers_bound && !scenario->action->next &&
-        builder_chance(builder, REHEARSAL_PERCENT))
+    /* If an action that stores a carrier runs twice, the second run frees the carrier of the first. */
+    bool awaits_finalizer = scenario->hook == HOOK___del__;
+    if (awaits_finalizer && builder->carriers_placed > builder->carriers_bound && !scenario->action->next &&
+        builder_chance(builder, STORE_TWICE_PERCENT))
         builder_emit(builder, node_copy(builder->program, scenario->action));
     prepare_operands(builder, &scenario->caller,
-                     awaits_death || !builder->carriers_placed ? 2 * PREPARE_PERCENT : PREPARE_PERCENT);
+                     awaits_finalizer || !builder->carriers_placed ? 2 * PREPARE_PERCENT : PREPARE_PERCENT);
     builder->context.carrier = NO_CLASS;
-    const Node *drop = awaits_death ? find_binding(scenario->action, scenario->caller.subject) : NULL;
+    const Node *drop = awaits_finalizer ? find_binding(scenario->action, scenario->caller.subject) : NULL;
     while (drop ? scenario->action != drop : scenario->action->next && builder_chance(builder, 60))
         builder_emit(builder, list_remove(&scenario->action));
     if (drop)
@@ -141,7 +150,8 @@ static void set_up(Builder *builder, Scenario *scenario) {
         scenario->set_up_length++;
 }
 
-/* Returns whether the operands are all there again. Classes are dear, and the first ones still serve. */
+/* Returns whether the operands are all there again. Its classes are not defined again, which would be slow.
+ */
 static bool set_up_again(Builder *builder, const Scenario *scenario) {
     const Node *statement = scenario->set_up;
     for (unsigned i = 0; i < scenario->set_up_length; i++, statement = statement->next) {
@@ -153,7 +163,7 @@ static bool set_up_again(Builder *builder, const Scenario *scenario) {
 }
 
 /* Another hook that the action may enter on the carrier, or the finalizer, which effects may enter. */
-static Hook choose_accomplice(Builder *builder, const Scenario *scenario) {
+static Hook choose_second_hook(Builder *builder, const Scenario *scenario) {
     const Rule *rule = scenario->rule;
     Hook hook = rule->entries[random_below(&builder->random, rule->entry_count)].hook;
     bool suits = builder->grammar->hooks[hook].bases & BIT(builder->model.classes[scenario->carrier].base);
@@ -164,18 +174,18 @@ static void play_round(Builder *builder, const Scenario *scenario, bool in_class
     Caller caller = scenario->caller;
     builder->action.operands = caller.operands;
     (in_class_body ? hook_define : hook_install)(builder, scenario->carrier, scenario->hook, &caller);
-    Hook accomplice =
-        builder_chance(builder, ACCOMPLICE_PERCENT) ? choose_accomplice(builder, scenario) : scenario->hook;
-    if (accomplice != scenario->hook)
-        hook_install(builder, scenario->carrier, accomplice, &caller);
+    Hook second =
+        builder_chance(builder, SECOND_HOOK_PERCENT) ? choose_second_hook(builder, scenario) : scenario->hook;
+    if (second != scenario->hook)
+        hook_install(builder, scenario->carrier, second, &caller);
     builder->action.operands = 0;
     for (const Node *statement = scenario->action; statement; statement = statement->next)
         builder_emit(builder, node_copy(builder->program, statement));
-    use_victims(builder, &caller);
+    use_operands_again(builder, &caller);
 }
 
 void scenario_emit(Builder *builder) {
-    const Urn *rules = &builder_topic(builder)->reentrant;
+    const WeightedList *rules = &builder_topic(builder)->reentrant;
     if (!rules->count) {
         builder_emit(builder, action_from(builder, builder_topic(builder)));
         return;
@@ -186,19 +196,19 @@ void scenario_emit(Builder *builder) {
     int old = choose_old_carrier(builder, entry, base);
     scenario.hook = entry.hook;
     scenario.carrier = old == NO_CLASS ? class_define(builder, base) : old;
-    bool had_hook = builder->model.classes[scenario.carrier].hooks & BIT(entry.hook);
+    bool had_hook = builder->model.classes[scenario.carrier].hooks & HOOK_BIT(entry.hook);
     prepare_carrier(builder, scenario.carrier, scenario.rule, entry);
     set_up(builder, &scenario);
     play_round(builder, &scenario, old == NO_CLASS && builder_chance(builder, 25));
     bool repeats = builder->carriers_placed && hook_can_be_armed(builder, entry.hook);
-    while (repeats && builder_chance(builder, ROUND_PERCENT) && set_up_again(builder, &scenario))
+    while (repeats && builder_chance(builder, ANOTHER_ROUND_PERCENT) && set_up_again(builder, &scenario))
         play_round(builder, &scenario, false);
-    if (!had_hook && builder_chance(builder, DISARM_PERCENT))
+    if (!had_hook && builder_chance(builder, REMOVE_HOOK_PERCENT))
         hook_disarm(builder, scenario.carrier, entry.hook);
 }
 
 /* An action, a change to what it worked on, and its last statement again: whatever it cached is now stale. */
-static void emit_echo(Builder *builder) {
+static void emit_repeat_after_change(Builder *builder) {
     Caller caller;
     builder_emit(builder, action_expand(builder, builder_draw(builder, &builder_topic(builder)->actions),
                                         NO_VARIABLE, &caller));
@@ -219,8 +229,8 @@ void scenario_fill(Builder *builder, unsigned length) {
             class_define(builder, KIND_OBJECT);
         else if (builder_chance(builder, scenario_percent))
             scenario_emit(builder);
-        else if (builder_chance(builder, ECHO_PERCENT))
-            emit_echo(builder);
+        else if (builder_chance(builder, REPEAT_AFTER_CHANGE_PERCENT))
+            emit_repeat_after_change(builder);
         else
             builder_emit(builder, action_from(builder, builder_topic(builder)));
     }

@@ -46,6 +46,10 @@ typedef struct Node {
     uint16_t variable_count; /* of a comprehension, whose slot is that of its first variable */
 } Node;
 
+enum {
+    PROGRAM_MAX_THREADS = 4 /* as many as IN_TURN has operands */
+};
+
 typedef struct Program {
     Node *body;                  /* a BLOCK */
     bool from_script;            /* it has line numbers, and the limits of scripts */

@@ -56,7 +56,8 @@ static inline Node *default_of(const Node *parameter) {
 /* With other operands, these would ask what neither side promises, like `1.0 is 1.0`. */
 static inline bool needs_its_operands(const Node *node) {
     Op op = node->op;
-    return op == OP_IS || op == OP_IS_NOT || op == OP_REFCOUNT || op == OP_CONSTANT;
+    return op == OP_IS || op == OP_IS_NOT || op == OP_REFCOUNT || op == OP_CONSTANT ||
+           (op == OP_LINK && (node->number == OPERATOR_IS || node->number == OPERATOR_IS_NOT));
 }
 
 /* NO_VARIABLE for any node but a variable with one of the numbered names. */

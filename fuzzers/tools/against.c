@@ -121,13 +121,6 @@ static void guard_and_inspect(void) {
                                         node_over(program, OP_EXPRESSION, node_variable(program, variable))));
 }
 
-static uint32_t families_in(const char *names) {
-    uint32_t families = 0;
-    for (unsigned family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
-        families |= (uint32_t)(strstr(names, family_names[family]) != NULL) << family;
-    return families;
-}
-
 static unsigned count_classes(void) {
     unsigned count = 0;
     for (Node *statement = program->body->child; statement; statement = statement->next)
@@ -143,7 +136,7 @@ static unsigned form_named(const char *number) {
 static void generate(char **words) {
     static Forms avoided;
     Random random = {.state = strtoull(words[0], NULL, 10)};
-    Mutator *mutator = mutator_new((MutatorOptions){.focus = families_in(words[1])});
+    Mutator *mutator = mutator_new((MutatorOptions){.focus = focus_named(words[1])});
     for (char *number = strtok(words[3], " "); number; number = strtok(NULL, " "))
         avoided.has[form_named(number)] = true;
     char **parents = words + 5;

@@ -54,7 +54,8 @@ int main(int argc, char **argv) {
         return EXIT_BAD_INPUT;
     }
     bool done = mkdir(argv[3], 0777) == 0 || errno == EEXIST || fail_on(argv[3]);
-    Mutator *mutator = mutator_new((MutatorOptions){.breeder = breeder});
+    Mutator *mutator =
+        mutator_new((MutatorOptions){.focus = focus_named(getenv("OBJFUZZ_FOCUS")), .breeder = breeder});
     for (uint64_t number = 0; done && number < count; number++)
         done = write_program(mutator, &random, argv[3], number);
     mutator_free(mutator);

@@ -99,6 +99,15 @@ def families() -> list[str]:
     return list(dict.fromkeys(op.family.lower() for op in OPS.values() if op.family != "NONE"))
 
 
+def focus_words() -> list[str]:
+    """What `--focus` takes: the families, then the types of grammar/kinds.def."""
+    from harness.program.lower.subset import project_file
+
+    rows = project_file("fuzzers/generate/grammar/kinds.def").decode().split("\nKIND(")[1:]
+    kinds = [row.split(",")[1].strip() for row in rows]
+    return list(dict.fromkeys(families() + kinds[kinds.index("int") :]))
+
+
 class as_files:
     """A context: the programs as files in a temporary folder, where a tool may also write."""
 

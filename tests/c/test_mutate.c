@@ -1,4 +1,5 @@
 /* Properties of generation, mutation and reduction, on fixed seeds. */
+#include "fuzzers/generate/grammar.h"
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/generate/random.h"
 #include "fuzzers/program/codec.h"
@@ -161,8 +162,8 @@ static void every_op_is_generated(void **state) {
         for (size_t i = 0; i < fixture->sites.count; i++)
             seen[(*fixture->sites.items[i].link)->op] = true;
     }
-    for (Op op = 0; op < OP_IN_TURN; op++)
-        if (!seen[op] && op != OP_UNARY && op != OP_WITH)
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (!seen[op] && !op_needs_threads(op))
             fail_msg("%s was never generated", op_table[op].name);
 }
 
@@ -186,6 +187,39 @@ static void focus_raises_each_family(void **state) {
         size_t focused = count_family(fixture, family);
         if (focused <= unfocused)
             fail_msg("%s: %zu ops in focus, %zu out of it", family_names[family], focused, unfocused);
+    }
+}
+
+static size_t count_word(Fixture *fixture, const char *focus, Word word) {
+    use_options(fixture, (MutatorOptions){.focus = focus_named(focus)});
+    size_t count = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        Input input = generate(fixture, seed);
+        assert_round_trip(fixture, &input);
+        for (size_t i = 0; i < fixture->sites.count; i++) {
+            const Node *node = *fixture->sites.items[i].link;
+            count += op_table[node->op].payload >= PAYLOAD_BYTES && node->symbol->id == word;
+        }
+    }
+    return count;
+}
+
+static void focus_favours_each_type(void **state) {
+    static const struct {
+        const char *type;
+        Word word;
+    } signs[] = {{"dict", WORD_popitem},
+                 {"list", WORD_insert},
+                 {"set", WORD_discard},
+                 {"exception", WORD___cause__},
+                 {"property", WORD_property}};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        assert_true(count_word(*state, signs[i].type, signs[i].word) >
+                    2 * count_word(*state, NULL, signs[i].word));
+    for (Kind kind = FIRST_TYPE_KIND; kind < KIND_COUNT; kind++) {
+        use_options(*state, (MutatorOptions){.focus = BIT(FAMILY_COUNT + kind)});
+        Input input = generate(*state, kind);
+        assert_round_trip(*state, &input);
     }
 }
 
@@ -265,6 +299,7 @@ int main(void) {
         TEST(any_bytes_can_be_mutated),
         TEST(every_op_is_generated),
         TEST(focus_raises_each_family),
+        TEST(focus_favours_each_type),
         TEST(faults_are_set_only_on_request),
         TEST(reduction_keeps_the_predicate_and_little_else),
         TEST(every_candidate_is_valid_and_a_refused_one_is_dropped),

@@ -9,7 +9,7 @@ enum {
 
 /* Small numbers are likelier, so that programs often make do with two threads. */
 unsigned compose_any_thread(Builder *builder) {
-    return random_below(&builder->random, builder_chance(builder, 70) ? 2 : SCHEDULER_SIZE);
+    return random_below(&builder->random, builder_chance(builder, 70) ? 2 : PROGRAM_MAX_THREADS);
 }
 
 int compose_any_variable(Builder *builder, Variables among) {
@@ -52,7 +52,7 @@ static Node *define_part(Builder *builder, unsigned number, Node *statements) {
 
 static void emit_round(Builder *builder, Op op, const Parts *parts) {
     Node *callables = NULL;
-    for (unsigned number = SCHEDULER_SIZE; number--;) {
+    for (unsigned number = PROGRAM_MAX_THREADS; number--;) {
         bool is_last = number && (!callables || callables->op == OP_ABSENT);
         list_insert(&callables, parts->of[number]
                                     ? define_part(builder, number, parts->of[number])
@@ -127,7 +127,7 @@ static Node *repeated(Builder *builder, Node *statements, unsigned count) {
 
 void compose_competition(Builder *builder, const Style *style, Parts *parts, unsigned interrupted) {
     unsigned repeats = random_between(&builder->random, 2, MOST_REPEATS);
-    for (unsigned number = 0; number < SCHEDULER_SIZE; number++) {
+    for (unsigned number = 0; number < PROGRAM_MAX_THREADS; number++) {
         Node **part = &parts->of[number];
         if (!*part)
             continue;

@@ -6,7 +6,6 @@
 #ifndef OBJFUZZ_COMPOSE_H
 #define OBJFUZZ_COMPOSE_H
 
-#include "fuzzers/execute/scheduler.h"
 #include "fuzzers/generate/builder.h"
 
 /* What a mode asks of its programs. */
@@ -19,7 +18,7 @@ typedef struct Style {
 
 /* Each thread's statements, or NULL. */
 typedef struct Parts {
-    Node *of[SCHEDULER_SIZE];
+    Node *of[PROGRAM_MAX_THREADS];
 } Parts;
 
 /* compose.c */

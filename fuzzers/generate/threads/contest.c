@@ -154,7 +154,7 @@ void compose_contest(Builder *builder, const Style *style) {
     Caller caller;
     Node *lead = fresh_lead_action(builder, &caller);
     /* All is chosen while the model still has the objects as the round will find them. */
-    Node *leads[SCHEDULER_SIZE - 1] = {lead}, *rivalries[MOST_RIVALRIES];
+    Node *leads[PROGRAM_MAX_THREADS - 1] = {lead}, *rivalries[MOST_RIVALRIES];
     unsigned lead_count = 1, rivalry_count = 0;
     builder->action.operands = caller.operands;
     while (lead_count < COUNT_OF(leads) && builder_chance(builder, 55))
@@ -168,7 +168,7 @@ void compose_contest(Builder *builder, const Style *style) {
 
     unsigned first_lead = builder_chance(builder, 60), rival = first_lead ? 0 : lead_count;
     if (builder_chance(builder, 35))
-        compose_move(builder, start, SCHEDULER_SIZE - 1, true);
+        compose_move(builder, start, PROGRAM_MAX_THREADS - 1, true);
     else
         compose_move(builder, start, builder_chance(builder, 75) ? rival : compose_any_thread(builder),
                      false);
@@ -181,7 +181,7 @@ void compose_contest(Builder *builder, const Style *style) {
         compose_add(builder, &parts, first_lead + i, leads[i]);
     }
     for (unsigned i = 0; i < rivalry_count; i++) {
-        bool has_help = i && lead_count + 1 < SCHEDULER_SIZE && builder_chance(builder, 30);
+        bool has_help = i && lead_count + 1 < PROGRAM_MAX_THREADS && builder_chance(builder, 30);
         compose_add(builder, &parts, has_help ? lead_count + 1 : rival, rivalries[i]);
     }
     compose_competition(builder, style, &parts, ((1u << lead_count) - 1) << first_lead);

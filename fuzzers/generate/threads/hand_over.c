@@ -37,7 +37,7 @@ static void take_on_any_thread(Builder *builder, Node *statement) {
 static unsigned idle_thread(Builder *builder, const Parts *parts) {
     unsigned number = compose_any_thread(builder);
     while (parts->of[number])
-        number = (number + 1) % SCHEDULER_SIZE;
+        number = (number + 1) % PROGRAM_MAX_THREADS;
     return number;
 }
 
@@ -54,7 +54,7 @@ void compose_hand_over(Builder *builder, const Style *style) {
     Node *value = classes && builder_chance(builder, 80)
                       ? expand_instance(builder, compose_any_variable(builder, classes))
                       : expand_sort(builder, SORT_container);
-    int handles[SCHEDULER_SIZE] = {builder_home(builder, value)};
+    int handles[PROGRAM_MAX_THREADS] = {builder_home(builder, value)};
     take_on_any_thread(builder, compose_assignment(builder, value, handles[0]));
     Variables taken = BIT(handles[0]);
     unsigned count = 1;
@@ -64,7 +64,7 @@ void compose_hand_over(Builder *builder, const Style *style) {
         handles[count] = builder_spare(builder, REGISTERS);
         taken |= BIT(handles[count]);
         take_on_any_thread(builder, compose_assignment(builder, handle, handles[count++]));
-    } while (count < SCHEDULER_SIZE && builder_chance(builder, 45));
+    } while (count < PROGRAM_MAX_THREADS && builder_chance(builder, 45));
 
     Parts parts = {0};
     for (unsigned i = 0; i < count; i++) {
