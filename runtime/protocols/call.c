@@ -90,8 +90,9 @@ static bool takes_names(const Obj *callable) {
         return callable->type == &obj_function_type || callable == &obj_type_type.head ||
                needs_no_tuple(callable);
     const ObjType *type = (const ObjType *)callable;
-    return type->flags & OBJ_TYPE_IS_EXCEPTION ? obj_exception_type_is_plain(type)
-                                               : type != &obj_weakref_type;
+    if (type == &obj_weakref_type || type == &obj_exc_MemoryError)
+        return false;
+    return !(type->flags & OBJ_TYPE_IS_EXCEPTION) || obj_exception_type_is_plain(type);
 }
 
 static ObjRef run_call_slot(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {

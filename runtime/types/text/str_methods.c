@@ -213,7 +213,8 @@ static ObjRef str_replace(Obj *self, Obj *const *args, ObjSize count, const ObjK
         obj_check_str_argument("replace() argument 2", given[1]) < 0 ||
         (given[2] && obj_size_argument(given[2], &limit) < 0))
         return NULL;
-    return replace(self, given[0], given[1], given[0] == given[1] ? 0 : limit);
+    bool changes_nothing = given[0] == given[1] || obj_str_length(given[0]) + obj_str_length(given[1]) == 0;
+    return replace(self, given[0], given[1], changes_nothing ? 0 : limit);
 }
 
 static bool is_stripped(uint32_t code_point, const Obj *characters) {
