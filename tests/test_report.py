@@ -6,7 +6,9 @@ import json
 import os
 import random
 import shutil
+import signal
 import subprocess
+import sys
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
@@ -391,18 +393,25 @@ def test_read_only_folder(bench):
     assert_one_line(ended, bench.out, "read-only")
 
 
-def test_failed_write_leaves_the_last_report(objfuzz, bench):
-    objfuzz("report", *bench.flags)
+@pytest.mark.parametrize("ending", ["SIG_IGN", "SIG_DFL"])
+@pytest.mark.parametrize("too_long", ["index.html", "results.json"])
+def test_failed_or_killed_write_leaves_the_last_report(bench, ending, too_long):
+    """Past its limit on a file's size, a process gets an error as from a full disk, or is killed."""
+    with folder.Folder.acquire(bench.out) as out:
+        out.publish(render(Digest(results.load(STORED / "results.json"))))
     before = bench.files()
-    command = [
-        "prlimit",
-        f"--fsize={len(before['index.html']) // 2}",
-        ROOT / "objfuzz",
-        "report",
-        *bench.flags,
-    ]
-    assert_one_line(subprocess.run(command, capture_output=True, text=True), "index.html", "too large")
-    assert (bench.files(), list(bench.out.glob(".*.partial"))) == (before, [])
+    code = f"""if True:
+        import pathlib, resource, signal
+        from harness.report.folder import FILES, Folder
+        signal.signal(signal.SIGXFSZ, signal.{ending})
+        with Folder.acquire(pathlib.Path({str(bench.out)!r})) as out:
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+            out.publish(dict.fromkeys(FILES, "new") | {{{too_long!r}: "new" * 100}})"""
+    ended = subprocess.run([sys.executable, "-Bc", code], cwd=ROOT, capture_output=True, text=True)
+    assert f"{too_long}: File too large" in ended.stderr or ended.returncode == -signal.SIGXFSZ
+    with folder.Folder.acquire(bench.out):
+        assert (bench.files(), list(bench.out.glob(".*.partial"))) == (before, [])
 
 
 @pytest.mark.parametrize("name", ["index.html", "junit.xml", "summary.md"])
