@@ -164,7 +164,7 @@ def test_first_screen_leads_with_regressions_and_shows_what_was_fixed(reader, wi
 
 def test_compared_share_comes_with_its_blockers(reader):
     reader.open()
-    assert "15% of fuzzed ops compared" in reader.find(".cards").text
+    assert "15% of 1,000 fuzzed ops compared" in reader.find(".cards").text
     assert reader.find("#compared .blocker").text.split("\n") == ["700 programs", "unsupported: del a[b:c]"]
     assert "`" not in reader.find("main").text
 

@@ -14,7 +14,7 @@ from harness.system.console import write_json, write_line
 from harness.system.errors import UserError
 from harness.triage.baseline import Baseline
 
-_CHANGES_SHOWN = 10
+_CHANGES_SHOWN, _BLOCKERS_SHOWN = 10, 3
 # These name the first subject of a report. Any other flag of a subject is about each --against.
 _FLAGS_OF_THE_FIRST = ("oracle", "no_known", "target", "mode", "module", "twin", "setup")
 
@@ -104,7 +104,6 @@ def _write(digest: Digest) -> None:
         if one.was:
             write_line(f"{digest.names[one.id]} was {one.was}.")
         if activity := digest.activity_of(one):
-            blocker = "".join(f" The top blocker is {reason}" for reason, _ in activity.blockers[:1])
-            write_line(
-                f"{digest.names[one.id]}: {percent(activity.compared)} of fuzzed ops were compared.{blocker}"
-            )
+            write_line(f"{digest.names[one.id]}: {activity.extent}")
+            for reason, count in activity.blockers[:_BLOCKERS_SHOWN]:
+                write_line(f"  {count:>9,} cut short: {reason}")

@@ -70,7 +70,7 @@ def plots(digest: Digest) -> list[Plot]:
         _plot("Language score", nights, language, "%"),
         _plot("CPython score", nights, cpython, "%"),
         _plot("Coverage of the runtime", nights, covered, "%"),
-        _plot("Ops compared a second, by each job", nights, of_each(lambda one: one.speed or None), ""),
+        _plot("Ops tested a second, by each job", nights, of_each(lambda one: one.speed or None), ""),
     ]
     return [plot for plot in candidates if plot]
 

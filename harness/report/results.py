@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.system.console import counted
 from harness.system.errors import UserError
 from harness.system.files import read_record
 
@@ -159,14 +160,24 @@ class Activity:
     ops: int
     compared_ops: int
     cuts: dict[str, int] = field(default_factory=dict)
+    has_reference: bool = True
 
     @property
     def speed(self) -> int:
-        return round(self.compared_ops / (self.seconds * self.jobs)) if self.seconds else 0
+        ops = self.compared_ops if self.has_reference else self.ops
+        return round(ops / (self.seconds * self.jobs)) if self.seconds else 0
 
     @property
     def compared(self) -> Share:
         return Share(min(self.compared_ops, self.ops), self.ops)
+
+    @property
+    def extent(self) -> str:
+        """How much was tested, in words."""
+        ops = counted(self.ops, "fuzzed op")
+        return (
+            f"{self.compared.percent or 0:g}% of {ops} compared" if self.has_reference else f"{ops} checked"
+        )
 
     @property
     def blockers(self) -> list[tuple[str, int]]:

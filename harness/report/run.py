@@ -81,7 +81,13 @@ class Report:
                 raise KeyboardInterrupt
             totals, seconds = summary.totals, round(summary.seconds, 3)
             activity = Activity(
-                seconds, summary.jobs, totals.programs, totals.ops, totals.compared_ops, totals.cuts
+                seconds,
+                summary.jobs,
+                totals.programs,
+                totals.ops,
+                totals.compared_ops,
+                totals.cuts,
+                summary.compares,
             )
             stored.add_campaign(summary.listing, entrant.id, evidence, activity)
             if entrant.may_differ_from(self._past.build_of(entrant.id) or ""):
