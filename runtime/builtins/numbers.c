@@ -1,6 +1,7 @@
 /* The built-in functions that take or give a number. */
 #include "builtins/functions.h"
 #include "protocols/arguments.h"
+#include "protocols/attribute.h"
 #include "protocols/keywords.h"
 #include "types/text/text.h"
 
@@ -29,7 +30,7 @@ static ObjRef builtin_round(Obj *self, Obj *const *args, ObjSize count, const Ob
         return NULL;
     ObjRef receiver, method = obj_lookup_special_method(given[0], OBJ_NAME(__round__), &receiver);
     if (!method)
-        return obj_error_occurred()
+        return obj_absent_or_error() < 0
                    ? NULL
                    : obj_raise(&obj_exc_TypeError, "type %.100s doesn't define __round__ method",
                                given[0]->type->name);

@@ -37,6 +37,8 @@ static ObjRef wrap_hash(const ObjSlotCall *call) {
 static ObjRef wrap_call(const ObjSlotCall *call) {
     if (call->owner == &obj_type_type && call->self != &obj_type_type.head)
         return obj_create_and_init((ObjType *)call->self, call->args, call->count, call->keywords);
+    if (call->keywords && !obj_is_type(call->self) && obj_takes_names(call->self))
+        return obj_call_packed_general(call->self, call->args, call->count, call->keywords);
     return obj_slot_call(call->owner, call->self, call->args, call->count, call->keywords);
 }
 

@@ -81,7 +81,7 @@ ObjRef obj_call_method(Obj *object, Obj *name, Obj *const *args, ObjSize count) 
 /* ---- With keywords ---- */
 
 /* Some types have a shortcut here that CPython lacks, and some built-in functions there take a dict. */
-static bool takes_names(const Obj *callable) {
+bool obj_takes_names(const Obj *callable) {
     if (callable->type == &obj_builtin_function_type)
         return !((const ObjBuiltinFunction *)callable)->def->wants_dict;
     if (callable->type->call == obj_weakref_type.call)
@@ -116,14 +116,14 @@ ObjRef obj_call_packed_general(Obj *callable, Obj *const *args, ObjSize count, c
         return obj_call_packed(callable, args, count);
     if (obj_check_stack(callable->type == &obj_function_type ? "" : " while calling a Python object") < 0)
         return NULL;
-    return takes_names(callable) ? obj_pass_as_names(call_with_names, callable, args, count, keywords)
-                                 : obj_pass_as_dict(run_call_slot, callable, args, count, keywords);
+    return obj_takes_names(callable) ? obj_pass_as_names(call_with_names, callable, args, count, keywords)
+                                     : obj_pass_as_dict(run_call_slot, callable, args, count, keywords);
 }
 
 ObjRef obj_call_general(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     if (!keywords)
         return obj_call(callable, args, count);
-    OBJ_PACKED(args, keywords->dict && !takes_names(callable) ? count : 0);
+    OBJ_PACKED(args, keywords->dict && !obj_takes_names(callable) ? count : 0);
     return obj_call_packed_general(callable, args, count, keywords);
 }
 

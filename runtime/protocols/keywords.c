@@ -111,8 +111,8 @@ static void explain_failed_merge(Obj *callable, const Obj *mapping) {
         obj_raise(&obj_exc_TypeError, "%U argument after ** must be a mapping, not %.200s", description,
                   mapping->type->name);
     obj_xdecref(description);
-    obj_xdecref(args);
     obj_xdecref(error);
+    obj_xdecref(args);
 }
 
 int obj_keywords_merge(Obj *callable, Obj *keywords, Obj *mapping) {

@@ -53,8 +53,10 @@ static int poll_for_work(double products) {
 
 /* If this succeeds, `value` is ready for the result, and finish_result ends its use. */
 static ObjRef begin_result(mpz_ptr value, double limbs, double products) {
-    ObjRef room = limbs < INT32_MAX ? obj_new_var(&obj_int_type, (ObjSize)limbs + 1)
-                                    : obj_new_plain(&obj_int_type, SIZE_MAX / 2);
+    /* GMP counts limbs in an int. The host is still asked, so that it learns of the demand. */
+    ObjRef room = obj_new_var(&obj_int_type, (ObjSize)fmin(limbs, INT32_MAX) + 1);
+    if (room && limbs >= INT32_MAX)
+        obj_replace(&room, obj_raise_no_memory());
     if (room && poll_for_work(products) < 0)
         obj_clear(&room);
     if (room)

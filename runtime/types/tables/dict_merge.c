@@ -56,6 +56,8 @@ static int merge_dict(ObjDict *dict, const ObjDict *source, ObjDuplicates duplic
     ObjSize size = source->size;
     if (source == dict || size == 0)
         return 0;
+    if (dict->size == 0) /* the source's keys are distinct already */
+        duplicates = OBJ_REPLACE_DUPLICATES;
     if (dict->size == 0 && !dict->values && is_tight(source)) {
         /* Only an immortal dict is untracked, and here CPython tracks it again. */
         if (!obj_gc_is_tracked(&dict->head) && obj_gc_is_tracked(&source->head))
