@@ -71,15 +71,20 @@ class Cluster:
         with locked_folder(self.path):
             if not (self.path / _MARKER).exists():
                 self.note_jobs([])
-            marker = read_record(self.path / _MARKER, Marker)
-            if marker.format > FORMAT:
-                raise UserError(
-                    f"{self.path}: format {marker.format} is newer than this objfuzz reads ({FORMAT})"
-                )
+            marker = self.last_jobs()
             self.logs.mkdir(exist_ok=True)
             yield marker
 
+    def last_jobs(self) -> Marker:
+        marker = read_record(self.path / _MARKER, Marker)
+        if marker.format > FORMAT:
+            raise UserError(
+                f"{self.path}: format {marker.format} is newer than this objfuzz reads ({FORMAT})"
+            )
+        return marker
+
     def note_jobs(self, jobs: list[str], cluster: str | None = None) -> None:
+        make_writable_folder(self.path)
         write_record(self.path / _MARKER, Marker(FORMAT, jobs, cluster))
 
     def task(self, index: int) -> Task:

@@ -19,6 +19,8 @@ AREAS = {
     "Descriptors": ("descriptor", "method", "property", "super"),
     "Classes": ("class",),
     "Functions and statements": ("builtin", "cell", "closure", "frame", "function", "statement"),
+    "Calls": ("call",),
+    "Operators": ("operator",),
     "Exceptions": ("exception", "traceback"),
     "Comparison and hashing": ("compare", "hash"),
     "Truth and length": ("bool", "length", "none", "truth"),
