@@ -176,6 +176,10 @@ static inline const char *backend_type_name(const ObjType *type) {
     return type->tp_name ? type->tp_name : ""; /* a class that was refused for its name has none */
 }
 
+static inline const Obj *backend_running_function(const ObjFrame *frame) {
+    return (Obj *)frame_function(PyThreadState_Get()->current_frame);
+}
+
 static inline void backend_traverse(Obj *object, ObjVisitor visit, void *context) {
     Py_TYPE(object)->tp_traverse(object, visit, context);
 }

@@ -6,6 +6,7 @@
  *   bool backend_is_class(const ObjType *)       made at run time
  *   const char *backend_type_name(const ObjType *)
  *   Obj *backend_import(const char *path)        any module's attribute, or NULL with no exception
+ *   const Obj *backend_running_function(const ObjFrame *)
  *   void backend_traverse(Obj *, ObjVisitor, void *) */
 #ifndef OBJFUZZ_BACKEND_H
 #define OBJFUZZ_BACKEND_H

@@ -134,13 +134,14 @@ static ObjRef call_function_unpacked(const Node *node, ObjRef function, ObjRef t
         values_push(&keys, obj_retain(key));
         values_push(&args, obj_retain(value));
     }
-    ObjRef names;
-    bool ok = values_to_tuple(&keys, &names);
+    Packing packing = {.function = function, .positional = tuple, .keywords = keywords},
+            *outer = this_thread.packing;
+    bool ok = values_to_tuple(&keys, &packing.names);
     values_release(&keys);
-    obj_decref(tuple);
-    obj_xdecref(keywords);
-    ObjRef result = call_with_values(node, function, NULL, &args, names, ok);
-    obj_xdecref(names);
+    this_thread.packing = &packing;
+    ObjRef result = call_with_values(node, function, NULL, &args, packing.names, ok);
+    this_thread.packing = outer;
+    release_packing(&packing);
     return result;
 }
 

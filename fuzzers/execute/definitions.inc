@@ -194,7 +194,16 @@ static bool admit(const Scope *scope, Obj *const *args) {
     return !is_muted();
 }
 
+OUT_OF_LINE static void release_packing(Packing *packing) {
+    packing->function = NULL;
+    obj_clear(&packing->names);
+    obj_clear(&packing->positional);
+    obj_clear(&packing->keywords);
+}
+
 static ObjRef run_function(ObjFrame *frame) {
+    if (this_thread.packing && this_thread.packing->function == backend_running_function(frame))
+        release_packing(this_thread.packing);
     Activation activation = {.scope = frame->code->data, .locals = frame->locals, .names = frame->names};
     if (!admit(activation.scope, frame->locals))
         return raise_muted();

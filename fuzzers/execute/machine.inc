@@ -75,9 +75,16 @@ static struct Machine {
     bool racing;         /* threads may be inside operations, so no value is safe to look into */
 } machine;
 
+/* What a call with `*` or `**` holds until the function has bound its arguments, or has failed to. */
+typedef struct Packing {
+    const Obj *function;
+    ObjRef names, positional, keywords;
+} Packing;
+
 /* What each thread has for itself. */
 static PER_THREAD struct ThreadState {
     Operation *operation;
+    Packing *packing;
     const Node *statement; /* the innermost that is running */
     uint32_t depth;
     uint32_t repeating; /* inside a loop's later turns, whose ops do not count */

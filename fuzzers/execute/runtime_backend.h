@@ -21,6 +21,10 @@ static inline void backend_traverse(Obj *object, ObjVisitor visit, void *context
     object->type->traverse(object, visit, context);
 }
 
+static inline const Obj *backend_running_function(const ObjFrame *frame) {
+    return frame->function;
+}
+
 static inline Obj *backend_import(const char *path) {
     return obj_builtin(path);
 }

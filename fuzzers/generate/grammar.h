@@ -11,8 +11,9 @@
     X(sub, "-")                                                                                              \
     X(mul, "*")                                                                                              \
     X(matmul, "@")                                                                                           \
-    X(truediv, "/") X(floordiv, "//") X(mod, "%") X(pow, "**") X(lshift, "<<") X(rshift, ">>") X(and, "&")   \
-        X(xor, "^") X(or, "||")
+    X(truediv, "/")                                                                                          \
+    X(floordiv, "//") X(mod, "%") X(pow, "**") X(lshift, "<<") X(rshift, ">>") X(and, "&") X(xor, "^")       \
+        X(or, "||")
 
 typedef enum Kind {
 #define KIND(NAME, name, homes, base) KIND_##NAME,

@@ -152,6 +152,7 @@ def tracer(namespace, variables, refcount):
             Trace.caught(site)
 
         def write(piece):
+            str.encode(piece)  # as a real stream must
             emit(running, "print", plain(piece, str))
 
     sys.stdout = Trace

@@ -59,6 +59,7 @@ attempt(
     )
 )
 attempt(lambda: Owner("owner").method(Loud("extra"), key=Loud("key")))
+attempt(lambda: (lambda a=Loud("default"): 0)(*[Loud("first")], a=Loud("again")))
 attempt(lambda: drops(*1))
 attempt(lambda: drops(0, *1))
 attempt(lambda: drops(**1))
