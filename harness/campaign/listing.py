@@ -87,7 +87,7 @@ class Listing:
             "signature": symptom.signature,
             "expected": symptom.oracle,
             "actual": symptom.runtime,
-            "against": vars(selection.parse(finding.record.origin.subject)).get("against"),
+            "against": selection.parse(finding.record.origin.subject).against,
             "known": finding.id in self.baseline.accepted,
             "hits": finding.hits,
             "reduced": finding.record.reduced,

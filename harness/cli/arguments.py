@@ -60,7 +60,7 @@ def duration(text: str) -> float:
 def families(text: str) -> list[str]:
     from harness.program import programs
 
-    names, choices = [name.strip() for name in text.split(",")], programs.families()
+    names, choices = [name.strip() for name in text.split(",")], programs.focus_words()
     for name in names:
         if name not in choices:
             raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(choices)}")

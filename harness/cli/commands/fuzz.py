@@ -40,7 +40,7 @@ def add_search_arguments(parser: ArgumentParser) -> None:
         type=arguments.families,
         default=[],
         metavar="AREAS",
-        help="op families to favour, with commas between",
+        help="op families or types to favour, with commas between",
     )
     parser.add_argument(
         "--sanitizers",
