@@ -18,12 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/time.h>
 #include <unistd.h>
-
-enum {
-    SECONDS_AN_INPUT = 10
-};
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): AFL++'s runtime chooses these names. */
 int __afl_sharedmem_fuzzing = 1;
@@ -44,7 +39,6 @@ static uint8_t features[FEATURE_COUNT];
 static uint8_t *seen_edges;  /* by this process */
 static uint32_t first_entry; /* ours in the map */
 static Buffer last_accepted; /* the last input, if it may join the corpus */
-static volatile sig_atomic_t has_advanced, has_hung;
 
 /* Where the harness looks for what ends a child; all empty without OBJFUZZ_WORK. */
 static struct {
@@ -78,23 +72,13 @@ static void hand_over_death(void) {
     if (!work.folder)
         return;
     Buffer path = {0};
-    buffer_printf(&path, "%s/%s-%016llx", work.folder, has_hung ? "timeout" : "crash",
+    buffer_printf(&path, "%s/%s-%016llx", work.folder, worker_has_hung() ? "timeout" : "crash",
                   (unsigned long long)hash_bytes(__afl_fuzz_ptr, *__afl_fuzz_len));
     size_t stem = path.size;
     buffer_text(&path, ".log");
     rename(buffer_string(&work.log), buffer_string(&path));
     path.size = stem;
     file_write_whole(buffer_string(&path), __afl_fuzz_ptr, *__afl_fuzz_len);
-}
-
-static void abort_if_hung(int number) {
-    static const char complaint[] = "objfuzz: timeout\n";
-    has_hung = !has_advanced;
-    has_advanced = false;
-    if (has_hung) {
-        (void)!write(STDERR_FILENO, complaint, sizeof complaint - 1);
-        abort();
-    }
 }
 
 static void start_child(void) {
@@ -107,14 +91,14 @@ static void start_child(void) {
         dup2(creat(buffer_string(&work.log), 0666), STDERR_FILENO);
     }
     __sanitizer_set_death_callback(hand_over_death);
-    sigaction(SIGPROF, &(struct sigaction){.sa_handler = abort_if_hung, .sa_flags = SA_RESTART}, NULL);
-    struct timeval period = {.tv_sec = SECONDS_AN_INPUT};
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
+    worker_watch_for_hangs();
 }
 
 /* What earlier runs left in the attribute cache would decide which edges this one takes. */
 static void start_afresh(void) {
+#ifndef WORKER_BREEDS
     obj_type_modified(&obj_object_type);
+#endif
     memset(features, 0, sizeof features);
     memset(edge_counters(), 0, edge_count());
 }
@@ -128,7 +112,6 @@ static bool repeats_last_accepted(const uint8_t *data, size_t size) {
 
 /* By this name, the sanitizers' defaults know a fuzz target. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    has_advanced = true;
     if (!repeats_last_accepted(data, size)) {
         last_accepted.size = 0;
         start_afresh();

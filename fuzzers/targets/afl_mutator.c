@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct State {
-    Mutator *mutator;
+    Mutator *mutator; /* NULL if the worker breeds for itself, and leaves its programs to be imported */
     Random random;
     uint8_t mutant[LONGEST_PROGRAM];
 
@@ -46,7 +46,8 @@ int32_t afl_custom_post_trim(State *state, unsigned char kept_coverage);
 
 State *afl_custom_init(void *afl, unsigned seed) {
     static State state;
-    state.mutator = mutator_from_environment(getenv("OBJFUZZ_FAULTS") != NULL);
+    if (!getenv("OBJFUZZ_OFFERS"))
+        state.mutator = mutator_from_environment(getenv("OBJFUZZ_FAULTS") != NULL);
     state.random = (Random){seed};
     state.program = program_new();
     const char *work = getenv("OBJFUZZ_WORK");
@@ -59,7 +60,8 @@ State *afl_custom_init(void *afl, unsigned seed) {
 }
 
 void afl_custom_deinit(State *state) {
-    mutator_free(state->mutator);
+    if (state->mutator)
+        mutator_free(state->mutator);
     program_free(state->program);
 }
 
@@ -92,7 +94,9 @@ size_t afl_custom_fuzz(State *state, uint8_t *data, size_t size, uint8_t **out, 
         *out = (uint8_t *)state->imported.data;
         return at_most(state->imported.size, max_size);
     }
-    *out = state->mutant;
+    *out = state->mutator ? state->mutant : data;
+    if (!state->mutator)
+        return at_most(size, max_size);
     bool crosses = other && random_percent(&state->random, CROSSING_PERCENT);
     uint64_t seed = random_bits(&state->random);
     if (crosses)
@@ -114,7 +118,7 @@ int32_t afl_custom_init_trim(State *state, uint8_t *data, size_t size) {
     size_t length = node_list_length(state->program->body->child);
     state->run_length = length / MOST_TRIM_STEPS + 1;
     state->step = 0;
-    state->steps = (int32_t)((length + state->run_length - 1) / state->run_length);
+    state->steps = state->mutator ? (int32_t)((length + state->run_length - 1) / state->run_length) : 0;
     return state->steps;
 }
 

@@ -15,7 +15,6 @@ __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8
 
 static uint8_t seen_features[FEATURE_COUNT], *seen_edges, *inherited;
 static bool loading = true;
-static Mutator *mutator;
 static FILE *redundant;
 static volatile sig_atomic_t stopping;
 
@@ -46,7 +45,6 @@ static void stop_soon(int number) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     prepend_default_flags(argc, argv);
-    mutator = mutator_from_environment(!fuzz_target.sides.oracle);
     seen_edges = must_have(calloc(edge_count() + 1, 1));
     inherited = inherit_coverage(FEATURE_COUNT + edge_count());
     const char *redundant_path = getenv("OBJFUZZ_REDUNDANT");
@@ -93,13 +91,25 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
 }
 
+#ifdef WORKER_BREEDS
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     loading = false;
-    return mutator_mutate(mutator, data, size, max_size, seed);
+    return worker_offer(data, size, max_size);
+}
+#else
+static Mutator *mutator(void) {
+    static Mutator *made;
+    return made ? made : (made = mutator_from_environment(!fuzz_target.sides.oracle));
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    loading = false;
+    return mutator_mutate(mutator(), data, size, max_size, seed);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
                                  uint8_t *out, size_t max_size, unsigned seed) {
     loading = false;
-    return mutator_cross(mutator, a, a_size, b, b_size, out, max_size, seed);
+    return mutator_cross(mutator(), a, a_size, b, b_size, out, max_size, seed);
 }
+#endif

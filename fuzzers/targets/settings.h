@@ -9,6 +9,10 @@
 
 #include <stdlib.h>
 
+/* A worker that breeds its own programs (fuzzers/module) is built with WORKER_BREEDS, and has this in place of a
+ * mutator. It replaces the data by a program that the engine should keep, if it has one. */
+size_t worker_offer(uint8_t *data, size_t size, size_t max_size);
+
 static inline Mutator *mutator_from_environment(bool faults) {
     uint32_t focus = 0;
     for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)

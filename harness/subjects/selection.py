@@ -10,6 +10,7 @@ from typing import NoReturn, Protocol
 from harness.subjects.cpython import options as cpython
 from harness.subjects.external import options as external
 from harness.subjects.interface import Subject
+from harness.subjects.module import options as module
 from harness.subjects.runtime import options as runtime
 from harness.system.errors import UserError
 
@@ -23,7 +24,7 @@ class _Kind(Protocol):
 
 
 # The first whose flags are given answers.
-_KINDS: tuple[_Kind, ...] = (external, cpython, runtime)
+_KINDS: tuple[_Kind, ...] = (external, module, cpython, runtime)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,0 +1,76 @@
+/* What the tactics share: running a draft, and learning from it. */
+#ifndef OBJFUZZ_ATTEMPT_H
+#define OBJFUZZ_ATTEMPT_H
+
+#include "fuzzers/module/breed/draft.h"
+#include "fuzzers/module/server/run.h"
+
+/* Ways of attacking an entry. Those below WAY_CALL are the checks that steer for themselves. */
+typedef enum Way {
+    WAY_CALL = CHECK_COUNT,
+    WAY_PROBE,
+    WAY_INTERRUPT,
+    WAY_HARM,
+    WAY_UNINITIALIZED,
+    WAY_STATE,
+    WAY_CYCLE,
+    WAY_LAW,
+    WAY_CHAIN,
+    WAY_ALLOCATION
+} Way;
+
+/* ---- attempt.c ---- */
+
+void attempts_start(void);
+void attempts_begin_round(Channel *channel, Random *random);
+/* Once a fault has been found, the round's other attempts do nothing. */
+bool is_round_over(void);
+/* Runs the draft with the quick checks. Returns whether it ran to its end with no fault; `seen` then says how. */
+bool attempt(Draft *draft, uint64_t way);
+/* The same, and keeps it as an example if its last statement did something new. */
+bool attempt_and_learn(Draft *draft, uint64_t way);
+/* Applies the checks that take several runs. The draft must have been the last to be attempted. */
+void attempt_counts(Draft *draft, bool watches);
+void attempt_twin(Draft *draft);
+void attempt_allocations(Draft *draft);
+/* Sets the engine's features for the last attempt. */
+void publish_features(void);
+
+/* ---- sweep.c ---- */
+
+/* Runs the draft, and then again for many harms at each entry of a hook. */
+void sweep(Draft *base);
+/* Emits calls that would trip over what earlier statements have broken. */
+void draft_aftermath(Draft *draft, const Symbol *receiver, const Type *type);
+/* Returns a statement that is likely to change the object. */
+Node *draft_mutation(Draft *draft, const Symbol *receiver, const Type *type);
+
+/* ---- life_cycle.c ---- */
+
+/* Each runs the draft, and then variants in which its objects are ill used. */
+void abuse_life_cycle(Draft *base);
+void close_cycles(Draft *base);
+void test_laws(Draft *base);
+void build_chain(Draft *base);
+/* For an entry of a type that nobody has been able to make. */
+void use_uninitialized(Draft *draft, const Entry *entry);
+
+/* The globals of a draft, as its last run left them. */
+typedef struct Variables {
+    struct Variable {
+        unsigned position; /* of the statement that binds it */
+        const Type *type;  /* NULL unless it is the subject's */
+    } items[MOST_STEPS];
+    unsigned count;
+} Variables;
+
+void note_variables(const Draft *draft, Variables *variables);
+/* One that is bound before the position, or NULL. The receiver of the statement there is the likeliest. */
+const struct Variable *choose_variable(Draft *draft, const Variables *variables, unsigned position,
+                                       bool of_subject);
+
+static inline const Symbol *name_of(Draft *draft, const struct Variable *variable) {
+    return name_bound_by(*draft_link(draft, variable->position));
+}
+
+#endif

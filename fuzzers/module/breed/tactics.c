@@ -1,0 +1,247 @@
+#include "fuzzers/module/breed/tactics.h"
+
+#include "fuzzers/module/breed/attempt.h"
+#include "fuzzers/program/codec.h"
+
+#include <string.h>
+#include <time.h>
+
+enum {
+    ROUND_MICROSECONDS = 15000,
+    RIVALS = 6, /* from which the entry with the least time is picked */
+    CALLS_A_BOUT = 24,
+    PROBES_A_BOUT = 4,
+    MOST_PROBE_RUNS = 5
+};
+
+static Random chance;
+static Draft draft = {.random = &chance};
+
+/* The entry that is being attacked, and since when. */
+static Entry *target;
+static uint64_t target_since;
+
+uint64_t cpu_microseconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (uint64_t)time.tv_sec * 1000000 + (uint64_t)time.tv_nsec / 1000;
+}
+
+void charge_target(uint64_t microseconds) {
+    uint64_t now = cpu_microseconds();
+    if (target)
+        target->microseconds += microseconds + now - target_since;
+    target_since = now;
+}
+
+void tactics_start(void) {
+    values_start();
+    attempts_start();
+}
+
+/* ---- Learning to call ---- */
+
+static bool draft_fresh(const Entry *entry) {
+    draft_clear(&draft);
+    const Symbol *receiver = entry->kind == ENTRY_FUNCTION ? NULL : draft_instance(&draft, type_at(entry->type));
+    if (!receiver && entry->kind != ENTRY_FUNCTION)
+        return false;
+    if (receiver && random_percent(&chance, 20))
+        draft_emit(&draft, draft_mutation(&draft, receiver, type_at(entry->type)));
+    draft_emit(&draft, random_percent(&chance, 30) ? draft_recall(&draft, entry, receiver)
+                                                   : draft_guess(&draft, entry, receiver));
+    return true;
+}
+
+static Place likely_place(unsigned percent_in_last) {
+    Place place = random_percent(&chance, percent_in_last) ? draft_place(&draft, draft_last(&draft), NULL) : (Place){0};
+    return place.link ? place : draft_place(&draft, draft_link(&draft, 0), NULL);
+}
+
+static void add_argument(const Entry *entry) {
+    Node *call = action_of(*draft_last(&draft)).node;
+    if (!call || call->op == OP_ATTR || entry->kind == ENTRY_USE)
+        return;
+    draft.at = draft_last(&draft);
+    Node *guess = action_of(draft_guess(&draft, entry, draft_symbol(&draft, "v0"))).node, *last = last_child(guess);
+    if (last->op == OP_KEYWORD)
+        *list_end(&call->child) = last;
+    else if (last_child(call)->op != OP_KEYWORD)
+        *list_end(&call->child) = draft_value(&draft, GENRE_ANY);
+}
+
+static void mutate(const Entry *entry) {
+    unsigned choice = random_below(&chance, 100);
+    const Node *receiver = action_of(*draft_last(&draft)).receiver;
+    Place place = likely_place(65);
+    if (choice < 8) {
+        Node *again = node_copy(draft.program, *draft_last(&draft));
+        if (name_bound_by(again))
+            last_child(again)->symbol = draft_name(&draft, 'v');
+        list_insert(draft_last(&draft), again);
+    } else if (choice < 16 && receiver) {
+        draft.at = draft_last(&draft);
+        draft_emit(&draft, draft_mutation(&draft, receiver->symbol, type_at(entry->type)));
+    } else if (choice < 30 || !place.link) {
+        add_argument(entry);
+    } else {
+        draft.at = place.statement;
+        place_set(place, draft_value(&draft, choice < 55 ? genre_of(&draft, *place.link) : GENRE_ANY));
+    }
+}
+
+static bool draft_example(const Entry *entry, unsigned percent_hooked, unsigned percent_failing) {
+    return (random_percent(&chance, percent_hooked) && draft_take(&draft, &entry->hooked)) ||
+           (random_percent(&chance, percent_failing) && draft_take(&draft, &entry->failing)) ||
+           draft_take(&draft, &entry->working) || draft_take(&draft, &entry->failing);
+}
+
+static void explore(const Entry *entry) {
+    for (int i = 0; i < CALLS_A_BOUT && !is_round_over(); i++) {
+        if (random_percent(&chance, 60) && draft_example(entry, 20, 30)) {
+            do
+                mutate(entry);
+            while (random_percent(&chance, 25));
+        } else if (!draft_fresh(entry)) {
+            use_uninitialized(&draft, entry);
+            return;
+        }
+        draft_prune(&draft);
+        if (random_percent(&chance, 2)) {
+            draft_enlarge(&draft);
+            attempt(&draft, WAY_CALL);
+        } else if (attempt_and_learn(&draft, WAY_CALL) && i % 2) {
+            attempt_twin(&draft);
+        }
+    }
+}
+
+/* ---- Learning the hooks ---- */
+
+/* The call that makes the receiver, so that the probe is a subclass of its type. */
+static Place receivers_construction(void) {
+    const Node *last = *draft_last(&draft), *receiver = action_of(last).receiver;
+    const Node *binding = receiver ? draft_binding(&draft, receiver->symbol) : last;
+    for (Node **link = draft_link(&draft, 0); *link; link = &(*link)->next)
+        if (*link == binding && binding->op == OP_ASSIGN && binding->child->op == OP_CALL &&
+            binding->child->child->op == OP_BUILTIN)
+            return (Place){&(*link)->child, link};
+    return (Place){0};
+}
+
+static bool add_asked_names(Node *class) {
+    bool has_added = false;
+    for (const Visit *visit = seen.visits; visit < seen.visits + seen.visit_count; visit++)
+        if (*visit->asked && random_percent(&chance, 80))
+            has_added |= probe_add(&draft, class, visit->asked);
+    return has_added;
+}
+
+static void probe(void) {
+    Place place = random_percent(&chance, 20) ? receivers_construction() : (Place){0};
+    place = place.link ? place : likely_place(55);
+    if (!place.link)
+        return;
+    Node *class = draft_probe(&draft, place, action_of(*draft_last(&draft)).name);
+    for (int runs = 1;; runs++) {
+        if (!attempt(&draft, WAY_PROBE) || !seen.visit_count)
+            return;
+        if (runs == MOST_PROBE_RUNS || !add_asked_names(class))
+            break;
+    }
+    probe_trim(&draft, class);
+    draft_prune(&draft);
+    attempt_and_learn(&draft, WAY_PROBE);
+}
+
+/* ---- Bouts ---- */
+
+static void attack_example(Entry *entry, unsigned choice) {
+    if (choice < 60) {
+        abuse_life_cycle(&draft);
+    } else if (choice < 70) {
+        if (attempt(&draft, WAY_CALL))
+            attempt_counts(&draft, true);
+    } else if (choice < 82) {
+        close_cycles(&draft);
+    } else if (choice < 90) {
+        if (entry->mutates || entry->kind == ENTRY_FUNCTION || choice == 89)
+            test_laws(&draft);
+    } else if (choice < 99) {
+        if (entry->is_native && attempt(&draft, WAY_CALL))
+            attempt_allocations(&draft);
+    } else if (entry->kind == ENTRY_FUNCTION && entry->type) {
+        build_chain(&draft);
+    }
+}
+
+static void bout(Entry *entry) {
+    charge_target(0);
+    target = entry;
+    draft.near = type_at(entry->type);
+    unsigned choice = random_below(&chance, 100);
+    if (choice < 25 || (!entry->successes && choice < 80) || !draft_example(entry, 30, 15)) {
+        explore(entry);
+    } else if (choice % 4 == 0) {
+        for (int i = 0; i < PROBES_A_BOUT && draft_example(entry, 25, 15); i++)
+            probe();
+    } else if (choice % 4 != 1 && draft_take(&draft, &entry->hooked)) {
+        sweep(&draft);
+    } else {
+        for (int i = 0; i < 3 && draft_example(entry, 15, 10); i++)
+            attack_example(entry, random_below(&chance, 100));
+    }
+}
+
+/* An entry that enters hooks has more ways to go wrong. One that never works has few. */
+static uint64_t time_for_its_worth(const Entry *entry) {
+    bool is_call = entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_METHOD;
+    unsigned worth = !is_call ? (entry->successes ? 2 : 1) : entry->most ? 6 : 3;
+    worth *= entry->hooks > 4 ? 5 : entry->hooks ? 3 : 1;
+    worth *= entry->kind == ENTRY_FUNCTION && entry->type ? 2 : 1;
+    return entry->microseconds * (entry->is_native ? 1 : 3) / worth;
+}
+
+static Entry *neediest_entry(void) {
+    Entry *chosen = NULL;
+    for (int i = 0; i < RIVALS; i++) {
+        Entry *rival = &knowledge->entries[(1 + random_below(&chance, knowledge->entry_count)) % MOST_ENTRIES];
+        if (!chosen || time_for_its_worth(rival) < time_for_its_worth(chosen))
+            chosen = rival;
+    }
+    return chosen;
+}
+
+/* Returns the entry of its last statement, or NULL. */
+static Entry *replay(const Input *input) {
+    static Program *program;
+    program = program ? program : program_new();
+    if (program_header_fault(input->bytes, input->size))
+        return NULL;
+    program_decode(program, input->bytes, input->size);
+    draft_copy(&draft, program);
+    if (!attempt_and_learn(&draft, WAY_CALL))
+        return NULL;
+    publish_features();
+    return seen.steps[seen.step_count - 1].entry;
+}
+
+void fuzz_round(Channel *channel, bool breeds) {
+    chance.state = channel->seed;
+    attempts_begin_round(channel, &chance);
+    memset(channel->features, 0, sizeof channel->features);
+    target = NULL;
+    Entry *chosen_by_engine = replay(&channel->input);
+    if (!breeds)
+        return;
+    uint64_t end = cpu_microseconds() + ROUND_MICROSECONDS;
+    if (chosen_by_engine) {
+        target_since = cpu_microseconds();
+        target = chosen_by_engine;
+        sweep(&draft);
+    }
+    do
+        bout(neediest_entry());
+    while (target_since < end && !is_round_over());
+    charge_target(0);
+}

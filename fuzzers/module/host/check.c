@@ -1,0 +1,150 @@
+/* objfuzz-module-check SCRATCH check PROGRAM...       prints a verdict for each, as a line of JSON
+ * objfuzz-module-check SCRATCH reduce PROGRAM RUNS    replaces the program by a smaller one, and prints its verdict
+ * objfuzz-module-check SCRATCH reach KNOWLEDGE        prints the subject's operations and how far each got
+ * objfuzz-module-check SCRATCH installed              prints the files and versions of the subject */
+#include "fuzzers/lift/lift.h"
+#include "fuzzers/module/host/host.h"
+#include "fuzzers/program/codec.h"
+#include "fuzzers/program/file.h"
+#include "fuzzers/program/tree.h"
+#include "fuzzers/reduce/reduce.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <sys/wait.h>
+
+typedef struct Reduction {
+    Fault fault;
+    long runs_left;
+} Reduction;
+
+static Program *program;
+
+static void read_or_exit(Buffer *encoded, const char *path) {
+    const char *problem = program_read(encoded, path);
+    if (problem) {
+        fprintf(stderr, "objfuzz: %s: %s\n", path, problem);
+        exit(2);
+    }
+    program_decode(program, (const uint8_t *)encoded->data, encoded->size);
+}
+
+static void list_paths(const Node *node, Buffer *paths) {
+    if (node->op == OP_BUILTIN)
+        buffer_printf(paths, "%s ", node->symbol->text);
+    for (const Node *child = node->child; child; child = child->next)
+        list_paths(child, paths);
+}
+
+static void start_for(const char *scratch, char **files, int count) {
+    static Buffer encoded, paths;
+    for (int i = 0; i < count; i++) {
+        read_or_exit(&encoded, files[i]);
+        list_paths(program->body, &paths);
+    }
+    host_start(scratch, NULL, buffer_string(&paths));
+}
+
+/* The reader decodes it, since a crashing process may write any bytes. */
+static json_t *raw_text(const char *text, size_t size) {
+    return json_stringn_nocheck(text, size);
+}
+
+static json_t *ascii_text(Buffer *text) {
+    for (size_t i = 0; i < text->size; i++)
+        text->data[i] = (signed char)text->data[i] > 0 ? text->data[i] : '?';
+    return raw_text(buffer_string(text), text->size);
+}
+
+static json_t *label(const char *text, size_t room) {
+    static Buffer copy;
+    copy.size = 0;
+    buffer_bytes(&copy, text, strnlen(text, room));
+    return ascii_text(&copy);
+}
+
+#define LABEL(field) label(field, sizeof(field))
+
+static json_t *describe_fault(const Fault *fault) {
+    static Buffer script;
+    program_decode(program, channel->input.bytes, channel->input.size);
+    lift_program(program, LIFT_READABLE, &script, NULL);
+    int status = channel->has_ended ? channel->status : 0;
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:I, s:i, s:o, s:s}", "kind",
+                     check_kinds[fault->check], "check", check_names[fault->check], "cause",
+                     cause_names[fault->cause], "running", LABEL(fault->running), "blamed",
+                     LABEL(fault->blamed), "hook", LABEL(fault->hook), "detail", LABEL(fault->detail), "counted",
+                     LABEL(fault->counted), "length", (int)node_list_length(program->body->child), "statement", fault->statement, "raised",
+                     (json_int_t)(fault->raised & INT64_MAX), "status",
+                     WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status), "log", ascii_text(host_log()),
+                     "script", buffer_string(&script));
+}
+
+static void print_verdict(const Buffer *encoded, Check wanted, bool is_complete) {
+    bool fails = host_check_afresh(encoded->data, encoded->size, wanted);
+    json_t *verdict = json_pack("{s:o?, s:i, s:b, s:b}", "fault", fails ? describe_fault(&channel->fault) : NULL,
+                                "ops", channel->ops_of_input, "was_cut", !fails && channel->has_ended,
+                                "is_complete", is_complete);
+    json_dumpf(verdict, stdout, JSON_COMPACT);
+    putchar('\n');
+    json_decref(verdict);
+}
+
+static bool is_alike(const Fault *one, const Fault *other) {
+    bool gained_cause = other->cause == CAUSE_UNINITIALIZED && one->cause != CAUSE_UNINITIALIZED;
+    return one->check == other->check && !gained_cause &&
+           (strcmp(one->running, other->running) == 0 || strcmp(one->blamed, other->blamed) == 0);
+}
+
+/* Most candidates pass, and those share a runner. One that fails there is tried again in a fresh one. */
+static bool still_fails(const uint8_t *data, size_t size, void *context) {
+    Reduction *reduction = context;
+    if (reduction->runs_left-- <= 0)
+        return false;
+    bool is_fresh = channel->has_ended;
+    channel->wanted = reduction->fault.check;
+    bool fails = host_ask(REQUEST_CHECK, data, size) && is_alike(&reduction->fault, &channel->fault);
+    if (fails && !is_fresh && reduction->fault.check == CHECK_MEMORY)
+        fails = host_check_afresh(data, size, CHECK_MEMORY) && is_alike(&reduction->fault, &channel->fault);
+    return fails;
+}
+
+static int reduce(const char *path, long runs) {
+    Buffer encoded = {0};
+    read_or_exit(&encoded, path);
+    Check check = host_check_afresh(encoded.data, encoded.size, CHECK_NONE);
+    Reduction reduction = {channel->fault, runs};
+    if (check)
+        program_reduce(&encoded, still_fails, &reduction);
+    print_verdict(&encoded, check, reduction.runs_left >= 0);
+    bool written = file_write_whole(path, encoded.data, encoded.size);
+    if (!written)
+        perror(path);
+    buffer_free(&encoded);
+    return written ? 0 : 2;
+}
+
+int main(int argc, char **argv) {
+    const char *verb = argc > 2 ? argv[2] : "";
+    program = program_new();
+    if (strcmp(verb, "reach") == 0 || strcmp(verb, "installed") == 0) {
+        host_start(argv[1], argv[3], NULL);
+        host_ask(argv[3] ? REQUEST_REACH : REQUEST_INSTALLED, "", 0);
+        return fputs(buffer_string(host_log()), stdout) < 0;
+    }
+    if (strcmp(verb, "reduce") == 0 && argc == 5) {
+        start_for(argv[1], argv + 3, 1);
+        return reduce(argv[3], strtol(argv[4], NULL, 10));
+    }
+    if (strcmp(verb, "check") != 0) {
+        fputs("usage: objfuzz-module-check SCRATCH check|reduce|reach ...\n", stderr);
+        return 2;
+    }
+    static Buffer encoded;
+    start_for(argv[1], argv + 3, argc - 3);
+    for (int i = 3; i < argc; i++) {
+        read_or_exit(&encoded, argv[i]);
+        print_verdict(&encoded, CHECK_NONE, true);
+    }
+    return 0;
+}

@@ -1,0 +1,149 @@
+#include <Python.h>
+
+#include "fuzzers/module/server/allocator.h"
+
+#include "fuzzers/program/memory.h"
+
+#include <sys/mman.h>
+
+enum {
+    ALLOCATIONS_A_RUN = 150000,
+    SMALLEST_GUARDED = 16 << 10,
+    LARGEST_BLOCK = 2 << 20,
+    GRANULE = 64 << 10, /* no page is larger */
+    SLOT_SIZE = LARGEST_BLOCK + GRANULE,
+    SLOT_COUNT = 256,
+    ALIGNMENT = 16
+};
+
+Allocator allocator;
+
+static bool is_in_run;
+static PyMemAllocatorEx originals[2];
+
+/* A block ends where its slot's unmapped tail starts. Slots are taken in turn, so a freed one stays unmapped. */
+static struct {
+    char *start;
+    uint32_t sizes[SLOT_COUNT], next;
+} slots;
+
+static size_t slot_of(const void *block) {
+    return slots.start ? ((uintptr_t)block - (uintptr_t)slots.start) / SLOT_SIZE : SLOT_COUNT;
+}
+
+static size_t rounded_up(size_t size, size_t step) {
+    return (size + step - 1) / step * step;
+}
+
+static char *end_of_slot(size_t slot) {
+    return slots.start + slot * SLOT_SIZE + LARGEST_BLOCK;
+}
+
+/* Zeroed, or NULL if the block is to be an ordinary one. */
+static void *take_slot(size_t size) {
+    if (size < SMALLEST_GUARDED || !slots.start || !is_in_run)
+        return NULL;
+    for (size_t tries = 0; tries < SLOT_COUNT; tries++) {
+        size_t slot = slots.next++ % SLOT_COUNT, span = rounded_up(size, GRANULE);
+        if (!slots.sizes[slot] && mprotect(end_of_slot(slot) - span, span, PROT_READ | PROT_WRITE) == 0) {
+            slots.sizes[slot] = (uint32_t)size;
+            return end_of_slot(slot) - rounded_up(size, ALIGNMENT);
+        }
+    }
+    return NULL;
+}
+
+static void *map_nothing(void *place, size_t size) {
+    return mmap(place, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0), -1,
+                0);
+}
+
+static void release_slot(size_t slot) {
+    if (!slots.sizes[slot])
+        Py_FatalError("a block was freed twice");
+    size_t span = rounded_up(slots.sizes[slot], GRANULE);
+    map_nothing(end_of_slot(slot) - span, span);
+    slots.sizes[slot] = 0;
+}
+
+static bool is_granted(size_t size) {
+    if (!is_in_run)
+        return true;
+    if (allocator.until_failure && allocator.may_fail() && !--allocator.until_failure)
+        return false;
+    if (size <= LARGEST_BLOCK && allocator.allocations_left) {
+        allocator.allocations_left--;
+        return true;
+    }
+    allocator.has_refused = true;
+    /* Leaves enough to raise MemoryError and clean up, but ends a loop that goes on regardless. */
+    allocator.allocations_left = allocator.allocations_left ? allocator.allocations_left : ALLOCATIONS_A_RUN / 100;
+    return false;
+}
+
+static void *counted(void *block) {
+    allocator.live_blocks += block != NULL;
+    return block;
+}
+
+static void *hooked_malloc(void *context, size_t size) {
+    const PyMemAllocatorEx *original = context;
+    if (!is_granted(size))
+        return NULL;
+    void *block = take_slot(size);
+    return counted(block ? block : original->malloc(original->ctx, size));
+}
+
+static void *hooked_calloc(void *context, size_t count, size_t size) {
+    const PyMemAllocatorEx *original = context;
+    if (!is_granted(count * size)) /* CPython has checked for overflow. */
+        return NULL;
+    void *block = take_slot(count * size);
+    return counted(block ? block : original->calloc(original->ctx, count, size));
+}
+
+static void hooked_free(void *context, void *block) {
+    const PyMemAllocatorEx *original = context;
+    allocator.live_blocks -= block != NULL;
+    if (slot_of(block) < SLOT_COUNT)
+        release_slot(slot_of(block));
+    else
+        original->free(original->ctx, block);
+}
+
+static void *hooked_realloc(void *context, void *block, size_t size) {
+    const PyMemAllocatorEx *original = context;
+    size_t slot = slot_of(block);
+    if (block && slot >= SLOT_COUNT)
+        return is_granted(size) ? original->realloc(original->ctx, block, size) : NULL;
+    void *moved = hooked_malloc(context, size);
+    if (moved && block) {
+        memcpy(moved, block, size < slots.sizes[slot] ? size : slots.sizes[slot]);
+        hooked_free(context, block);
+    }
+    return moved;
+}
+
+void allocator_install(bool guards_large_blocks) {
+    static const PyMemAllocatorDomain domains[] = {PYMEM_DOMAIN_MEM, PYMEM_DOMAIN_OBJ};
+    if (guards_large_blocks) {
+        void *start = map_nothing(NULL, (size_t)SLOT_SIZE * SLOT_COUNT);
+        slots.start = must_have(start == MAP_FAILED ? NULL : start);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        PyMem_GetAllocator(domains[i], &originals[i]);
+        PyMem_SetAllocator(domains[i], &(PyMemAllocatorEx){&originals[i], hooked_malloc, hooked_calloc,
+                                                           hooked_realloc, hooked_free});
+    }
+}
+
+void allocator_begin_run(void) {
+    allocator.allocations_left = ALLOCATIONS_A_RUN;
+    allocator.has_refused = false;
+    is_in_run = true;
+}
+
+void allocator_end_run(void) {
+    allocator.until_failure = 0;
+    is_in_run = false;
+}

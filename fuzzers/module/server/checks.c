@@ -1,0 +1,250 @@
+#include "fuzzers/module/server/catalogue.h"
+
+#include "fuzzers/module/breed/statements.h"
+#include "fuzzers/module/server/allocator.h"
+#include "fuzzers/module/server/checks.h"
+#include "fuzzers/program/codec.h"
+#include "fuzzers/program/memory.h"
+
+enum {
+    QUICK_REPEATS = 6,
+    WARM_UP_REPEATS = 160, /* fills most caches that have a bound */
+    LONG_REPEATS = 40,
+    MOST_FAILED_ALLOCATIONS = 100,
+    BLOCKS = -1 /* in place of a lasting object's position */
+};
+
+static ObjRef lasting; /* a list of paths and objects */
+static ObjSize *counts;
+static bool can_count_blocks, is_compared;
+
+static Obj *lasting_object(ObjSize position) {
+    return PyTuple_GET_ITEM(PyList_GET_ITEM(lasting, position), 1);
+}
+
+void checks_start(void) {
+    lasting = oracle_require(PyObject_CallMethod(described_subject, "lasting", NULL));
+    counts = must_have(calloc((size_t)PyList_GET_SIZE(lasting) + 1, sizeof *counts));
+    /* A repro could not show them otherwise. */
+    can_count_blocks = PyObject_IsTrue(oracle_require(PyObject_CallNoArgs(oracle_import("sys.getallocatedblocks"))));
+    is_compared = oracle_require(PyObject_GetAttrString(described_subject, "twin")) != Py_None;
+}
+
+/* ---- Counts ---- */
+
+typedef struct Repeated {
+    Program *program;
+    const Resolution *resolution;
+    RunSettings settings;
+    ObjSize counted;
+} Repeated;
+
+static int64_t count_of(ObjSize counted) {
+    return counted == BLOCKS ? allocator.live_blocks : Py_REFCNT(lasting_object(counted));
+}
+
+static bool repeat(const Repeated *repeated, int times) {
+    for (int i = 0; i < times; i++) {
+        run_program(repeated->program, repeated->resolution, repeated->settings);
+        if (seen.was_cut || seen.fault.check)
+            return false;
+    }
+    return true;
+}
+
+static bool moves_each_time(const Repeated *repeated, int times) {
+    int64_t first = 0;
+    for (int i = 0; i < times; i++) {
+        /* The cache of attributes keeps the names that it was asked for. */
+        if (i)
+            PyType_ClearCache();
+        int64_t before = count_of(repeated->counted);
+        if (!repeat(repeated, 1))
+            return false;
+        if (i)
+            PyType_ClearCache();
+        int64_t change = count_of(repeated->counted) - before;
+        first = i <= 1 ? change : first;
+        if (!change || (change < 0 && (repeated->counted == BLOCKS || change != first)))
+            return false;
+    }
+    return true;
+}
+
+static int64_t settle(Obj *holders) {
+    PyType_ClearCache();
+    return PyLong_AsLong(oracle_require(PyObject_CallMethod(described_subject, "settle", "(O)", holders)));
+}
+
+/* A registry or a cache that grows is no leak: some older object holds what it keeps. */
+static bool is_lost_for_good(const Repeated *repeated) {
+    int64_t start = count_of(repeated->counted);
+    if (!repeat(repeated, 1) || count_of(repeated->counted) < start)
+        return !seen.was_cut; /* It must not be repeated until the object is freed. */
+    if (!repeat(repeated, WARM_UP_REPEATS) || !moves_each_time(repeated, QUICK_REPEATS))
+        return false;
+    ObjRef holders = oracle_require(PyList_New(0));
+    int64_t held = settle(holders), before = count_of(repeated->counted);
+    bool ran = repeat(repeated, LONG_REPEATS);
+    held = settle(holders) - held;
+    bool is_lost = ran && count_of(repeated->counted) - before >= LONG_REPEATS && held < LONG_REPEATS / 2;
+    Py_DECREF(holders);
+    return is_lost;
+}
+
+static ObjSize first_moved(const Repeated *repeated) {
+    ObjSize count = PyList_GET_SIZE(lasting);
+    for (ObjSize i = 0; i < count; i++)
+        counts[i] = count_of(i);
+    for (ObjSize i = repeat(repeated, 1) ? 0 : count; i < count; i++)
+        if (counts[i] != count_of(i))
+            return i;
+    return BLOCKS;
+}
+
+/* Whether the statement makes an object refer to one of the subject's, or that refer to itself. */
+static bool closes_cycle(const Node *statement, const Step *step) {
+    Action action = action_of(statement);
+    if (!step->entry)
+        return action.receiver != NULL;
+    if (!action.receiver || action.kind == ENTRY_USE)
+        return false;
+    const Node *argument = action.kind == ENTRY_SET ? statement->child : action.receiver->next;
+    for (; argument; argument = action.kind == ENTRY_SET ? NULL : argument->next)
+        if (mentions(argument, action.receiver->symbol))
+            return true;
+    return false;
+}
+
+static bool blame_leak(const Repeated *repeated) {
+    const Step *last = &seen.steps[seen.step_count - 1];
+    bool is_cycle = closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last);
+    if ((!is_cycle && !last->entry) || !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
+        return false;
+    if (repeated->counted != BLOCKS)
+        snprintf(seen.fault.counted, sizeof seen.fault.counted, "%s",
+                 PyUnicode_AsUTF8(PyTuple_GET_ITEM(PyList_GET_ITEM(lasting, repeated->counted), 0)));
+    return true;
+}
+
+bool check_counts(Program *program, RunSettings settings, bool watches) {
+    /* A known leak shows in every program that meets it, however that came about. */
+    settings.way = CHECK_COUNTS;
+    Repeated repeated = {program, program_resolve(program), settings, BLOCKS};
+    repeated.counted = watches && repeat(&repeated, 1) ? first_moved(&repeated) : BLOCKS;
+    if (repeated.counted == BLOCKS && !can_count_blocks)
+        return seen.fault.check;
+    if (!repeat(&repeated, 1) || (repeated.counted == BLOCKS && seen.blocks_left <= 0))
+        return seen.fault.check;
+    repeated.settings.random = NULL;
+    if (!moves_each_time(&repeated, QUICK_REPEATS))
+        return seen.fault.check;
+    /* The first statement with which it leaks is the one at fault. */
+    unsigned length = seen.step_count;
+    for (repeated.settings.statement_limit = 1; repeated.settings.statement_limit < length;
+         repeated.settings.statement_limit++)
+        if (moves_each_time(&repeated, QUICK_REPEATS))
+            break;
+    if (is_lost_for_good(&repeated) && !seen.fault.check)
+        return blame_leak(&repeated);
+    blame_subject(CHECK_NONE, 3); /* so that the false alarm is seldom paid for again */
+    return seen.fault.check;
+}
+
+/* ---- The twin ---- */
+
+bool has_twin(void) {
+    return is_compared;
+}
+
+/* Returns false if the twin lacks a name. */
+static bool use_twin(Program *program, Node *node) {
+    for (Node *child = node->child; child; child = child->next)
+        if (!use_twin(program, child))
+            return false;
+    if (node->op != OP_BUILTIN || !entry_named(NULL, ENTRY_FUNCTION, node->symbol->text))
+        return true;
+    ObjRef path = oracle_require(PyObject_CallMethod(described_subject, "path_in_twin", "s", node->symbol->text));
+    if (path == Py_None)
+        return false;
+    node->symbol = program_symbol(program, PyUnicode_AsUTF8(path), (size_t)PyUnicode_GET_LENGTH(path));
+    Py_DECREF(path);
+    return true;
+}
+
+/* What these give depends on how a type is made, not on what it means. */
+static bool is_comparable(const Entry *entry) {
+    static const char own_affairs[] = " __sizeof__ __hash__ __reduce__ __reduce_ex__ __getstate__ __setstate__ "
+                                      "__dir__ __doc__ __module__ __dict__ __init__ __class_getitem__ __repr__ "
+                                      "__length_hint__ __getattribute__ __setattr__ __delattr__ note ";
+    char word[LONGEST_NAME + 2];
+    snprintf(word, sizeof word, " %s ", entry->name);
+    return (entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_METHOD || entry->kind == ENTRY_GET) &&
+           !strstr(own_affairs, word);
+}
+
+static bool twin_has(const Entry *entry, const Step *step) {
+    return entry->kind == ENTRY_FUNCTION || strcmp(step->value, "raises AttributeError") != 0;
+}
+
+bool check_twin(Program *program, RunSettings settings) {
+    static Program *twin;
+    static Buffer encoded;
+    static Step theirs[MOST_STEPS];
+    twin = twin ? twin : program_new();
+    program_encode(program, &encoded);
+    program_decode(twin, (const uint8_t *)encoded.data, encoded.size);
+    if (tree_find(twin->body, OP_FOR) || !use_twin(twin, twin->body))
+        return false;
+    run_program(twin, program_resolve(twin), (RunSettings){.describes_values = true});
+    unsigned count = seen.was_cut || seen.fault.check ? 0 : seen.step_count;
+    memcpy(theirs, seen.steps, count * sizeof *theirs);
+    settings.describes_values = true;
+    settings.way = CHECK_TWIN;
+    const Resolution *resolution = program_resolve(program);
+    run_program(program, resolution, settings);
+    const Node *statement = program->body->child;
+    for (unsigned i = 0; i < count && i < seen.step_count && !seen.was_cut; i++, statement = statement->next) {
+        const Step *ours = &seen.steps[i];
+        const Symbol *name = action_of(statement).name;
+        if ((name && name->id == WORD___new__) ||
+            (ours->entry && (!is_comparable(ours->entry) || !twin_has(ours->entry, &theirs[i]))))
+            break;
+        bool differs = *ours->value && *theirs[i].value && strcmp(ours->value, theirs[i].value) != 0;
+        if (differs && ours->entry) {
+            settings.statement_limit = i + 1;
+            settings.random = NULL;
+            run_program(program, resolution, settings);
+            if (!seen.fault.check && blame_subject(CHECK_TWIN, 1))
+                snprintf(seen.fault.detail, sizeof seen.fault.detail, "%.150s\n%.150s", ours->value,
+                         theirs[i].value);
+        }
+        if (differs || ours->has_raised != theirs[i].has_raised)
+            break;
+    }
+    return seen.fault.check;
+}
+
+/* ---- The rest ---- */
+
+bool check_allocations(Program *program, RunSettings settings) {
+    const Resolution *resolution = program_resolve(program);
+    do {
+        settings.failing_allocation++;
+        run_program(program, resolution, settings);
+        settings.random = NULL;
+    } while (seen.failed_allocation && !seen.fault.check && settings.failing_allocation < MOST_FAILED_ALLOCATIONS);
+    return seen.fault.check;
+}
+
+bool check_program(Program *program, Check wanted) {
+    run_program(program, program_resolve(program), (RunSettings){0});
+    if (seen.fault.check || seen.was_cut)
+        return seen.fault.check;
+    if (program->failing_allocation)
+        return check_allocations(program, (RunSettings){0});
+    if ((!wanted || wanted == CHECK_TWIN) && is_compared && check_twin(program, (RunSettings){0}))
+        return true;
+    return (!wanted || wanted == CHECK_COUNTS || wanted == CHECK_COLLECTION) &&
+           check_counts(program, (RunSettings){0}, true);
+}

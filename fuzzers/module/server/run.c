@@ -1,0 +1,409 @@
+#include "oracle/backend.h"
+
+#define TRACED 1
+#define WRITES_TRACE 0
+#include "fuzzers/execute/executor.inc"
+
+#include "fuzzers/module/breed/statements.h"
+#include "fuzzers/module/server/allocator.h"
+#include "fuzzers/module/server/catalogue.h"
+#include "fuzzers/module/server/run.h"
+#include "fuzzers/program/text.h"
+
+#include <ctype.h>
+
+enum {
+    MOST_SCOPES = 256,
+    DOUBLINGS = 4, /* enough steps for a deep chain */
+    MOST_HOOK_DEPTH = 6,
+    STACK_BUDGET = 256 << 10,
+    MOST_FIELD_BYTES = 512
+};
+
+Observation seen;
+volatile uint32_t run_phase;
+
+static Channel *channel;
+static RunSettings settings;
+static ObjRef idle_code;
+
+/* What this run has done so far. */
+static struct {
+    uint16_t arrivals[MOST_SCOPES];
+    unsigned step;     /* the one that is running; `seen.step_count` in the teardown */
+    const Node *statement;
+    bool is_in_last_step, has_unraisable;
+    Entry *last_entry;
+    Entry *harmed_entry; /* the one whose hook did more than return */
+    const Symbol *harmful_hook;
+    Entry *changed_state;
+    bool skipped_init, has_looped;
+    ObjRef interrupt; /* the KeyboardInterrupt that a hook raised in this step */
+} so_far;
+
+static void stop(CutReason reason, const char *detail) {
+    machine.muted = seen.was_cut = true;
+}
+
+/* ---- Which of the subject's operations a statement is ---- */
+
+static Obj *value_of(const Node *variable) {
+    return variable && variable->op == OP_GLOBAL ? machine.globals[variable->slot] : NULL;
+}
+
+static Entry *constructor_of(Obj *class, bool may_ask) {
+    const Type *type = class && PyType_Check(class) ? catalogue_type((PyTypeObject *)class, may_ask) : NULL;
+    return type ? member_named(type, ENTRY_METHOD, "__init__") : NULL;
+}
+
+static Entry *entry_of(const Node *statement, bool may_ask) {
+    Action action = action_of(statement);
+    if (!action.name)
+        return action.node && action.node->op == OP_CALL ? constructor_of(value_of(action.node->child), may_ask)
+                                                         : NULL;
+    Obj *receiver = value_of(action.receiver);
+    const Type *type = receiver ? catalogue_type(Py_TYPE(receiver), may_ask) : NULL;
+    Entry *entry = type ? member_named(type, action.kind, action.name->text) : NULL;
+    return entry || action.kind != ENTRY_USE ? entry : entry_named(NULL, ENTRY_FUNCTION, action.name->text);
+}
+
+static Cause cause_so_far(void) {
+    return settings.failing_allocation ? CAUSE_ALLOCATION
+           : so_far.has_looped         ? CAUSE_DEPTH
+           : so_far.skipped_init       ? CAUSE_UNINITIALIZED
+           : so_far.harmed_entry       ? CAUSE_HOOK
+           : so_far.changed_state      ? CAUSE_STATE
+                                       : CAUSE_CALL;
+}
+
+static void name_entries(Fault *fault, const Entry *running) {
+    const Entry *blamed = fault->cause == CAUSE_HOOK    ? so_far.harmed_entry
+                          : fault->cause == CAUSE_STATE ? so_far.changed_state
+                                                        : running;
+    entry_label(running, fault->running, sizeof fault->running);
+    entry_label(blamed, fault->blamed, sizeof fault->blamed);
+}
+
+bool blame_subject(Check check, unsigned weight) {
+    if (!so_far.last_entry)
+        return false;
+    note_fault(so_far.last_entry, settings.way, weight);
+    if (so_far.harmed_entry && so_far.harmed_entry != so_far.last_entry)
+        note_fault(so_far.harmed_entry, settings.way, weight);
+    if (allocator.has_refused || seen.was_cut || !check)
+        return false;
+    Fault *fault = &seen.fault;
+    *fault = (Fault){.check = check, .cause = cause_so_far(), .statement = so_far.step};
+    /* Only a crash is so late a sign that what came before it is to blame. */
+    if (check != CHECK_MEMORY && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
+        fault->cause = CAUSE_CALL;
+    for (unsigned i = 0; i < so_far.step; i++)
+        fault->raised |= (uint64_t)seen.steps[i].has_raised << i;
+    if (so_far.harmful_hook)
+        snprintf(fault->hook, sizeof fault->hook, "%s", so_far.harmful_hook->text);
+    name_entries(fault, so_far.last_entry);
+    channel->fault = *fault; /* What follows reads objects, which may crash again. */
+    const Entry *inner = run_phase % 2 && strand.depth > 1 && strand.statement && strand.operation
+                             ? entry_of(strand.statement, false)
+                             : NULL;
+    if (inner)
+        name_entries(fault, inner);
+    channel->fault = *fault;
+    return true;
+}
+
+/* ---- Hooks ---- */
+
+static bool does_more_than_return(const Node *function) {
+    const Node *first = node_child(function, 2)->child;
+    return first && (first->next || (first->op != OP_RETURN && first->op != OP_PASS));
+}
+
+static void note_visit(const Scope *scope, const ObjFrame *frame, unsigned arrival) {
+    if (does_more_than_return(scope->node) && so_far.last_entry) {
+        so_far.harmed_entry = so_far.last_entry;
+        so_far.harmful_hook = scope->name;
+    }
+    if (seen.visit_count == MOST_VISITS || arrival >= 32 || so_far.step >= seen.step_count)
+        return;
+    Visit *visit = &seen.visits[seen.visit_count++];
+    *visit = (Visit){.function = scope->node, .step = (uint8_t)so_far.step, .arrival = (uint8_t)arrival};
+    Obj *arguments = scope->name->id == WORD___getattribute__ && scope->local_count > 1 ? frame->locals[1] : NULL;
+    Obj *name = arguments && PyTuple_CheckExact(arguments) && Py_SIZE(arguments) ? PyTuple_GET_ITEM(arguments, 0)
+                                                                                 : NULL;
+    if (name && PyUnicode_CheckExact(name) && PyUnicode_IS_ASCII(name) && PyUnicode_IsIdentifier(name))
+        snprintf(visit->asked, sizeof visit->asked, "%s", (const char *)PyUnicode_DATA(name));
+}
+
+/* An error in these has nowhere to go. */
+static bool is_finalizer(const Scope *scope) {
+    return scope->name->id == WORD___del__ || strcmp(scope->name->text, "__release_buffer__") == 0;
+}
+
+static ObjRef run_hook(ObjFrame *frame) {
+    const Scope *scope = frame->code->data;
+    bool is_from_subject = strand.operation && so_far.step < seen.step_count && seen.steps[so_far.step].entry;
+    if (strand.depth > MOST_HOOK_DEPTH)
+        stop(CUT_LIMIT, "call depth");
+    unsigned arrival = so_far.arrivals[scope->index]++;
+    if (is_from_subject)
+        note_visit(scope, frame, arrival);
+    ObjRef result = run_function(frame);
+    if (!result && is_from_subject && strand.depth == 1 && !so_far.interrupt && !is_finalizer(scope) &&
+        PyErr_ExceptionMatches(PyExc_KeyboardInterrupt)) {
+        so_far.interrupt = PyErr_GetRaisedException();
+        PyErr_SetRaisedException(Py_NewRef(so_far.interrupt));
+    }
+    return result;
+}
+
+bool was_entered(const Node *function) {
+    return so_far.arrivals[function->scope->index];
+}
+
+static bool ignore_text(Obj *text) {
+    return true;
+}
+
+static void note_unraisable(Obj *exception, Obj *where) {
+    so_far.has_unraisable = true;
+}
+
+/* ---- Top-level statements ---- */
+
+static const char *message_of(Obj *exception) {
+    Obj *args = obj_exception_args(exception);
+    Obj *first = args && PyTuple_CheckExact(args) && Py_SIZE(args) ? PyTuple_GET_ITEM(args, 0) : NULL;
+    return first && PyUnicode_CheckExact(first) && PyUnicode_IS_ASCII(first) ? PyUnicode_DATA(first) : "";
+}
+
+/* Leaves out what a message says of the arguments, so that a new wording means a new place in the callee. */
+static uint64_t wording_of(const char *message) {
+    enum {
+        LETTERS_HEEDED = 40
+    };
+    uint64_t hash = 0;
+    bool is_quoted = false;
+    for (const char *at = message; *at && at < message + LETTERS_HEEDED && !strchr(",:(<", *at); at++) {
+        is_quoted ^= *at == '\'' || *at == '"';
+        if (!is_quoted && isalpha(*at))
+            hash = hash * 31 + (uint8_t)*at;
+    }
+    const char *position = strstr(message, "argument ");
+    return position ? hash * 31 + (uint8_t)position[9] + (position[9] ? (uint8_t)position[10] : 0) : hash;
+}
+
+static void report(Check check, const char *detail) {
+    if (!seen.fault.check && blame_subject(check, 1))
+        snprintf(seen.fault.detail, sizeof seen.fault.detail, "%s", detail);
+}
+
+static bool is_law(const Node *statement) {
+    Action action = action_of(statement);
+    return action.kind == ENTRY_USE && action.name && strncmp(action.name->text, LAWS, strlen(LAWS)) == 0;
+}
+
+static void note_exception(Step *step, const Node *statement, Obj *exception) {
+    const char *message = message_of(exception), *name = Py_TYPE(exception)->tp_name;
+    step->has_raised = true;
+    step->outcome = mix(hash_bytes(name, strlen(name)), wording_of(message));
+    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_TypeError) && strstr(message, " argument"))
+        step->arguments_asked = (uint8_t)strtol(message + strcspn(message, "123456789"), NULL, 10);
+    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_SystemError) && step->entry)
+        report(CHECK_ERRORS, message);
+    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_AssertionError) && is_law(statement))
+        report(CHECK_LAWS, message);
+}
+
+static void describe_value(Step *step, Obj *value, bool has_raised) {
+    allocator_end_run();
+    ObjRef text = PyObject_CallFunction(oracle_import("objfuzz_laws.outcome"), "OO", value,
+                                        has_raised ? Py_True : Py_False);
+    snprintf(step->value, sizeof step->value, "%s", text && text != Py_None ? PyUnicode_AsUTF8(text) : "");
+    Py_XDECREF(text);
+    PyErr_Clear();
+    allocator_begin_run();
+}
+
+static void note_result(Step *step, Obj *result) {
+    step->result = catalogue_type(Py_TYPE(result), true);
+    step->outcome = step->result ? type_number(step->result) : backend_kind(result);
+    if (settings.describes_values)
+        describe_value(step, result, false);
+}
+
+static bool changes_state(const Entry *entry, const Action *action) {
+    return action->receiver && (entry->kind == ENTRY_SET || entry->kind == ENTRY_DELETE ||
+                                !strcmp(entry->name, "__init__") || !strcmp(entry->name, "__setstate__"));
+}
+
+/* Stands for the object's own fields, which is all that can be read without knowing its type. */
+static uint64_t fields_of(const Obj *object) {
+    size_t size = (size_t)Py_TYPE(object)->tp_basicsize - sizeof *object;
+    uint64_t sum = 0, word;
+    for (size_t at = 0; at + sizeof word <= size && at < MOST_FIELD_BYTES && !PyUnicode_Check(object);
+         at += sizeof word) {
+        memcpy(&word, (const char *)(object + 1) + at, sizeof word);
+        sum = sum * 31 + word;
+    }
+    return sum;
+}
+
+static void check_interrupt(const Step *step) {
+    /* One that was reported, or that something still holds, is not lost. */
+    bool is_lost = !step->has_raised && !so_far.has_unraisable && Py_REFCNT(so_far.interrupt) == 1;
+    if (is_lost && step->entry->is_native)
+        report(CHECK_SWALLOWED, "");
+    Py_CLEAR(so_far.interrupt);
+}
+
+static void note_start(Step *step, const Node *statement, const Action *action) {
+    step->entry = entry_of(statement, true);
+    if (statement->op == OP_FOR) {
+        so_far.has_looped = true;
+        const Node *first = node_child(statement, 2)->child;
+        so_far.last_entry = first && entry_of(first, true) ? entry_of(first, true) : so_far.last_entry;
+    }
+    so_far.skipped_init |= action->name && action->name->id == WORD___new__;
+    if (!step->entry)
+        return;
+    so_far.last_entry = step->entry;
+    if (changes_state(step->entry, action))
+        so_far.changed_state = step->entry;
+    if (settings.random && is_avoided(step->entry, settings.way, settings.random))
+        stop(CUT_KNOWN_DEFECT, "");
+}
+
+static void run_step(Activation *activation, const Node *statement, Step *step) {
+    Action action = action_of(statement);
+    step->result = NULL;
+    step->outcome = step->arguments_asked = step->has_raised = step->value[0] = 0;
+    so_far.has_unraisable = false;
+    note_start(step, statement, &action);
+    Obj *receiver = step->entry && !step->entry->mutates ? value_of(action.receiver) : NULL;
+    uint64_t fields = receiver ? fields_of(receiver) : 0;
+    Flow flow = execute(activation, statement);
+    bool fails_allocations = allocator.until_failure;
+    so_far.is_in_last_step = false;
+    if (flow != FLOW_RAISE && PyErr_Occurred()) {
+        PyErr_Clear();
+        report(CHECK_ERRORS, "it succeeded with an exception set");
+    } else if (flow == FLOW_RAISE) {
+        ObjRef exception = absorb_exception(activation, statement->site);
+        note_exception(step, statement, exception);
+        if (settings.describes_values)
+            describe_value(step, exception, true);
+        channel->wasted_ops += is_trivial_error(exception) && !seen.visit_count;
+        Py_DECREF(exception);
+    } else if (statement->op == OP_ASSIGN && value_of(last_child(statement))) {
+        note_result(step, value_of(last_child(statement)));
+    }
+    seen.failed_allocation = settings.failing_allocation && !fails_allocations;
+    if (receiver && !step->has_raised && !seen.visit_count && receiver == value_of(action.receiver) &&
+        fields_of(receiver) != fields)
+        step->entry->mutates = true;
+    if (so_far.interrupt)
+        check_interrupt(step);
+}
+
+static void release_globals(void) {
+    so_far.step = seen.step_count;
+    set_statement(NULL);
+    for (int round = 0; round < TEARDOWN_ROUNDS; round++) {
+        drop_held_and_globals();
+        if (machine.resolution->scope_count == 1 || !oracle_collect(2))
+            break;
+    }
+}
+
+static Flow drive_top_level(Activation *activation) {
+    unsigned limit = settings.statement_limit ? settings.statement_limit : MOST_STEPS;
+    for (const Node *statement = machine.program->body->child;
+         statement && seen.step_count < limit && !machine.muted && !seen.fault.check;
+         statement = statement->next) {
+        so_far.step = seen.step_count++;
+        so_far.is_in_last_step = !statement->next;
+        run_step(activation, statement, &seen.steps[so_far.step]);
+    }
+    release_globals();
+    return FLOW_NEXT;
+}
+
+static bool allocation_may_fail(void) {
+    return so_far.is_in_last_step && strand.operation && strand.depth == 1 && !strand.sheltered &&
+           strand.operation->node == action_of(strand.statement).node;
+}
+
+/* ---- Whole runs ---- */
+
+/* The subject may keep a program's function and call it later, when its code would be another program's. */
+static int make_idle(Obj *object, void *any_survivor) {
+    if (PyFunction_Check(object) && PyDict_GetItemString(PyFunction_GET_GLOBALS(object), "drop_traceback_entry"))
+        PyObject_SetAttrString(object, "__code__", idle_code);
+    PyErr_Clear();
+    return *(bool *)any_survivor = true;
+}
+
+static void tear_down(int64_t blocks_before) {
+    machine.muted = true;
+    drop_held_and_globals();
+    for (uint32_t i = 0; i < machine.resolution->constant_count; i++)
+        obj_clear(&machine.constants[i]);
+    release_texts();
+    PyErr_Clear();
+    allocator_end_run();
+    if (allocator.live_blocks != blocks_before)
+        oracle_collect(2);
+    if (allocator.live_blocks != blocks_before || machine.resolution->scope_count > 1) {
+        bool any_survivor = false;
+        oracle_visit_tracked(make_idle, &any_survivor);
+        if (any_survivor)
+            oracle_freeze();
+    }
+}
+
+static void add_to_totals(const Run *run) {
+    channel->programs++;
+    for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
+        channel->ops[family] += run->ops.by_family[family];
+        seen.ops += run->ops.by_family[family];
+    }
+}
+
+void run_program(const Program *program, const Resolution *resolution, RunSettings new_settings) {
+    Run run = {0};
+    settings = new_settings;
+    memset(&so_far, 0, sizeof so_far);
+    seen.step_count = seen.visit_count = seen.ops = 0;
+    seen.blocks_left = seen.failed_allocation = seen.fault.check = 0;
+    seen.was_cut = resolution->scope_count > MOST_SCOPES || program->schedule->size;
+    if (seen.was_cut)
+        return;
+    int64_t blocks_before = allocator.live_blocks;
+    load_program(program, resolution, &run);
+    machine.any_module = true;
+    machine.doublings = DOUBLINGS;
+    for (uint32_t i = 1; i < resolution->scope_count; i++)
+        if (resolution->scopes[i]->node->op == OP_DEF)
+            machine.codes[i].run = run_hook;
+    oracle_prepare_codes(machine.codes, resolution->scope_count);
+    set_stack_budget(STACK_BUDGET);
+    run_phase++;
+    allocator_begin_run();
+    allocator.until_failure = settings.failing_allocation;
+    obj_xdecref(call_top_level());
+    tear_down(blocks_before);
+    run_phase++;
+    seen.was_cut |= allocator.has_refused;
+    seen.blocks_left = allocator.live_blocks - blocks_before;
+    add_to_totals(&run);
+}
+
+void run_start(Channel *shared) {
+    channel = shared;
+    allocator.may_fail = allocation_may_fail;
+    ObjRef names = oracle_require(PyDict_New());
+    idle_code = oracle_require(PyRun_String("(lambda *args, **kwargs: None).__code__", Py_eval_input, names, names));
+    Py_DECREF(names);
+    oracle_start((OracleHost){.write = ignore_text, .unraisable = note_unraisable});
+}

@@ -1,0 +1,1 @@
+"""A C extension, or the C modules of the standard library, as the subject."""

@@ -1,0 +1,112 @@
+"""What the checker says of a failing program, and the symptom that it comes to."""
+
+import re
+from dataclasses import dataclass
+
+from harness.subjects import blame
+from harness.subjects.crash import read_crash
+from harness.subjects.stacks import read_stacks, symbolized
+from harness.subjects.verdict import Symptom
+
+# Special methods that share one C function.
+_SLOTS = {
+    "__eq__": "__ne__ __lt__ __le__ __gt__ __ge__",
+    **{f"__{name}__": f"__r{name}__" for name in ("add", "sub", "mul", "mod", "divmod", "pow", "and", "or", "xor")},
+    **{f"__{name}__": f"__r{name}__" for name in ("lshift", "rshift", "floordiv", "truediv", "matmul")},
+}
+_SLOT_OF = {other: name for name, others in _SLOTS.items() for other in others.split()}
+_LONGEST_DETAIL = 110
+
+
+@dataclass(frozen=True)
+class Fault:
+    """As fuzzers/module/channel.h describes it."""
+
+    kind: str
+    check: str
+    cause: str
+    running: str
+    blamed: str
+    hook: str
+    detail: str
+    counted: str
+    length: int  # of the program, in top-level statements
+    statement: int
+    raised: int
+    status: int
+    log: str
+    script: str
+
+    @property
+    def owner(self) -> str:
+        """The type or module whose operation is blamed."""
+        used = re.fullmatch(r".*\((.*)\)", self.blamed)
+        return used[1] if used else self.blamed.removeprefix("del ").removesuffix(" = ...").rpartition(".")[0]
+
+    @property
+    def is_in_teardown(self) -> bool:
+        return self.statement >= self.length
+
+    @property
+    def symptom(self) -> Symptom:
+        function, log = self._function_and_log() if self.kind == "crash" else (None, None)
+        owner, dot, member = self.blamed.rpartition(".")
+        place = f"{owner}{dot}{_SLOT_OF.get(member, member)}"
+        if self.check == "collection" or self.cause == "depth" or self.check == "laws":
+            place = self.owner
+        # One bad state trips many functions, and where a stack runs out is chance.
+        names_function = function and self.cause not in ("state", "depth")
+        parts = [
+            self.check,
+            place,
+            self.cause if self.cause in ("uninitialized", "depth", "allocation") else "",
+            function if names_function else self.detail if self.check == "laws" else "",
+        ]
+        ours, _, theirs = self.detail.partition("\n") if self.check == "twin" else ("", "", "")
+        return Symptom(
+            self.kind,
+            ": ".join(filter(None, parts)),
+            self._summary(function),
+            category="allocation" if self.cause == "allocation" else self.check,
+            runtime=ours or None,
+            oracle=theirs or None,
+            log=log,
+            function=function if names_function else None,
+            cause=f"{self.cause} {self.hook}".strip(),
+            place=place,
+        )
+
+    def _function_and_log(self) -> tuple[str | None, str]:
+        crash = read_crash(self.status, self.log)
+        log = symbolized(self.log)
+        stack = next(iter(read_stacks(log)), [])
+        function = crash.function if crash and crash.function else blame.blame(stack)
+        # In a stripped library, the first function with a name would be a bystander.
+        names = [frame.function for frame in stack if "/libc." not in frame.binary]
+        return None if function in names and "" in names[: names.index(function)] else function, log
+
+    def _summary(self, function: str | None) -> str:
+        circumstance = {
+            "hook": f" when {self._hook_name()} interferes",
+            "uninitialized": " before __init__",
+            "allocation": " when an allocation fails",
+        }.get(self.cause, "")
+        where = f", in {function}" if function else ""
+        if self.check == "memory" and self.cause == "state" and self.running != self.blamed:
+            return f"after {self.blamed}, {self.running} crashes{where}"
+        if self.check == "memory" and self.cause == "depth":
+            return f"a long chain of {self.owner} crashes"
+        detail = re.sub(r" at 0x\w+", "", self.detail)[:_LONGEST_DETAIL]
+        return {
+            "memory": f"{self.blamed} crashes{circumstance}{where}",
+            "errors": f"{self.blamed} raises SystemError{circumstance}: {detail}",
+            "swallowed": f"{self.blamed} swallows a KeyboardInterrupt from {self._hook_name()}",
+            "counts": f"{self.blamed} {f'moves the count of {self.counted}' if self.counted else 'leaks memory'}"
+            f"{circumstance}",
+            "collection": f"a cycle through {self.owner or self.blamed} is never collected",
+            "laws": f"{self.owner}: {detail}",
+            "twin": f"{self.blamed} differs from its twin",
+        }[self.check]
+
+    def _hook_name(self) -> str:
+        return "a callback" if re.fullmatch(r"f[0-9]+", self.hook) else self.hook

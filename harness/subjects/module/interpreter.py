@@ -1,0 +1,106 @@
+"""The CPython in which the modules are imported. Whatever runs in it runs confined."""
+
+import hashlib
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.subjects.cpython.oracle import Oracle
+from harness.subjects.crash import REPORT_SETTINGS
+from harness.system import build, processes
+from harness.system.errors import UserError
+from harness.system.processes import Ended
+
+HOST = build.BUILD / "module"
+CONFINER = HOST / "objfuzz-confine"
+CHECKER = HOST / "objfuzz-module-check"
+INSIDE = Path(__file__).with_name("inside")
+_SERVER = "objfuzz_module.so"
+_CONFINEMENT_FAILED = 125
+_SCRIPT_SECONDS = 20
+_SCRIPT_BYTES = 4 << 30
+_OUTPUT_BYTES = 16 << 20
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    oracle: Oracle
+    folders: Sequence[Path]  # that come first on its path
+    preload: str = ""  # the sanitizer that an extension needs and the interpreter lacks
+
+    @classmethod
+    def named(cls, python: Path | None, folders: Sequence[Path]) -> Interpreter:
+        oracle = Oracle.named(python or Path(sys.executable))
+        if oracle.is_free_threaded:
+            raise UserError(f"--module cannot use {oracle.name}: it needs a build with the GIL")
+        return cls(replace(oracle, is_pinned=python is None), folders)
+
+    @property
+    def has_asan(self) -> bool:
+        return self.oracle.binaries.has_asan or bool(self.preload)
+
+    @property
+    def allocator(self) -> str:
+        return "malloc" if self.has_asan else "debug"
+
+    @property
+    def build_folder(self) -> Path:
+        """Environments that share their headers share the server."""
+        headers = {name: path for name, path in self.oracle.module_variables.items() if "include" in name}
+        digest = hashlib.sha256(json.dumps([self.oracle.version, headers]).encode()).hexdigest()
+        return HOST / f"{self.oracle.version}-{digest[:8]}"
+
+    def ensure(self) -> None:
+        build.ensure(CONFINER, CHECKER)
+        variables = {name: path for name, path in self.oracle.module_variables.items() if "include" in name}
+        variables["objects"] = "build/module"
+        build.ensure_modules(self.build_folder, variables, [_SERVER], rules="ninja/module/server.ninja")
+
+    def server_environment(self, settings: Mapping[str, object]) -> dict[str, str]:
+        """For a host, which is a worker or the checker."""
+        places = {"search_path": [*map(str, self.folders)], "build": str(self.build_folder)}
+        return {
+            **REPORT_SETTINGS,
+            **({"OBJFUZZ_PRELOAD": self.preload} if self.preload else {}),
+            "OBJFUZZ_PYTHON": str(self.oracle.executable),
+            "OBJFUZZ_SERVER": str(INSIDE / "objfuzz_server.py"),
+            "OBJFUZZ_SUBJECT": ascii({**settings, **places}),
+            "PYTHONMALLOC": self.allocator,
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            # A forked runner would wait for ever for a library's pool of threads.
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+
+    def run_script(self, source: bytes, settings: Mapping[str, str]) -> Ended:
+        with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
+            script, scratch = Path(folder, "repro.py"), Path(folder, "scratch")
+            script.write_bytes(source)
+            scratch.mkdir()
+            environment = {**REPORT_SETTINGS, "PYTHONPATH": os.pathsep.join(map(str, self.folders)), **settings}
+            command = [CONFINER, scratch, self.oracle.executable, "-B", script]
+            ended = processes.run(command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES)
+        if ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
+            raise UserError(ended.complaint)
+        return ended
+
+
+@dataclass(frozen=True)
+class OnInterpreter:
+    """A side on which a repro runs."""
+
+    interpreter: Interpreter
+    name: str
+    settings: Mapping[str, str]
+
+    @property
+    def command(self) -> str:
+        return " ".join([*(f"{name}={value}" for name, value in self.settings.items()), "python repro.py"])
+
+    def run(self, source: bytes) -> Ended:
+        return self.interpreter.run_script(source, self.settings)

@@ -1,0 +1,234 @@
+"""The C types and functions of some modules, in one CPython alone."""
+
+import hashlib
+import json
+import socket
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.subjects.crash import read_crash
+from harness.subjects.interface import (
+    AFL,
+    GENERATOR,
+    LIBFUZZER,
+    FuzzTarget,
+    Profile,
+    Remarks,
+    Sides,
+    Subject,
+)
+from harness.subjects.module import repro
+from harness.subjects.module.faults import Fault
+from harness.subjects.module.interpreter import CHECKER, HOST, INSIDE, Interpreter, OnInterpreter
+from harness.subjects.module.reach import Reach
+from harness.subjects.totals import Totals
+from harness.subjects.verdict import NO_CRASH, Cut, Reduction, Symptom, Verdict
+from harness.system import build, processes
+from harness.system.errors import UserError
+from harness.system.files import from_json
+from harness.system.processes import Ended
+
+_AFL_MUTATOR = build.BUILD / "afl/mutator.so"
+_RUNS_A_SECOND = 100  # that a reduction may count on
+_MOST_RUNS = 2500
+
+
+@dataclass(frozen=True)
+class _Answer:
+    fault: Fault | None
+    ops: int
+    was_cut: bool
+    is_complete: bool
+
+
+@dataclass(frozen=True)
+class _Installed:
+    files: list[str]  # of the subject's code
+    versions: list[str]
+
+
+class ModuleSubject(Subject):
+    target = "module"
+    engines = (LIBFUZZER, AFL, GENERATOR)
+    side_names = ("module", "twin")
+
+    def __init__(self, names: list[str], interpreter: Interpreter, twin: str | None, setup: Path | None) -> None:
+        self._names, self._interpreter, self._twin, self._setup = names, interpreter, twin, setup
+        self._installed: _Installed | None = None
+        self._faults: dict[bytes, Fault] = {}  # of reduced programs
+        oracle = interpreter.oracle
+        self.name = f"{', '.join(names)} on {oracle.name}"
+        self.compares = twin is not None
+        self.flags = [f"--module={','.join(names)}", *(f"--module-path={one}" for one in interpreter.folders)]
+        self.flags += [] if oracle.is_pinned else [f"--oracle={oracle.executable}"]
+        self.flags += [f"--{flag}={value}" for flag, value in (("twin", twin), ("setup", setup)) if value]
+
+    # ---- What it is ----
+
+    def ensure(self) -> None:
+        if self._installed:
+            return
+        self._interpreter.ensure()
+        try:
+            self._installed = self._find_installed()
+        except UserError as error:
+            if "undefined symbol: __asan_" not in str(error) or self._interpreter.has_asan:
+                raise
+            self._interpreter = replace(self._interpreter, preload=build.sanitizer_library("asan"))
+            self._installed = self._find_installed()
+
+    def _find_installed(self) -> _Installed:
+        return from_json(_Installed, json.loads(self._ask("installed")))
+
+    def _installation(self) -> _Installed:
+        self.ensure()
+        assert self._installed
+        return self._installed
+
+    def identity(self) -> str:
+        digest = hashlib.sha256(self._interpreter.oracle.binaries.digest.encode())
+        for path in [*map(Path, self._installation().files), *([self._setup] if self._setup else [])]:
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+    def is_same(self, name: str, flags: Sequence[str]) -> bool:
+        """A fix may be tried in another folder or environment."""
+        return self.flags[0] in flags and name == self.name
+
+    def profile(self) -> Profile:
+        versions = [*self._installation().versions, self._interpreter.oracle.name]
+        return Profile("+".join(self._names), ", ".join(versions))
+
+    # ---- Checks ----
+
+    def _environment(self) -> dict[str, str]:
+        settings = {"names": self._names, "twin": self._twin, "setup": self._setup and str(self._setup)}
+        return self._interpreter.server_environment(settings)
+
+    def _ask(self, *arguments: str | Path) -> bytes:
+        with tempfile.TemporaryDirectory(prefix="objfuzz-") as scratch:
+            ended = processes.run([CHECKER, scratch, *arguments], self._environment())
+        if ended.status != 0:
+            raise UserError(ended.complaint)
+        return ended.stdout
+
+    def _answers(self, batch: Sequence[bytes]) -> list[_Answer]:
+        with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
+            paths = [Path(folder, str(number)) for number in range(len(batch))]
+            for path, program in zip(paths, batch, strict=True):
+                path.write_bytes(program)
+            lines = self._ask("check", *paths).splitlines() if batch else []
+        return [from_json(_Answer, json.loads(line)) for line in lines]
+
+    def check(self, batch: Sequence[bytes]) -> list[Verdict]:
+        stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
+        return [
+            Verdict(answer.fault and answer.fault.symptom, stopped if answer.was_cut else None, ops=answer.ops)
+            for answer in self._answers(batch)
+        ]
+
+    def check_script(self, path: Path) -> Verdict:
+        """A script fails if it crashes or, as a repro does, ends with an exception."""
+        try:
+            source = path.read_bytes()
+        except OSError as error:
+            return Verdict(error=f"{path}: {error.strerror}")
+        for side in self._faulty_sides():
+            ended = side.run(source)
+            if crash := None if ended.limit else read_crash(ended.status, ended.stderr):
+                return Verdict(Symptom("crash", crash.signature, crash.title, log=crash.report))
+            if ended.limit:
+                return Verdict(cut=Cut("limit", ended.limit))
+            if ended.complaint.startswith(("SyntaxError", "IndentationError", "ModuleNotFoundError")):
+                return Verdict(error=f"{path}: {ended.complaint}")
+            if ended.status != 0:
+                error_name = ended.complaint.partition(":")[0]
+                return Verdict(Symptom("error", error_name, ended.complaint, log=ended.stderr))
+        return Verdict(cut=Cut(NO_CRASH, "it exited 0"))
+
+    def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+        with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
+            path = Path(folder, "program")
+            path.write_bytes(program)
+            runs = _MOST_RUNS if seconds is None else int(seconds * _RUNS_A_SECOND)
+            answer = from_json(_Answer, json.loads(self._ask("reduce", path, str(runs))))
+            reduced = path.read_bytes()
+        if not answer.fault:
+            return None
+        self._faults[reduced] = answer.fault
+        return Reduction(reduced, answer.fault.symptom, answer.is_complete)
+
+    def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
+        return next((index for index, other in enumerate(others) if _is_same(one.symptom, other.symptom)), None)
+
+    # ---- Repros ----
+
+    def _faulty_sides(self) -> list[OnInterpreter]:
+        interpreter = self._interpreter
+        plain = {"LD_PRELOAD": interpreter.preload} if interpreter.preload else {}
+        checked = {**plain, "PYTHONMALLOC": interpreter.allocator}
+        return [OnInterpreter(interpreter, self.name, settings) for settings in (plain, checked)]
+
+    def sides(self, reduction: Reduction) -> Sides:
+        """Without the debug allocator, a use after free crashes only by luck."""
+        plain, checked = self._faulty_sides()
+        symptom = reduction.symptom
+        if symptom.kind == "crash" and (symptom.cause or "").startswith(("hook", "state")):
+            return Sides([checked])
+        return Sides([plain, checked] if symptom.kind in ("crash", "invariant") else [plain])
+
+    def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
+        fault = self._faults.pop(reduction.program, None) or self._answers([reduction.program])[0].fault
+        return repro.candidates(fault, self._names, self._twin, self._setup) if fault else iter(())
+
+    def fails_alike(self, ended: Ended, symptom: Symptom) -> bool:
+        if symptom.kind == "crash" or ended.limit:
+            return symptom.is_shown_by(ended)
+        if symptom.signature.startswith("errors"):
+            return ended.complaint.startswith("SystemError") or "SystemError" in ended.stderr and ended.status < 0
+        return ended.status == 1 and ended.complaint.startswith("AssertionError")
+
+    # ---- Fuzzing ----
+
+    def _knowledge_name(self) -> str:
+        """What was learned holds for one build of both sides. Machines cannot share a mapped file."""
+        server = build.fingerprint(self._interpreter.build_folder / "objfuzz_module.so")
+        described = build.fingerprint(INSIDE / "objfuzz_describe.py")
+        key = f"{self.identity()} {server} {described} {socket.gethostname()}"
+        return f"knowledge-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
+
+    def fuzz_target(self, engine: str, *, sanitized: bool) -> FuzzTarget:
+        self.ensure()
+        program = HOST / f"{engine}-module"
+        build.ensure(program, *([_AFL_MUTATOR] if engine == AFL else []))
+        environment = self._environment() | {"OBJFUZZ_KNOWLEDGE": self._knowledge_name()}
+        if engine == AFL:
+            environment |= {"AFL_CUSTOM_MUTATOR_LIBRARY": str(_AFL_MUTATOR), "OBJFUZZ_OFFERS": "import"}
+        return FuzzTarget([str(program)], environment)
+
+    def with_planted_faults(self) -> Mapping[str, Subject]:
+        """No fault can be planted in somebody else's code."""
+        return {}
+
+    def remarks(self, totals: Totals, state: Path) -> Remarks:
+        knowledge = state.absolute() / self._knowledge_name()
+        for outdated in set(state.absolute().glob("knowledge-*")) - {knowledge}:
+            outdated.unlink(missing_ok=True)
+        if not knowledge.exists():
+            return Remarks()
+        return from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
+
+
+def _is_same(one: Symptom, other: Symptom) -> bool:
+    """Where a use after free crashes is partly chance, and one function can be reached by several methods."""
+    if one.kind != other.kind or one.category != other.category:
+        return False
+    if one.signature == other.signature:
+        return True
+    causes = [(symptom.cause or "").partition(" ")[0] for symptom in (one, other)]
+    is_same_harm = one.place == other.place and one.cause == other.cause and causes[0] == "hook"
+    is_same_function = one.function is not None and one.function == other.function
+    owners = [(symptom.place or "").rpartition(".")[0] for symptom in (one, other)]
+    return is_same_harm or (is_same_function and owners[0] == owners[1]) if one.kind == "crash" else False
