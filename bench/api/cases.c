@@ -9,7 +9,7 @@
 
 static long size;
 static ObjRef *objects, *others;
-static ObjRef cls, dict, list;
+static ObjRef cls, dict, list, keyword_names;
 static Obj *present_name, *absent_name, *method_name;
 
 static ObjRef require(ObjRef result) {
@@ -53,6 +53,10 @@ static ObjRef new_value(long i) {
     obj_decref(items[0]);
     obj_decref(items[1]);
     return tuple;
+}
+
+static ObjRef new_number(long i) {
+    return new_value(i % 2 + i * 4);
 }
 
 static ObjRef new_instance(long i) {
@@ -104,6 +108,14 @@ static void hash(void) {
             abort();
 }
 
+static void arithmetic(void) {
+    for (long i = 0; i < size; i++) {
+        discard(obj_binary(objects[i], objects[i], OBJ_ADD));
+        discard(obj_binary(objects[i], objects[0], OBJ_MULTIPLY));
+        discard(obj_binary(objects[i], objects[0], OBJ_REMAINDER));
+    }
+}
+
 static void attribute_hit(void) {
     for (long i = 0; i < size; i++)
         discard(obj_get_attr(objects[i], present_name));
@@ -120,6 +132,14 @@ static void attribute_miss(void) {
 static void method_call(void) {
     for (long i = 0; i < size; i++)
         discard(call_method_with(objects[i], method_name, OBJ_NONE));
+}
+
+/* `items.sort(key=None, reverse=False)` on one item, so that the call is most of the work. */
+static void keyword_call(void) {
+    ObjRef sort = require(obj_get_attr((Obj *)&obj_list_type, obj_static_name("sort")));
+    for (long i = 0; i < size; i++)
+        discard(obj_call_keywords(sort, (Obj *[]){objects[i], OBJ_NONE, OBJ_FALSE}, 1, keyword_names));
+    obj_decref(sort);
 }
 
 static void item(void) {
@@ -191,9 +211,11 @@ static const Case cases[] = {
     {.name = "allocate and free", .pass = allocate_and_free},
     {.name = "compare", .make = new_twin_values, .pass = compare},
     {.name = "hash", .make = new_value, .pass = hash},
+    {.name = "arithmetic", .make = new_number, .pass = arithmetic},
     {.name = "attribute hit", .make = new_instance, .pass = attribute_hit},
     {.name = "attribute miss", .make = new_instance, .pass = attribute_miss},
     {.name = "method call", .make = new_list, .pass = method_call},
+    {.name = "keyword call", .make = new_list, .pass = keyword_call},
     {.name = "item", .make = new_key, .pass = item},
     {.name = "repr", .make = new_value, .pass = repr},
     {.name = "cell", .pass = cell},
@@ -230,6 +252,7 @@ static void set_up(const Case *chosen) {
     cls = new_class();
     dict = obj_dict_new();
     list = obj_list_from_array(NULL, 0);
+    keyword_names = obj_tuple_from_array((Obj *[]){obj_static_name("key"), obj_static_name("reverse")}, 2);
     if (!chosen->is_made_elsewhere) {
         make_objects(chosen);
         return;

@@ -7,6 +7,7 @@
 
 #include "oracle/backend.h"
 
+#define obj_list_type PyList_Type
 #define obj_type_type PyType_Type
 #define obj_str_new PyUnicode_FromString
 #define OBJ_EQ Py_EQ

@@ -48,8 +48,8 @@ ObjRef obj_create_and_init(ObjType *type, Obj *const *args, ObjSize count, const
 
 static OBJ_FAST_PATH ObjRef type_call_keywords(Obj *self, Obj *const *args, ObjSize count,
                                                const ObjKeywords *keywords) {
-    if (self == &obj_type_type.head && count == 1)
-        return keywords ? obj_refuse_keywords("type") : obj_retain(&args[0]->type->head);
+    if (self == &obj_type_type.head && count == 1 && !keywords)
+        return obj_retain(&args[0]->type->head);
     if (self == &obj_type_type.head && count != 3)
         return obj_raise(&obj_exc_TypeError, "type() takes 1 or 3 arguments");
     return obj_create_and_init((ObjType *)self, args, count, keywords);

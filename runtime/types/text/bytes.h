@@ -26,8 +26,8 @@ void obj_make_shared_bytes(void);
 int obj_is_bytes_like(const Obj *object);
 /* New, exact bytes for the caller to fill, never the shared ones. */
 ObjRef obj_bytes_alloc(ObjSize size);
-/* Absent means that the object has no `__bytes__`. */
-int obj_call_bytes_hook(Obj *source, ObjRef *bytes);
+/* Calls a bound `__bytes__` and checks the result. */
+ObjRef obj_call_bytes_method(ObjRef method);
 /* The `create` slots. */
 ObjRef obj_bytes_create(ObjType *type, Obj *const *args, ObjSize count);
 ObjRef obj_bytes_create_keywords(ObjType *type, Obj *const *args, ObjSize count, const ObjKeywords *keywords);

@@ -92,32 +92,35 @@ static ObjRef bytes_from_iterable(Obj *source) {
     return obj_raise(&obj_exc_TypeError, "cannot convert '%.200s' object to bytes", source->type->name);
 }
 
-int obj_call_bytes_hook(Obj *source, ObjRef *bytes) {
+ObjRef obj_call_bytes_method(ObjRef method) {
+    ObjRef bytes = obj_call(method, NULL, 0);
+    obj_decref(method);
+    if (bytes && !obj_is_bytes(bytes)) {
+        obj_raise(&obj_exc_TypeError, "__bytes__ returned non-bytes (type %.200s)", bytes->type->name);
+        obj_clear(&bytes);
+    }
+    return bytes;
+}
+
+/* Absent means that the object has no `__bytes__`. */
+static int call_bytes_hook(Obj *source, ObjRef *bytes) {
     ObjRef method;
     int found = obj_lookup_special(source, OBJ_NAME(__bytes__), &method);
-    *bytes = NULL;
-    if (found <= 0)
-        return found;
-    *bytes = obj_call(method, NULL, 0);
-    obj_decref(method);
-    if (*bytes && !obj_is_bytes(*bytes)) {
-        obj_raise(&obj_exc_TypeError, "__bytes__ returned non-bytes (type %.200s)", (*bytes)->type->name);
-        obj_clear(bytes);
-    }
-    return *bytes ? 1 : -1;
+    *bytes = found > 0 ? obj_call_bytes_method(method) : NULL;
+    return found > 0 && !*bytes ? -1 : found;
 }
 
 ObjRef obj_bytes(Obj *object) {
     if (object->type == &obj_bytes_type)
         return obj_retain(object);
     ObjRef bytes;
-    return obj_call_bytes_hook(object, &bytes) != 0 ? bytes : bytes_from_iterable(object);
+    return call_bytes_hook(object, &bytes) != 0 ? bytes : bytes_from_iterable(object);
 }
 
 /* Unlike obj_bytes, the constructor takes an int as a size. */
 static ObjRef bytes_from_argument(Obj *source) {
     ObjRef bytes;
-    if (obj_call_bytes_hook(source, &bytes) != 0)
+    if (call_bytes_hook(source, &bytes) != 0)
         return bytes;
     if (obj_is_str(source))
         return obj_raise(&obj_exc_TypeError, "string argument without an encoding");

@@ -146,18 +146,22 @@ static ObjRef latin1_of(const Obj *bytes) {
     return obj_str_from_chars(obj_bytes_buffer(bytes), 1, obj_var_size(bytes));
 }
 
+/* An error in binding `__bytes__` is replaced, as if there were none. */
 static ObjRef convert_bytes(Obj *value) {
     if (obj_is_bytes(value))
         return latin1_of(value);
-    ObjRef text;
-    if (obj_call_bytes_hook(value, &text) == 0 && obj_is_bytes_like(value) == 0)
-        return obj_raise(
-            &obj_exc_TypeError,
-            "%%b requires a bytes-like object, or an object that implements __bytes__, not '%.100s'",
-            value->type->name);
-    if (text)
-        obj_replace(&text, latin1_of(text));
-    return text;
+    ObjRef method;
+    if (obj_lookup_special(value, OBJ_NAME(__bytes__), &method) > 0) {
+        ObjRef text = obj_call_bytes_method(method);
+        if (text)
+            obj_replace(&text, latin1_of(text));
+        return text;
+    }
+    if (obj_is_bytes_like(value) == 0)
+        obj_raise(&obj_exc_TypeError,
+                  "%%b requires a bytes-like object, or an object that implements __bytes__, not '%.100s'",
+                  value->type->name);
+    return NULL;
 }
 
 static ObjRef convert_character(Obj *value, bool is_bytes) {
