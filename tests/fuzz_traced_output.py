@@ -13,20 +13,21 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from harness.subjects.external.session import standalone
 
 from harness.subjects.external import cases
-from harness.subjects.external.difference import first_difference
+from harness.subjects.external.difference import differences
 from harness.subjects.external.interpreter import ORACLE, Outcome
 from harness.subjects.external.probes import every_probe
-from harness.subjects.external.trace import BEGIN, END, read_trace
+from harness.subjects.external.runner import PRELUDE, framed
+from harness.subjects.external.trace import BEGIN, END, MASKS, Trace, read_traces
 from harness.system import build
 from harness.system.processes import Ended
 
 PROGRAMS = 20
 PIECES = [
     *(f"\n{marker}\n".encode() for marker in (BEGIN, END)),
-    *(f"\n1 {kind} ".encode() for kind in ("start", "value", "enter", "raise", "final", "done", "limit")),
+    *(f"\n1 {kind} ".encode() for kind in ("value", "enter", "raise", "limit")),
+    *(b"\n0 start\n", b"1e+f", b"set(", b"type('", b"NameError('"),
     *(
         b"<",
         b">",
@@ -42,7 +43,7 @@ PIECES = [
         b"\0",
         b"\xff",
     ),
-    *(b" at 0x", b"9" * 5000, b"<SystemError>", b"Traceback (most recent call last):\n", b'  File "x"\n'),
+    *(b" at 0x", b"9" * 5000, b"SystemError(", b"Traceback (most recent call last):\n", b'  File "x"\n'),
 ]
 
 
@@ -64,19 +65,21 @@ def damaged(output, others, chance):
     return output
 
 
-def check(case, expected, output):
-    trace = read_trace(output.decode(errors="replace"))
-    assert trace.events[-1].kind in ("done", "failed", "limit")
+def check(case, output):
+    ended, unfinished = read_traces(output.decode(errors="replace"))
+    assert END.encode() in output or not ended
+    trace = ended[0] if ended else Trace(unfinished)
     assert all(event.detail.isascii() and event.detail.isprintable() for event in trace.events)
-    assert END.encode() in output or not trace.is_whole
-    assert first_difference(case, trace, trace) is None
-    if difference := first_difference(case, expected, trace):
-        assert trace.events != expected.events
-        assert difference.shape and all(difference.sides)
-        for probe in every_probe():
-            probe.explains("r0 = [x.y] is {K0(): 1}", difference.brief)
-    else:
-        assert [event[:2] for event in trace.events] == [event[:2] for event in expected.events]
+    for masked in (), tuple(MASKS):
+        found = list(differences(case, trace, masked))
+        for difference in found[:3]:
+            assert difference.expected != difference.actual
+            assert difference.key and all(difference.sides)
+            for probe in every_probe():
+                probe.explains("r0 = [x.y] is {K0(): 1}", difference.brief)
+        if not found:
+            shown, wanted = Trace(trace.statements[: len(case.expected)]), Trace(case.expected)
+            assert [event[:2] for event in shown.events] == [event[:2] for event in wanted.events]
     for errors in (b"", output):
         Outcome.of(Ended(1, output, errors.decode(errors="replace"))).shown.encode()
 
@@ -84,18 +87,15 @@ def check(case, expected, output):
 def fuzz(seed, goes_on):
     """Gives how many outputs were tried. `goes_on` is asked with that number before each."""
     build.ensure(cases.TOOL)
-    chance, samples = random.Random(seed), []
-    for case in cases.generate(seed, [], [], PROGRAMS, []):
-        output = ORACLE.run_source(standalone(case.source)).output
-        if (trace := read_trace(output)).is_whole:
-            samples.append((case, trace, output.encode()))
-    outputs = [output for _, _, output in samples]
+    chance, batch = random.Random(seed), cases.generate(seed, "", [], [], PROGRAMS)
+    samples = [(case, ORACLE.run_source(PRELUDE + framed(case.source)).stdout) for case in batch]
+    outputs = [output for _, output in samples]
     for tried in itertools.count():
         if not goes_on(tried):
             return tried
-        case, expected, output = chance.choice(samples)
+        case, output = chance.choice(samples)
         try:
-            check(case, expected, output := damaged(output, outputs, chance))
+            check(case, output := damaged(output, outputs, chance))
         except Exception as error:
             error.add_note(f"seed {seed}, output {tried}: {output!r}")
             raise

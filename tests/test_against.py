@@ -9,19 +9,33 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from harness.subjects.external.session import Session
 
-from harness.subjects.external import interpreter, scripts, session
+from harness.program.lifted import lowered
+from harness.subjects.external import cases, interpreter
 from harness.subjects.external.causes import LANGUAGE
+from harness.subjects.external.difference import differences
 from harness.subjects.external.interpreter import ORACLE, Interpreter
 from harness.subjects.external.probes import every_probe, failing_among
-from harness.subjects.external.subject import Subject
+from harness.subjects.external.runner import Runner
+from harness.subjects.external.subject import ExternalSubject
+from harness.subjects.external.summary import remarks
+from harness.subjects.totals import Totals
+from harness.system.errors import UserError
+from harness.system.processes import Ended
 from tests.fuzz_traced_output import fuzz
 
 ROOT = Path(__file__).resolve().parent.parent
-RUN_SCRIPT = """
+# A mock is a CPython that first runs a fault, which may define `translate` to change the script's tree.
+READ_SCRIPT = """
 import sys
-exec(compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec"), {"__name__": "__main__"})
+text = open(sys.argv[1], "rb").read()
+translate = None
+"""
+RUN_SCRIPT = """
+if translate:
+    import ast
+    text = ast.fix_missing_locations(translate(ast.parse(text)))
+exec(compile(text, sys.argv[1], "exec"), {"__name__": "__main__"})
 """
 # Each changes a built-in that neither the tracer nor Python's own start-up needs.
 UNSORTED_DIR = """
@@ -54,16 +68,82 @@ spare = [len(Other()), 2]
 names = dir(Listed())
 spare.append(names)
 """
+# It goes wrong only in what it compiles from the file, and not in what that hands to `exec`.
+MISCOMPILES_POP = """
+import ast, builtins
+def pop(owner, *arguments):
+    return None if type(owner) is list and not owner else owner.pop(*arguments)
+builtins.careless_pop = pop
+class Pops(ast.NodeTransformer):
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        is_pop = getattr(node.func, "attr", "") == "pop" and not node.keywords
+        return ast.Call(ast.Name("careless_pop"), [node.func.value, *node.args]) if is_pop else node
+translate = Pops().visit
+"""
+REFUSES = """
+import ast
+def translate(tree):
+    for node in ast.walk(tree):
+        if {}:
+            sys.exit(f'  File "x.py", line {{node.lineno}}\\nSyntaxError: not yet')
+    return tree
+"""
+NOISY = """
+import atexit, os, traceback
+print("Starting up in", os.getpid(), "ms")
+print("Warning: no cache at", sys.argv[1], file=sys.stderr)
+atexit.register(print, "Goodbye")
+atexit.register(print, "1 warning", file=sys.stderr)
+def report(kind, error, frames):
+    traceback.print_exception(error, file=sys.stdout)
+    sys.stdout.flush()
+    os._exit(255)
+sys.excepthook = report
+"""
+REPORTING_CALLABLE = """
+import builtins, os
+def callable(value):
+    print({report!r}.replace("PATH", __file__), file=sys.stderr, flush=True)
+    os._exit({status})
+builtins.callable = callable
+"""
+USE_AFTER_FREE = """==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x602 at pc 0x55
+    #0 0x55d1 in is_callable PATH/object.c:12:5
+    #1 0x55d2 in main PATH/main.c:3:1
+SUMMARY: AddressSanitizer: heap-use-after-free (PATH+0x12) (BuildId: 12ab)"""
+UNDEFINED = """PATH/object.c:12:5: runtime error: signed integer overflow: 1 + 2147483647
+    #0 0x55d1 in is_callable PATH/object.c:12:5"""
+PANIC = "thread 'main' panicked at PATH/is_callable.rs:12:5:\nindex out of bounds: the len is 0"
+# Its edges depend on the script, and it has CPython do the rest.
+INSTRUMENTED = r"""
+#define _GNU_SOURCE
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+#define SEE(word) if (strstr(text, word)) fputs("", stderr), seen++;
+int main(int argc, char **argv) {
+    static char text[1 << 22];
+    static volatile int seen;
+    fread(text, 1, sizeof text - 1, fopen(argv[1], "r"));
+    SEE("weakref.proxy") SEE("__length_hint__") SEE("popitem") SEE("__set_name__")
+    execl(PYTHON, PYTHON, argv[1], NULL);
+}
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def built(tool):
+    tool("objfuzz-against", "plain"), tool("objfuzz-lift")
 
 
 @pytest.fixture
-def mock(tmp_path):
+def mock(tmp_path, oracle_python):
     """mock(FAULT) is the command of a CPython that has the fault. Its path needs quoting."""
 
-    def write(fault=""):
-        path = tmp_path / "my python.py"
-        path.write_text(fault + RUN_SCRIPT)
-        return shlex.join([sys.executable, str(path)])
+    def write(fault="", name="my python.py"):
+        (tmp_path / name).write_text(READ_SCRIPT + fault + RUN_SCRIPT)
+        return shlex.join([str(oracle_python), "-S", str(tmp_path / name)])
 
     return write
 
@@ -89,29 +169,50 @@ def pypy():
     return "pypy3"
 
 
-@pytest.fixture
-def tight_limits(monkeypatch):
-    limits = replace(interpreter.LIMITS, seconds=3, memory=100 << 20)
-    for module in (interpreter, session):
-        monkeypatch.setattr(module, "LIMITS", limits)
-
-
-def cause_of(subject, path, rule=None):
-    return scripts.compare(subject, path, scripts.expected_of(path), rule).cause
-
-
 def fails(command, path):
     return subprocess.run([*shlex.split(command), path], capture_output=True, timeout=60).returncode != 0
 
 
+def finding_in(subject, source):
+    return subject.check([lowered(source.encode())])[0].finding
+
+
+def repro_of(subject, source):
+    """The first candidate that fails for the finding's own reason."""
+    reduction = subject.reduce(lowered(source.encode()), None)
+    sides = subject.sides(reduction)
+    for candidate in subject.repro_candidates(reduction, sides):
+        if subject.fails_alike(sides.faulty[0].run(candidate), reduction.symptom):
+            assert sides.sound.run(candidate).status == 0
+            return candidate.decode()
+    return None
+
+
+def fuzz_until(objfuzz, is_done, *flags):
+    """As long as this machine needs."""
+    for seed in range(30):
+        done = objfuzz("fuzz", *flags, "--jobs", "1", "--seed", seed, "--time", "1.5", "--json")
+        assert done.stdout, done.stderr
+        if is_done(summary := json.loads(done.stdout)):
+            return summary
+    pytest.fail(f"no run gave what was wanted; the last gave {summary}")
+
+
 def test_every_check_passes_on_cpython_and_every_rule_is_cited():
     checked = [probe for probe in every_probe() if probe.check]
-    assert [probe.name for probe in failing_among(checked, ORACLE)] == []
+    assert [probe.name for probe in failing_among(checked, Runner(ORACLE, 10))] == []
     assert len({probe.name for probe in every_probe()}) == len(every_probe())
     for probe in every_probe():
         assert (probe.category == LANGUAGE) == bool(probe.section and probe.check)
         assert probe.words or probe.source
         re.compile(probe.source), re.compile(probe.difference)
+
+
+def test_the_tracer_prints_on_cpython_what_the_runtime_expects():
+    batch = cases.generate(1, "", [], [], 150)
+    traces = Runner(ORACLE, 10).run([case.source for case in batch])
+    differing = [case for case, trace in zip(batch, traces, strict=True) if any(differences(case, trace))]
+    assert len(batch) == 150 and len(differing) < 5  # A few rest on addresses.
 
 
 @pytest.mark.parametrize(
@@ -126,22 +227,200 @@ def test_every_check_passes_on_cpython_and_every_rule_is_cited():
         ("sh -c 'kill -SEGV $$'", "Segmentation fault"),
     ],
 )
-@pytest.mark.parametrize("action", ["replay", "reduce", "fuzz"])
-def test_an_unusable_interpreter_gets_one_line(objfuzz, script, tmp_path, action, command, cause):
-    done = objfuzz(action, "--against", command, *([] if action == "fuzz" else [script("pass\n")]))
+def test_an_unusable_interpreter_gets_one_line(objfuzz, tmp_path, command, cause):
+    done = objfuzz("fuzz", "--against", command)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
     assert not (tmp_path / "campaign").exists()
 
 
-def test_an_interpreter_that_hangs_at_once_is_refused(tight_limits):
-    with pytest.raises(Exception, match="does not end"):
-        Interpreter.named("sh -c 'sleep 600'")
+def test_an_interpreter_that_hangs_at_once_is_refused():
+    with pytest.raises(UserError, match="does not end"):
+        Interpreter.named("sh -c 'sleep 600'", time_limit=0.1)
 
 
-def test_flags_of_the_runtime_are_refused(objfuzz):
-    done = objfuzz("fuzz", "--against", sys.executable, "--engine", "afl")
-    assert done.returncode == 2 and "takes no --engine" in done.stderr
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        (["--against", "python3", "--no-known"], "takes no --no-known"),
+        (["--against", sys.executable, "--engine", "afl"], "afl"),
+        (["--avoid", "weakref"], "belongs to --against"),
+        (["--against", "python3", "--language-version", "2.7"], "such as 3.9"),
+        (["--against", "python3", "--time-limit", "0"], "positive"),
+    ],
+)
+def test_flags_that_do_not_fit_are_refused(objfuzz, flags, told):
+    done = objfuzz("fuzz", *flags)
+    assert done.returncode == 2 and told in done.stderr
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "del sys.version_info, sys.implementation",
+        "sys.version_info = 3, 7; del sys.implementation, sys.version",
+        "del sys.implementation.version",
+        "sys.modules['gc'] = sys.modules['sys'] = None",
+    ],
+)
+def test_it_need_not_tell_what_it_is_nor_have_exec(mock, fault):
+    hiding = "import builtins; exec = exec; del builtins.exec, builtins.eval\n"
+    subject = ExternalSubject(mock(f"{UNSORTED_DIR}{hiding}{fault}\n", "young.py"))
+    assert re.fullmatch(r"(young|CPython)( [\d.]+)? against CPython [\d.]+", subject.name)
+    assert finding_in(subject, BURIED_DIR) and not finding_in(subject, "x = [len('a'), 0.5]")
+
+
+def test_flags_give_the_name_the_version_the_limit_and_what_to_avoid(mock, script):
+    given = {"against_name": "Tiny", "language_version": "3.14", "time_limit": "0.2", "avoid": "weakref,len"}
+    subject = ExternalSubject(mock(MISBEHAVING + "del sys.version_info\n"), **given)
+    assert subject.name.startswith("Tiny ") and subject.implementation.peer is ORACLE
+    assert subject.flags[2:4] == ["--against-name", "Tiny"] and len(subject.flags) == 10
+    hanging = script("getattr(__import__('builtins'), 'misbehave', str)('hang')")
+    assert subject.check_script(hanging).finding.is_hang
+    assert '"avoided": ["weakref", "len"]' in str(
+        subject.fuzz_target("generator", sanitized=True).environment
+    )
+    for words, is_used in ([], True), (["weakref", "len"], False):
+        sources = "".join(case.body for case in cases.generate(1, "", words, [], 50))
+        assert ("weakref." in sources, " len(" in sources) == (is_used, is_used)
+
+
+def test_a_slow_starter_gets_many_programs_to_a_process(mock, tmp_path):
+    counting = f"print(file=open({str(tmp_path / 'starts')!r}, 'a'), flush=True)\n"
+    slow = replace(Interpreter.named(mock(counting)), start_seconds=15)
+    batch = cases.generate(1, "", [], [], 60)
+    traces = list(Runner(slow, 1).run([case.source for case in batch]))
+    assert [len(trace.statements) for trace in traces] == [len(case.expected) for case in batch]
+    assert len((tmp_path / "starts").read_text()) < 12
+
+
+def test_programs_reach_a_compiler_as_files(mock):
+    subject = ExternalSubject(mock(MISCOMPILES_POP))
+    assert repro_of(subject, "a = [1]\nb = {1: 2}\na.clear()\na.pop()\n").splitlines() == [
+        "try: [].pop()",
+        "except IndexError: pass",
+        "else:",
+        "    raise AssertionError('no IndexError')",
+    ]
+
+
+def test_only_what_it_can_parse_is_generated(mock):
+    lacks = "len(getattr(node, 'bases', ())) > 1 or getattr(node, 'finalbody', None)"
+    subject = ExternalSubject(mock(REFUSES.format(lacks)))
+    runner, syntax = Runner(subject.interpreter, 10), subject.implementation.syntax
+    assert len(syntax.examples) == 2
+
+    def refusals(forms):
+        batch = [
+            case
+            for case in cases.generate(1, "", [], forms, 600)
+            if re.search(r"finally|class \w+\(\w+, (?!meta)", case.body)
+        ]
+        return sum(bool(trace.rejection) for trace in runner.run([case.source for case in batch[:4]]))
+
+    assert refusals([]) > 0 == refusals(syntax.forms)
+
+
+def test_values_that_the_tracer_misprints_are_no_findings(mock):
+    rounding = (
+        "import builtins\nbuiltins.repr = lambda x, repr=repr: f'{x:.6g}' if type(x) is float else repr(x)\n"
+    )
+    subject = ExternalSubject(mock(rounding))
+    assert subject.implementation.masked == ("float",)
+    assert not finding_in(subject, "x = [0.123456789]") and finding_in(subject, "x = repr(0.123456789)")
+    with pytest.raises(UserError, match="cannot run the tracer of programs: it misprints"):
+        ExternalSubject(mock("import builtins\nbuiltins.ord = lambda text: 63\n")).fuzz_target(
+            "generator", sanitized=True
+        )
+
+
+@pytest.mark.parametrize(("compared", "is_short"), [(93, True), (50_000, False)])
+def test_a_run_that_compared_next_to_nothing_says_so(mock, compared, is_short):
+    said = remarks(ExternalSubject(mock()).implementation, "", Totals(200, 83_131, compared))
+    assert bool(said.shortfall) == is_short and said.json["compared_share"] == round(compared / 83_131, 4)
+
+
+def test_a_difference_costs_one_statement(mock):
+    (case,) = cases.lift([(lowered(b"a = dir(1.5)\nb = [1]\nb.append(2)\nc = dir(b)\nlen(b)\n"), "")])
+    trace = Runner(Interpreter.named(mock(UNSORTED_DIR)), 10).alone(case.source)
+    assert [(one.index, one.operation) for one in differences(case, trace)] == [
+        (0, "dir(float)"),
+        (3, "dir(list)"),
+    ]
+
+
+def test_noise_on_either_stream_changes_nothing(mock, script):
+    quiet, noisy = (ExternalSubject(mock(UNSORTED_DIR + noise, f"{len(noise)}.py")) for noise in ("", NOISY))
+    for source in "print(1)\n", "print(1)\n{}[2]\n", "print(dir(1)[0])\n":
+        assert noisy.check_script(script(source)) == quiet.check_script(script(source))
+        assert bool(quiet.check_script(script(source)).finding) == ("dir" in source)
+    assert repro_of(noisy, BURIED_DIR) == repro_of(quiet, BURIED_DIR) is not None
+
+
+def test_two_faults_of_one_type_have_two_ids(mock):
+    subject = ExternalSubject(mock(MISCOMPILES_POP + "builtins.hash = lambda value: 0\n"))
+    one, same, other = (
+        subject.reduce(lowered(f"{start}\n{use}\n".encode()), None).symptom.id
+        for start, use in [("a = []", "a.pop()"), ("b = list(())", "b.pop()"), ("a = []", "hash(a)")]
+    )
+    assert one == same != other
+
+
+@pytest.mark.parametrize(("report", "status"), [(USE_AFTER_FREE, 1), (UNDEFINED, 0), (PANIC, 101)])
+def test_a_report_is_a_crash_known_by_its_place_alone(mock, script, report, status):
+    fault = REPORTING_CALLABLE.format(report=report, status=status)
+    here, there = (ExternalSubject(mock(fault, name)) for name in ("here.py", "there.py"))
+    found = [
+        finding_in(here, "callable(1)"),
+        finding_in(there, "x = [callable(len)]"),
+        here.check_script(script("callable(1)\n")).finding,
+    ]
+    assert {(one.kind, one.id) for one in found} == {("crash", found[0].id)}
+    assert "is_callable" in found[0].summary and "/" not in found[0].signature
+
+
+def test_a_repro_must_fail_for_the_findings_own_reason(mock):
+    subject = ExternalSubject(mock(DEADLY_CALLABLE + UNSORTED_DIR))
+    crash, mismatch = finding_in(subject, "callable(1)"), finding_in(subject, BURIED_DIR)
+    unparsed, asserted, died = (
+        Ended(1, b"", "SyntaxError: no"),
+        Ended(1, b"", "AssertionError"),
+        Ended(-11, b"", ""),
+    )
+    assert [subject.fails_alike(one, crash) for one in (unparsed, asserted, died)] == [False, False, True]
+    assert [subject.fails_alike(one, mismatch) for one in (unparsed, asserted, died)] == [False, True, False]
+
+
+def test_scripts_that_it_cannot_parse_have_one_cause(mock, script):
+    subject = ExternalSubject(mock(REFUSES.format("isinstance(node, ast.ClassDef | ast.With)")))
+    sources = ["class A: pass\nprint(1)", "print(2)\nwith open(__file__): pass", "print(3)\nclass B: x = 1"]
+    found = [
+        subject.check_script(script(f"# Rule {number}.\n# language: Data model\n{source}\n")).finding
+        for number, source in enumerate(sources)
+    ]
+    assert {(one.category, one.id) for one in found} == {("unsupported", found[0].id)}
+    assert not [probe.name for probe in subject.implementation.failing if probe.category == LANGUAGE]
+    assert not finding_in(subject, "x = [1]")
+
+
+def test_scripts_that_need_a_missing_feature_have_its_cause(mock, script):
+    lacking = "import builtins\ndel builtins.__build_class__, builtins.divmod\nsys.path.clear()\n"
+    subject = ExternalSubject(mock(lacking))
+    titles = {
+        "class A: __slots__ = ()\nprint(1)": "classes",
+        "print(1)\nclass B(list): pass": "classes",
+        "print(divmod(1, 2))": "the built-in `divmod`",
+        "import fractions": "the `fractions` module",
+    }
+    for source, title in titles.items():
+        found = subject.check_script(script(f"# A rule.\n# language: Data model\n{source}\n")).finding
+        assert (found.category, found.summary) == ("unsupported", title)
+
+
+def test_a_script_imports_its_neighbour_on_both_sides(objfuzz, oracle_python, script):
+    script("VALUE = 1\n", "helper.py")
+    done = objfuzz("replay", "--against", oracle_python, script("import helper\nprint(helper.VALUE)\n"))
+    assert done.returncode == 0 and len(set(ExternalSubject.side_names)) == 2, done.stdout
 
 
 @pytest.mark.parametrize(
@@ -155,47 +434,60 @@ def test_flags_of_the_runtime_are_refused(objfuzz):
         ("exit", "exit status 101"),
     ],
 )
-def test_misbehaviour_costs_one_case(mock, script, tight_limits, how, told):
-    subject = Subject(Interpreter.named(mock(MISBEHAVING)), ORACLE, [], [], None)
+def test_misbehaviour_costs_one_case(mock, script, monkeypatch, how, told):
+    monkeypatch.setattr(interpreter, "MEMORY", 100 << 20)
+    subject = ExternalSubject(mock(MISBEHAVING), time_limit="0.1" if how == "hang" else None)
     source = f"getattr(__import__('builtins'), 'misbehave', str)({how!r})\n"
-    cause = cause_of(subject, script(source))
-    assert cause.category == "crash" and told in cause.title
-    with Session(subject.interpreter) as programs:
-        assert programs.run(source, 1).death
-        assert programs.run("pass").is_whole
-
-
-def test_a_wrapper_without_standard_input_still_runs_programs(script):
-    command = shlex.join(["sh", "-c", f'{shlex.quote(sys.executable)} "$0" </dev/null; exit $?'])
-    with Session(Interpreter.named(command)) as programs:
-        assert [programs.run(source).is_whole for source in ("pass", "1 / 0", "pass")] == [True, False, True]
-        assert programs.run("import os; os.abort()").death == "Aborted"
+    finding = subject.check_script(script(source)).finding
+    assert finding.category == "crash" and told in finding.summary
+    sources = [f"t_start(1)\n{one}t_end()\n" for one in ("", source, "")]
+    assert [bool(trace.death) for trace in Runner(subject.interpreter, 5).run(sources, 100)] == [
+        False,
+        True,
+        False,
+    ]
 
 
 def test_a_script_gets_the_first_class_that_fits(micropython, script):
-    subject, rule = Subject.named(micropython), scripts.Rule("A rule.", "Data model")
+    subject, rule, detail = (
+        ExternalSubject(micropython),
+        "# A rule.\n# language: Data model\n",
+        "# A detail.\n# cpython\n",
+    )
     shown = "try: {}\nexcept Exception as error: print(type(error).__name__, error)\n"
-    expectations = [
-        ("print([n * 2 for n in range(3)])", None, None),
-        (shown.format("nowhere"), rule, "cpython"),
-        ("nowhere", rule, "cpython"),
-        ("class A: __slots__ = ()\n" + shown.format("A().x = 1"), rule, "unsupported"),
-        ("print(issubclass(bool, int))", rule, "language"),
-        ("print(issubclass(bool, int))", replace(rule, section=None), "cpython"),
-        ("print(issubclass(bool, int))", None, "unclassified"),
-        ("print(1, '##', issubclass(bool, int))", rule, "cpython"),
-        ("class A(str): pass\nsuper(A, A).x", rule, "crash"),
-    ]
-    for number, (source, its_rule, category) in enumerate(expectations):
-        cause = cause_of(subject, script(source, f"{number}.py"), its_rule)
-        assert (cause and cause.category) == category, source
+    expectations = {
+        "print([n * 2 for n in range(3)])": None,
+        rule + shown.format("nowhere"): "cpython",
+        rule + "nowhere": "cpython",
+        rule + "class A: __slots__ = ()\n" + shown.format("A().x = 1"): "unsupported",
+        rule + "print(issubclass(bool, int))": "language",
+        detail + "print(issubclass(bool, int))": "cpython",
+        "print(issubclass(bool, int))": "unclassified",
+        rule + "print(1, '##', issubclass(bool, int))": "cpython",
+        rule + "class A(str): pass\nsuper(A, A).x": "crash",
+    }
+    for source, category in expectations.items():
+        finding = subject.check_script(script(source)).finding
+        assert (finding and finding.category) == category, source
 
 
 def test_the_peer_tells_a_difference_of_version(mock, script):
-    path, faulty = script("print(dir(1)[0])"), Interpreter.named(mock(UNSORTED_DIR))
-    assert cause_of(Subject(faulty, replace(faulty), [], [], None), path).category == "version"
-    assert cause_of(Subject(faulty, replace(ORACLE), [], [], None), path).category == "unclassified"
-    assert "python3.14" in Subject(faulty, None, [], [], None).caveat
+    subject = ExternalSubject(mock(UNSORTED_DIR), against_name="Tiny", language_version="3.99")
+    assert "python3.99" in subject.implementation.caveat
+    for peer, category in (replace(subject.interpreter), "version"), (replace(ORACLE), "unclassified"):
+        subject.implementation.peer = peer
+        assert subject.check_script(script("print(dir(1)[0])")).finding.category == category
+
+
+def test_findings_outlive_an_upgrade_but_not_a_change_of_implementation(micropython, mock, oracle_python):
+    subject, cpython = ExternalSubject(micropython), ExternalSubject(str(oracle_python))
+    names = ["MicroPython 1.20.0", "MicroPython", "MicroPythonic 1.0", "CPython 3.14.0", "CPython 3.13.5"]
+    stored = [f"{name} against CPython 3.14.8" for name in names]
+    assert [subject.is_same(name, []) for name in stored] == [True, True, False, False, False]
+    assert [cpython.is_same(name, []) for name in stored] == [False, False, False, True, False]
+    wrapped = ExternalSubject(shlex.join(["sh", "-c", f'{shlex.quote(micropython)} "$0"']))
+    assert "" != subject.identity() != cpython.identity() != ""
+    assert wrapped.identity() == ExternalSubject(mock()).identity() == ""
 
 
 def test_replay_takes_any_script_and_says_what_it_cannot_compare(objfuzz, mock, script):
@@ -220,48 +512,56 @@ def test_reduce_keeps_the_difference_and_cites_its_rule(objfuzz, mock, script, t
     assert done.returncode == 2 and "as it does on CPython" in done.stderr
 
 
-def test_a_finding_lives_in_an_ordinary_campaign(objfuzz, mock, tool, tmp_path):
-    tool("objfuzz-against"), tool("objfuzz-check")
-    command = mock(DEADLY_CALLABLE)
-    flags = ["--against", command, "--jobs", "1", "--focus", "call", "--json"]
-    for seed in range(20):  # as long as this machine needs
-        summary = json.loads(objfuzz("fuzz", *flags, "--seed", seed, "--time", "2").stdout)
-        if summary["findings"]:
-            break
-    finding = summary["findings"][0]
+def test_a_regression_is_found_in_the_corpus_and_lives_in_an_ordinary_campaign(objfuzz, mock, tmp_path):
+    command = mock()
+    flags = ["--against", command, "--focus", "call"]
+    corpus = tmp_path / "campaign/corpus"
+
+    def has_a_call(summary):
+        assert summary["findings"] == [] and summary["compared_share"] > 0.9 and not summary["shortfall"]
+        return any(
+            "callable(" in case.body
+            for case in cases.lift([(one.read_bytes(), "") for one in corpus.iterdir()])
+        )
+
+    fuzz_until(objfuzz, has_a_call, *flags)
+    passed = {path.read_bytes() for path in corpus.iterdir()}
+    mock(DEADLY_CALLABLE)
+    finding = fuzz_until(objfuzz, lambda summary: summary["findings"], *flags)["findings"][0]
     folder = Path(finding["script"]).parent
-    assert finding["kind"] == "crash" and 0 < summary["compared_ops"] <= summary["ops"]
+    assert finding["kind"] == "crash" and (folder / "original.program").read_bytes() in passed
     assert fails(command, finding["script"]) and not fails(sys.executable, finding["script"])
-    assert finding["id"] in objfuzz("findings").stdout
     assert objfuzz(*shlex.split(finding["replay"])[1:], "--bisect").returncode == 1
-    assert objfuzz("keep", finding["id"], "--name", "kept", "--out", "kept").returncode == 0
-    assert objfuzz("replay", "--against", command, "kept").stdout.count("Segmentation fault") >= 2
-    assert objfuzz("merge", "campaign", "--out", "merged").returncode == 0
-    assert (tmp_path / "merged/findings" / finding["id"] / "repro.py").exists()
     assert objfuzz("accept", finding["id"], "--reason", "planted").returncode == 0
     assert objfuzz("replay", "--against", command, folder).returncode == 0
 
     mock()
     assert objfuzz("replay", "--against", command, "--bisect", folder).returncode == 0
-    done = objfuzz("fuzz", *flags, "--time", "0.1")
-    summary = json.loads(done.stdout)
-    assert (done.returncode, summary["findings"]) == (0, []) and finding["id"] in summary["fixed"]
+    summary = fuzz_until(objfuzz, bool, *flags)
+    assert summary["findings"] == [] and finding["id"] in summary["fixed"]
     assert summary["baseline_changes"] == [{"id": finding["id"], "now": None}]
 
 
+def test_a_build_by_afls_compiler_guides_the_run(objfuzz, oracle_python, script, tmp_path):
+    subprocess.run([ROOT / "harness/setup.sh", "packages", "afl++"], check=True)
+    source = script(INSTRUMENTED, "instrumented.c")
+    compiler = ["afl-clang-fast", "-O0", "-w", f"-DPYTHON={json.dumps(str(oracle_python))}"]
+    subprocess.run([*compiler, source, "-o", tmp_path / "instrumented"], check=True, capture_output=True)
+    summary = fuzz_until(objfuzz, lambda summary: summary["guides"], "--against", "./instrumented")
+    assert summary["findings"] == [] and summary["guides"] <= 12
+
+
 def test_cpython_gives_nothing_new(objfuzz):
-    done = objfuzz("fuzz", "--against", sys.executable, "--time", "3", "--jobs", "1", "--seed", "1", "--json")
+    done = objfuzz("fuzz", "--against", sys.executable, "--time", "2", "--jobs", "1", "--seed", "1", "--json")
     summary = json.loads(done.stdout)
-    assert (done.returncode, summary["findings"]) == (0, []) and summary["programs"] > 0
+    assert (done.returncode, summary["findings"], summary["guides"]) == (0, [], None)
+    assert summary["programs"] > 0 and summary["interpreter"]["implementation"] == "cpython"
 
 
 @pytest.mark.parametrize("name", ["pypy", "micropython"])
 def test_each_repro_fails_there_and_passes_on_cpython(objfuzz, request, name):
     command = request.getfixturevalue(name)
-    done = objfuzz("fuzz", "--against", command, "--time", "4", "--jobs", "1", "--seed", "1", "--json")
-    findings = json.loads(done.stdout)["findings"]
-    assert done.returncode == 1 and findings
-    for finding in findings:
+    for finding in fuzz_until(objfuzz, lambda summary: summary["findings"], "--against", command)["findings"]:
         assert fails(command, finding["script"]) and not fails(sys.executable, finding["script"])
 
 

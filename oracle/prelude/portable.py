@@ -209,7 +209,7 @@ def t_enter(site, qualname, *arguments):
 
 
 def t_caught(site, error):
-    if site == t_running[0]:
+    if site == t_running[0] and t_room[0] < 1:
         t_room[0] = 1  # The top level always goes on.
     try:
         argument = t_describe(t_read_arguments(error)[0], 1)

@@ -13,6 +13,7 @@ from harness.subjects.external.trace import NOTHING, PUBLIC_TYPES, Event, Trace,
 SYSTEM_ERROR = "SystemError"
 VALUES, WORDING, REFUSED = "gives another value", "is worded differently", "is not compiled"
 _MESSAGE = re.compile(r"^(\d+ raise \w+).*", re.MULTILINE)
+_NAMING = re.compile(r"<[^<>]*>|^gives [\w-]+$")  # a default repr, or the name of a type
 _PARTICULARS = re.compile(
     rf"(?<!n)'.*?'|<.*>|\S*\.\w+|\b(?:[A-Za-z]\d+|0x\w*|\d+|{'|'.join(PUBLIC_TYPES)}|NoneType|function|method)\b"
 )
@@ -76,6 +77,9 @@ class Difference:
             return self.key == other.key
         return self.shape == other.shape
 
+    def is_same(self, other: Difference) -> bool:
+        return self.is_like(other) and self.sides == other.sides
+
     @property
     def sides(self) -> tuple[str, str]:
         """What CPython does, and what the other does."""
@@ -126,10 +130,10 @@ def differences(case: Case, trace: Trace, masked: tuple[str, ...] = ()) -> Itera
 
 
 def _is_worded_differently(one: Event, other: Event, masked: tuple[str, ...]) -> bool:
-    """The trace of a RecursionError has no message, and the items of a set have no order."""
+    """The trace of a RecursionError has no message, and a long text is cut off somewhere in its reprs."""
     if one.exception:
         return one.exception != "RecursionError" and str(one) != str(other)
-    return not masked and sorted(str(one)) != sorted(str(other))
+    return not masked and _NAMING.findall(str(one))[:2] != _NAMING.findall(str(other))[:2]
 
 
 @functools.lru_cache(maxsize=1 << 14)

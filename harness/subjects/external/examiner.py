@@ -6,7 +6,7 @@ What is expected comes from our runtime, which is fast. No difference counts unt
 import math
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.subjects.external import cases
@@ -27,6 +27,8 @@ _SLOW_START_SECONDS = 0.1
 _HASH_SEEDS = 12  # A pair of strings keeps its order under every other one.
 _LEAST_CANDIDATES, _MOST_CANDIDATES = 8, 200
 _MOST_REMEMBERED = 256
+
+type Likeness = Callable[[Difference, Difference], bool]
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Examiner:
             known = self._explained[key] = self._judge(next(alike, difference))
         return known
 
-    def reduce(self, start: Difference, seconds: float | None) -> tuple[Difference, bool]:
+    def reduce(self, start: Difference, is_like: Likeness, seconds: float | None) -> tuple[Difference, bool]:
         """The smallest program with the same difference, and whether there was time to finish."""
         deadline = time.monotonic() + (seconds or math.inf)
         best, answers = start, ""
@@ -73,7 +75,7 @@ class Examiner:
             count = min(max(count, _LEAST_CANDIDATES), _MOST_CANDIDATES)
             if not (batch := cases.candidates(start.case.program, answers, count)):
                 return best, True
-            alike = self._alike(start, batch)
+            alike = self._alike(start, batch, is_like)
             # Each death or refusal takes a process, so the first will do.
             if start.trace.death or start.trace.rejection:
                 chosen = next(alike, None)
@@ -83,11 +85,13 @@ class Examiner:
             best = chosen[1] if chosen else best
         return best, False
 
-    def _alike(self, original: Difference, batch: Sequence[Case]) -> Iterator[tuple[int, Difference]]:
+    def _alike(
+        self, original: Difference, batch: Sequence[Case], is_like: Likeness = Difference.is_like
+    ) -> Iterator[tuple[int, Difference]]:
         runner = self._hasty if original.death == HANG else self._runner
         traces = runner.run([case.source for case in batch])
         for index, found in enumerate(map(self._first_difference, batch, traces, strict=True)):
-            if found and original.is_like(found):
+            if found and is_like(original, found):
                 yield index, found
 
     def _first_difference(self, case: Case, trace: Trace) -> Difference | None:

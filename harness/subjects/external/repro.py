@@ -61,6 +61,10 @@ def _checking(difference: Difference) -> Iterator[Script]:
     exact, broad = _guards(events), _broad_guards(events + difference.trace.events)
     if actual.exception and not difference.is_wording:
         yield plain_script(case, Plan(exact))
+        if expected.kind == "value":  # It may have made something that is no value at all.
+            yield plain_script(
+                case, Plan(exact, logged_value=expected.site, view="(lambda value: value)({})")
+            )
     if expected.function or actual.function:
         yield from _asserting(case, Plan(broad, logs_calls=True))
         for view in _VIEWS:

@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from harness.program.lifted import lowered
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.external import cases, options, repro, scripts
 from harness.subjects.external.cases import Case
-from harness.subjects.external.causes import CRASH, UNSUPPORTED, VERSION, Cause
+from harness.subjects.external.causes import CPYTHON, CRASH, VERSION, Cause, missing_name
 from harness.subjects.external.difference import REFUSED, SYSTEM_ERROR, Difference
 from harness.subjects.external.examiner import SPARE_SECONDS, Examiner, Explanation
 from harness.subjects.external.implementation import Implementation
@@ -24,12 +25,13 @@ from harness.subjects.interface import GENERATOR, FuzzTarget, Profile, Remarks, 
 from harness.subjects.totals import Totals
 from harness.subjects.verdict import Cut, Reduction, Symptom, Verdict
 from harness.system import build
-from harness.system.console import printable
+from harness.system.console import printable, say
 from harness.system.errors import UserError, describe
 from harness.system.processes import Ended, describe_status
 
 _NOT_COMPARED = "not-compared"
 _STARTS_PER_REPRO = 10
+_SECONDS_OF_A_SLOW_START = 0.5
 _PLANTED = 'def hasattr(value, name):\n    return "planted"\n'
 _SHOWS_PLANTED = b'hasattr(1, "x")\n'
 
@@ -130,11 +132,17 @@ class ExternalSubject(Subject):
         first = difference and self._examiner.explain(difference)
         if not isinstance(first, Explanation):
             return None
-        smallest, is_complete = self._examiner.reduce(first.difference, seconds)
-        for kept in smallest, first.difference:  # The smallest may show only what nobody owes.
-            if isinstance(last := self._examiner.explain(kept), Explanation):
-                return Reduction(kept.case.program, self._explained(last), is_complete and kept is smallest)
-        return None
+        # The smallest program of a shape may show a lesser cause, or only what nobody owes.
+        for is_like in Difference.is_like, Difference.is_same:
+            smallest, is_complete = self._examiner.reduce(first.difference, is_like, seconds)
+            last = self._examiner.explain(smallest)
+            if isinstance(last, Explanation) and (
+                is_like is Difference.is_same
+                or last.cause.category not in (CPYTHON, VERSION)
+                or first.cause.category in (CPYTHON, VERSION)
+            ):
+                return Reduction(smallest.case.program, self._explained(last), is_complete)
+        return Reduction(program, self._explained(first), is_complete=False)
 
     def sides(self, reduction: Reduction) -> Sides:
         halts = "UBSAN_OPTIONS=halt_on_error=1 " * ("undefined behavior" in reduction.symptom.signature)
@@ -157,11 +165,14 @@ class ExternalSubject(Subject):
         if not outcome.status or (symptom.category == CRASH and SYSTEM_ERROR not in shown):
             return bool(outcome.status) and shown == describe_status(outcome.status)
         reasons = ["AssertionError", *re.findall(r"^raises (\w+)", shown)]
-        reasons += ["ImportError", "ModuleNotFoundError"] * (symptom.category == UNSUPPORTED)
+        if missing_name(shown) in sys.stdlib_module_names:  # The repro opens by importing it.
+            return True
         return shown.startswith(REFUSED) or any(reason in outcome.complaint for reason in reasons)
 
     def fuzz_target(self, engine: str, *, sanitized: bool) -> FuzzTarget:
         implementation = self.implementation
+        if self.interpreter.start_seconds > _SECONDS_OF_A_SLOW_START and not self._planted:
+            say(f"finding out what {self.interpreter.name} can do, which takes it some dozens of starts")
         briefing = Briefing(
             self.interpreter,
             masked=list(implementation.masked),

@@ -89,9 +89,10 @@ def events_of(statement: str) -> list[Event]:
 
 @functools.lru_cache(maxsize=1 << 16)
 def essence(kind: str, detail: str, masked: tuple[str, ...]) -> str:
-    """Without messages, default reprs and the names of types that have no public one."""
+    """Without messages, line numbers, default reprs and the names of types that have no public one."""
     if kind == "raise":
         return detail.partition("(")[0]
+    detail = re.sub(r"(?<='__firstlineno__': )\d+", "0", detail)
     for name in masked:
         detail = re.sub(MASKS[name], name, detail)
     detail = _TOKEN.sub(_essence_of_token, detail)

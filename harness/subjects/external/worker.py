@@ -12,7 +12,7 @@ import signal
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from harness.subjects.external.cases import Case
 from harness.subjects.external.coverage import Coverage
 from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.interpreter import HANG, Interpreter
-from harness.subjects.external.offers import Offers
+from harness.subjects.external.offers import Offers, Sighting
 from harness.subjects.external.runner import Runner
 from harness.subjects.totals import Ops, Totals
 from harness.system.errors import UserError
@@ -151,7 +151,7 @@ class Worker:
                     key = f"in the corpus: {found[0].key}"
                     self._tally.hits[key] += 1
                     if self._tally.hits[key] == 1 and (regressions := regressions + 1) <= _MOST_REGRESSIONS:
-                        self._offers.submit(found[0], key)
+                        self._offers.submit(Sighting.of(found[0], key, []), found[0].trace.log)
 
     def _run_fresh(self, count: int) -> None:
         briefing, chance = self._briefing, self._chance
@@ -168,19 +168,25 @@ class Worker:
             self._tally.count(case, found, self._masked)
             self._follow(case, found)
             if found and found[0].trace.rejected_line:
-                self._refused.append((case.program, "." * found[0].index + "x"))
+                self._refused.append((case.program, _mask([found[0].index])))
         self._keep_guides(batch, self._coverage.take())
 
     def _run_again(self, count: int) -> None:
         """Without the statements that differed: to offer a later difference, or to get one that passes."""
-        due = self._offers.due()
-        mending, self._mending = self._mending[:count], self._mending[count : 2 * count]
-        batch = cases.lift([(one.program, one.mask) for one in due] + mending)
+        later = []
+        for sighting in self._offers.due():
+            if sighting.earlier:
+                later.append(sighting)
+            else:
+                self._offers.submit(sighting)
+        count = (count + self._chance.randrange(2)) // 2
+        mending, self._mending = self._mending[:count], []
+        batch = cases.lift([(one.program, _mask(one.earlier)) for one in later] + mending)
         for index, (case, found) in enumerate(self._compare(batch)):
-            if index >= len(due):
+            if index >= len(later):
                 self._follow(case, found)
-            elif found and found[0].shape == due[index].shape:
-                self._offers.submit(found[0], due[index].key)
+            elif found and found[0].shape == later[index].shape:
+                self._offers.submit(Sighting.of(found[0], later[index].key, []))
 
     def _follow(self, case: Case, found: Sequence[Difference]) -> None:
         if found:
@@ -189,14 +195,13 @@ class Worker:
             if position or difference.death in (None, HANG):
                 self._offers.note(difference, [one.index for one in found[:position]])
             elif _is_power_of_four(self._tally.hits[difference.key]):
-                self._offers.submit(difference, difference.key)
+                self._offers.submit(Sighting.of(difference, difference.key, []), difference.trace.log)
         self._lacked.update(one.missing_name for one in found if one.missing_name)
         differing = {one.index for one in found if not one.is_wording}
         if len(case.expected) - len(differing) < _LEAST_STATEMENTS_KEPT:
             return
         if differing and self._room > 0 and not found[0].trace.rejection:
-            mask = "".join("x" if index in differing else "." for index in range(len(case.expected)))
-            self._mending.append((case.program, mask))
+            self._mending.append((case.program, _mask(differing)))
         elif not differing and self._room > 0:
             self._room -= 1
             _store(self._corpus, case.program)
@@ -214,6 +219,10 @@ class Worker:
                     list(self._runner.run([case.source for case in half]))
                     self._keep_guides(half, self._coverage.take())
         self._edges |= edges
+
+
+def _mask(dropped: Collection[int]) -> str:
+    return "".join("x" if index in dropped else "." for index in range(max(dropped) + 1))
 
 
 def _is_power_of_four(number: int) -> bool:
