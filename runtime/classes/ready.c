@@ -106,8 +106,16 @@ static int add_missing_access(ObjClass *cls) {
     return 0;
 }
 
+/* An `mro` hook that stores or deletes `__next__` fills the slot early, and CPython wraps what is in it. */
+static int add_early_next(ObjType *type) {
+    if (type->next != obj_fallbacks.next)
+        return 0;
+    const ObjSlotDef *def = obj_slot_def_for(type, OBJ_NAME(__next__));
+    return add_descriptor(type, obj_slot_wrapper_new(type, def->name, def));
+}
+
 static int add_descriptors(ObjClass *cls) {
-    if (add_missing_access(cls) < 0 || add_slot_members(cls) < 0 ||
+    if (add_missing_access(cls) < 0 || add_early_next(&cls->type) < 0 || add_slot_members(cls) < 0 ||
         add_getset_if_new(&cls->type, OBJ_TYPE_MANAGED_DICT, &obj_dict_getset) < 0)
         return -1;
     return add_getset_if_new(&cls->type, OBJ_TYPE_MANAGED_WEAKLIST, &obj_weakref_getset);

@@ -58,7 +58,8 @@ static int super_init(Obj *self, Obj *const *args, ObjSize count) {
         return raise_no_arguments();
     if (count > 2)
         obj_raise(&obj_exc_TypeError, "super() takes at most 2 arguments (%zd given)", count);
-    else if (!obj_is_type(args[0]))
+    else if (!obj_is_type(args[0]) ||
+             !obj_type_check(args[0], &obj_type_type)) /* an MRO may leave type out */
         obj_raise(&obj_exc_TypeError, "super() argument 1 must be type, not %.50s",
                   obj_argument_type_name(args[0]));
     else

@@ -27,10 +27,13 @@ static inline const ObjSlotDef *obj_wrapped_def(const Obj *object) {
     return object->type == &obj_slot_wrapper_type ? ((const ObjSlotWrapper *)object)->def : NULL;
 }
 
-/* The type whose slot it calls. A class owns wrappers only of object's access to attributes. */
+/* The type whose slot it calls. A class owns wrappers only of object's access to attributes, and of the
+ * `next` that refuses. */
 static inline const ObjType *obj_wrapped_type(const Obj *wrapper) {
     const ObjType *owner = obj_descriptor_owner(wrapper);
-    return obj_is_class(owner) ? &obj_object_type : owner;
+    if (!obj_is_class(owner))
+        return owner;
+    return obj_wrapped_def(wrapper)->slot == OBJ_SLOT(next) ? &obj_fallbacks : &obj_object_type;
 }
 
 #endif
