@@ -509,7 +509,7 @@ def test_reduce_keeps_the_difference_and_cites_its_rule(objfuzz, mock, script, t
     assert "Customizing attribute access" in done.stdout and "Other" not in done.stdout
     assert fails(command, tmp_path / "small.py") and not fails(sys.executable, tmp_path / "small.py")
     done = objfuzz("reduce", "--against", mock(), script(BURIED_DIR))
-    assert done.returncode == 2 and "as it does on CPython" in done.stderr
+    assert done.returncode == 2 and "it has no finding" in done.stderr
 
 
 def test_a_regression_is_found_in_the_corpus_and_lives_in_an_ordinary_campaign(objfuzz, mock, tmp_path):
@@ -548,7 +548,7 @@ def test_a_build_by_afls_compiler_guides_the_run(objfuzz, oracle_python, script,
     compiler = ["afl-clang-fast", "-O0", "-w", f"-DPYTHON={json.dumps(str(oracle_python))}"]
     subprocess.run([*compiler, source, "-o", tmp_path / "instrumented"], check=True, capture_output=True)
     summary = fuzz_until(objfuzz, lambda summary: summary["guides"], "--against", "./instrumented")
-    assert summary["findings"] == [] and summary["guides"] <= 12
+    assert summary["findings"] == [] and summary["guides"] <= 10
 
 
 def test_cpython_gives_nothing_new(objfuzz):

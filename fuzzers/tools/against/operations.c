@@ -106,6 +106,8 @@ static void put_operation(const Operations *operations, const Node *node, unsign
         buffer_text(out, op->spelling);
     } else if (node->op == OP_BUILTIN) {
         buffer_text(out, node->symbol->text);
+    } else if (node->op == OP_CALL && node->child->op == OP_BUILTIN && depth) {
+        buffer_text(out, node->child->symbol->text);
     } else if (node->op == OP_CALL && strncmp(value_of(operations, node->child), "type", 4) == 0) {
         buffer_text(out, "instance");
     } else if (!*op->spelling || !*op->operands ||

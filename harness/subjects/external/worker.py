@@ -34,7 +34,7 @@ _SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.3, 0.5
 _LINES_PER_PROGRAM, _MOST_PER_ROUND = 200, 200
 _ROUNDS_PER_WHOLE_ONE = 8  # The others avoid what the interpreter lacks.
 _MOST_IN_CORPUS, _MOST_KEPT_PER_RUN, _LEAST_STATEMENTS_KEPT = 3000, 1000, 10
-_MOST_REGRESSIONS = 20
+_MOST_REGRESSIONS, _MOST_RECALLED = 20, 1000
 _MOST_CUTS = 40
 
 
@@ -114,6 +114,7 @@ class Worker:
 
     def work(self) -> None:
         self._run_corpus()
+        self._recall_edges()
         while True:
             count = self._round_size()
             self._run_fresh(count)
@@ -152,6 +153,13 @@ class Worker:
                     self._tally.hits[key] += 1
                     if self._tally.hits[key] == 1 and (regressions := regressions + 1) <= _MOST_REGRESSIONS:
                         self._offers.submit(Sighting.of(found[0], key, []), found[0].trace.log)
+
+    def _recall_edges(self) -> None:
+        """Their numbers change with each build."""
+        self._coverage.take()
+        parents = self._chance.sample(self._parents, min(len(self._parents), _MOST_RECALLED))
+        list(self._compare(cases.lift([(path.read_bytes(), "") for path in parents])))
+        self._edges = self._coverage.take()
 
     def _run_fresh(self, count: int) -> None:
         briefing, chance = self._briefing, self._chance
@@ -213,7 +221,7 @@ class Worker:
         if len(batch) == 1:
             self._parents.append(_store(self._guides, batch[0].program))
             self._tally.own["guides"] += 1
-        elif self._edges:
+        else:
             for half in batch[: len(batch) // 2], batch[len(batch) // 2 :]:
                 if edges & ~self._edges:
                     list(self._runner.run([case.source for case in half]))
