@@ -15,7 +15,7 @@ _REPORTING = (
     r"|_*(a|ub|t|m|l)san\w*(::.*)?|_*sanitizer\w*(::.*)?|_*interceptor\w*|fuzzer::.*|faulthandler\w+|_Py_Dump\w+"
     r"|fatal_error\w*|_?Py_FatalError\w*|_Py_FatalRefcount\w+|_PyObject_AssertFailed|_Py_NegativeRefcount"
     r"|_Py_Check(Function|Slot)Result|_Py\w+_CheckConsistency|_PyObject_IsFreed"
-    r"|<?(std|core|alloc|__rustc)::.*|rust_\w+|runtime\..*|panic"
+    r"|<?(std|core|alloc|backtrace|__rustc)::.*|<[^:]* as (std|core|alloc)::.*|rust_\w+|runtime\..*|panic"
 )
 _MEMORY = (
     r"_*(mem|str|wmem|wcs)(cpy|move|set|n?cmp|r?chr|n?len)\w*|(m|c|re)alloc|c?free|operator .*|_?mi_\w+"
@@ -65,10 +65,11 @@ def blame_use_after_free(use: Sequence[Frame], free: Sequence[Frame]) -> str | N
     A method of the freed object is passed over, since its caller had to keep the object alive.
     """
     running = _native_part(use)[_first_shared(use, free) :]
+    running = running if _suspects(running) else _native_part(use)  # Then a stored pointer dangled.
     owner = next((frame.file for frame in _native_part(free) if _DEALLOCATOR.fullmatch(frame.function)), "")
     suspects = _suspects(running)
     callers = [frame for frame in suspects if not owner or frame.file != owner]
-    return next((frame.function for frame in callers or suspects), None) or blame(use)
+    return next((frame.function for frame in callers or suspects), None)
 
 
 def _first_shared(use: Sequence[Frame], free: Sequence[Frame]) -> int:

@@ -11,7 +11,7 @@ from harness.system.processes import describe_status
 _OPTIONS = "abort_on_error=1:handle_abort=1:handle_sigill=1:symbolize=0"
 # For a process whose report `read_crash` will get. An interpreter's own defaults would win over a module's.
 REPORT_SETTINGS = {
-    "ASAN_OPTIONS": f"{_OPTIONS}:detect_leaks=0:allocator_may_return_null=1:malloc_context_size=100",
+    "ASAN_OPTIONS": f"{_OPTIONS}:detect_leaks=0:allocator_may_return_null=1:malloc_context_size=200",
     "UBSAN_OPTIONS": f"{_OPTIONS}:print_stacktrace=1:halt_on_error=1",
     "RUST_BACKTRACE": "1",
 }
@@ -51,7 +51,8 @@ class Crash:
 
     @property
     def title(self) -> str:
-        return f"{self.signature}: {self.detail[:_LONGEST_DETAIL]}" if self.detail else self.signature
+        is_readable = 0 < len(self.detail) <= _LONGEST_DETAIL  # A longer one is an expanded macro.
+        return f"{self.signature}: {self.detail}" if is_readable else self.signature
 
     def is_like(self, other: Crash) -> bool:
         """One bug can fail an assertion in one run and touch freed memory in the next."""

@@ -3,6 +3,7 @@
 Only a crash counts. The runtime is asked just whether the script meets a known defect.
 """
 
+import ast
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -49,7 +50,7 @@ class LoopSubject(Subject):
         return self._first.profile()
 
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
-        return self._check_sources([_looped_source(program) for program in batch])
+        return self._check_sources([self._looped_source(program) for program in batch])
 
     def check_script(self, path: Path) -> Verdict:
         return self.check([programs.load(path)])[0]
@@ -61,7 +62,7 @@ class LoopSubject(Subject):
         while (run := run // 2) and (seconds is None or time.monotonic() - started < seconds):
             for end in range(len(script.body), 0, -run):
                 smaller = script.with_body([*script.body[: max(0, end - run)], *script.body[end:]])
-                if self._check_sources([smaller.quiet().looped().source()])[0].finding:
+                if self._check_sources([self._looped(smaller)])[0].finding:
                     script = smaller
         try:
             reduced = lowered(script.source())
@@ -81,6 +82,16 @@ class LoopSubject(Subject):
 
     def with_planted_faults(self) -> Mapping[str, Subject]:
         return {}
+
+    def _looped_source(self, program: bytes) -> bytes:
+        try:
+            return self._looped(Script.of(program))
+        except SyntaxError, RecursionError:  # It is nested more deeply than Python allows.
+            return b""
+
+    def _looped(self, script: Script) -> bytes:
+        public = script if self._oracle.is_pinned else script.rewritten(_WithoutImmortals())
+        return public.quiet().looped().source()
 
     def _check_sources(self, sources: Sequence[bytes]) -> list[Verdict]:
         oracle = self._oracle
@@ -113,8 +124,8 @@ class LoopSubject(Subject):
         return next((name for _, name in run.departures if name in self._first.checker.known), None)
 
 
-def _looped_source(program: bytes) -> bytes:
-    try:
-        return Script.of(program).quiet().looped().source()
-    except SyntaxError, RecursionError:  # It is nested more deeply than Python allows.
-        return b""
+class _WithoutImmortals(ast.NodeTransformer):
+    """The helper calls a private function of CPython, so what it breaks is no bug of a user's build."""
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return ast.Name("id") if node.id == "immortalize" else node

@@ -1,10 +1,13 @@
 """A user's own CPython. Our runtime is its reference, and the pinned CPython gives a second opinion."""
 
+import ast
+import contextlib
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from harness.program.lifted import Script, guarded, statements
 from harness.subjects.cpython import crashes, known_defects, versions
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.interface import Profile, Remarks, Sides
@@ -12,9 +15,11 @@ from harness.subjects.runtime.sides import OnCPython
 from harness.subjects.runtime.subject import RuntimeSubject
 from harness.subjects.totals import Totals
 from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
+from harness.system.console import counted
 from harness.system.processes import Ended, describe_status
 
 _SECONDS_FOR_ANY_SCRIPT = 60
+_UNEXAMINED = "unexamined"  # the key under which fuzzers/triage/sampler.c counts them
 
 
 class CPythonSubject(RuntimeSubject):
@@ -94,6 +99,13 @@ class CPythonSubject(RuntimeSubject):
         is_at_fault = reduction.symptom.kind in (crashes.KIND, versions.KIND)
         return replace(usual, others=[OnCPython(PINNED)]) if is_at_fault else usual
 
+    def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
+        yield from super().repro_candidates(reduction, sides)
+        if reduction.symptom.kind == crashes.KIND and not reduction.symptom.is_hang:
+            with contextlib.suppress(SyntaxError, RecursionError):
+                script = Script.of(reduction.program).quiet().rewritten(_EmptyFreeLists())
+                yield script.with_body([*map(guarded, script.body), *statements("gc.collect()")]).source()
+
     def review(self) -> Remarks:
         """No known defect can be stale, since each was seen on this build."""
         return Remarks(json={"stale_defects": []})
@@ -104,7 +116,23 @@ class CPythonSubject(RuntimeSubject):
         line = f"The coverage counters of {self.name} guided the run."
         if not is_guided:
             line = f"{self.name} has no coverage counters to guide the run; docs/cpython.md adds them."
-        return replace(usual, lines=[*usual.lines, line], json={**usual.json, "oracle_coverage": is_guided})
+        lines = [*usual.lines, line]
+        if unexamined := totals.hits.get(_UNEXAMINED, 0):
+            lines.append(
+                f"{counted(unexamined, 'program')} differed from {PINNED.name} in ways that were not "
+                "examined, since crashes come first. A longer run examines more."
+            )
+        json = {**usual.json, "oracle_coverage": is_guided, "unexamined_differences": unexamined}
+        return replace(usual, lines=lines, json=json)
+
+
+class _EmptyFreeLists(ast.NodeTransformer):
+    """A script has CPython's free lists open, where a dead dict looks alive until a collection."""
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self.generic_visit(node)
+        node.body = [ast.Try(node.body, finalbody=statements("gc.collect()"))]
+        return node
 
 
 def _is_mismatch(symptom: Symptom | None) -> bool:

@@ -18,11 +18,6 @@ def difference(mismatch: Symptom, oracle: Oracle) -> Symptom:
     return replace(mismatch, kind=KIND, signature=f"{oracle.version} {cause}", summary=summary)
 
 
-def names_its_cause(quick_key: str) -> bool:
-    """Then every program with this key is reduced to the same finding."""
-    return _NAMED_CAUSE.fullmatch(quick_key) is not None
-
-
 def _cause(mismatch: Symptom) -> str:
     """An op changes for every hook that it calls, so the hooks' names are left out."""
     if mismatch.signature.startswith("script "):
