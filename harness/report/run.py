@@ -92,7 +92,8 @@ class Report:
             stored.add_campaign(summary.listing, entrant.id, evidence, activity)
             if entrant.may_differ_from(self._past.build_of(entrant.id) or ""):
                 evidence.regressed |= stored.regressions(summary.listing, entrant.id, passed)
-            evidence.notes += [f"{name}: {line}" for one in summary.remarks for line in one.lines if line]
+            lines = (line.removeprefix("Note: ") for one in summary.remarks for line in one.lines if line)
+            evidence.notes += [f"{name}: {line}" for line in lines]
             evidence.notes += map(str, summary.drifts)
             if summary.shortfall:
                 evidence.fail(f"too little was tested on {name}: {summary.shortfall}")
