@@ -33,7 +33,7 @@ _DISPATCH = (
     r"|maybe_call_special\w+|object_va\w+|builtin_\w+|getset_[gs]et|_Py_slot_\w+|_PyEval_(Vector|EvalFrame)"
 )
 _BYSTANDER = re.compile(f"{_REPORTING}|{_MEMORY}|{_DISPATCH}")
-_PLUMBING = re.compile(rf"{_REPORTING}|{_MEMORY}|\w*(?i:vectorcall|_call|_vector)\w*")
+_PLUMBING = re.compile(rf"{_REPORTING}|{_MEMORY}|\w*(?i:call|_vector)\w*")
 _SYSTEM_LIBRARY = re.compile(r"/(libc|libpthread|libclang_rt|lib(a|ub|t)san|ld-linux)[.-][^/]*$|/sysdeps/")
 # What lies beyond runs the script or the program, and knows nothing of the objects.
 _INTERPRETER = re.compile(r"_PyEval_EvalFrameDefault|_TAIL_CALL_\w+|Py_(RunMain|FinalizeEx)|_PyRun_\w+")

@@ -73,7 +73,9 @@ def read_crash(status: int, log: str) -> Crash | None:
     if callee := _BROKE_CONVENTION.search(report) if function == "_Py_CheckFunctionResult" else None:
         function = callee[1]  # It has returned, so it is not on the stack.
     elif stacks:
-        function = _function_at_fault(what, stacks) or function or blame.entry_point(stacks[0])
+        function = _function_at_fault(what, stacks) or function
+    if not function and stacks and (entry := blame.entry_point(stacks[0])):
+        what = f"{what} under {entry}"  # Many bugs share it, so it is not taken for the one at fault.
     if not function and detail:
         what, detail = f"{what}: {_PARTICULARS.sub('_', detail)[:_LONGEST_DETAIL]}", ""
     return Crash(what, function, detail, log[: headline.start()] + report)

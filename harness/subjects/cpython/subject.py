@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +23,8 @@ _UNEXAMINED = "unexamined"  # the key under which fuzzers/triage/sampler.c count
 
 
 class CPythonSubject(RuntimeSubject):
+    _defects: Mapping[str, str] = {}
+
     def known_defects(self) -> list[str]:
         """None until `ensure` has tried them on this build."""
         return []
@@ -30,7 +32,8 @@ class CPythonSubject(RuntimeSubject):
     def ensure(self) -> None:
         super().ensure()
         if not self.no_known:
-            self.checker = replace(self.checker, known=known_defects.of_build(self.checker, self.identity()))
+            self._defects = known_defects.of_build(self.checker, self.identity())
+            self.checker = replace(self.checker, known=list(self._defects))
 
     def identity(self) -> str:
         return hashlib.sha256(f"{self.oracle.binaries.digest} {super().identity()}".encode()).hexdigest()
@@ -46,7 +49,18 @@ class CPythonSubject(RuntimeSubject):
         opinions = self._beside_pinned().check([batch[index] for index in differing])
         for index, opinion in zip(differing, opinions, strict=True):
             verdicts[index] = self._with_opinion(verdicts[index], opinion)
-        return verdicts
+        return [
+            replace(one, finding=self._with_likeness(one.finding)) if one.finding else one for one in verdicts
+        ]
+
+    def _with_likeness(self, symptom: Symptom) -> Symptom:
+        """A crash that meets no defect's condition is a finding, but may still be that defect's."""
+        name = next(
+            (name for name, signature in self._defects.items() if signature == symptom.signature), None
+        )
+        return (
+            replace(symptom, summary=f"{symptom.summary} (like the known defect {name})") if name else symptom
+        )
 
     def check_script(self, path: Path) -> Verdict:
         verdict = super().check_script(path)
@@ -76,8 +90,10 @@ class CPythonSubject(RuntimeSubject):
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         reduction = super().reduce(program, seconds)
-        if not reduction or not _is_mismatch(reduction.symptom):
-            return reduction
+        if not reduction:
+            return None
+        if not _is_mismatch(reduction.symptom):
+            return replace(reduction, symptom=self._with_likeness(reduction.symptom))
         (opinion,) = self._beside_pinned().check([reduction.program])
         if opinion.finding:
             return reduction
