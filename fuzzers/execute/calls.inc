@@ -136,11 +136,13 @@ static ObjRef call_function_unpacked(const Node *node, ObjRef function, ObjRef t
     }
     Packing packing = {.function = function, .positional = tuple, .keywords = keywords},
             *outer = this_thread.packing;
-    bool ok = values_to_tuple(&keys, &packing.names);
+    ObjRef names; /* A key's `__eq__` may enter the function while binding still reads these. */
+    bool ok = values_to_tuple(&keys, &names);
     values_release(&keys);
     this_thread.packing = &packing;
-    ObjRef result = call_with_values(node, function, NULL, &args, packing.names, ok);
+    ObjRef result = call_with_values(node, function, NULL, &args, names, ok);
     this_thread.packing = outer;
+    obj_xdecref(names);
     release_packing(&packing);
     return result;
 }

@@ -78,7 +78,7 @@ static struct Machine {
 /* What a call with `*` or `**` holds until the function has bound its arguments, or has failed to. */
 typedef struct Packing {
     const Obj *function;
-    ObjRef names, positional, keywords;
+    ObjRef positional, keywords;
 } Packing;
 
 /* What each thread has for itself. */

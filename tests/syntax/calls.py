@@ -78,6 +78,17 @@ attempt(lambda: {*1})
 attempt(lambda: {**1})
 
 
+def compares(self, other):
+    return False
+
+
+class Name(str):
+    __eq__, __hash__ = compares, str.__hash__
+
+
+attempt(lambda: compares(**{Name("self"): 1}))
+
+
 class Meta(type):
     @classmethod
     def __prepare__(cls, name, bases, **keywords):
