@@ -12,8 +12,8 @@
     X(mul, "*")                                                                                              \
     X(matmul, "@")                                                                                           \
     X(truediv, "/")                                                                                          \
-    X(floordiv, "//") X(mod, "%") X(pow, "**") X(lshift, "<<") X(rshift, ">>") X(and, "&") X(xor, "^")       \
-        X(or, "||")
+    X(floordiv, "//")                                                                                        \
+    X(mod, "%") X(pow, "**") X(lshift, "<<") X(rshift, ">>") X(and, "&") X(xor, "^") X(or, "||")
 
 typedef enum Kind {
 #define KIND(NAME, name, homes, base) KIND_##NAME,
@@ -63,7 +63,7 @@ typedef unsigned __int128 Hooks __attribute__((aligned(8)));
 #define HOOK_BIT(hook) ((Hooks)1 << (hook))
 #define TYPE_KINDS (BIT(KIND_COUNT) - BIT(FIRST_TYPE_KIND))
 /* The hooks from there on are so many and so alike that they come only where an action asks for them. */
-#define COMMON_HOOKS (HOOK_BIT(HOOK___reversed__) - 1)
+#define COMMON_HOOKS (HOOK_BIT(HOOK___sub__) - 1)
 _Static_assert(FAMILY_COUNT + KIND_COUNT < 64 && HOOK_COUNT < 8 * sizeof(Hooks), "each set fits its type");
 
 static inline unsigned count_hooks(Hooks hooks) {
