@@ -62,6 +62,8 @@ static void immortalize(Obj *object) {
     Kind kind = backend_kind(object);
     if (scheduler_starts())
         return; /* only an object that no other thread has seen may be made immortal */
+    if (getenv("OBJFUZZ_OTHER_VERSION"))
+        return; /* this takes a private function of CPython, so what it breaks is no bug of a user's build */
     if (kind == KIND_TUPLE || kind == KIND_STR || kind == KIND_WEAKREF || !is_programs_own(object, kind) ||
         !obj_gc_is_tracked(object))
         return;
