@@ -190,8 +190,8 @@ def repro_of(subject, source):
 
 def fuzz_until(objfuzz, is_done, *flags):
     """As long as this machine needs."""
-    for seed in range(30):
-        done = objfuzz("fuzz", *flags, "--jobs", "1", "--seed", seed, "--time", "1.5", "--json")
+    for seconds in 1.5, 2, 4, 8, 16, 32, 64:
+        done = objfuzz("fuzz", *flags, "--jobs", "1", "--seed", int(seconds), "--time", seconds, "--json")
         assert done.stdout, done.stderr
         if is_done(summary := json.loads(done.stdout)):
             return summary
@@ -292,6 +292,25 @@ def test_a_slow_starter_gets_many_programs_to_a_process(mock, tmp_path):
     traces = list(Runner(slow, 1).run([case.source for case in batch]))
     assert [len(trace.statements) for trace in traces] == [len(case.expected) for case in batch]
     assert len((tmp_path / "starts").read_text()) < 12
+
+
+def test_a_slow_starter_gets_the_suite_in_few_processes(mock, script, tmp_path):
+    counting = f"print(file=open({str(tmp_path / 'starts')!r}, 'a'), flush=True)\n"
+    subject = ExternalSubject(mock(UNSORTED_DIR + MISBEHAVING + counting))
+    aborting = "getattr(__import__('builtins'), 'misbehave', str)('abort')"
+    at_exit = "import atexit\natexit.register(lambda: print(dir(1)[0]))"
+    sources = [
+        *["print(1)", "print(2, dir(1)[0])", "print(3)\n{}[0]"] * 8,
+        aborting,
+        at_exit,
+        "print(4)",
+    ]
+    paths = [script(f"# Rule.\n# cpython\n{one}\n", f"s{index:02}.py") for index, one in enumerate(sources)]
+    alone = {one: subject.check_script(path) for one, path in dict(zip(sources, paths, strict=True)).items()}
+    subject.implementation.interpreter = replace(subject.interpreter, start_seconds=15)
+    (tmp_path / "starts").unlink()
+    assert [subject.check_script(path) for path in paths] == [alone[source] for source in sources]
+    assert len((tmp_path / "starts").read_text()) == 6
 
 
 def test_programs_reach_a_compiler_as_files(mock):

@@ -85,7 +85,7 @@ class Outcome:
         errors = self.errors[-_ERRORS_READ:]
         uncaught = re.findall(r"^  File .*\n(?:\s.*\n)*(\S.*)", errors, re.MULTILINE)
         named = re.findall(r"^[\w.]*(?:Error|Exception)\b.*", errors, re.MULTILINE)
-        return (uncaught or named or [processes.last_line(errors)])[-1].strip().removesuffix(":")
+        return str((uncaught or named or [processes.last_line(errors)])[-1]).strip().removesuffix(":")
 
     @property
     def ending(self) -> str | None:
@@ -111,6 +111,7 @@ class Interpreter:
     language: list[int] = field(default_factory=list)  # the major and minor version, if it tells
     version: str = ""  # sys.version
     executable: str = ""  # sys.executable
+    is_compiler: bool = False  # of scripts, which then run inside CPython
     start_seconds: float = 0
     time_limit: float | None = None  # the user's, for one script or program
     failure_status: int = 1  # after an uncaught exception
@@ -153,6 +154,7 @@ class Interpreter:
             release=".".join(release),
             language=[int(number) for number in language] if len(language) == 2 else [],
             version=facts.get("version", "unknown"),
+            is_compiler=is_compiled,
             executable=facts.get("executable", ""),
             noise=sorted({_pattern_for(line) for line in lines if _is_noise(line)}),
         )
@@ -184,7 +186,7 @@ class Interpreter:
                 return ""
         libraries = re.findall(rb"=> (/.*) \(0x", processes.run(["ldd", binary]).stdout)
         whole = hashlib.sha256()
-        for path in [binary, *map(os.fsdecode, libraries)]:
+        for path in [str(binary), *map(os.fsdecode, libraries)]:
             with open(path, "rb") as file:
                 whole.update(hashlib.file_digest(file, "sha256").digest())
         return whole.hexdigest()
@@ -192,7 +194,7 @@ class Interpreter:
     def run(self, script: Path, seconds: float | None = None, settings: Mapping[str, str] = {}) -> Ended:
         """In a fresh process. The ending is told as CPython would tell it, and its noise is left out."""
         limit = seconds or self.time_limit or SECONDS + _STARTS_PER_SCRIPT * self.start_seconds
-        command = [*shlex.split(self.command), script.absolute()]
+        command = [*shlex.split(self.command), str(script.absolute())]
         ended = processes.run(command, SETTINGS | dict(settings), limit, memory=MEMORY, output=OUTPUT)
         # A shell that wraps the interpreter reports its signal so.
         status = 128 - ended.status if ended.status - 128 in _FAULTS else ended.status

@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import itertools
 import re
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from harness.subjects.external.causes import (
 from harness.subjects.external.implementation import Implementation
 from harness.subjects.external.interpreter import ORACLE, Interpreter, Outcome
 from harness.subjects.external.probes import Probe
+from harness.subjects.external.shared_runs import SharedRuns
 
 _MESSAGE = re.compile(r"\b([A-Z]\w*(?:Error|Exception|Warning)|Exception|StopIteration)\b.*")
 _REMARKS = re.compile(r"^##(?: .*)?\n| ##(?: .*)?$", re.MULTILINE)
@@ -31,6 +33,10 @@ _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 # How a script of the conformance suite opens: its rule, and who promises that.
 _RULE = re.compile(r"# (?P<title>\S.*?)\s*\n# (?:cpython|language: (?P<section>\S.*?))[ \t]*$", re.MULTILINE)
 _COMPILED = "#objfuzz compiled"
+_SECONDS_OF_A_SLOW_START = 2
+
+_lock = threading.Lock()
+_suites: dict[tuple[str, Path], SharedRuns] = {}  # by command and folder
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ def compare(implementation: Implementation, script: Path) -> Comparison:
     expected = _expected_of(script, contents)
     if expected.death:
         return Comparison(expected, expected, not_compared=f"on {ORACLE.name}: {expected.death}")
-    actual = _outcome(implementation.interpreter, script)
+    actual = _actual_of(implementation.interpreter, script, contents)
     if actual.limit == "time":
         actual = _outcome(implementation.interpreter, script)
     if actual.shown == expected.shown:
@@ -90,6 +96,27 @@ def _outcome(interpreter: Interpreter, script: Path) -> Outcome:
     return Outcome.of(interpreter.run(script, settings={"PYTHONUNBUFFERED": "1"}))
 
 
+def _is_slow(interpreter: Interpreter) -> bool:
+    """What a compiler hands to `exec`, it does not compile."""
+    return interpreter.start_seconds > _SECONDS_OF_A_SLOW_START and not interpreter.is_compiler
+
+
+def _actual_of(interpreter: Interpreter, script: Path, contents: bytes) -> Outcome:
+    alone = functools.partial(_outcome, interpreter, script)
+    if not _is_slow(interpreter) or not _RULE.match(_source_of(contents)):
+        return alone()
+    with _lock:
+        if (key := (interpreter.command, script.parent)) not in _suites:
+            sources = {
+                path: _source_of(programs.read(path)) for path in sorted(script.parent.glob("[!.]*.py"))
+            }
+            suite = {path: source for path, source in sources.items() if _RULE.match(source)}
+            _suites[key] = SharedRuns(
+                interpreter, suite, lambda path: _expected_of(path, programs.read(path))
+            )
+    return _suites[key].outcome(script, alone)
+
+
 @functools.lru_cache(maxsize=4096)
 def _expected_of(script: Path, contents: bytes, *, again: bool = False) -> Outcome:
     return _outcome(ORACLE, script)
@@ -112,6 +139,8 @@ def _is_refused(interpreter: Interpreter, source: str, expected: Outcome, actual
     """Whether it fails before the script's first line has run. No two say that alike, so it is tried."""
     if not actual.status or actual.output or (expected.status and not expected.output):
         return False
+    if _is_slow(interpreter):
+        return actual.complaint.startswith(("SyntaxError", "IndentationError"))
     source = re.sub(r"(?m)^from __future__ import .*", "", source)
     ended = interpreter.run_source(f'print("{_COMPILED}")\nraise ValueError\n{source}')
     return _COMPILED.encode() not in ended.stdout
@@ -149,7 +178,9 @@ def _likeliest(features: list[Probe], complaint: str) -> Probe:
 
 def _peer_outcome(implementation: Implementation, script: Path, actual: Outcome) -> Outcome | None:
     peer = implementation.other_peer
-    return peer and (actual if peer is implementation.interpreter else _outcome(peer, script))
+    if peer is implementation.interpreter:
+        return actual
+    return _outcome(peer, script) if peer else None
 
 
 def _essence(outcome: Outcome) -> str:

@@ -102,7 +102,8 @@ class ExternalSubject(Subject):
 
     def _verdict(self, case: Case, difference: Difference | None) -> Verdict:
         counts = [len(line) for line in case.census.splitlines()]
-        verdict = Verdict(ops=sum(counts), compared_ops=sum(counts[: difference and difference.index + 1]))
+        compared = counts[: difference.index + 1] if difference else counts
+        verdict = Verdict(ops=sum(counts), compared_ops=sum(compared))
         if not difference:
             return replace(verdict, cut=Cut(*case.cut.split(": ", 1)) if case.cut else None)
         outcome = self._examiner.explain(difference)
