@@ -17,6 +17,7 @@ enum {
 };
 
 enum {
+    SERVER_STACK_SIZE = 1 << 20, /* small, so that a chain need not be long to overflow it */
     LONGEST_INPUT = 4096,
     LONGEST_LABEL = 160,
     MOST_OFFERS = 64
@@ -87,6 +88,7 @@ typedef struct Input {
 typedef struct Channel {
     Request request;
     Check wanted; /* CHECK_NONE for all */
+    bool is_hasty; /* for a candidate of a reduction, whose result is checked in full */
     uint64_t seed;
     Input input;
 

@@ -4,8 +4,6 @@
 
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/generate/threads/breed.h"
-#include "fuzzers/program/ops.h"
-#include "fuzzers/program/text.h"
 
 #include <stdlib.h>
 
@@ -14,12 +12,9 @@
 size_t worker_offer(uint8_t *data, size_t size, size_t max_size);
 
 static inline Mutator *mutator_from_environment(bool faults) {
-    uint32_t focus = 0;
-    for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
-        focus |= (uint32_t)list_has(getenv("OBJFUZZ_FOCUS"), family_names[family]) << family;
     const Breeder *breeder = threads_breeder(getenv("OBJFUZZ_THREADS"), getenv("OBJFUZZ_HUNT") != NULL);
     return mutator_new((MutatorOptions){
-        .focus = focus, .faults = faults, .in_batches = true && !breeder, .breeder = breeder});
+        .focus = focus_named(getenv("OBJFUZZ_FOCUS")), .faults = faults, .in_batches = !breeder, .breeder = breeder});
 }
 
 #endif

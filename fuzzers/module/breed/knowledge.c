@@ -106,12 +106,18 @@ Entry *entries_add(uint32_t count) {
     return first ? &knowledge->entries[first] : NULL;
 }
 
+/* The type whose code a call of this one runs. */
+static const Type *initializer_of(const Type *type) {
+    const Entry *init = type->entry_count ? NULL : member_named(type, ENTRY_METHOD, "__init__");
+    return init ? type_at(init->type) : type;
+}
+
 void entry_label(const Entry *entry, char *label, size_t room) {
     const Type *type = type_at(entry->type);
     if (!type)
         snprintf(label, room, "%s", entry->name);
     else if (entry->kind == ENTRY_FUNCTION)
-        snprintf(label, room, "%s.__init__", type->name);
+        snprintf(label, room, "%s.__init__", initializer_of(type)->name);
     else if (entry->kind == ENTRY_USE)
         snprintf(label, room, "%s(%s)", entry->name, type->name);
     else

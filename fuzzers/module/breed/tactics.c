@@ -168,7 +168,7 @@ static void attack_example(Entry *entry, unsigned choice) {
         if (entry->mutates || entry->kind == ENTRY_FUNCTION || choice == 89)
             test_laws(&draft);
     } else if (choice < 99) {
-        if (entry->is_native && attempt(&draft, WAY_CALL))
+        if (entry->is_native && attempt(&draft, WAY_CALL) && !seen.steps[seen.step_count - 1].has_raised)
             attempt_allocations(&draft);
     } else if (entry->kind == ENTRY_FUNCTION && entry->type) {
         build_chain(&draft);

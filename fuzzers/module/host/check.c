@@ -13,9 +13,14 @@
 #include <string.h>
 #include <sys/wait.h>
 
+enum {
+    RUNS_A_STALL = 200
+};
+
 typedef struct Reduction {
     Fault fault;
     long runs_left;
+    size_t rigid_functions;
 } Reduction;
 
 static Program *program;
@@ -96,14 +101,26 @@ static bool is_alike(const Fault *one, const Fault *other) {
            (strcmp(one->running, other->running) == 0 || strcmp(one->blamed, other->blamed) == 0);
 }
 
+/* A hook that raises only because its parameters do not fit is short, but puzzles a reader. */
+static size_t count_rigid_functions(const Node *node) {
+    size_t count = node->op == OP_DEF && !tree_find(node_child(node, 1), OP_STAR_PARAMETER);
+    for (const Node *child = node->child; child; child = child->next)
+        count += count_rigid_functions(child);
+    return count;
+}
+
 /* Most candidates pass, and those share a runner. One that fails there is tried again in a fresh one. */
 static bool still_fails(const uint8_t *data, size_t size, void *context) {
     Reduction *reduction = context;
-    if (reduction->runs_left-- <= 0)
+    program_decode(program, data, size);
+    if (count_rigid_functions(program->body) > reduction->rigid_functions || reduction->runs_left-- <= 0)
         return false;
     bool is_fresh = channel->has_ended;
     channel->wanted = reduction->fault.check;
+    channel->is_hasty = true;
     bool fails = host_ask(REQUEST_CHECK, data, size) && is_alike(&reduction->fault, &channel->fault);
+    if (channel->has_ended && channel->status == W_EXITCODE(RUNNER_STALLED, 0))
+        reduction->runs_left -= RUNS_A_STALL;
     if (fails && !is_fresh && reduction->fault.check == CHECK_MEMORY)
         fails = host_check_afresh(data, size, CHECK_MEMORY) && is_alike(&reduction->fault, &channel->fault);
     return fails;
@@ -113,7 +130,7 @@ static int reduce(const char *path, long runs) {
     Buffer encoded = {0};
     read_or_exit(&encoded, path);
     Check check = host_check_afresh(encoded.data, encoded.size, CHECK_NONE);
-    Reduction reduction = {channel->fault, runs};
+    Reduction reduction = {channel->fault, runs, count_rigid_functions(program->body)};
     if (check)
         program_reduce(&encoded, still_fails, &reduction);
     print_verdict(&encoded, check, reduction.runs_left >= 0);
@@ -127,6 +144,7 @@ static int reduce(const char *path, long runs) {
 int main(int argc, char **argv) {
     const char *verb = argc > 2 ? argv[2] : "";
     program = program_new();
+    atexit(host_stop);
     if (strcmp(verb, "reach") == 0 || strcmp(verb, "installed") == 0) {
         host_start(argv[1], argv[3], NULL);
         host_ask(argv[3] ? REQUEST_REACH : REQUEST_INSTALLED, "", 0);

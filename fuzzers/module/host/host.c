@@ -19,8 +19,7 @@
 
 enum {
     /* A runner limits each program itself. This is for an import that blocks, or a call that took its timer. */
-    MILLISECONDS_TO_ANSWER = 90000,
-    STACK_SIZE = 1 << 20 /* small, so that a chain need not be long to overflow it */
+    MILLISECONDS_TO_ANSWER = 90000
 };
 
 #define CHECK(name, text, kind) text,
@@ -61,7 +60,7 @@ static _Noreturn void become_server(int requests, int answers) {
     /* Confinement does not reach files that are open already. */
     must(close_range(STDERR_FILENO + 1, CHANNEL_FILE - 1, 0), "close_range");
     must(close_range(ANSWER_PIPE + 1, ~0U, 0), "close_range");
-    setrlimit(RLIMIT_STACK, &(struct rlimit){STACK_SIZE, STACK_SIZE});
+    setrlimit(RLIMIT_STACK, &(struct rlimit){SERVER_STACK_SIZE, SERVER_STACK_SIZE});
     const char *preload = getenv("OBJFUZZ_PRELOAD");
     if (preload)
         setenv("LD_PRELOAD", preload, 1);
@@ -137,6 +136,13 @@ void host_start(const char *scratch, const char *knowledge, const char *paths) {
     start_server();
 }
 
+void host_stop(void) {
+    if (!channel)
+        return;
+    close(server.requests);
+    waitpid(server.process, NULL, 0);
+}
+
 /* A runner that corrupts memory may have written anywhere in the channel. */
 static void make_answer_safe(void) {
     Fault *fault = &channel->fault;
@@ -170,6 +176,7 @@ Check host_check_afresh(const void *data, size_t size, Check wanted) {
     if (!server.is_fresh)
         host_ask(REQUEST_RETIRE, "", 0);
     channel->wanted = wanted;
+    channel->is_hasty = false;
     return host_ask(REQUEST_CHECK, data, size);
 }
 

@@ -15,6 +15,8 @@ extern const char *const check_names[CHECK_COUNT], *const check_kinds[CHECK_COUN
  * spaces, the server loads only those and describes the rest when it meets them. If it cannot start, this ends
  * the process with one line. */
 void host_start(const char *scratch, const char *knowledge, const char *paths);
+/* Waits for the server, so that its CPU time counts as the host's. */
+void host_stop(void);
 /* Returns what failed. The channel has the rest of the answer. */
 Check host_ask(Request request, const void *data, size_t size);
 /* In a runner that has run nothing else. */

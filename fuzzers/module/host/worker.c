@@ -96,6 +96,7 @@ void statistics_save(void) {
 
 void worker_exit(void) {
     statistics_save();
+    host_stop();
     _exit(0);
 }
 

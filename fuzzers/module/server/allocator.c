@@ -137,6 +137,11 @@ void allocator_install(bool guards_large_blocks) {
     }
 }
 
+bool is_allocator_hook(uintptr_t function) {
+    return function == (uintptr_t)hooked_malloc || function == (uintptr_t)hooked_calloc ||
+           function == (uintptr_t)hooked_realloc || function == (uintptr_t)hooked_free;
+}
+
 void allocator_begin_run(void) {
     allocator.allocations_left = ALLOCATIONS_A_RUN;
     allocator.has_refused = false;

@@ -17,6 +17,8 @@ typedef struct Allocator {
 extern Allocator allocator;
 
 void allocator_install(bool guards_large_blocks);
+/* Whether the function that starts there is one of the hooks. */
+bool is_allocator_hook(uintptr_t function);
 /* Outside a run, nothing is refused. */
 void allocator_begin_run(void);
 void allocator_end_run(void);

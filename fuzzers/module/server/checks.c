@@ -16,7 +16,7 @@ enum {
 
 static ObjRef lasting; /* a list of paths and objects */
 static ObjSize *counts;
-static bool can_count_blocks, is_compared;
+static bool can_count_blocks, is_compared, is_hasty;
 
 static Obj *lasting_object(ObjSize position) {
     return PyTuple_GET_ITEM(PyList_GET_ITEM(lasting, position), 1);
@@ -46,7 +46,7 @@ static int64_t count_of(ObjSize counted) {
 static bool repeat(const Repeated *repeated, int times) {
     for (int i = 0; i < times; i++) {
         run_program(repeated->program, repeated->resolution, repeated->settings);
-        if (seen.was_cut || seen.fault.check)
+        if (seen.was_cut || seen.fault.check || seen.has_rejected_result)
             return false;
     }
     return true;
@@ -119,7 +119,7 @@ static bool closes_cycle(const Node *statement, const Step *step) {
 static bool blame_leak(const Repeated *repeated) {
     const Step *last = &seen.steps[seen.step_count - 1];
     bool is_cycle = closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last);
-    if ((!is_cycle && !last->entry) || !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
+    if ((!is_cycle && (!last->entry || (!last->entry->is_native && !last->entry->type))) || !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
         return false;
     if (repeated->counted != BLOCKS)
         snprintf(seen.fault.counted, sizeof seen.fault.counted, "%s",
@@ -145,7 +145,10 @@ bool check_counts(Program *program, RunSettings settings, bool watches) {
          repeated.settings.statement_limit++)
         if (moves_each_time(&repeated, QUICK_REPEATS))
             break;
-    if (is_lost_for_good(&repeated) && !seen.fault.check)
+    Repeated control = repeated;
+    control.settings.omits_last_operation = true;
+    bool is_subjects = !moves_each_time(&control, QUICK_REPEATS) && repeat(&repeated, 1);
+    if (is_subjects && (is_hasty || is_lost_for_good(&repeated)) && !seen.fault.check)
         return blame_leak(&repeated);
     blame_subject(CHECK_NONE, 3); /* so that the false alarm is seldom paid for again */
     return seen.fault.check;
@@ -237,7 +240,7 @@ bool check_allocations(Program *program, RunSettings settings) {
     return seen.fault.check;
 }
 
-bool check_program(Program *program, Check wanted) {
+static bool apply_checks(Program *program, Check wanted) {
     run_program(program, program_resolve(program), (RunSettings){0});
     if (seen.fault.check || seen.was_cut)
         return seen.fault.check;
@@ -247,4 +250,11 @@ bool check_program(Program *program, Check wanted) {
         return true;
     return (!wanted || wanted == CHECK_COUNTS || wanted == CHECK_COLLECTION) &&
            check_counts(program, (RunSettings){0}, true);
+}
+
+bool check_program(Program *program, Check wanted, bool hastily) {
+    is_hasty = hastily;
+    bool fails = apply_checks(program, wanted);
+    is_hasty = false;
+    return fails;
 }

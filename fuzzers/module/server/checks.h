@@ -12,7 +12,7 @@ bool has_twin(void);
 bool check_twin(Program *program, RunSettings settings);
 /* Fails each allocation of the last statement in turn. */
 bool check_allocations(Program *program, RunSettings settings);
-/* All that apply, or only the wanted one. */
-bool check_program(Program *program, Check wanted);
+/* All that apply, or only the wanted one. Done `hastily`, a growing cache may pass for a leak. */
+bool check_program(Program *program, Check wanted, bool hastily);
 
 #endif

@@ -2,6 +2,7 @@
 #include "fuzzers/module/server/deaths.h"
 
 #include "fuzzers/module/breed/tactics.h"
+#include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/run.h"
 
 #include <dlfcn.h>
@@ -24,6 +25,7 @@ enum {
 };
 
 static char executable[PATH_MAX];
+static uintptr_t stack_start;
 static unsigned patience; /* in microseconds */
 
 static void *sanitizer_function(const char *name) {
@@ -52,7 +54,7 @@ static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *ar
         return _URC_NO_REASON;
     dladdr(executable, &own);
     if (place.dli_fbase == own.dli_fbase)
-        return walk->frames > 8 ? _URC_END_OF_STACK : _URC_NO_REASON;
+        return is_allocator_hook(_Unwind_GetRegionStart(context)) ? _URC_NO_REASON : _URC_END_OF_STACK;
     address -= !is_exact;
     dprintf(STDERR_FILENO, "    #%u 0x%zx  (%s+0x%zx)\n", walk->frames++, address,
             *file->l_name ? file->l_name : executable, address - file->l_addr);
@@ -66,9 +68,11 @@ static void blame_crash(void) {
         blame_subject(CHECK_MEMORY, 1);
 }
 
-static void on_crash(int number) {
+static void on_crash(int number, siginfo_t *signal, void *context) {
     blame_crash();
-    dprintf(STDERR_FILENO, "%s\n", sigdescr_np(number));
+    uintptr_t depth = stack_start - (uintptr_t)signal->si_addr;
+    bool is_overflow = number == SIGSEGV && depth > SERVER_STACK_SIZE / 2 && depth < 2 * SERVER_STACK_SIZE;
+    dprintf(STDERR_FILENO, "%s%s\n", sigdescr_np(number), is_overflow ? " (stack-overflow)" : "");
     _Unwind_Backtrace(print_frame, &(Walk){0});
     raise(number); /* It is pending until this returns, and its action is the default by now. */
 }
@@ -105,11 +109,12 @@ void deaths_prepare(void) {
         set_callback(blame_crash);
         return;
     }
+    stack_start = (uintptr_t)__builtin_frame_address(0);
     (void)!readlink("/proc/self/exe", executable, sizeof executable - 1);
     _Unwind_Backtrace(print_frame, &(Walk){0}); /* loads the unwinder while that is safe */
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP};
-    struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+    struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
     sigaddset(&action.sa_mask, SIGALRM);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &action, NULL);

@@ -31,7 +31,7 @@ static ObjRef idle_code;
 static struct {
     uint16_t arrivals[MOST_SCOPES];
     unsigned step;     /* the one that is running; `seen.step_count` in the teardown */
-    const Node *statement;
+    const Node *action; /* its call or attribute */
     bool is_in_last_step, has_unraisable;
     Entry *last_entry;
     Entry *harmed_entry; /* the one whose hook did more than return */
@@ -94,8 +94,9 @@ bool blame_subject(Check check, unsigned weight) {
         return false;
     Fault *fault = &seen.fault;
     *fault = (Fault){.check = check, .cause = cause_so_far(), .statement = so_far.step};
-    /* Only a crash is so late a sign that what came before it is to blame. */
-    if (check != CHECK_MEMORY && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
+    /* Only these can show long after the operation that is to blame. */
+    bool can_be_late = check == CHECK_MEMORY || (check == CHECK_ERRORS && fault->cause == CAUSE_STATE);
+    if (!can_be_late && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
         fault->cause = CAUSE_CALL;
     for (unsigned i = 0; i < so_far.step; i++)
         fault->raised |= (uint64_t)seen.steps[i].has_raised << i;
@@ -103,8 +104,8 @@ bool blame_subject(Check check, unsigned weight) {
         snprintf(fault->hook, sizeof fault->hook, "%s", so_far.harmful_hook->text);
     name_entries(fault, so_far.last_entry);
     channel->fault = *fault; /* What follows reads objects, which may crash again. */
-    const Entry *inner = run_phase % 2 && strand.depth > 1 && strand.statement && strand.operation
-                             ? entry_of(strand.statement, false)
+    const Entry *inner = run_phase % 2 && this_thread.depth > 1 && this_thread.statement && this_thread.operation
+                             ? entry_of(this_thread.statement, false)
                              : NULL;
     if (inner)
         name_entries(fault, inner);
@@ -142,14 +143,19 @@ static bool is_finalizer(const Scope *scope) {
 
 static ObjRef run_hook(ObjFrame *frame) {
     const Scope *scope = frame->code->data;
-    bool is_from_subject = strand.operation && so_far.step < seen.step_count && seen.steps[so_far.step].entry;
-    if (strand.depth > MOST_HOOK_DEPTH)
+    const Operation *caller = this_thread.operation;
+    bool is_from_subject = caller && so_far.step < seen.step_count && seen.steps[so_far.step].entry &&
+                           (this_thread.depth > 1 || caller->node == so_far.action);
+    if (this_thread.depth > MOST_HOOK_DEPTH)
         stop(CUT_LIMIT, "call depth");
     unsigned arrival = so_far.arrivals[scope->index]++;
     if (is_from_subject)
         note_visit(scope, frame, arrival);
     ObjRef result = run_function(frame);
-    if (!result && is_from_subject && strand.depth == 1 && !so_far.interrupt && !is_finalizer(scope) &&
+    Word name = scope->name->id;
+    seen.has_rejected_result |=
+        result && !PyLong_Check(result) && (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
+    if (!result && is_from_subject && this_thread.depth == 1 && !so_far.interrupt && !is_finalizer(scope) &&
         PyErr_ExceptionMatches(PyExc_KeyboardInterrupt)) {
         so_far.interrupt = PyErr_GetRaisedException();
         PyErr_SetRaisedException(Py_NewRef(so_far.interrupt));
@@ -268,7 +274,7 @@ static void note_start(Step *step, const Node *statement, const Action *action) 
     if (!step->entry)
         return;
     so_far.last_entry = step->entry;
-    if (changes_state(step->entry, action))
+    if (!so_far.changed_state && changes_state(step->entry, action))
         so_far.changed_state = step->entry;
     if (settings.random && is_avoided(step->entry, settings.way, settings.random))
         stop(CUT_KNOWN_DEFECT, "");
@@ -279,6 +285,7 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
     step->result = NULL;
     step->outcome = step->arguments_asked = step->has_raised = step->value[0] = 0;
     so_far.has_unraisable = false;
+    so_far.action = action.node;
     note_start(step, statement, &action);
     Obj *receiver = step->entry && !step->entry->mutates ? value_of(action.receiver) : NULL;
     uint64_t fields = receiver ? fields_of(receiver) : 0;
@@ -306,6 +313,15 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
         check_interrupt(step);
 }
 
+static void evaluate_operands_of(Activation *activation, const Node *statement) {
+    Action action = action_of(statement);
+    const Node *operand = action.kind == ENTRY_SET ? statement->child : action.node ? action.node->child : NULL;
+    for (; operand && operand != action.node && !PyErr_Occurred(); operand = operand->next)
+        obj_xdecref(evaluate(activation, op_fits(operand->op, 'e') ? operand : operand->child));
+    if (PyErr_Occurred())
+        Py_DECREF(absorb_exception(activation, statement->site));
+}
+
 static void release_globals(void) {
     so_far.step = seen.step_count;
     set_statement(NULL);
@@ -323,15 +339,18 @@ static Flow drive_top_level(Activation *activation) {
          statement = statement->next) {
         so_far.step = seen.step_count++;
         so_far.is_in_last_step = !statement->next;
-        run_step(activation, statement, &seen.steps[so_far.step]);
+        if (settings.omits_last_operation && (!statement->next || seen.step_count == limit))
+            evaluate_operands_of(activation, statement);
+        else
+            run_step(activation, statement, &seen.steps[so_far.step]);
     }
     release_globals();
     return FLOW_NEXT;
 }
 
 static bool allocation_may_fail(void) {
-    return so_far.is_in_last_step && strand.operation && strand.depth == 1 && !strand.sheltered &&
-           strand.operation->node == action_of(strand.statement).node;
+    return so_far.is_in_last_step && this_thread.operation && this_thread.depth == 1 && !this_thread.sheltered &&
+           this_thread.operation->node == so_far.action;
 }
 
 /* ---- Whole runs ---- */
@@ -375,7 +394,7 @@ void run_program(const Program *program, const Resolution *resolution, RunSettin
     settings = new_settings;
     memset(&so_far, 0, sizeof so_far);
     seen.step_count = seen.visit_count = seen.ops = 0;
-    seen.blocks_left = seen.failed_allocation = seen.fault.check = 0;
+    seen.blocks_left = seen.has_rejected_result = seen.failed_allocation = seen.fault.check = 0;
     seen.was_cut = resolution->scope_count > MOST_SCOPES || program->schedule->size;
     if (seen.was_cut)
         return;

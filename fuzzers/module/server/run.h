@@ -38,6 +38,7 @@ typedef struct Observation {
     int64_t blocks_left; /* allocated by the run and not freed */
     bool was_cut;        /* by a bound, or because an entry is avoided */
     bool failed_allocation;
+    bool has_rejected_result; /* of a hook, which CPython refused before the subject saw it */
     Fault fault;
 } Observation;
 
@@ -47,6 +48,7 @@ typedef struct RunSettings {
     uint64_t way;   /* of attacking; see is_avoided */
     Random *random; /* NULL if nothing is avoided */
     bool describes_values;
+    bool omits_last_operation; /* but evaluates its operands, as a control */
 } RunSettings;
 
 /* Of the last run. */

@@ -56,7 +56,7 @@ static void check_input(void) {
     program = program ? program : program_new();
     program_decode(program, channel->input.bytes, channel->input.size);
     channel->running = channel->input;
-    if (check_program(program, channel->wanted))
+    if (check_program(program, channel->wanted, channel->is_hasty))
         channel->fault = seen.fault;
     channel->ops_of_input = seen.ops;
 }

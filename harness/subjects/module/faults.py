@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from harness.subjects import blame
 from harness.subjects.crash import read_crash
-from harness.subjects.stacks import read_stacks, symbolized
+from harness.subjects.stacks import Frame, read_stacks, symbolized
 from harness.subjects.verdict import Symptom
 
 # Special methods that share one C function.
@@ -16,6 +16,8 @@ _SLOTS = {
 }
 _SLOT_OF = {other: name for name, others in _SLOTS.items() for other in others.split()}
 _LONGEST_DETAIL = 110
+_IS_API = re.compile(r"_?Py[A-Z_]")
+_EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib[^/]*\+).*\.so\+0x")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Fault:
     @property
     def is_in_teardown(self) -> bool:
         return self.statement >= self.length
+
+    @property
+    def is_overflow(self) -> bool:
+        return "stack-overflow" in self.log
 
     @property
     def symptom(self) -> Symptom:
@@ -80,10 +86,14 @@ class Fault:
         crash = read_crash(self.status, self.log)
         log = symbolized(self.log)
         stack = next(iter(read_stacks(log)), [])
+        # In an extension's crash, the interpreter's functions were only handed a bad object.
+        own = _in_extensions(self.log, log)
+        if self.is_overflow:
+            return blame.blame_overflow(own or stack), log
+        if own:
+            return blame.blame(own), log
         function = crash.function if crash and crash.function else blame.blame(stack)
-        # In a stripped library, the first function with a name would be a bystander.
-        names = [frame.function for frame in stack if "/libc." not in frame.binary]
-        return None if function in names and "" in names[: names.index(function)] else function, log
+        return None if function and _IS_API.match(function) else function, log
 
     def _summary(self, function: str | None) -> str:
         circumstance = {
@@ -98,7 +108,7 @@ class Fault:
             return f"a long chain of {self.owner} crashes"
         detail = re.sub(r" at 0x\w+", "", self.detail)[:_LONGEST_DETAIL]
         return {
-            "memory": f"{self.blamed} crashes{circumstance}{where}",
+            "memory": f"{self.blamed} {'overflows the stack' if self.is_overflow else 'crashes'}{circumstance}{where}",
             "errors": f"{self.blamed} raises SystemError{circumstance}: {detail}",
             "swallowed": f"{self.blamed} swallows a KeyboardInterrupt from {self._hook_name()}",
             "counts": f"{self.blamed} {f'moves the count of {self.counted}' if self.counted else 'leaks memory'}"
@@ -110,3 +120,13 @@ class Fault:
 
     def _hook_name(self) -> str:
         return "a callback" if re.fullmatch(r"f[0-9]+", self.hook) else self.hook
+
+
+def _in_extensions(raw: str, named: str) -> list[Frame]:
+    """The frames of the first stack that are in an extension module, which only the raw report says of all."""
+    raw_stack, named_stack = (re.search(r"(^ *#\d+ .*\n)+", log, re.MULTILINE) for log in (raw, named))
+    if not raw_stack or not named_stack:
+        return []
+    numbers = tuple(f"#{number} " for number in _EXTENSION_FRAME.findall(raw_stack[0]))
+    lines = [line for line in named_stack[0].splitlines() if line.lstrip().startswith(numbers)]
+    return next(iter(read_stacks("\n".join(lines))), [])

@@ -57,8 +57,8 @@ def _active_python() -> Path | None:
 
 
 def _usual_folders(names: list[str]) -> list[Path]:
-    """Where `python -c` would look first."""
+    """Where `python -c` would look first. The launcher keeps the user's PYTHONPATH under another name."""
     tops = [name.partition(".")[0] for name in names]
     is_here = any(any(Path().glob(f"{top}.*so")) or any(Path(top).glob("**/*.so")) for top in tops)
-    inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    inherited = os.environ.get("OBJFUZZ_MODULE_PATH", "").split(os.pathsep)
     return [*([Path()] if is_here else []), *map(Path, filter(None, inherited))]

@@ -23,6 +23,7 @@ from harness.subjects.module import repro
 from harness.subjects.module.faults import Fault
 from harness.subjects.module.interpreter import CHECKER, HOST, INSIDE, Interpreter, OnInterpreter
 from harness.subjects.module.reach import Reach
+from harness.subjects.stacks import read_stacks
 from harness.subjects.totals import Totals
 from harness.subjects.verdict import NO_CRASH, Cut, Reduction, Symptom, Verdict
 from harness.system import build, processes
@@ -227,8 +228,16 @@ def _is_same(one: Symptom, other: Symptom) -> bool:
         return False
     if one.signature == other.signature:
         return True
-    causes = [(symptom.cause or "").partition(" ")[0] for symptom in (one, other)]
-    is_same_harm = one.place == other.place and one.cause == other.cause and causes[0] == "hook"
-    is_same_function = one.function is not None and one.function == other.function
-    owners = [(symptom.place or "").rpartition(".")[0] for symptom in (one, other)]
-    return is_same_harm or (is_same_function and owners[0] == owners[1]) if one.kind == "crash" else False
+    if one.kind != "crash":
+        return False
+    (owner, _, member), (other_owner, _, other_member) = ((each.place or "").rpartition(".") for each in (one, other))
+    if one.place == other.place and one.cause == other.cause and (one.cause or "").startswith("hook"):
+        return True
+    if one.function or other.function:
+        return one.function == other.function and (owner == other_owner or member == other_member)
+    return member == other_member and _innermost(one) == _innermost(other) and one.cause == other.cause
+
+
+def _innermost(symptom: Symptom) -> list[str]:
+    """Tells apart the crashes that have no function at fault, such as those after a tail call."""
+    return [frame.function or frame.binary for stack in read_stacks(symptom.log or "")[:1] for frame in stack[:4]]

@@ -9,6 +9,7 @@ import keyword
 import os
 import sys
 import types
+import weakref
 from collections.abc import Callable, Iterator
 
 REASONS: dict[str, str] = importlib.import_module("objfuzz_stdlib").REASONS
@@ -73,6 +74,12 @@ def _is_native_callable(value: object) -> bool:
     if type(value) in (staticmethod, classmethod):
         value = getattr(value, "__func__")
     return type(value) in _NATIVE_CALLABLES or type(value).__name__.startswith(_BINDERS_CALLABLES)
+
+
+def _is_defined_by(kind: type, member: object) -> bool:
+    """And not copied from another class."""
+    is_function = type(member) is types.BuiltinFunctionType
+    return getattr(member, "__self__" if is_function else "__objclass__", kind) is kind
 
 
 def _is_type(value: object) -> bool:
@@ -191,7 +198,7 @@ class Subject:
         name = str(getattr(value, "__name__", ""))
         if self._is_stdlib:
             names = (home, f"_{home}", f"{home}.{name}", name if home == "builtins" else "")
-            return not any(one in REASONS for one in names) and "objfuzz" not in library
+            return not any(one in REASONS for one in names) and "objfuzz_module" not in library
         if library != self._interpreter:
             return library in self._libraries or self._is_revealed_by_single_type(value, library)
         return any(
@@ -216,7 +223,7 @@ class Subject:
         has_code = any(
             _is_native_callable(value) or type(value) is types.GetSetDescriptorType
             for name, value in members.items()
-            if name not in ("__dict__", "__weakref__")
+            if name not in ("__dict__", "__weakref__") and _is_defined_by(kind, value)
         )
         return has_code and not is_written_in_python and self._owns_native(kind)
 
@@ -346,10 +353,17 @@ class Subject:
         ]
 
     def settle(self, holders: list[object]) -> int:
-        """Frees all garbage, and counts the references that the holders have. An empty list gets all objects."""
+        """Frees all garbage, and counts the references that can be reached from the holders. An empty list gets all objects."""
         gc.unfreeze()
         gc.collect()
         if not holders:
             holders += [one for one in gc.get_objects() if one is not holders]
         gc.freeze()
-        return len(gc.get_referents(*holders))
+        count, met, layer = 0, set(map(id, holders)), holders
+        while layer:
+            # A base lists each subclass by its address and a weak reference, whoever keeps it alive.
+            referents = [one for one in gc.get_referents(*layer) if type(one) not in (int, weakref.ref)]
+            count += len(referents)
+            layer = [*{id(one): one for one in referents if id(one) not in met and gc.is_tracked(one)}.values()]
+            met.update(map(id, layer))
+        return count

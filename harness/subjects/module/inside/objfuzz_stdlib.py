@@ -8,10 +8,10 @@ _LEFT_OUT = {
     ),
     "it needs a terminal or a display": "_curses _curses_panel readline _tkinter",
     "it changes the interpreter that runs the programs": (
-        "sys gc _imp atexit faulthandler _tracemalloc _lsprof _warnings _locale _sysconfig"
+        "_elementtree._set_factories sys gc _imp atexit faulthandler _tracemalloc _lsprof _warnings _locale _sysconfig"
     ),
     "it starts threads or interpreters": "_thread _interpreters _interpchannels _interpqueues",
-    "its documentation warns that bad data crashes it": "marshal",
+    "its documentation warns that bad data crashes it": "marshal time.pthread_getcpuclockid",
     "it runs the bytecode that it is given unchecked": "_sre.compile _sre.template code function frame",
     "it runs its argument as code, or reaches the running frame": (
         "exec eval __import__ __build_class__ breakpoint globals locals vars input"
