@@ -2,7 +2,8 @@
  *
  * The host is a worker or the checker. It never loads the subject. The server is the subject's own CPython,
  * confined: it imports the subject once, and forks a runner that answers requests until it dies. So a crash
- * costs one fork. A byte on one pipe says that a request is ready, and a byte on another that it is answered. */
+ * costs one fork. A byte on one pipe says that a request is ready, and a byte on another that it is answered.
+ */
 #ifndef OBJFUZZ_CHANNEL_H
 #define OBJFUZZ_CHANNEL_H
 
@@ -24,12 +25,12 @@ enum {
 };
 
 typedef enum Request {
-    REQUEST_CHECK,  /* apply `wanted` checks to the input */
-    REQUEST_REPLAY, /* run the input, learn from it and set its features */
-    REQUEST_ROUND,  /* the same, then breed and run some hundreds of programs */
-    REQUEST_REACH,  /* write what has been reached to the log, as JSON */
+    REQUEST_CHECK,     /* apply `wanted` checks to the input */
+    REQUEST_REPLAY,    /* run the input, learn from it and set its features */
+    REQUEST_ROUND,     /* the same, then breed and run some hundreds of programs */
+    REQUEST_REACH,     /* write what has been reached to the log, as JSON */
     REQUEST_INSTALLED, /* likewise, the files and versions of the subject */
-    REQUEST_RETIRE  /* end the runner, so that the next request meets a fresh one */
+    REQUEST_RETIRE     /* end the runner, so that the next request meets a fresh one */
 } Request;
 
 /* The statuses with which a runner ends itself. */
@@ -54,7 +55,7 @@ typedef enum Check {
 #define CHECK(name, text, kind) CHECK_##name,
     CHECKS(CHECK)
 #undef CHECK
-        CHECK_COUNT
+    CHECK_COUNT
 } Check;
 
 /* What a program did to an object before the fault showed. */
@@ -71,7 +72,8 @@ typedef enum Cause {
 typedef struct Fault {
     Check check;
     Cause cause;
-    char running[LONGEST_LABEL]; /* the innermost of the subject's operations, or the last, such as `Box.get` */
+    char running[LONGEST_LABEL]; /* the innermost of the subject's operations, or the last, such as `Box.get`
+                                  */
     char blamed[LONGEST_LABEL];  /* the one that let the harm be done */
     char hook[LONGEST_LABEL];
     char detail[2 * LONGEST_LABEL];
@@ -87,7 +89,7 @@ typedef struct Input {
 
 typedef struct Channel {
     Request request;
-    Check wanted; /* CHECK_NONE for all */
+    Check wanted;  /* CHECK_NONE for all */
     bool is_hasty; /* for a candidate of a reduction, whose result is checked in full */
     uint64_t seed;
     Input input;

@@ -27,15 +27,18 @@ enum {
 
 /* Landlock judges those of them that take a path. A name that this machine lacks is passed over. */
 static const char harmless_calls[] =
-    "read readv pread64 preadv write writev pwrite64 pwritev lseek close close_range dup dup2 dup3 pipe pipe2 "
-    "stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents64 "
+    "read readv pread64 preadv write writev pwrite64 pwritev lseek close close_range dup dup2 dup3 pipe "
+    "pipe2 "
+    "stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat "
+    "getdents64 "
     "getcwd chdir fchdir umask mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync "
     "fdatasync fadvise64 memfd_create eventfd2 "
     "brk mmap munmap mremap mprotect madvise msync mincore membarrier get_mempolicy "
     "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend sigaltstack restart_syscall "
     "setitimer getitimer alarm nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times "
     "poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait futex sched_yield "
-    "sched_getaffinity getcpu getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp getrusage "
+    "sched_getaffinity getcpu getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp "
+    "getrusage "
     "getrlimit getrandom uname sysinfo arch_prctl prctl seccomp set_tid_address set_robust_list rseq "
     "clone fork vfork wait4 tgkill exit exit_group";
 
@@ -67,7 +70,8 @@ static void restrict_files(void) {
     uint64_t in_scratch = writing | LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE |
                           LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG;
     uint64_t nowhere = LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK |
-                       LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_MAKE_SYM;
+                       LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO |
+                       LANDLOCK_ACCESS_FS_MAKE_SYM;
     struct landlock_ruleset_attr handled = {.handled_access_fs = in_scratch | nowhere};
     int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     require(rules >= 0, "Landlock");

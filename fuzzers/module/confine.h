@@ -1,4 +1,5 @@
-/* The kernel's limits on a process that runs generated calls. They cannot be lifted, and children inherit them.
+/* The kernel's limits on a process that runs generated calls. They cannot be lifted, and children inherit
+ * them.
  *
  * Such a process can read what its user can. It can change files only under its scratch folder, and it cannot
  * open a socket, start a program or signal another process. */

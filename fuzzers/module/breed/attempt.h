@@ -23,9 +23,11 @@ typedef enum Way {
 
 void attempts_start(void);
 void attempts_begin_round(Channel *channel, Random *random);
-/* Once a fault has been found, the round's other attempts do nothing. */
-bool is_round_over(void);
-/* Runs the draft with the quick checks. Returns whether it ran to its end with no fault; `seen` then says how. */
+void attempts_begin_bout(void);
+/* Once a fault has been found, or the bout has had its time, the other attempts do nothing. */
+bool is_bout_over(void);
+/* Runs the draft with the quick checks. Returns whether it ran to its end with no fault; `seen` then says
+ * how. */
 bool attempt(Draft *draft, uint64_t way);
 /* The same, and keeps it as an example if its last statement did something new. */
 bool attempt_and_learn(Draft *draft, uint64_t way);

@@ -91,7 +91,8 @@ static const Symbol *renamed(Draft *draft, Renaming *renaming, const Symbol *nam
     if (renaming->count == MOST_GLOBALS)
         return name;
     renaming->old[renaming->count] = name;
-    return renaming->new[renaming->count++] = draft_name(draft, strchr("Kf", *name->text) ? *name->text : 'v');
+    return renaming->new[renaming->count++] =
+               draft_name(draft, strchr("Kf", *name->text) ? *name->text : 'v');
 }
 
 static void rename_globals(Draft *draft, Renaming *renaming, Node *node) {
@@ -150,7 +151,8 @@ static bool is_used_in(const Node *statements, const Symbol *name) {
     return false;
 }
 
-/* From the last statement backwards. What `given` holds is taken as it is, so nothing is needed for its sake. */
+/* From the last statement backwards. What `given` holds is taken as it is, so nothing is needed for its sake.
+ */
 static void prune(Node **link, const Symbol *given) {
     Node *statement = *link;
     if (!statement || !statement->next)
@@ -159,8 +161,8 @@ static void prune(Node **link, const Symbol *given) {
     const Symbol *bound = name_bound_by(statement);
     const Node *receiver = action_of(statement).receiver;
     bool is_needed = (bound != given && is_used_in(statement->next, bound)) ||
-                     (receiver && receiver->symbol != given && is_used_in(statement->next, receiver->symbol) &&
-                      (!given || bound != given));
+                     (receiver && receiver->symbol != given &&
+                      is_used_in(statement->next, receiver->symbol) && (!given || bound != given));
     if (!is_needed)
         list_remove(link);
 }
@@ -220,8 +222,9 @@ Node *draft_guess(Draft *draft, const Entry *entry, const Symbol *receiver) {
     case ENTRY_DELETE:
         return node_over(program, OP_DELETE, node_named(program, OP_ATTR, name, variable));
     default:
-        return assignment(draft, node_pair(program, OP_CALL, draft_path(draft, entry->name),
-                                           entry->kind == ENTRY_USE ? variable : guess_arguments(draft, entry)));
+        return assignment(draft,
+                          node_pair(program, OP_CALL, draft_path(draft, entry->name),
+                                    entry->kind == ENTRY_USE ? variable : guess_arguments(draft, entry)));
     }
 }
 

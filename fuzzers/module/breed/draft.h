@@ -31,10 +31,10 @@ typedef enum Genre {
 typedef struct Draft {
     Program *program;
     Random *random;
-    Node **at;            /* where the next statement goes */
+    Node **at; /* where the next statement goes */
     unsigned names, depth;
-    const Type *near;     /* the type at hand, whose instances make likely arguments */
-    const Node *it;       /* what `it_` stands for in a row */
+    const Type *near; /* the type at hand, whose instances make likely arguments */
+    const Node *it;   /* what `it_` stands for in a row */
 } Draft;
 
 /* ---- draft.c ---- */
@@ -76,15 +76,16 @@ typedef struct Place {
     Node **statement; /* at the top level */
 } Place;
 
-/* One at random, in the statements from `first` on, and whose value `suits` if that is not NULL. The link is NULL
- * if there is none. */
+/* One at random, in the statements from `first` on, and whose value `suits` if that is not NULL. The link is
+ * NULL if there is none. */
 Place draft_place(Draft *draft, Node **first, bool (*suits)(const Draft *, const Node *));
 /* Puts another value there. */
 void place_set(Place place, Node *value);
 
 /* ---- values.c ---- */
 
-/* Alternatives in the notation of generate/pattern.h. A name that ends in `_` stands for a value of that genre. */
+/* Alternatives in the notation of generate/pattern.h. A name that ends in `_` stands for a value of that
+ * genre. */
 typedef struct Row {
     const char *text;
     const struct Pattern **alternatives; /* each as often as its weight */
@@ -96,8 +97,9 @@ void values_start(void);
 Node *draft_row(Draft *draft, Row *row);
 Node *draft_value(Draft *draft, Genre genre);
 Genre genre_of(const Draft *draft, const Node *value);
-/* Makes one value large enough that its memory has pages of its own. */
-void draft_enlarge(Draft *draft);
+/* Makes one value large enough that its memory has pages of its own: one that goes into the global, if any.
+ */
+void draft_enlarge(Draft *draft, const Symbol *global);
 
 /* ---- spies.c ---- */
 

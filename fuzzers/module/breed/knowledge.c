@@ -77,16 +77,18 @@ Entry *member_named(const Type *type, EntryKind kind, const char *name) {
     return NULL;
 }
 
-Entry *random_member_of(const Type *type, Random *random) {
+Entry *random_member_of(const Type *first, Random *random) {
+    const Type *type = first;
     Entry *chosen = NULL;
     unsigned count = 0;
     for (int depth = 0; type && depth < LONGEST_LINEAGE; type = type_at(type->base), depth++) {
         count += type->entry_count;
         if (random_below(random, count) < type->entry_count)
-            chosen = &knowledge->entries[(type->first_entry + random_below(random, type->entry_count)) %
-                                         MOST_ENTRIES];
+            chosen =
+                &knowledge
+                     ->entries[(type->first_entry + random_below(random, type->entry_count)) % MOST_ENTRIES];
     }
-    return chosen;
+    return chosen && chosen->is_slow && random_percent(random, 95) ? random_member_of(first, random) : chosen;
 }
 
 /* Returns the first of the positions, or 0 if they do not fit. */
@@ -154,13 +156,28 @@ bool is_avoided(const Entry *entry, uint64_t way, Random *random) {
 
 /* ---- Shelves ---- */
 
-void shelf_put(Shelf *shelf, const Buffer *encoded, Random *random) {
+static uint32_t most_dispensable(const Shelf *shelf, uint32_t new_tag, Random *random) {
+    uint32_t chosen = 0, highest = 0;
+    for (uint32_t i = 0; i < SHELF_SIZE; i++) {
+        uint32_t alike = shelf->examples[i].tag == new_tag;
+        for (uint32_t j = 0; j < SHELF_SIZE; j++)
+            alike += shelf->examples[j].tag == shelf->examples[i].tag;
+        uint32_t score = alike << 16 | (shelf->examples[i].size + random_below(random, 300));
+        chosen = score > highest ? i : chosen;
+        highest = score > highest ? score : highest;
+    }
+    return chosen;
+}
+
+void shelf_put(Shelf *shelf, const Buffer *encoded, uint64_t tag, Random *random) {
     if (encoded->size > LONGEST_EXAMPLE)
         return;
-    uint32_t count = shelf->count, position = count < SHELF_SIZE ? count : random_below(random, SHELF_SIZE);
+    uint32_t count = shelf->count;
+    uint32_t position = count < SHELF_SIZE ? count : most_dispensable(shelf, (uint32_t)tag, random);
     struct Example example = shelf->examples[position];
     /* Each example is bred from another, so they would grow without end. */
-    if (count >= SHELF_SIZE && encoded->size > example.size + example.size / 4u && random_percent(random, 85))
+    if (count >= SHELF_SIZE && encoded->size > example.size &&
+        random_percent(random, example.tag == (uint32_t)tag ? 75 : 25))
         return;
     if (example.room < encoded->size) {
         example.room = (uint16_t)(encoded->size + encoded->size / 2);
@@ -169,6 +186,7 @@ void shelf_put(Shelf *shelf, const Buffer *encoded, Random *random) {
     if (!example.offset || example.offset + encoded->size > sizeof knowledge->bytes)
         return;
     example.size = (uint16_t)encoded->size;
+    example.tag = (uint32_t)tag;
     memcpy(knowledge->bytes + example.offset, encoded->data, encoded->size);
     shelf->examples[position] = example;
     shelf->count = count < SHELF_SIZE ? count + 1 : SHELF_SIZE;

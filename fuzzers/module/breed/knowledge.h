@@ -1,8 +1,8 @@
 /* What is known of the subject: its types, their operations, and example programs that reach them.
  *
- * It lies in one file that all runners map, so it outlasts their crashes and the run. They write to it without
- * locks, since one may die at any moment. That is safe because a record is filled before it is published, the
- * counts only steer, and any bytes decode to a valid program. */
+ * It lies in one file that all runners map, so it outlasts their crashes and the run. They write to it
+ * without locks, since one may die at any moment. That is safe because a record is filled before it is
+ * published, the counts only steer, and any bytes decode to a valid program. */
 #ifndef OBJFUZZ_KNOWLEDGE_H
 #define OBJFUZZ_KNOWLEDGE_H
 
@@ -25,6 +25,7 @@ typedef struct Shelf {
     struct Example {
         uint32_t offset;
         uint16_t size, room;
+        uint32_t tag; /* what it is an example of */
     } examples[SHELF_SIZE];
 } Shelf;
 
@@ -46,6 +47,8 @@ typedef struct Entry {
     uint8_t least, most; /* positional arguments */
     bool is_native;      /* and not Python code in front of the subject's */
     bool mutates;        /* it has changed its receiver's fields */
+    bool releases;       /* and freed memory in doing so */
+    bool is_slow;        /* so it is left out of other entries' programs */
     uint32_t calls, successes, hooks;
     uint64_t microseconds; /* spent on it */
     Shelf working, failing, hooked;
@@ -115,8 +118,8 @@ bool is_new(uint64_t feature);
 void note_fault(const Entry *entry, uint64_t way, unsigned weight);
 bool is_avoided(const Entry *entry, uint64_t way, Random *random);
 
-/* A full shelf gives up an example at random. */
-void shelf_put(Shelf *shelf, const Buffer *encoded, Random *random);
+/* A full shelf gives up an example of its commonest tag, so that it stays varied. */
+void shelf_put(Shelf *shelf, const Buffer *encoded, uint64_t tag, Random *random);
 /* Decodes one at random. Returns false if there is none. */
 bool shelf_take(const Shelf *shelf, Program *program, Random *random);
 

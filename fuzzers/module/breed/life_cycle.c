@@ -38,7 +38,8 @@ static Node *bare_instance(Draft *draft, Node *class) {
 
 static void skip_init(Draft *draft, const struct Variable *victim) {
     Node *binding = *draft_link(draft, victim->position), *value = binding->child;
-    if (value->op == OP_CALL && (value->child->op == OP_GLOBAL || !strcmp(value->child->symbol->text, victim->type->path))) {
+    if (value->op == OP_CALL &&
+        (value->child->op == OP_GLOBAL || !strcmp(value->child->symbol->text, victim->type->path))) {
         list_replace(&binding->child, bare_instance(draft, node_copy(draft->program, value->child)));
     } else if (*victim->type->path) {
         list_replace(&binding->child, bare_instance(draft, draft_path(draft, victim->type->path)));
@@ -52,19 +53,22 @@ static void skip_init(Draft *draft, const struct Variable *victim) {
 /* A state that is right but for one part gets past the first checks. */
 static void emit_altered_state(Draft *draft, const Symbol *name) {
     static Row state = {"4* list(it_.__reduce__()[2]) | list(it_.__getstate__())"};
-    static Row alteration = {"3* it_[0] = any_ | 3* it_[1] = any_ | 3* it_[2] = any_ | 3* it_[-1] = any_ | it_[-2] = any_"};
+    static Row alteration = {
+        "3* it_[0] = any_ | 3* it_[1] = any_ | 3* it_[2] = any_ | 3* it_[-1] = any_ | it_[-2] = any_"};
     draft->it = draft_global(draft, name);
     const Symbol *parts = draft_bind(draft, draft_row(draft, &state));
     emit_row(draft, &alteration, parts);
     Node *receiver = draft_global(draft, name);
     receiver->next = node_call(draft->program, WORD_tuple, draft_global(draft, parts));
-    draft_bind(draft, node_named(draft->program, OP_CALL_METHOD, draft_symbol(draft, "__setstate__"), receiver));
+    draft_bind(draft,
+               node_named(draft->program, OP_CALL_METHOD, draft_symbol(draft, "__setstate__"), receiver));
 }
 
 /* Returns the entry that it used, or NULL. */
 static const Entry *change_state(Draft *draft, const Symbol *name, const Type *type) {
     unsigned choice = random_below(draft->random, 10);
-    const Entry *entry = choice < 6 ? member_named(type, ENTRY_METHOD, choice < 3 ? "__setstate__" : "__init__") : NULL;
+    const Entry *entry =
+        choice < 6 ? member_named(type, ENTRY_METHOD, choice < 3 ? "__setstate__" : "__init__") : NULL;
     if (entry && choice < 2) {
         emit_altered_state(draft, name);
         return entry;
@@ -98,7 +102,7 @@ void abuse_life_cycle(Draft *base) {
     Variables variables;
     if (!survey(base, &variables))
         return;
-    for (int i = 0; i < ABUSES_AN_EXAMPLE && !is_round_over(); i++) {
+    for (int i = 0; i < ABUSES_AN_EXAMPLE && !is_bout_over(); i++) {
         draft_copy(&variant, base->program);
         unsigned position = last_position(&variant);
         const struct Variable *victim = choose_variable(&variant, &variables, position, true);
@@ -138,7 +142,8 @@ static const struct Variable *product_of(Draft *draft, const Variables *variable
     unsigned position = last_position(draft);
     const struct Variable *last = variables->count ? &variables->items[variables->count - 1] : NULL;
     bool was_made = last && last->position == position && last->type;
-    return was_made && random_percent(draft->random, 70) ? last : choose_variable(draft, variables, position, true);
+    return was_made && random_percent(draft->random, 70) ? last
+                                                         : choose_variable(draft, variables, position, true);
 }
 
 static bool can_refer_back(const Draft *draft, const Node *value) {
@@ -167,10 +172,13 @@ void close_cycles(Draft *base) {
 }
 
 void test_laws(Draft *base) {
-    static Row laws = {LAWS "iterator_is_its_own_iterator(it_) |" LAWS "traversal_reports_only_owned_references(it_)"};
-    static Row pair = {LAWS "equal_objects_hash_alike(it_, variable_) |" LAWS "equal_objects_hash_alike(it_, any_)"
-                       "| " LAWS "equal_objects_hash_alike(it_, copy.copy(it_))"};
-    static Row boxing = {"[it_]"}, drop = {"it_ = None"}, weak = {LAWS "weak_references_die_with_their_target(it_)"};
+    static Row laws = {LAWS "iterator_is_its_own_iterator(it_) |" LAWS
+                            "traversal_reports_only_owned_references(it_)"};
+    static Row pair = {LAWS "equal_objects_hash_alike(it_, variable_) |" LAWS
+                            "equal_objects_hash_alike(it_, any_)"
+                            "| " LAWS "equal_objects_hash_alike(it_, copy.copy(it_))"};
+    static Row boxing = {"[it_]"}, drop = {"it_ = None"},
+               weak = {LAWS "weak_references_die_with_their_target(it_)"};
     Variables variables;
     if (!survey(base, &variables))
         return;

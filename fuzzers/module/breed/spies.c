@@ -1,4 +1,5 @@
-/* Objects whose hooks the subject can enter. A probe has most hooks, and is trimmed to those that a run entered. */
+/* Objects whose hooks the subject can enter. A probe has most hooks, and is trimmed to those that a run
+ * entered. */
 #include "fuzzers/module/server/catalogue.h"
 
 #include "fuzzers/module/breed/draft.h"
@@ -23,8 +24,9 @@ static struct Hook {
 #undef HOOK
 };
 
-static Row any_result = {"6* return any_ | 2* return None | 2* return 1 | return True | return bytes_ | return text_"
-                         "| 2* return [object()] | return sequence_"};
+static Row any_result = {
+    "6* return any_ | 2* return None | 2* return 1 | return True | return bytes_ | return text_"
+    "| 2* return [object()] | return sequence_"};
 
 static Node *local(Draft *draft, Op op, const char *name) {
     return node_named(draft->program, op, draft_symbol(draft, name), NULL);
@@ -168,8 +170,9 @@ static void add_hooks(Draft *draft, Node *class, const Node *value, const Symbol
 
 static const char *class_of_display(const Node *value) {
     static const char *const names[OP_COUNT] = {
-        [OP_INT] = "int",     [OP_BIG_INT] = "int", [OP_FLOAT] = "float", [OP_STR] = "str",  [OP_BYTES] = "bytes",
-        [OP_TUPLE] = "tuple", [OP_LIST] = "list",   [OP_SET] = "set",     [OP_DICT] = "dict"};
+        [OP_INT] = "int",   [OP_BIG_INT] = "int", [OP_FLOAT] = "float",
+        [OP_STR] = "str",   [OP_BYTES] = "bytes", [OP_TUPLE] = "tuple",
+        [OP_LIST] = "list", [OP_SET] = "set",     [OP_DICT] = "dict"};
     return names[value->op];
 }
 
@@ -188,7 +191,8 @@ static void replace_neighbours(Draft *draft, Node **link, const Node *class, con
     for (; *link; link = &(*link)->next) {
         const char *own = class_of_display(*link);
         if (own && (!base || own == base))
-            list_insert(link, instance_of(draft, class, base ? list_remove(link) : (list_remove(link), NULL)));
+            list_insert(link,
+                        instance_of(draft, class, base ? list_remove(link) : (list_remove(link), NULL)));
     }
 }
 
@@ -241,11 +245,17 @@ bool probe_add(Draft *draft, Node *class, const char *name) {
     return true;
 }
 
+/* Every object is finalized in the end. It matters only if the subject brought that about. */
+static bool is_of_use(Draft *draft, const Node *hook) {
+    for (const Visit *visit = seen.visits; visit < seen.visits + seen.visit_count; visit++)
+        if (visit->function == hook)
+            return hook->symbol->id != WORD___getattribute__ || random_percent(draft->random, 25);
+    return was_entered(hook) && hook->symbol->id != WORD___del__ && hook->symbol->id != WORD___getattribute__;
+}
+
 void probe_trim(Draft *draft, Node *class) {
     for (Node **link = members_of(class); *link;) {
-        bool is_kept = was_entered(*link) &&
-                       ((*link)->symbol->id != WORD___getattribute__ || random_percent(draft->random, 30));
-        if (is_kept)
+        if (is_of_use(draft, *link))
             link = &(*link)->next;
         else
             list_remove(link);

@@ -1,5 +1,5 @@
-/* Reads a statement as an operation of the subject. Programs keep each such operation in a statement of its own,
- * with its receiver in a global, so that it can be learned, moved into a hook and blamed. */
+/* Reads a statement as an operation of the subject. Programs keep each such operation in a statement of its
+ * own, with its receiver in a global, so that it can be learned, moved into a hook and blamed. */
 #ifndef OBJFUZZ_MODULE_STATEMENTS_H
 #define OBJFUZZ_MODULE_STATEMENTS_H
 
@@ -26,8 +26,11 @@ static inline Action action_of(const Node *statement) {
     bool sets = op == OP_ASSIGN && last_child(statement)->op == OP_ATTR;
     Node *node = sets ? last_child(statement) : statement->child;
     if (node->op == OP_ATTR)
-        return (Action){node, sets ? ENTRY_SET : op == OP_DELETE ? ENTRY_DELETE : ENTRY_GET, node->symbol,
-                        if_global(node->child)};
+        return (Action){node,
+                        sets              ? ENTRY_SET
+                        : op == OP_DELETE ? ENTRY_DELETE
+                                          : ENTRY_GET,
+                        node->symbol, if_global(node->child)};
     if (node->op == OP_CALL_METHOD)
         return (Action){node, ENTRY_METHOD, node->symbol, if_global(node->child)};
     if (node->op == OP_CALL && node->child->op == OP_BUILTIN)

@@ -5,8 +5,8 @@
 
 enum {
     VISITS_SWEPT = 3,
-    HARMS_A_VISIT = 10,
-    TRIES_FOR_MUTATOR = 12
+    HARMS_A_VISIT = 14,
+    TRIES_FOR_MUTATOR = 60
 };
 
 typedef struct Target {
@@ -18,7 +18,8 @@ typedef struct Target {
 void note_variables(const Draft *draft, Variables *variables) {
     unsigned position = 0;
     variables->count = 0;
-    for (const Node *statement = draft->program->body->child; statement; statement = statement->next, position++)
+    for (const Node *statement = draft->program->body->child; statement;
+         statement = statement->next, position++)
         if (statement->op == OP_ASSIGN && name_bound_by(statement) && !seen.steps[position].has_raised)
             variables->items[variables->count++] = (struct Variable){position, seen.steps[position].result};
 }
@@ -40,20 +41,24 @@ const struct Variable *choose_variable(Draft *draft, const Variables *variables,
 }
 
 Node *draft_mutation(Draft *draft, const Symbol *receiver, const Type *type) {
-    static Row of_builtin = {"12* it_.clear() | 2* it_.pop() | it_.popitem() | it_.extend(it_ * 50) | it_.append(any_)"
-                             "| it_.update({1: [1], 2: [2], 3: [3], 4: [4], 5: [5], 6: [6], 7: [7]})"
-                             "| it_.__setitem__(key_, any_) | it_.__setitem__(0, any_) | it_.close() | it_.release()"};
+    static Row of_builtin = {
+        "12* it_.clear() | 2* it_.pop() | it_.popitem() | it_.extend(it_ * 50) | it_.append(any_)"
+        "| it_.update({1: [1], 2: [2], 3: [3], 4: [4], 5: [5], 6: [6], 7: [7]})"
+        "| it_.__setitem__(key_, any_) | it_.__setitem__(0, any_) | it_.close() | it_.release()"};
     const Entry *entry = type ? random_member_of(type, draft->random) : NULL;
     if (!entry) {
         draft->it = draft_global(draft, receiver);
         return node_over(draft->program, OP_EXPRESSION, draft_row(draft, &of_builtin));
     }
-    /* A mutator that takes nothing, such as `clear` or `close`, can do little else than take something away. */
-    unsigned wish = random_below(draft->random, 10);
-    for (int tries = wish < 8 ? TRIES_FOR_MUTATOR * (wish < 3 ? 8 : 2) : 0; tries; tries--) {
-        if (entry->mutates && (wish >= 3 || (!entry->least && entry->kind == ENTRY_METHOD)))
-            break;
-        entry = random_member_of(type, draft->random);
+    /* One that frees memory and takes nothing, such as `clear` or `close`, does the most harm. */
+    unsigned wish = random_below(draft->random, 10), best = 0;
+    for (int tries = wish < 9 ? TRIES_FOR_MUTATOR : 0; tries; tries--) {
+        const Entry *rival = random_member_of(type, draft->random);
+        bool is_simple = !rival->least && rival->kind == ENTRY_METHOD;
+        unsigned score =
+            rival->mutates + (wish < 6 && rival->releases) * 2 + (wish < 4 && rival->mutates && is_simple);
+        entry = score > best ? rival : entry;
+        best = score > best ? score : best;
     }
     return random_percent(draft->random, 85) ? draft_recall(draft, entry, receiver)
                                              : draft_guess(draft, entry, receiver);
@@ -78,7 +83,8 @@ static Node *find_definition(Node *node, const Node *wanted, unsigned *count, un
     if (node->op == OP_DEF && (node == wanted || (*count)++ == last))
         return node;
     for (Node *child = node->child; child; child = child->next) {
-        Node *found = is_statement(child) || child->op == OP_BLOCK ? find_definition(child, wanted, count, last) : NULL;
+        Node *found =
+            is_statement(child) || child->op == OP_BLOCK ? find_definition(child, wanted, count, last) : NULL;
         if (found)
             return found;
     }
@@ -129,9 +135,10 @@ static void insert_turn(Draft *draft, Node *function, unsigned arrival, Node *st
 }
 
 static void attack(Draft *draft, const Variables *variables, Target target, unsigned number) {
-    static Row interrupt = {"raise KeyboardInterrupt"};
-    static Row ending = {"5* return NotImplemented | 4* return any_ | 2* return int_ | return True | return False"
-                         "| return [object()] | 3* raise KeyError | raise StopIteration | raise AttributeError"};
+    static Row interrupt = {"raise KeyboardInterrupt"}, declining = {"return NotImplemented"};
+    static Row ending = {
+        "6* return NotImplemented | 4* return any_ | 2* return int_ | return True | return False"
+        "| return [object()] | 3* raise KeyError | raise StopIteration | raise AttributeError"};
     Node *function = find_definition(draft->program->body, NULL, &(unsigned){0}, target.function);
     if (number == 0) {
         insert_turn(draft, function, target.arrival, draft_row(draft, &interrupt));
@@ -141,7 +148,8 @@ static void attack(Draft *draft, const Variables *variables, Target target, unsi
     }
     const struct Variable *victim = choose_variable(draft, variables, target.step, false);
     const struct Variable *used = choose_variable(draft, variables, target.step + 1, true);
-    const Symbol *name = victim ? name_of(draft, victim) : NULL, *used_name = used ? name_of(draft, used) : NULL;
+    const Symbol *name = victim ? name_of(draft, victim) : NULL,
+                 *used_name = used ? name_of(draft, used) : NULL;
     Node **statement = draft->at = draft_link(draft, target.step), *running = *statement, *harms = NULL;
     for (unsigned count = number < 3 ? 0 : 1 + random_percent(draft->random, 20); count; count--) {
         list_insert(list_end(&harms), draft_harm(draft, victim, name, statement));
@@ -150,11 +158,14 @@ static void attack(Draft *draft, const Variables *variables, Target target, unsi
     }
     const Symbol *kept = harms ? name_bound_by(harms) : NULL;
     draft->at = statement;
-    if (!harms || random_percent(draft->random, 35))
+    bool compares = list_has("__eq__,__ne__,__lt__,__gt__,__le__,__ge__", function->symbol->text);
+    if (harms && compares && random_percent(draft->random, 40))
+        list_insert(list_end(&harms), draft_row(draft, &declining));
+    else if (!harms || random_percent(draft->random, 30))
         list_insert(list_end(&harms), draft_row(draft, &ending));
     insert_turn(draft, function, target.arrival, harms);
-    if (random_percent(draft->random, 12))
-        draft_enlarge(draft);
+    if (name && harms && random_percent(draft->random, 18))
+        draft_enlarge(draft, random_percent(draft->random, 75) ? name : NULL);
     draft_aftermath(draft, used_name, used ? used->type : NULL);
     if (kept && random_percent(draft->random, 40))
         draft_bind(draft, node_over(draft->program, OP_REPR, draft_global(draft, kept)));
@@ -172,15 +183,17 @@ void sweep(Draft *base) {
     for (unsigned i = 0; i < count; i++) {
         /* The last statement's visits come last, and are what the example is about. */
         const Visit *visit = &seen.visits[random_below(base->random, seen.visit_count)];
-        if (count == seen.visit_count || (visit->step + 1u < seen.step_count && random_percent(base->random, 70)))
+        if (count == seen.visit_count ||
+            (visit->step + 1u < seen.step_count && random_percent(base->random, 70)))
             visit = &seen.visits[seen.visit_count - 1 - i];
         const Symbol *name = visit->function->symbol;
-        targets[i] = (Target){0, visit->step, visit->arrival, *name->text == 'f' ? 0 : hash_bytes(name->text, name->size)};
+        targets[i] = (Target){0, visit->step, visit->arrival,
+                              *name->text == 'f' ? 0 : hash_bytes(name->text, name->size)};
         find_definition(base->program->body, visit->function, &targets[i].function, UINT32_MAX);
     }
     variant.random = base->random;
     variant.near = base->near;
-    for (unsigned i = 0; i < count * HARMS_A_VISIT && !is_round_over(); i++) {
+    for (unsigned i = 0; i < count * HARMS_A_VISIT && !is_bout_over(); i++) {
         draft_copy(&variant, base->program);
         attack(&variant, &variables, targets[i / HARMS_A_VISIT], i % HARMS_A_VISIT);
     }

@@ -43,18 +43,20 @@ void tactics_start(void) {
 
 static bool draft_fresh(const Entry *entry) {
     draft_clear(&draft);
-    const Symbol *receiver = entry->kind == ENTRY_FUNCTION ? NULL : draft_instance(&draft, type_at(entry->type));
+    const Symbol *receiver =
+        entry->kind == ENTRY_FUNCTION ? NULL : draft_instance(&draft, type_at(entry->type));
     if (!receiver && entry->kind != ENTRY_FUNCTION)
         return false;
     if (receiver && random_percent(&chance, 20))
         draft_emit(&draft, draft_mutation(&draft, receiver, type_at(entry->type)));
-    draft_emit(&draft, random_percent(&chance, 30) ? draft_recall(&draft, entry, receiver)
+    draft_emit(&draft, random_percent(&chance, 45) ? draft_recall(&draft, entry, receiver)
                                                    : draft_guess(&draft, entry, receiver));
     return true;
 }
 
 static Place likely_place(unsigned percent_in_last) {
-    Place place = random_percent(&chance, percent_in_last) ? draft_place(&draft, draft_last(&draft), NULL) : (Place){0};
+    Place place =
+        random_percent(&chance, percent_in_last) ? draft_place(&draft, draft_last(&draft), NULL) : (Place){0};
     return place.link ? place : draft_place(&draft, draft_link(&draft, 0), NULL);
 }
 
@@ -63,7 +65,8 @@ static void add_argument(const Entry *entry) {
     if (!call || call->op == OP_ATTR || entry->kind == ENTRY_USE)
         return;
     draft.at = draft_last(&draft);
-    Node *guess = action_of(draft_guess(&draft, entry, draft_symbol(&draft, "v0"))).node, *last = last_child(guess);
+    Node *guess = action_of(draft_guess(&draft, entry, draft_symbol(&draft, "v0"))).node,
+         *last = last_child(guess);
     if (last->op == OP_KEYWORD)
         *list_end(&call->child) = last;
     else if (last_child(call)->op != OP_KEYWORD)
@@ -97,7 +100,7 @@ static bool draft_example(const Entry *entry, unsigned percent_hooked, unsigned 
 }
 
 static void explore(const Entry *entry) {
-    for (int i = 0; i < CALLS_A_BOUT && !is_round_over(); i++) {
+    for (int i = 0; i < CALLS_A_BOUT && !is_bout_over(); i++) {
         if (random_percent(&chance, 60) && draft_example(entry, 20, 30)) {
             do
                 mutate(entry);
@@ -108,7 +111,7 @@ static void explore(const Entry *entry) {
         }
         draft_prune(&draft);
         if (random_percent(&chance, 2)) {
-            draft_enlarge(&draft);
+            draft_enlarge(&draft, NULL);
             attempt(&draft, WAY_CALL);
         } else if (attempt_and_learn(&draft, WAY_CALL) && i % 2) {
             attempt_twin(&draft);
@@ -177,6 +180,7 @@ static void attack_example(Entry *entry, unsigned choice) {
 
 static void bout(Entry *entry) {
     charge_target(0);
+    attempts_begin_bout();
     target = entry;
     draft.near = type_at(entry->type);
     unsigned choice = random_below(&chance, 100);
@@ -205,7 +209,8 @@ static uint64_t time_for_its_worth(const Entry *entry) {
 static Entry *neediest_entry(void) {
     Entry *chosen = NULL;
     for (int i = 0; i < RIVALS; i++) {
-        Entry *rival = &knowledge->entries[(1 + random_below(&chance, knowledge->entry_count)) % MOST_ENTRIES];
+        Entry *rival =
+            &knowledge->entries[(1 + random_below(&chance, knowledge->entry_count)) % MOST_ENTRIES];
         if (!chosen || time_for_its_worth(rival) < time_for_its_worth(chosen))
             chosen = rival;
     }
@@ -230,6 +235,7 @@ void fuzz_round(Channel *channel, bool breeds) {
     chance.state = channel->seed;
     attempts_begin_round(channel, &chance);
     memset(channel->features, 0, sizeof channel->features);
+    attempts_begin_bout();
     target = NULL;
     Entry *chosen_by_engine = replay(&channel->input);
     if (!breeds)
@@ -242,6 +248,6 @@ void fuzz_round(Channel *channel, bool breeds) {
     }
     do
         bout(neediest_entry());
-    while (target_since < end && !is_round_over());
+    while (target_since < end && !channel->fault.check);
     charge_target(0);
 }

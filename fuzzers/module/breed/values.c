@@ -34,8 +34,8 @@ static void parse(Row *row) {
 }
 
 void values_start(void) {
-    static const char *const paths[] = {"io.BytesIO",      "copy.copy",     "pickle.dumps",
-                                        LAWS "outcome",    "types.CellType", "objfuzz_samples.generator"};
+    static const char *const paths[] = {"io.BytesIO",   "copy.copy",      "pickle.dumps",
+                                        LAWS "outcome", "types.CellType", "objfuzz_samples.generator"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         oracle_import(paths[i]);
     for (Genre genre = 0; genre < GENRE_ANY; genre++) {
@@ -154,7 +154,8 @@ Node *draft_value(Draft *draft, Genre genre) {
         return node_over(draft->program, OP_LIST, node_int(draft->program, 1));
     genre = genre == GENRE_ANY ? random_genre(draft) : genre;
     draft->depth++;
-    Node *value = genres[genre].row.text ? draft_row(draft, &genres[genre].row) : computed_value(draft, genre);
+    Node *value =
+        genres[genre].row.text ? draft_row(draft, &genres[genre].row) : computed_value(draft, genre);
     draft->depth--;
     return value ? value : draft_value(draft, GENRE_ANY);
 }
@@ -213,8 +214,16 @@ static bool can_grow(const Draft *draft, const Node *value) {
            (value->op == OP_LIST && value->child);
 }
 
-void draft_enlarge(Draft *draft) {
+static bool fills(const Node *statement, const Symbol *global) {
+    const Node *receiver = action_of(statement).receiver;
+    return statement->next &&
+           (name_bound_by(statement) == global || (receiver && receiver->symbol == global));
+}
+
+void draft_enlarge(Draft *draft, const Symbol *global) {
     Place place = draft_place(draft, draft_link(draft, 0), can_grow);
+    for (int tries = 0; global && place.link && !fills(*place.statement, global) && tries < 8; tries++)
+        place = draft_place(draft, draft_link(draft, 0), can_grow);
     if (!place.link)
         return;
     Node *large = node_int(draft->program, LARGE), *old = list_remove(place.link);

@@ -1,7 +1,8 @@
 /* objfuzz-module-check SCRATCH check PROGRAM...       prints a verdict for each, as a line of JSON
- * objfuzz-module-check SCRATCH reduce PROGRAM RUNS    replaces the program by a smaller one, and prints its verdict
- * objfuzz-module-check SCRATCH reach KNOWLEDGE        prints the subject's operations and how far each got
- * objfuzz-module-check SCRATCH installed              prints the files and versions of the subject */
+ * objfuzz-module-check SCRATCH reduce PROGRAM RUNS    replaces the program by a smaller one, and prints its
+ * verdict objfuzz-module-check SCRATCH reach KNOWLEDGE        prints the subject's operations and how far
+ * each got objfuzz-module-check SCRATCH installed              prints the files and versions of the subject
+ */
 #include "fuzzers/lift/lift.h"
 #include "fuzzers/module/host/host.h"
 #include "fuzzers/program/codec.h"
@@ -78,18 +79,18 @@ static json_t *describe_fault(const Fault *fault) {
     return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:I, s:i, s:o, s:s}", "kind",
                      check_kinds[fault->check], "check", check_names[fault->check], "cause",
                      cause_names[fault->cause], "running", LABEL(fault->running), "blamed",
-                     LABEL(fault->blamed), "hook", LABEL(fault->hook), "detail", LABEL(fault->detail), "counted",
-                     LABEL(fault->counted), "length", (int)node_list_length(program->body->child), "statement", fault->statement, "raised",
-                     (json_int_t)(fault->raised & INT64_MAX), "status",
-                     WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status), "log", ascii_text(host_log()),
-                     "script", buffer_string(&script));
+                     LABEL(fault->blamed), "hook", LABEL(fault->hook), "detail", LABEL(fault->detail),
+                     "counted", LABEL(fault->counted), "length", (int)node_list_length(program->body->child),
+                     "statement", fault->statement, "raised", (json_int_t)(fault->raised & INT64_MAX),
+                     "status", WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status), "log",
+                     ascii_text(host_log()), "script", buffer_string(&script));
 }
 
 static void print_verdict(const Buffer *encoded, Check wanted, bool is_complete) {
     bool fails = host_check_afresh(encoded->data, encoded->size, wanted);
-    json_t *verdict = json_pack("{s:o?, s:i, s:b, s:b}", "fault", fails ? describe_fault(&channel->fault) : NULL,
-                                "ops", channel->ops_of_input, "was_cut", !fails && channel->has_ended,
-                                "is_complete", is_complete);
+    json_t *verdict =
+        json_pack("{s:o?, s:i, s:b, s:b}", "fault", fails ? describe_fault(&channel->fault) : NULL, "ops",
+                  channel->ops_of_input, "was_cut", !fails && channel->has_ended, "is_complete", is_complete);
     json_dumpf(verdict, stdout, JSON_COMPACT);
     putchar('\n');
     json_decref(verdict);

@@ -18,7 +18,8 @@
 #include <unistd.h>
 
 enum {
-    /* A runner limits each program itself. This is for an import that blocks, or a call that took its timer. */
+    /* A runner limits each program itself. This is for an import that blocks, or a call that took its timer.
+     */
     MILLISECONDS_TO_ANSWER = 90000
 };
 
@@ -28,7 +29,8 @@ const char *const check_names[CHECK_COUNT] = {CHECKS(CHECK)};
 #define CHECK(name, text, kind) kind,
 const char *const check_kinds[CHECK_COUNT] = {CHECKS(CHECK)};
 #undef CHECK
-const char *const cause_names[CAUSE_COUNT] = {"call", "hook", "state", "uninitialized", "depth", "allocation"};
+const char *const cause_names[CAUSE_COUNT] = {"call",          "hook",  "state",
+                                              "uninitialized", "depth", "allocation"};
 
 Channel *channel;
 
@@ -51,10 +53,10 @@ static _Noreturn void become_server(int requests, int answers) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0); /* Ctrl-C is for the host. */
     int nothing = open("/dev/null", O_RDWR);
-    const int moves[][2] = {{nothing, STDIN_FILENO},           {nothing, STDOUT_FILENO},
-                            {server.log, STDERR_FILENO},       {server.channel, CHANNEL_FILE},
-                            {server.knowledge, KNOWLEDGE_FILE}, {requests, REQUEST_PIPE},
-                            {answers, ANSWER_PIPE}};
+    const int moves[][2] = {
+        {nothing, STDIN_FILENO},        {nothing, STDOUT_FILENO},           {server.log, STDERR_FILENO},
+        {server.channel, CHANNEL_FILE}, {server.knowledge, KNOWLEDGE_FILE}, {requests, REQUEST_PIPE},
+        {answers, ANSWER_PIPE}};
     for (size_t i = 0; i < sizeof moves / sizeof *moves; i++)
         must(dup2(moves[i][0], moves[i][1]), "cannot pass a file to the subject");
     /* Confinement does not reach files that are open already. */

@@ -12,8 +12,8 @@ extern const char *const check_names[CHECK_COUNT], *const check_kinds[CHECK_COUN
                                                        *const cause_names[CAUSE_COUNT];
 
 /* `knowledge` is the file in which to keep what is learned, or NULL. With `paths`, which are separated by
- * spaces, the server loads only those and describes the rest when it meets them. If it cannot start, this ends
- * the process with one line. */
+ * spaces, the server loads only those and describes the rest when it meets them. If it cannot start, this
+ * ends the process with one line. */
 void host_start(const char *scratch, const char *knowledge, const char *paths);
 /* Waits for the server, so that its CPU time counts as the host's. */
 void host_stop(void);

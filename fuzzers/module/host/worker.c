@@ -1,8 +1,8 @@
 /* The worker of `--module`, under any engine.
  *
- * Only the server knows the subject, so it breeds the programs. An input that the engine gives for the first time
- * is just replayed. One that it picks again starts a round, and the programs of the round that did something new
- * are offered to the engine, which keeps the corpus. */
+ * Only the server knows the subject, so it breeds the programs. An input that the engine gives for the first
+ * time is just replayed. One that it picks again starts a round, and the programs of the round that did
+ * something new are offered to the engine, which keeps the corpus. */
 #include "fuzzers/targets/worker.h"
 
 #include "fuzzers/generate/random.h"
@@ -86,8 +86,9 @@ void statistics_save(void) {
         ops += (json_int_t)channel->ops[family];
         json_object_set_new(families, family_names[family], json_pack("{s:I}", "ops", channel->ops[family]));
     }
-    json_t *totals = json_pack("{s:I, s:I, s:I, s:o, s:O, s:O}", "programs", channel->programs, "ops", ops,
-                               "wasted_ops", channel->wasted_ops, "families", families, "cuts", cuts, "hits", hits);
+    json_t *totals =
+        json_pack("{s:I, s:I, s:I, s:o, s:O, s:O}", "programs", channel->programs, "ops", ops, "wasted_ops",
+                  channel->wasted_ops, "families", families, "cuts", cuts, "hits", hits);
     char *text = must_have(json_dumps(totals, JSON_COMPACT));
     file_write_whole(path, text, strlen(text));
     free(text);
@@ -141,7 +142,8 @@ static void take_offers(void) {
             return;
         if (folder) {
             path.size = 0;
-            buffer_printf(&path, "%s/%016llx", folder, (unsigned long long)hash_bytes(offer->bytes, offer->size));
+            buffer_printf(&path, "%s/%016llx", folder,
+                          (unsigned long long)hash_bytes(offer->bytes, offer->size));
             file_write_whole(buffer_string(&path), offer->bytes, offer->size);
         } else {
             offers[offer_count++] = *offer;

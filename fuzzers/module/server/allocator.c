@@ -21,7 +21,8 @@ Allocator allocator;
 static bool is_in_run;
 static PyMemAllocatorEx originals[2];
 
-/* A block ends where its slot's unmapped tail starts. Slots are taken in turn, so a freed one stays unmapped. */
+/* A block ends where its slot's unmapped tail starts. Slots are taken in turn, so a freed one stays unmapped.
+ */
 static struct {
     char *start;
     uint32_t sizes[SLOT_COUNT], next;
@@ -54,8 +55,8 @@ static void *take_slot(size_t size) {
 }
 
 static void *map_nothing(void *place, size_t size) {
-    return mmap(place, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0), -1,
-                0);
+    return mmap(place, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0),
+                -1, 0);
 }
 
 static void release_slot(size_t slot) {
@@ -77,7 +78,8 @@ static bool is_granted(size_t size) {
     }
     allocator.has_refused = true;
     /* Leaves enough to raise MemoryError and clean up, but ends a loop that goes on regardless. */
-    allocator.allocations_left = allocator.allocations_left ? allocator.allocations_left : ALLOCATIONS_A_RUN / 100;
+    allocator.allocations_left =
+        allocator.allocations_left ? allocator.allocations_left : ALLOCATIONS_A_RUN / 100;
     return false;
 }
 

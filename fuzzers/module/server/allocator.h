@@ -1,5 +1,5 @@
-/* Hooks around CPython's allocators. They count blocks, bound what one program may take, fail an allocation on
- * demand, and give each large block pages of its own, so that a stale pointer faults with no sanitizer. */
+/* Hooks around CPython's allocators. They count blocks, bound what one program may take, fail an allocation
+ * on demand, and give each large block pages of its own, so that a stale pointer faults with no sanitizer. */
 #ifndef OBJFUZZ_ALLOCATOR_H
 #define OBJFUZZ_ALLOCATOR_H
 

@@ -19,7 +19,7 @@ static struct Met {
 static size_t met_count;
 
 static struct Met *place_of(const PyTypeObject *class) {
-    size_t place = mix((uintptr_t)class, 0);
+    size_t place = mix((uintptr_t) class, 0);
     while (met[place % CLASSES_REMEMBERED].class && met[place % CLASSES_REMEMBERED].class != class)
         place++;
     return &met[place % CLASSES_REMEMBERED];

@@ -1,4 +1,5 @@
-/* Joins the live objects to what is known of them. objfuzz_describe.py answers each question once a process. */
+/* Joins the live objects to what is known of them. objfuzz_describe.py answers each question once a process.
+ */
 #ifndef OBJFUZZ_CATALOGUE_H
 #define OBJFUZZ_CATALOGUE_H
 

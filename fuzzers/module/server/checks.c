@@ -1,6 +1,7 @@
 #include "fuzzers/module/server/catalogue.h"
 
 #include "fuzzers/module/breed/statements.h"
+#include "fuzzers/module/breed/tactics.h"
 #include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/checks.h"
 #include "fuzzers/program/codec.h"
@@ -11,6 +12,7 @@ enum {
     WARM_UP_REPEATS = 160, /* fills most caches that have a bound */
     LONG_REPEATS = 40,
     MOST_FAILED_ALLOCATIONS = 100,
+    MICROSECONDS_A_CHECK = 300000,
     BLOCKS = -1 /* in place of a lasting object's position */
 };
 
@@ -26,8 +28,14 @@ void checks_start(void) {
     lasting = oracle_require(PyObject_CallMethod(described_subject, "lasting", NULL));
     counts = must_have(calloc((size_t)PyList_GET_SIZE(lasting) + 1, sizeof *counts));
     /* A repro could not show them otherwise. */
-    can_count_blocks = PyObject_IsTrue(oracle_require(PyObject_CallNoArgs(oracle_import("sys.getallocatedblocks"))));
+    can_count_blocks =
+        PyObject_IsTrue(oracle_require(PyObject_CallNoArgs(oracle_import("sys.getallocatedblocks"))));
     is_compared = oracle_require(PyObject_GetAttrString(described_subject, "twin")) != Py_None;
+}
+
+/* The checker, which avoids nothing, must be able to repeat what a worker has found. */
+static uint64_t deadline_for(RunSettings settings) {
+    return cpu_microseconds() + (uint64_t)MICROSECONDS_A_CHECK * (settings.random ? 1 : 10);
 }
 
 /* ---- Counts ---- */
@@ -37,6 +45,7 @@ typedef struct Repeated {
     const Resolution *resolution;
     RunSettings settings;
     ObjSize counted;
+    uint64_t deadline; /* after which the check is given up */
 } Repeated;
 
 static int64_t count_of(ObjSize counted) {
@@ -45,6 +54,8 @@ static int64_t count_of(ObjSize counted) {
 
 static bool repeat(const Repeated *repeated, int times) {
     for (int i = 0; i < times; i++) {
+        if (cpu_microseconds() > repeated->deadline)
+            return false;
         run_program(repeated->program, repeated->resolution, repeated->settings);
         if (seen.was_cut || seen.fault.check || seen.has_rejected_result)
             return false;
@@ -79,8 +90,10 @@ static int64_t settle(Obj *holders) {
 /* A registry or a cache that grows is no leak: some older object holds what it keeps. */
 static bool is_lost_for_good(const Repeated *repeated) {
     int64_t start = count_of(repeated->counted);
-    if (!repeat(repeated, 1) || count_of(repeated->counted) < start)
-        return !seen.was_cut; /* It must not be repeated until the object is freed. */
+    if (!repeat(repeated, 1))
+        return false;
+    if (count_of(repeated->counted) < start)
+        return true; /* It must not be repeated until the object is freed. */
     if (!repeat(repeated, WARM_UP_REPEATS) || !moves_each_time(repeated, QUICK_REPEATS))
         return false;
     ObjRef holders = oracle_require(PyList_New(0));
@@ -119,7 +132,8 @@ static bool closes_cycle(const Node *statement, const Step *step) {
 static bool blame_leak(const Repeated *repeated) {
     const Step *last = &seen.steps[seen.step_count - 1];
     bool is_cycle = closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last);
-    if ((!is_cycle && (!last->entry || (!last->entry->is_native && !last->entry->type))) || !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
+    if ((!is_cycle && (!last->entry || (!last->entry->is_native && !last->entry->type))) ||
+        !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
         return false;
     if (repeated->counted != BLOCKS)
         snprintf(seen.fault.counted, sizeof seen.fault.counted, "%s",
@@ -130,7 +144,7 @@ static bool blame_leak(const Repeated *repeated) {
 bool check_counts(Program *program, RunSettings settings, bool watches) {
     /* A known leak shows in every program that meets it, however that came about. */
     settings.way = CHECK_COUNTS;
-    Repeated repeated = {program, program_resolve(program), settings, BLOCKS};
+    Repeated repeated = {program, program_resolve(program), settings, BLOCKS, deadline_for(settings)};
     repeated.counted = watches && repeat(&repeated, 1) ? first_moved(&repeated) : BLOCKS;
     if (repeated.counted == BLOCKS && !can_count_blocks)
         return seen.fault.check;
@@ -167,7 +181,8 @@ static bool use_twin(Program *program, Node *node) {
             return false;
     if (node->op != OP_BUILTIN || !entry_named(NULL, ENTRY_FUNCTION, node->symbol->text))
         return true;
-    ObjRef path = oracle_require(PyObject_CallMethod(described_subject, "path_in_twin", "s", node->symbol->text));
+    ObjRef path =
+        oracle_require(PyObject_CallMethod(described_subject, "path_in_twin", "s", node->symbol->text));
     if (path == Py_None)
         return false;
     node->symbol = program_symbol(program, PyUnicode_AsUTF8(path), (size_t)PyUnicode_GET_LENGTH(path));
@@ -177,9 +192,10 @@ static bool use_twin(Program *program, Node *node) {
 
 /* What these give depends on how a type is made, not on what it means. */
 static bool is_comparable(const Entry *entry) {
-    static const char own_affairs[] = " __sizeof__ __hash__ __reduce__ __reduce_ex__ __getstate__ __setstate__ "
-                                      "__dir__ __doc__ __module__ __dict__ __init__ __class_getitem__ __repr__ "
-                                      "__length_hint__ __getattribute__ __setattr__ __delattr__ note ";
+    static const char own_affairs[] =
+        " __sizeof__ __hash__ __reduce__ __reduce_ex__ __getstate__ __setstate__ "
+        "__dir__ __doc__ __module__ __dict__ __init__ __class_getitem__ __repr__ "
+        "__length_hint__ __getattribute__ __setattr__ __delattr__ note ";
     char word[LONGEST_NAME + 2];
     snprintf(word, sizeof word, " %s ", entry->name);
     return (entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_METHOD || entry->kind == ENTRY_GET) &&
@@ -207,7 +223,8 @@ bool check_twin(Program *program, RunSettings settings) {
     const Resolution *resolution = program_resolve(program);
     run_program(program, resolution, settings);
     const Node *statement = program->body->child;
-    for (unsigned i = 0; i < count && i < seen.step_count && !seen.was_cut; i++, statement = statement->next) {
+    for (unsigned i = 0; i < count && i < seen.step_count && !seen.was_cut;
+         i++, statement = statement->next) {
         const Step *ours = &seen.steps[i];
         const Symbol *name = action_of(statement).name;
         if ((name && name->id == WORD___new__) ||
@@ -232,11 +249,13 @@ bool check_twin(Program *program, RunSettings settings) {
 
 bool check_allocations(Program *program, RunSettings settings) {
     const Resolution *resolution = program_resolve(program);
+    uint64_t deadline = deadline_for(settings);
     do {
         settings.failing_allocation++;
         run_program(program, resolution, settings);
         settings.random = NULL;
-    } while (seen.failed_allocation && !seen.fault.check && settings.failing_allocation < MOST_FAILED_ALLOCATIONS);
+    } while (seen.failed_allocation && !seen.fault.check &&
+             settings.failing_allocation < MOST_FAILED_ALLOCATIONS && cpu_microseconds() < deadline);
     return seen.fault.check;
 }
 

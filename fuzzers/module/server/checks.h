@@ -6,7 +6,8 @@
 #include "fuzzers/module/server/run.h"
 
 void checks_start(void);
-/* Whether repeating the program moves the allocated blocks or, if it `watches`, the count of a lasting object. */
+/* Whether repeating the program moves the allocated blocks or, if it `watches`, the count of a lasting
+ * object. */
 bool check_counts(Program *program, RunSettings settings, bool watches);
 bool has_twin(void);
 bool check_twin(Program *program, RunSettings settings);

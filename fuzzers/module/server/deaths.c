@@ -77,7 +77,8 @@ static void on_crash(int number, siginfo_t *signal, void *context) {
     raise(number); /* It is pending until this returns, and its action is the default by now. */
 }
 
-/* Real time says little on a loaded machine. So a run is stopped for its CPU time, or if it keeps sleeping. */
+/* Real time says little on a loaded machine. So a run is stopped for its CPU time, or if it keeps sleeping.
+ */
 static void on_tick(int number) {
     static struct {
         uint32_t phase, sleeps;

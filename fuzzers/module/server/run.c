@@ -30,7 +30,7 @@ static ObjRef idle_code;
 /* What this run has done so far. */
 static struct {
     uint16_t arrivals[MOST_SCOPES];
-    unsigned step;     /* the one that is running; `seen.step_count` in the teardown */
+    unsigned step;      /* the one that is running; `seen.step_count` in the teardown */
     const Node *action; /* its call or attribute */
     bool is_in_last_step, has_unraisable;
     Entry *last_entry;
@@ -59,8 +59,9 @@ static Entry *constructor_of(Obj *class, bool may_ask) {
 static Entry *entry_of(const Node *statement, bool may_ask) {
     Action action = action_of(statement);
     if (!action.name)
-        return action.node && action.node->op == OP_CALL ? constructor_of(value_of(action.node->child), may_ask)
-                                                         : NULL;
+        return action.node && action.node->op == OP_CALL
+                   ? constructor_of(value_of(action.node->child), may_ask)
+                   : NULL;
     Obj *receiver = value_of(action.receiver);
     const Type *type = receiver ? catalogue_type(Py_TYPE(receiver), may_ask) : NULL;
     Entry *entry = type ? member_named(type, action.kind, action.name->text) : NULL;
@@ -104,9 +105,10 @@ bool blame_subject(Check check, unsigned weight) {
         snprintf(fault->hook, sizeof fault->hook, "%s", so_far.harmful_hook->text);
     name_entries(fault, so_far.last_entry);
     channel->fault = *fault; /* What follows reads objects, which may crash again. */
-    const Entry *inner = run_phase % 2 && this_thread.depth > 1 && this_thread.statement && this_thread.operation
-                             ? entry_of(this_thread.statement, false)
-                             : NULL;
+    const Entry *inner =
+        run_phase % 2 && this_thread.depth > 1 && this_thread.statement && this_thread.operation
+            ? entry_of(this_thread.statement, false)
+            : NULL;
     if (inner)
         name_entries(fault, inner);
     channel->fault = *fault;
@@ -129,9 +131,11 @@ static void note_visit(const Scope *scope, const ObjFrame *frame, unsigned arriv
         return;
     Visit *visit = &seen.visits[seen.visit_count++];
     *visit = (Visit){.function = scope->node, .step = (uint8_t)so_far.step, .arrival = (uint8_t)arrival};
-    Obj *arguments = scope->name->id == WORD___getattribute__ && scope->local_count > 1 ? frame->locals[1] : NULL;
-    Obj *name = arguments && PyTuple_CheckExact(arguments) && Py_SIZE(arguments) ? PyTuple_GET_ITEM(arguments, 0)
-                                                                                 : NULL;
+    Obj *arguments =
+        scope->name->id == WORD___getattribute__ && scope->local_count > 1 ? frame->locals[1] : NULL;
+    Obj *name = arguments && PyTuple_CheckExact(arguments) && Py_SIZE(arguments)
+                    ? PyTuple_GET_ITEM(arguments, 0)
+                    : NULL;
     if (name && PyUnicode_CheckExact(name) && PyUnicode_IS_ASCII(name) && PyUnicode_IsIdentifier(name))
         snprintf(visit->asked, sizeof visit->asked, "%s", (const char *)PyUnicode_DATA(name));
 }
@@ -153,8 +157,8 @@ static ObjRef run_hook(ObjFrame *frame) {
         note_visit(scope, frame, arrival);
     ObjRef result = run_function(frame);
     Word name = scope->name->id;
-    seen.has_rejected_result |=
-        result && !PyLong_Check(result) && (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
+    seen.has_rejected_result |= result && !PyLong_Check(result) &&
+                                (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
     if (!result && is_from_subject && this_thread.depth == 1 && !so_far.interrupt && !is_finalizer(scope) &&
         PyErr_ExceptionMatches(PyExc_KeyboardInterrupt)) {
         so_far.interrupt = PyErr_GetRaisedException();
@@ -283,12 +287,14 @@ static void note_start(Step *step, const Node *statement, const Action *action) 
 static void run_step(Activation *activation, const Node *statement, Step *step) {
     Action action = action_of(statement);
     step->result = NULL;
-    step->outcome = step->arguments_asked = step->has_raised = step->value[0] = 0;
+    step->outcome = step->arguments_asked = step->has_raised = step->has_mutated = step->value[0] = 0;
     so_far.has_unraisable = false;
     so_far.action = action.node;
     note_start(step, statement, &action);
-    Obj *receiver = step->entry && !step->entry->mutates ? value_of(action.receiver) : NULL;
+    Obj *receiver = step->entry ? value_of(action.receiver) : NULL;
     uint64_t fields = receiver ? fields_of(receiver) : 0;
+    int64_t blocks = allocator.live_blocks;
+    unsigned visits = seen.visit_count;
     Flow flow = execute(activation, statement);
     bool fails_allocations = allocator.until_failure;
     so_far.is_in_last_step = false;
@@ -306,16 +312,21 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
         note_result(step, value_of(last_child(statement)));
     }
     seen.failed_allocation = settings.failing_allocation && !fails_allocations;
-    if (receiver && !step->has_raised && !seen.visit_count && receiver == value_of(action.receiver) &&
-        fields_of(receiver) != fields)
+    step->has_mutated = receiver && !step->has_raised && receiver == value_of(action.receiver) &&
+                        fields_of(receiver) != fields;
+    if (step->has_mutated && seen.visit_count == visits && !settings.describes_values) {
         step->entry->mutates = true;
+        step->entry->releases |= allocator.live_blocks < blocks;
+    }
     if (so_far.interrupt)
         check_interrupt(step);
 }
 
 static void evaluate_operands_of(Activation *activation, const Node *statement) {
     Action action = action_of(statement);
-    const Node *operand = action.kind == ENTRY_SET ? statement->child : action.node ? action.node->child : NULL;
+    const Node *operand = action.kind == ENTRY_SET ? statement->child
+                          : action.node            ? action.node->child
+                                                   : NULL;
     for (; operand && operand != action.node && !PyErr_Occurred(); operand = operand->next)
         obj_xdecref(evaluate(activation, op_fits(operand->op, 'e') ? operand : operand->child));
     if (PyErr_Occurred())
@@ -349,15 +360,16 @@ static Flow drive_top_level(Activation *activation) {
 }
 
 static bool allocation_may_fail(void) {
-    return so_far.is_in_last_step && this_thread.operation && this_thread.depth == 1 && !this_thread.sheltered &&
-           this_thread.operation->node == so_far.action;
+    return so_far.is_in_last_step && this_thread.operation && this_thread.depth == 1 &&
+           !this_thread.sheltered && this_thread.operation->node == so_far.action;
 }
 
 /* ---- Whole runs ---- */
 
 /* The subject may keep a program's function and call it later, when its code would be another program's. */
 static int make_idle(Obj *object, void *any_survivor) {
-    if (PyFunction_Check(object) && PyDict_GetItemString(PyFunction_GET_GLOBALS(object), "drop_traceback_entry"))
+    if (PyFunction_Check(object) &&
+        PyDict_GetItemString(PyFunction_GET_GLOBALS(object), "drop_traceback_entry"))
         PyObject_SetAttrString(object, "__code__", idle_code);
     PyErr_Clear();
     return *(bool *)any_survivor = true;
@@ -422,7 +434,8 @@ void run_start(Channel *shared) {
     channel = shared;
     allocator.may_fail = allocation_may_fail;
     ObjRef names = oracle_require(PyDict_New());
-    idle_code = oracle_require(PyRun_String("(lambda *args, **kwargs: None).__code__", Py_eval_input, names, names));
+    idle_code =
+        oracle_require(PyRun_String("(lambda *args, **kwargs: None).__code__", Py_eval_input, names, names));
     Py_DECREF(names);
     oracle_start((OracleHost){.write = ignore_text, .unraisable = note_unraisable});
 }

@@ -1,7 +1,7 @@
 /* Runs a program on this CPython alone, and notes what the subject did.
  *
- * An exception ends only the top-level statement that raised it. Afterwards the globals are released in order,
- * and garbage is collected. */
+ * An exception ends only the top-level statement that raised it. Afterwards the globals are released in
+ * order, and garbage is collected. */
 #ifndef OBJFUZZ_RUN_H
 #define OBJFUZZ_RUN_H
 
@@ -18,8 +18,8 @@ typedef struct Step {
     Entry *entry;     /* NULL unless it is an operation of the subject */
     Type *result;     /* NULL unless it bound one of the subject's objects */
     uint64_t outcome; /* stands for the result's type, or the exception's type and wording */
-    bool has_raised;
-    uint8_t arguments_asked; /* the number in a TypeError about arguments, or 0 */
+    bool has_raised, has_mutated;
+    uint8_t arguments_asked;   /* the number in a TypeError about arguments, or 0 */
     char value[LONGEST_LABEL]; /* with `describes_values`: empty if a twin need not agree */
 } Step;
 
@@ -43,10 +43,10 @@ typedef struct Observation {
 } Observation;
 
 typedef struct RunSettings {
-    uint32_t statement_limit; /* 0 for none */
+    uint32_t statement_limit;    /* 0 for none */
     uint32_t failing_allocation; /* of those that the last statement makes, from 1 */
-    uint64_t way;   /* of attacking; see is_avoided */
-    Random *random; /* NULL if nothing is avoided */
+    uint64_t way;                /* of attacking; see is_avoided */
+    Random *random;              /* NULL if nothing is avoided */
     bool describes_values;
     bool omits_last_operation; /* but evaluates its operands, as a control */
 } RunSettings;
@@ -61,8 +61,8 @@ void run_start(Channel *channel);
 void run_program(const Program *program, const Resolution *resolution, RunSettings settings);
 /* Whether a function of the last program was entered at all. */
 bool was_entered(const Node *function);
-/* Fills in `seen.fault` for the operation that is running, or ran last, and steers away from it. Returns false
- * if the subject cannot be blamed. It is safe in a signal handler. */
+/* Fills in `seen.fault` for the operation that is running, or ran last, and steers away from it. Returns
+ * false if the subject cannot be blamed. It is safe in a signal handler. */
 bool blame_subject(Check check, unsigned weight);
 
 #endif

@@ -39,16 +39,17 @@ static void write_reach(void) {
         entry_label(entry, label, sizeof label);
         json_array_append_new(
             entries, json_pack("{s:s, s:s?, s:b, s:i, s:i, s:i, s:i, s:I}", "name", label, "type",
-                               type ? type->name : NULL, "is_made", type && type->makers.count, "kind", entry->kind,
-                               "calls", entry->calls, "successes", entry->successes, "hooks", entry->hooks,
-                               "microseconds", (json_int_t)entry->microseconds));
+                               type ? type->name : NULL, "is_made", type && type->makers.count, "kind",
+                               entry->kind, "calls", entry->calls, "successes", entry->successes, "hooks",
+                               entry->hooks, "microseconds", (json_int_t)entry->microseconds));
     }
     json_dumpfd(json_pack("{s:o, s:i}", "entries", entries, "counters", (int)coverage_counter_count()),
                 STDERR_FILENO, JSON_COMPACT);
 }
 
 static void write_installed(void) {
-    fputs(PyUnicode_AsUTF8(oracle_require(PyObject_CallMethod(described_subject, "installed", NULL))), stderr);
+    fputs(PyUnicode_AsUTF8(oracle_require(PyObject_CallMethod(described_subject, "installed", NULL))),
+          stderr);
 }
 
 static void check_input(void) {
@@ -133,11 +134,13 @@ PyMODINIT_FUNC PyInit_objfuzz_module(void) {
     static PyMethodDef functions[] = {{.ml_name = "serve", .ml_meth = serve, .ml_flags = METH_VARARGS},
                                       {.ml_name = "library_of", .ml_meth = library_of, .ml_flags = METH_O},
                                       {0}};
-    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "objfuzz_module", .m_methods = functions};
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "objfuzz_module",
+                                     .m_methods = functions};
     return PyModule_Create(&definition);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): an extension with coverage counters calls these as it is loaded. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): an extension with coverage counters calls these as it is loaded.
+ */
 void __sanitizer_cov_8bit_counters_init(char *start, char *stop) {}
 void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *stop) {}
 /* NOLINTEND(bugprone-reserved-identifier) */
