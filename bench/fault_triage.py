@@ -18,10 +18,12 @@ from bench.fault_hunt import Target
 from bench.scratch import Scratch
 from harness.system.errors import UserError
 from harness.system.processes import last_line
+from harness.system.watch import Limits, Meter
 
 # What `fuzz` builds beside its target.
 TOOLS = ["build/asan/objfuzz-lift", "build/asan/objfuzz-run"]
 _SECONDS_BETWEEN_LOOKS = 0.5
+_FOR_EVER = 100_000
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,14 @@ def together(
             stack.enter_context(scratch.patched(fault.patch))
         scratch.build(target.checker, *target.fuzzers(), *TOOLS)
         flags, started = [*target.flags, "--seed", str(seed)], _cpu_seconds()
-        _fuzz(scratch, folder, flags, seconds, until=lambda: all(blame.own_findings().values()))
+        _fuzz(scratch, folder, flags, _FOR_EVER, seconds, lambda: all(blame.own_findings().values()))
         spent, own = _cpu_seconds() - started, blame.own_findings()
         last, causes = faults[-1].name, blame.causes()
         for id in [id for id in causes if causes[id] != [last]]:
             accept = [str(scratch.root / "objfuzz"), "accept", id, "--reason", "planted"]
             subprocess.run(accept, cwd=folder, capture_output=True, check=True)
         again = _fuzz(scratch, folder, flags, 1)
-        new = {one["id"] for one in again["findings"] if not one["accepted"]}
+        new = {one["id"] for one in again["findings"] if not one["known"]}
         return Together(own, len(causes), round(spent, 1), again["status"] == 1 and bool(new & {*own[last]}))
 
 
@@ -106,9 +108,14 @@ class _Blame:
 
 
 def _fuzz(
-    scratch: Scratch, folder: Path, flags: Sequence[str], seconds: float, until: Callable[[], bool] = bool
+    scratch: Scratch,
+    folder: Path,
+    flags: Sequence[str],
+    seconds: float,
+    cpu_seconds: float | None = None,
+    until: Callable[[], bool] = bool,
 ) -> dict[str, Any]:
-    """Its summary, with its exit status."""
+    """Its summary, with its exit status. It is interrupted after the CPU time, or when `until` holds."""
     command = [
         str(scratch.root / "objfuzz"),
         "fuzz",
@@ -122,7 +129,8 @@ def _fuzz(
     with (folder / "out").open("wb") as out, (folder / "err").open("wb") as err:
         process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
     with process:
-        while process.poll() is None and not until():
+        meter = Meter(process.pid, Limits(cpu_seconds))
+        while process.poll() is None and not until() and not meter.passed_limit():
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         process.send_signal(signal.SIGINT)
     if not (summary := (folder / "out").read_text()):

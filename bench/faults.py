@@ -19,7 +19,7 @@ from harness.subjects.runtime.checker import DIFF
 from harness.system.errors import UserError
 
 _SHORTEST = 0.01  # times are rounded to this
-_SECONDS_TOGETHER = 120
+_CPU_SECONDS_TOGETHER = 120
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def measure_together(faults: Sequence[Fault], options: argparse.Namespace) -> It
             pool = [fault for fault in faults if fault.target == DIFF]
             random.Random(seed).shuffle(pool)
             drawn = list({fault.file: fault for fault in pool}.values())[: options.together]
-            yield together(scratch, target, drawn, seed, options.triage or _SECONDS_TOGETHER)
+            yield together(scratch, target, drawn, seed, options.triage or _CPU_SECONDS_TOGETHER)
 
 
 def summarise_hunts(runs: Sequence[Hunt]) -> dict[str, float | None]:

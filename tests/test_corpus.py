@@ -23,12 +23,12 @@ CPYTHON_ONLY = {"__del__", "gc", "getweakrefcount", "getweakrefs", "refcount"}
 
 
 def faults_of_form(script):
-    rule, lines = script.rule, script.source.splitlines()
+    rule, lines = script.case, script.source.splitlines()
     checks = {
-        "the rule is one sentence": rule.title.endswith(".") and not re.search(r";|\w\. ", rule.title),
+        "the rule is one sentence": rule.rule.endswith(".") and not re.search(r";|\w\. ", rule.title),
         "the rule fits a line": len(lines[0]) <= LONGEST_RULE,
         "it is short": len(lines) - 2 <= LONGEST_SCRIPT,
-        "its name starts with an area": script.area != suite.OTHER_AREA,
+        "its name starts with an area": script.case.area != suite.OTHER_AREA,
         "its section is listed": not rule.section or sections.address(rule.section),
         "only a language script has remarks": rule.section or "##" not in script.source,
     }
@@ -82,15 +82,15 @@ def unpromised(source):
 def test_suite_has_short_scripts_of_one_rule_each_in_every_area():
     scripts = suite.load([suite.FOLDER])
     assert len(scripts) >= 300
-    assert {script.name: faults for script in scripts if (faults := faults_of_form(script))} == {}
-    assert len({script.rule.title for script in scripts}) == len(scripts)
-    assert {script.area for script in scripts} == set(suite.AREAS)
+    assert {script.case.name: faults for script in scripts if (faults := faults_of_form(script))} == {}
+    assert len({script.case.rule for script in scripts}) == len(scripts)
+    assert {script.case.area for script in scripts} == set(suite.AREAS)
 
 
 def test_language_scripts_do_not_depend_on_cpython_details():
-    cited = [script for script in suite.load([suite.FOLDER]) if script.rule.section]
+    cited = [script for script in suite.load([suite.FOLDER]) if script.case.section]
     assert len(cited) >= 100
-    assert {script.name: found for script in cited if (found := unpromised(script.source))} == {}
+    assert {script.case.name: found for script in cited if (found := unpromised(script.source))} == {}
 
 
 @pytest.mark.parametrize(
@@ -120,9 +120,8 @@ def test_folder_replays_clean(folder, objfuzz):
     assert ended.stdout, ended.stderr
     results = json.loads(ended.stdout)["results"]
     assert len(results) == sum(1 for path in folder.rglob("[!.]*") if path.is_file())
-    # A generated program may run into one of CPython's defects; a conformance script must not.
-    allowed = ["clean"] if folder.name == "conformance" else ["clean", "known"]
-    assert [result for result in results if result["status"] not in allowed] == []
+    # One that is cut short no longer tests what it is kept for.
+    assert [result for result in results if result["status"] != "clean" or result["cut"]] == []
     assert ended.returncode == 0
 
 

@@ -1,5 +1,6 @@
 """The planted faults apply and cover what they should, and the real commands hand one over."""
 
+import contextlib
 import json
 import subprocess
 from collections import Counter
@@ -7,7 +8,7 @@ from collections import Counter
 import pytest
 
 from bench.fault_catalogue import HALVES, RACES, all_faults, chosen_faults
-from bench.fault_hunt import BYTES, OPS, Hunt, Method, Target, hunts
+from bench.fault_hunt import OPS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS
 from bench.faults import summarise_hunts
 from bench.scratch import ChangeError, apply_patch, scratch_tree
@@ -84,33 +85,28 @@ def test_restored_tree_needs_no_build(scratch):
 
 
 def test_hunt_finds_a_fault_and_nothing_without_it(scratch):
-    assert hunts(scratch, DIFF, Method(BYTES, 1), [1])[0].seconds is None
+    """The same search serves as the control. Nothing may fail there, not even what is then set aside."""
+    (control,) = hunts(scratch, DIFF, Method(OPS, 2), [1])
+    assert (control.seconds, control.set_aside) == (None, 0)
     (fault,) = chosen_faults(["cell_releases_before_store"])
     with scratch.patched(fault.patch):
         assert hunts(scratch, DIFF, Method(OPS, 600), [1])[0].finding
 
 
-@pytest.mark.parametrize(
-    ("name", "sources", "signature"),
-    [
-        (
-            "compare_bool_ignores_identity",
-            [
-                "class K:\n    def __eq__(self, other): ...\nk = K()\nk in {0: k}.values()\n",
-                "class K: ...\ndef f(self, other): ...\nK.__eq__ = f\nk = K()\n{0: k} != {0: k}\n",
-            ],
-            "mismatch order, more calls of __eq__",
-        ),
-        ("arity_message_plural", ["list(0, 0)\n", "{}.get()\n"], "mismatch message arguments for argument"),
-    ],
-)
-def test_one_fault_has_one_signature_whichever_op_meets_it(name, sources, signature, scratch, tmp_path):
-    (fault,) = chosen_faults([name])
+def test_a_surplus_call_has_one_signature_whichever_op_makes_it(scratch, tmp_path):
+    sources = [
+        "class K:\n    def __eq__(self, other): ...\nk = K()\nk in {0: k}.values()\n",
+        "class K: ...\ndef f(self, other): ...\nK.__eq__ = f\nk = K()\n{0: k} != {0: k}\n",
+    ]
+    (fault,) = chosen_faults(["compare_bool_ignores_identity"])
     with scratch.patched(fault.patch):
         scratch.build(DIFF.checker)
         for source in sources:
             (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))
-            assert DIFF.check(scratch.root, tmp_path / "input").signature == signature
+            assert (
+                DIFF.check(scratch.root, tmp_path / "input").signature
+                == "mismatch order, more calls of __eq__"
+            )
 
 
 def test_a_failure_is_traced_to_the_smaller_one_in_it(scratch, tmp_path):
@@ -157,7 +153,7 @@ def test_commands_find_and_show_a_fault(planted, tmp_path, cpython):
             break
     finding = caused_findings()[0]
     listed = json.loads(fuzzed.stdout)["findings"]
-    assert finding.name in [one["id"] for first in listed for one in (first, *first["related"])]
+    assert finding.name in [one["id"] for one in listed]
 
     script = tmp_path / "shown.py"
     script.write_text(objfuzz("show", finding).stdout)
@@ -193,24 +189,57 @@ def test_a_fault_of_a_plain_op_hides_no_other(scratch, tmp_path):
         assert traced_signature(scratch, tmp_path, program).endswith("at CALL next")
 
 
-def test_programs_are_grouped_by_their_fault_even_if_they_crash(scratch, tmp_path):
-    emptying = "class K:\n    def __eq__(self, other):\n        items.clear()\n        return True\n"
-    sources = [
-        f"{emptying}items = [K()]\nitems.remove(0)",
-        "len(range(0, 1, 7))",
-        f"{emptying}items = [K(), None]\nlist.remove(items, None)",
-        "list(range(1, 4, 2))",
+def causes_in(scratch, python, sources):
+    """For each script, the index of the first that the changed tree's judge gives the same cause."""
+    judge = """
+import sys
+from harness.program.lower import lower_source
+from harness.subjects.runtime.subject import RuntimeSubject
+subject = RuntimeSubject()
+reduced = [subject.reduce(lower_source(source.encode(), "input.py"), None) for source in sys.argv[1:]]
+for index, one in enumerate(reduced):
+    first = subject.same_cause(one, reduced[:index])
+    print(index if first is None else first, one.symptom.signature)
+"""
+    scratch.build(DIFF.checker)
+    command = [python, "-c", judge, *sources]
+    rows = [
+        line.split(" ", 1)
+        for line in subprocess.check_output(command, cwd=scratch.root, text=True).splitlines()
     ]
-    paths = [tmp_path / str(index) for index in range(len(sources))]
-    for path, source in zip(paths, sources, strict=True):
-        path.write_bytes(lower_source(source.encode(), "input.py"))
-    one, other = chosen_faults(["list_remove_trusts_position", "range_length_rounds_down"])
-    with scratch.patched(one.patch), scratch.patched(other.patch):
-        scratch.build(DIFF.checker)
-        assert [DIFF.check(scratch.root, path).kind for path in paths] == ["crash", "mismatch"] * 2
-        sound = sorted((ROOT / "corpus/seeds").iterdir())[:300]
-        grouped = processes.run([scratch.root / DIFF.checker, "group", *paths, "--sound", *sound], {})
-    assert grouped.stdout.split() == [b"0", b"1", b"0", b"1"]
+    return [int(first) for first, _ in rows], [signature for _, signature in rows]
+
+
+def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
+    """The first two have one cause and two signatures. The last two have one signature, and are two bugs."""
+    failing = "class K:\n    def __next__(self): raise {}\nadvance = next\nadvance(K(), None)\n"
+    sources = [
+        failing.format("KeyError"),
+        failing.format("ValueError"),
+        "9007199254740993 > 9007199254740992.0",
+        "-18446744073709551616 < -36893488147419103232",
+    ]
+    names = [
+        "next_default_swallows_errors",
+        "float_compares_int_as_double",
+        "negative_big_ints_ordered_by_size",
+    ]
+    with contextlib.ExitStack() as stack:
+        for fault in chosen_faults(names):
+            stack.enter_context(scratch.patched(fault.patch))
+        firsts, signatures = causes_in(scratch, oracle_python, sources)
+    assert (signatures[0] == signatures[1], signatures[2] == signatures[3]) == (False, True)
+    assert firsts == [0, 0, 2, 3]
+
+
+def test_two_wrong_plurals_are_two_findings(scratch, oracle_python):
+    source = "runtime/types/callables/function_bind.c"
+    changed = (ROOT / source).read_text().replace("plural(missing)", "plural(missing + 1)")
+    (fault,) = chosen_faults(["arity_message_plural"])
+    with scratch.patched(fault.patch), scratch.edited(source, changed):
+        firsts, signatures = causes_in(scratch, oracle_python, ["{}.get()", "def f(x): pass\nf()"])
+    assert firsts == [0, 1]
+    assert signatures[0] != signatures[1]
 
 
 def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):

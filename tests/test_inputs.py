@@ -3,13 +3,14 @@
 import os
 import re
 import subprocess
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 
 from harness import ROOT
 from harness.program import programs
 from harness.program.lower import lower_source
+from harness.subjects.cpython import oracle
 from harness.subjects.runtime import scripts
 from harness.system.errors import UserError
 
@@ -156,23 +157,34 @@ def test_limits_on_growth(source, limit, tool):
     )
 
 
-@pytest.mark.parametrize(
-    ("behaviour", "report"),
-    [
-        ("exec yes", "line 1 of the output differs"),
-        ("echo 1; exec sleep 60", "CPython does not end"),
-    ],
-)
-def test_cpython_is_bounded_too(behaviour, report, monkeypatch, tmp_path, script):
+@pytest.fixture
+def check_beside(monkeypatch, tmp_path, script):
+    """check_beside(COMMANDS) is the verdict on `print(1)`, with a shell script in CPython's place."""
+    monkeypatch.setattr(oracle, "_OUTPUT_BYTES", 1 << 20)
+    monkeypatch.setattr(scripts, "_SECONDS_ON_CPYTHON", 0.2)
+    monkeypatch.setattr(scripts, "_SLOWNESS_OF_CPYTHON", 0)
 
-    monkeypatch.setattr(scripts, "_OUTPUT_MB", 1)
-    monkeypatch.setattr(scripts, "_SECONDS_ON_CPYTHON", 0.5)
-    (tmp_path / script(f"#!/bin/sh\n{behaviour}\n", "python")).chmod(0o755)
-    path, oracle = (
-        tmp_path / script("print(1)"),
-        SimpleNamespace(executable=tmp_path / "python", is_pinned=True, is_free_threaded=False),
-    )
-    assert report in scripts.check(path, programs.load(path), [], oracle).finding.summary
+    def check(commands):
+        (tmp_path / script(f"#!/bin/sh\n{commands}\n", "python")).chmod(0o755)
+        path = tmp_path / script("print(1)")
+        return scripts.check(
+            path, programs.load(path), [], replace(oracle.PINNED, executable=tmp_path / "python")
+        )
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("commands", "report"),
+    [("exec yes", "line 1 of the output differs"), ("echo 1; exec sleep 60", "CPython does not end")],
+)
+def test_cpython_is_bounded_too(commands, report, check_beside):
+    assert report in check_beside(commands).finding.summary
+
+
+def test_a_timeout_is_confirmed_before_it_is_reported(check_beside):
+    verdict = check_beside('mkdir "$0.tried" 2>/dev/null && while :; do :; done; echo 1')
+    assert (verdict.finding, verdict.error) == (None, None)
 
 
 def test_full_disk_is_reported(tool):

@@ -12,6 +12,7 @@ from harness.program.lower import lower_source
 from harness.subjects.cpython.oracle import pinned_free_threaded
 from harness.subjects.runtime import threads
 from harness.subjects.runtime.checker import Checker
+from harness.subjects.runtime.subject import RuntimeSubject
 
 CORPUS = ROOT / "corpus/threads"
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
@@ -68,8 +69,8 @@ def generated(tool, tmp_path):
 def test_a_program_for_one_thread_never_gets_their_ops(tool):
     """In the first release, op number 102 stood for the first statement op from 2 on."""
     tool("objfuzz-lift")
-    assert b"kill_weakrefs(None)" in programs.lift(programs.EMPTY + bytes([0, 0, 0, 102, 1]))
-    assert b"threads.pass_turn()" in programs.lift(programs.EMPTY + b"\0\0\x09free" + bytes([102]))
+    assert b"kill_weakrefs(None)" in programs.lift(programs.MAGIC + b"\x01" + bytes([0, 0, 0, 102, 1]))
+    assert b"threads.pass_turn()" in programs.lift(programs.MAGIC + b"\x01\0\0\x09free" + bytes([102]))
 
 
 def test_the_schedule_decides_the_interleaving(tool):
@@ -87,13 +88,19 @@ def test_a_scheduled_run_repeats(tool):
 
 
 @pytest.mark.parametrize(
-    ("mode", "fault"),
-    [(threads.SCHEDULED, "deadlock"), (threads.FREE, "race"), (threads.CROSS_CHECKED, "mismatch")],
+    ("mode", "kind", "summary"),
+    [
+        (threads.SCHEDULED, "invariant", "deadlock in "),
+        (threads.FREE, "race", "data race"),
+        (threads.CROSS_CHECKED, "mismatch", "differs from CPython"),
+    ],
 )
-def test_a_planted_fault_is_seen(mode, fault):
-    checker = Checker(mode=mode)
-    checker.ensure()
-    assert fault in checker.self_test()
+def test_a_planted_fault_is_seen(mode, kind, summary):
+    subject = RuntimeSubject(threads.TARGET, mode)
+    subject.ensure()
+    planted = subject.with_planted_faults()[kind]
+    (verdict,) = planted.check(planted.seeds())
+    assert (verdict.finding.kind, summary in verdict.finding.summary) == (kind, True)
 
 
 def test_finalizers_run_on_the_threads_where_cpython_runs_them(objfuzz):

@@ -1,104 +1,182 @@
-"""What the commands say of things that are not compared, fail only sometimes, or only seem to hang."""
+"""What the runtime's judge excuses, and what it must not."""
 
-import json
-import os
-import shutil
-import signal
 import subprocess
-import time
+from pathlib import Path
 
 import pytest
-from test_campaigns import SHORT, edit, wait_until
 
 from harness import ROOT
-from harness.campaign.self_test import self_test
-from harness.program import programs
 from harness.program.lower import lower_source
-from harness.subjects import selection
-from harness.system import processes
-from harness.system.errors import UserError
+from harness.subjects.cpython.oracle import PINNED, Oracle
+from harness.subjects.runtime import scripts
+from harness.subjects.runtime.subject import RuntimeSubject
 
-ENDLESS = lower_source(b"while True: pass", "endless.py")
-CRASH, MISMATCH = "oracle-crash-949faffa", "mismatch-eba48674"
+OBJECTS = "import weakref\nclass A: pass\na = A(); b = A()\n"
+# CPython leaks a reference here, which is a mismatch when the list of known defects is off.
+LEAK = "p = weakref.proxy(a)\nq = weakref.proxy(b)\ndel b\ntry: p == q\nexcept ReferenceError: pass\n"
+NUMBERED = """
+class A:
+    def __init__(self, n): self.n = n
+    def __repr__(self): return repr(self.n)
+    def __str__(self): return repr(self.n)
+"""
+SET_OF_INSTANCES = NUMBERED + "print({A(1), A(2), A(3), A(4), A(5), A(6), A(7), A(8), A(9), A(10), A(11)})\n"
+LEAKS_ON_CPYTHON = [
+    "r0 = property()\nr0.__name__ = r0",
+    "r0 = {1: None}\nr1 = iter(r0.items())\nr0[1] = r1\nnext(r1)",
+]
+
+
+def lowered(source):
+    return lower_source(source.encode(), "case.py")
+
+
+@pytest.fixture(scope="module")
+def subject(tool):
+    """It does not know CPython's defects, so they serve as mismatches."""
+    for name in ("objfuzz-check", "objfuzz-lift", "objfuzz-run"):
+        tool(name)
+    return RuntimeSubject(no_known=True)
 
 
 @pytest.fixture
-def stored(tmp_path):
-    return shutil.copytree(ROOT / "tests/stored/campaign", tmp_path / "campaign")
+def script(tmp_path):
+    def write(source):
+        (tmp_path / "script.py").write_text(source)
+        return tmp_path / "script.py"
+
+    return write
 
 
-def test_input_that_is_cut_is_neither_clean_nor_good(objfuzz, tmp_path):
-    (tmp_path / "folder").mkdir()
-    (tmp_path / "folder/endless.program").write_bytes(ENDLESS)
-    assert objfuzz("replay", "folder").stdout.endswith("Replayed 1 input: 1 not-compared.\n")
-    assert objfuzz("replay", "--bisect", "folder").returncode == 125
+@pytest.mark.parametrize(
+    "harmless", ["hash(a) == hash(b)", "A.__dict__.copy()", "hash(a)", "h = hash(a)", "print(hash(a))"]
+)
+def test_a_line_that_varies_excuses_no_later_mismatch(harmless, subject):
+    (verdict,) = subject.check([lowered(f"{OBJECTS}{harmless}\n{LEAK}")])
+    assert verdict.finding.category == "refcount"
 
 
-def test_stored_finding_that_becomes_cut_is_not_fixed(stored, objfuzz):
-    (stored / "findings" / CRASH / "reduced.program").write_bytes(ENDLESS)
-    shutil.rmtree(stored / "inbox")
-    summary = json.loads(
-        objfuzz("fuzz", "--time", "0.1", "--jobs", "1", "--no-seeds", "--no-known", "--json").stdout
-    )
-    (finding,) = (one for one in summary["findings"] if one["id"] == CRASH)
-    assert summary["fixed"] == [] and finding["not_compared"].startswith("limit")
+def test_a_line_that_rests_on_an_address_is_not_compared(subject):
+    (verdict,) = subject.check([lowered(f"{OBJECTS}hash(a)\nlen([a])")])
+    assert (verdict.finding, verdict.cut.reason) == (None, "address")
+    assert verdict.compared_ops == verdict.ops - 1
 
 
-def test_another_build_of_the_same_version_fixes_nothing(stored, objfuzz):
-    folder = stored / "findings" / CRASH
-    origin = json.loads((folder / "finding.json").read_text())["origin"]
-    edit(folder / "finding.json", origin=origin | {"oracle_path": "/my/build/python", "no_known": False})
-    (folder / "reduced.program").write_bytes(programs.EMPTY)
-    assert json.loads(objfuzz("fuzz", *SHORT, "--no-seeds", "--json").stdout)["fixed"] == []
-    assert objfuzz("replay", "--bisect", folder).returncode == 125
+def test_a_script_gets_the_same_excuse(subject, script):
+    verdict = subject.check_script(script(SET_OF_INSTANCES))
+    assert (verdict.finding, verdict.cut.reason) == (None, "address")
 
 
-def test_accept_takes_only_what_is_named(stored, objfuzz, tmp_path):
-    edit(stored / "findings" / MISMATCH / "finding.json", related_to=CRASH)
-    assert objfuzz("accept", CRASH, "--reason", "known").returncode == 0
-    assert list(json.loads((tmp_path / "objfuzz-baseline.json").read_text())["accepted"]) == [CRASH]
+def test_a_scripts_excuse_covers_no_other_line(subject, script):
+    count = (ROOT / "oracle/prelude/helpers/refcount.py").read_text()
+    verdict = subject.check_script(script(f"{count}{SET_OF_INSTANCES}{OBJECTS}{LEAK}print(refcount(a))\n"))
+    assert verdict.finding.source == "print(refcount(a))"
+    assert verdict.outputs[0] != verdict.outputs[1]
 
 
-def test_self_test_fails_if_a_worker_would_miss_a_fault(tool):
-    """The judge still sees the planted fault. Only the worker's program is blind."""
-    tool("fuzz-diff")
-    subject = selection.from_flags([])
-    subject.ensure()
-    planted = subject.with_planted_faults()["mismatch"]
-    subject.with_planted_faults = lambda: {"mismatch": planted}
-    self_test(subject, "libfuzzer", sanitized=True)
-    target = planted.fuzz_target("libfuzzer", sanitized=True)
-    blind = type(target)(["env", "OBJFUZZ_INBOX=/nonexistent", "true"], target.environment)
-    planted.fuzz_target = lambda engine, sanitized: blind
-    with pytest.raises(UserError, match="a planted mismatch left no candidate"):
-        self_test(subject, "libfuzzer", sanitized=True)
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+class D:
+    def __del__(self): log.append("d")
+    @property
+    def p(self):
+        del self
+        log.append("p")
+log = []
+for i in range(100): D().p
+print(log[-4:])
+""",
+        """
+class N:
+    def __init__(self, n):
+        self.c = N(n - 1) if n else None
+for n in (400, 600, 900):
+    N(n)
+    print(n)
+""",
+    ],
+    ids=["an argument dies earlier", "a call takes two frames"],
+)
+def test_specialised_bytecode_is_no_mismatch(source, subject, script):
+    path = script(source)
+    usual, plain = (scripts.run_on_cpython(path, PINNED, specialised=one).stdout for one in (True, False))
+    assert usual != plain
+    verdict = subject.check_script(path)
+    assert (verdict.finding, verdict.cut, verdict.error) == (None, None, None)
 
 
-def test_limit_counts_cpu_time_and_ends_a_sleeper_much_later():
-    assert processes.run(["sleep", "0.6"], timeout=0.3).status == 0
-    assert processes.run(["sleep", "600"], timeout=0.1).timed_out
-    assert processes.run(["sh", "-c", "sh -c 'while :; do :; done'; :"], timeout=0.1).timed_out
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "try: raise E\nexcept E: raise ValueError('second')",
+        "raise ValueError('second') from E()",
+        "Listed().missing",
+    ],
+)
+def test_hooks_that_report_an_uncaught_exception_run(ending, subject, script, objfuzz, cpython):
+    hooks = """
+class E(Exception):
+    def __str__(self):
+        print("asked")
+        return "m"
+class Listed:
+    def __dir__(self):
+        print("asked")
+        return ["missing_"]
+"""
+    path = script(hooks + ending)
+    assert objfuzz("run", path, text=False).stdout == cpython(path).stdout == b"asked\n"
+    assert scripts.run_on_cpython(path, PINNED).stdout == b"asked\n"
+    assert subject.check_script(path).finding is None
 
 
-def test_suspension_is_no_timeout(oracle_python, tmp_path):
-    code = (
-        "import sys\nfrom harness.system import processes\n"
-        "wait = 'touch started; until [ -e resumed ]; do sleep 0.01; done'\n"
-        "sys.exit(processes.run(['sh', '-c', wait], timeout=0.4).timed_out)"
-    )
-    with subprocess.Popen(
-        [oracle_python, "-c", code], cwd=tmp_path, env=os.environ | {"PYTHONPATH": ROOT}
-    ) as command:
-        wait_until((tmp_path / "started").exists)
-        command.send_signal(signal.SIGSTOP)
-        time.sleep(2.5)
-        command.send_signal(signal.SIGCONT)
-        time.sleep(0.15)
-        (tmp_path / "resumed").touch()
-    assert command.returncode == 0
+def test_output_that_depends_on_the_locale_is_refused(objfuzz, script):
+    ended = objfuzz("run", script('print("a\\udc80b")'))
+    assert (ended.returncode, "does not implement" in ended.stderr) == (2, True)
 
 
-def test_the_user_s_sanitizer_options_win(monkeypatch):
-    monkeypatch.setenv("ASAN_OPTIONS", "detect_stack_use_after_return=1")
-    options = processes.environment({"ASAN_OPTIONS": "symbolize=0"})["ASAN_OPTIONS"].split(":")
-    assert options[:2] == ["symbolize=0", "detect_stack_use_after_return=1"]
+def test_an_uncaught_exception_reads_the_same_on_cpython_3_13(subject, script):
+    python = subprocess.check_output([ROOT / "harness/setup.sh", "cpython", "3.13.5"], text=True)
+    source = 'raise ValueError("x")'
+    verdict = scripts.check(script(source), lowered(source), [], Oracle.named(Path(python.rstrip("\n"))))
+    assert (verdict.finding, verdict.cut, verdict.error) == (None, None, None)
+
+
+def run_worker(subject, folder, batch, **settings):
+    for index, program in enumerate(batch):
+        (folder / str(index)).write_bytes(program)
+    (folder / "inbox").mkdir()
+    target = subject.fuzz_target("libfuzzer", sanitized=True)
+    environment = {**target.environment, "OBJFUZZ_INBOX": "inbox", "ASAN_OPTIONS": "symbolize=0", **settings}
+    command = [*target.command, *map(str, range(len(batch)))]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_a_frequent_mismatch_hides_no_other_with_its_quick_key(subject, tmp_path):
+    """The second program has every op of the first, and the same last statement."""
+    padding = "r2 = property()\nr2.__name__ = None\n"
+    frequent, rare = (lowered(f"{padding}{leak}\nlen([])") for leak in LEAKS_ON_CPYTHON)
+    one, other = (verdict.finding for verdict in subject.check([frequent, rare]))
+    assert one.signature == other.signature
+    assert run_worker(subject, tmp_path, [frequent] * 20 + [rare] * 3000).returncode == 0
+    candidates = [path.with_suffix("").read_bytes() for path in tmp_path.glob("inbox/*.signature")]
+    assert len({verdict.finding.signature for verdict in subject.check(candidates)}) == 2
+    assert max(map(len, candidates)) < len(rare)
+    assert len(candidates) < 10
+
+
+def test_a_worker_ends_a_hang_by_its_cpu_time(subject, tmp_path):
+    ended = run_worker(subject, tmp_path, [lowered("print()")], OBJFUZZ_PLANT="timeout")
+    assert ended.returncode != 0
+    assert "objfuzz: timeout" in ended.stderr
+
+
+@pytest.mark.parametrize("kind", ["crash", "leak", "mismatch"])
+def test_a_planted_fault_acts_in_a_real_worker(kind, subject, tmp_path):
+    planted = subject.with_planted_faults()[kind]
+    ended = run_worker(planted, tmp_path, planted.seeds())
+    assert ended.returncode != 0 or list(tmp_path.glob("inbox/mismatch-*"))
+    assert planted.check(planted.seeds())[0].finding.kind == kind
+    assert subject.check(planted.seeds())[0].finding is None

@@ -1,4 +1,4 @@
-"""A frequent mismatch is reported once, and hides no other."""
+"""Another version's deliberate differences are each reported once, and hide no other."""
 
 import subprocess
 from pathlib import Path
@@ -6,29 +6,24 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT
-from harness.campaign.triage import Explanations
 from harness.program.lower import lower_source
 from harness.subjects.cpython.oracle import Oracle
-from harness.subjects.runtime.checker import Checker
+from harness.subjects.cpython.subject import CPythonSubject
 
 CLASS = "import gc\nclass K0:\n    def __index__(self): return self\n    def __repr__(self): return 1\n"
 REWORDED = "class K1:\n    def __del__(self): repr(K0())\nK1()\n"
 TRACKS_LESS = "r0 = gc.is_tracked(frozenset())\n"
-LEAKS_ON_CPYTHON = [
-    b"r0 = property()\nr0.__name__ = r0",
-    b"r0 = {1: None}\nr1 = iter(r0.items())\nr0[1] = r1\nnext(r1)",
-]
 
 
 @pytest.fixture(scope="module")
 def cause():
     """cause(SOURCE) is the signature of its finding on CPython 3.15.1."""
     python = subprocess.check_output([ROOT / "harness/setup.sh", "cpython", "3.15.1"], text=True)
-    checker = Checker.against(Oracle.named(Path(python.rstrip("\n"))))
-    checker.ensure()
+    subject = CPythonSubject(oracle=Oracle.named(Path(python.rstrip("\n"))))
+    subject.ensure()
 
     def signature(source):
-        (verdict,) = checker.check([lower_source(source.encode(), "case.py")])
+        (verdict,) = subject.check([lower_source(source.encode(), "case.py")])
         assert verdict.finding.kind == "version-difference"
         return verdict.finding.signature
 
@@ -55,24 +50,3 @@ def test_later_change_of_a_class_count_is_still_compared(cause):
 def test_reworded_message_is_one_cause_at_every_op(cause):
     assert cause(CLASS + "[1][K0()]") == cause(CLASS + "int(K0())") == cause(CLASS + REWORDED)
     assert cause(CLASS + "[][::K0]") != cause(CLASS + REWORDED)
-
-
-def test_worker_hands_over_only_what_no_reduced_program_explains(tool, tmp_path):
-    explained, other = (lower_source(source, "leak.py") for source in LEAKS_ON_CPYTHON)
-    explanations = Explanations(tmp_path / "explained")
-
-    def keys_of(program):
-        """The quick keys of what a new worker hands over."""
-        inbox = tmp_path / f"inbox-{len(list(tmp_path.iterdir()))}"
-        inbox.mkdir()
-        (tmp_path / "program").write_bytes(program)
-        settings = {"OBJFUZZ_INBOX": inbox, "OBJFUZZ_EXPLAINED": tmp_path / "explained"}
-        subprocess.run([tool("fuzz-diff"), "program"], cwd=tmp_path, env=settings, check=True)
-        return [path.read_text() for path in inbox.glob("*.signature")]
-
-    (key,) = keys_of(explained)
-    explanations.add(key, explained, explained)
-    assert (keys_of(explained), keys_of(other)) == ([], [key])
-    tool("objfuzz-check")
-    first, second = Checker().check([explained, other])
-    assert first.finding.id != second.finding.id

@@ -1,7 +1,6 @@
 #include "fuzzers/compare/mismatch.h"
 
 #include "fuzzers/compare/signature.h"
-#include "fuzzers/compare/wording.h"
 
 #include <stdlib.h>
 
@@ -207,9 +206,6 @@ bool diagnose_mismatch(const Program *program, const Verdict *verdict, Diagnosis
         return true;
     buffer_printf(&diagnosis->symptom, " %s", diagnosis->category);
     bool about_message = strcmp(diagnosis->category, "message") == 0;
-    if (about_message && !verdict->other_version &&
-        put_replaced_word(&diagnosis->symptom, ours.detail.start, theirs.detail.start))
-        return true;
     if (strcmp(diagnosis->category, "exception") == 0 && !verdict->other_version &&
         put_exception_cause(&diagnosis->symptom, ours, theirs))
         return true;

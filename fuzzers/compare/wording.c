@@ -59,15 +59,3 @@ bool put_changed_words(Buffer *out, const char *old_line, const char *new_line) 
     put_words(out, &new, (only_names_changed ? 0 : kept) + WORDS_OF_CHANGE);
     return true;
 }
-
-bool put_replaced_word(Buffer *out, const char *our_line, const char *their_line) {
-    size_t start = 0;
-    for (size_t i = 0; our_line[i] && our_line[i] == their_line[i]; i++)
-        start = our_line[i] == ' ' || our_line[i] == '\'' ? i + 1 : start;
-    Words pair = {0};
-    add_if_plain(&pair, our_line + start, strcspn(our_line + start, " '\n"));
-    add_if_plain(&pair, their_line + start, strcspn(their_line + start, " '\n"));
-    if (pair.count == 2)
-        buffer_printf(out, " %.*s for %.*s", pair.sizes[0], pair.starts[0], pair.sizes[1], pair.starts[1]);
-    return pair.count == 2;
-}

@@ -12,7 +12,5 @@
 void put_opening_words(Buffer *out, const char *line);
 /* Puts the new line's words up to just past the change, unless there are too few to be a sentence. */
 bool put_changed_words(Buffer *out, const char *old_line, const char *new_line);
-/* Puts " OURS for THEIRS", if the two lines first differ in a plain word of each. */
-bool put_replaced_word(Buffer *out, const char *our_line, const char *their_line);
 
 #endif

@@ -19,7 +19,7 @@ static struct {
 } meter;
 
 static bool allow_allocation(size_t size) {
-    if (strand.sheltered)
+    if (this_thread.sheltered)
         return true;
     if (SHARED_ADD(meter.allocations, 1) == meter.failing_allocation && !is_muted())
         return false;

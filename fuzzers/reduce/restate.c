@@ -40,7 +40,7 @@ static void add_operand(Operands *operands, const Node *node) {
 /* A display stands for its items, which the op meets one by one. */
 static void collect_direct(const Node *parent, Operands *operands) {
     for (const Node *child = parent->child; child; child = child->next) {
-        if (is_display(child) || child->op == OP_ENTRY)
+        if (is_display(child) || op_table[child->op].role == ROLE_PART)
             collect_direct(child, operands);
         else if (op_fits(child->op, 'e') && child->op != OP_NONE && !is_callee(parent, child))
             add_operand(operands, child);

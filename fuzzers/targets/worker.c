@@ -19,7 +19,7 @@
 
 enum {
     MOST_GROWTH_MB = 512,
-    SECONDS_TO_HANG = 5 /* of CPU time; it may take twice as long to be seen */
+    SECONDS_TO_HANG = 5 /* of CPU time */
 };
 
 static Program *program;
@@ -28,7 +28,7 @@ static Sides sides;
 static Verdict verdict;
 static Diagnosis diagnosis;
 static const char *threads_mode;
-static volatile sig_atomic_t is_running, has_advanced, has_hung;
+static volatile sig_atomic_t is_running, seconds_running, has_hung;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): ASan calls this before it reports. */
 void __asan_on_error(void);
@@ -64,8 +64,7 @@ static size_t count_excused_if_due(const Program *checked, const Resolution *res
 
 static void abort_if_hung(int number) {
     static const char complaint[] = "objfuzz: timeout\n";
-    has_hung = is_running && !has_advanced;
-    has_advanced = false;
+    has_hung = is_running && ++seconds_running > SECONDS_TO_HANG;
     if (has_hung) {
         (void)!write(STDERR_FILENO, complaint, sizeof complaint - 1);
         abort();
@@ -74,7 +73,7 @@ static void abort_if_hung(int number) {
 
 void worker_watch_for_hangs(void) {
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = abort_if_hung, .sa_flags = SA_RESTART}, NULL);
-    struct timeval period = {.tv_sec = SECONDS_TO_HANG};
+    struct timeval period = {.tv_sec = 1};
     setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
 }
 
@@ -154,7 +153,7 @@ bool worker_run(const uint8_t *data, size_t size) {
     /* A corpus may serve several modes, but triage checks a program in the one that it names. */
     if (threads_mode && program->body->child && strcmp(program->schedule->text, threads_mode) != 0)
         return false;
-    has_advanced = true;
+    seconds_running = 0;
     is_running = true;
     clear_foreign_counters();
     crosscheck(program, &sides, &options, &verdict);

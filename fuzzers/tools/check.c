@@ -1,7 +1,7 @@
 /* objfuzz-check: checks, reduces and traces stored programs, each side in a process of its own. */
-#include "fuzzers/execute/counters.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
+#include "fuzzers/triage/footprint.h"
 #include "fuzzers/triage/isolate.h"
 #include "fuzzers/triage/plant.h"
 #include "fuzzers/triage/report.h"
@@ -17,15 +17,16 @@ enum {
     STATUS_BAD_INPUT
 };
 
-static const char usage[] = "usage: objfuzz-check check [--alone] [--edges] FILE...\n"
+static const char usage[] = "usage: objfuzz-check check [--alone] FILE...\n"
                             "       objfuzz-check reduce [--alone] [--any] IN OUT\n"
                             "       objfuzz-check trace [--oracle] [--stable] FILE...\n"
+                            "       objfuzz-check edges [--alone] [--varied] FILE...\n"
                             "       objfuzz-check planted-program\n";
 
 static struct {
     int alone;  /* with no oracle, and with the program's faults */
     int any;    /* the reduced program may fail in another way */
-    int edges;  /* also give the edges of the runtime that each program reaches */
+    int varied; /* also say how many of the programs one step smaller reach each edge */
     int oracle; /* trace that side */
     int stable; /* give the part of the trace that no setting changes, as JSON */
 } flags;
@@ -33,10 +34,7 @@ static struct {
 static Judge judge;
 
 static int print_verdict(const char *path) {
-    json_t *verdict = verdict_json(path, judge.program, &judge.verdict, &judge.diagnosis, isolated_log());
-    if (flags.edges)
-        json_object_set_new(verdict, "edges", edges_json(isolate_keep_edges(), edge_count()));
-    print_json_line(verdict);
+    print_json_line(verdict_json(path, judge.program, &judge.verdict, &judge.diagnosis, isolated_log()));
     return judge.verdict.kind ? STATUS_FINDING : STATUS_CLEAN;
 }
 
@@ -51,8 +49,6 @@ static bool read_and_judge(const char *path, Buffer *encoded) {
 
 static int check(const char *path) {
     static Buffer encoded;
-    if (flags.edges)
-        isolate_keep_edges();
     return read_and_judge(path, &encoded) ? print_verdict(path) : STATUS_BAD_INPUT;
 }
 
@@ -115,6 +111,16 @@ static int trace(const char *path) {
     return run->failure ? STATUS_FINDING : STATUS_CLEAN;
 }
 
+static int print_edges(const char *path) {
+    static Buffer encoded;
+    const char *fault = program_read(&encoded, path);
+    if (fault)
+        fprintf(stderr, "%s: %s\n", path, fault);
+    else
+        print_json_line(footprint_json(&encoded, flags.alone, flags.varied));
+    return fault ? STATUS_BAD_INPUT : STATUS_CLEAN;
+}
+
 static int print_planted_program(void) {
     static Buffer encoded;
     write_program_for_planted_fault(judge.program);
@@ -135,7 +141,7 @@ static int for_each(int (*action)(const char *path), char **paths) {
 static bool read_flags(int argc, char **argv) {
     static const struct option options[] = {
         {"alone", no_argument, &flags.alone, true},   {"any", no_argument, &flags.any, true},
-        {"edges", no_argument, &flags.edges, true},   {"oracle", no_argument, &flags.oracle, true},
+        {"varied", no_argument, &flags.varied, true}, {"oracle", no_argument, &flags.oracle, true},
         {"stable", no_argument, &flags.stable, true}, {0}};
     int result;
     do
@@ -154,6 +160,8 @@ int main(int argc, char **argv) {
         return for_each(check, paths);
     if (strcmp(verb, "trace") == 0 && path_count > 0)
         return for_each(trace, paths);
+    if (strcmp(verb, "edges") == 0 && path_count > 0)
+        return for_each(print_edges, paths);
     if (strcmp(verb, "reduce") == 0 && path_count == 2)
         return reduce(paths[0], paths[1]);
     if (strcmp(verb, "planted-program") == 0)

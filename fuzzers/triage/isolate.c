@@ -100,6 +100,8 @@ static ChildEnd execute_in_child(Side side, unsigned seconds, const Program *pro
     if (!running_site)
         running_site = map_shared(sizeof *running_site);
     *running_site = 0;
+    if (kept_edges)
+        memset(kept_edges, 0, edge_count());
     Child child = child_start(seconds);
     if (child.pid == 0) {
         RunOptions watched = *options;
@@ -108,8 +110,7 @@ static ChildEnd execute_in_child(Side side, unsigned seconds, const Program *pro
         do
             side.execute(program, resolution, &watched, run);
         while (run->ran_freely && !run->failure && --side.free_runs && clock() < last_start);
-        if (side.execute == execute_on_runtime)
-            hand_over_edges();
+        hand_over_edges();
         child_reply(&child, run, sizeof *run);
         child_reply(&child, run->trace.data, run->trace.size);
         child_reply(&child, run->checkpoints.data, run->checkpoints.size);

@@ -25,6 +25,11 @@ static void write_wrongly(const char *text, size_t size) {
     true_write(text, size - 1);
 }
 
+static void write_for_ever(const char *text, size_t size) {
+    for (volatile bool goes_on = true; goes_on;) {
+    }
+}
+
 /* For at most two seconds. Relaxed loads order nothing in ThreadSanitizer's eyes. */
 static void await_count(const unsigned *counter, unsigned wanted) {
     for (int tries = 0; tries < 2000 && __atomic_load_n(counter, __ATOMIC_RELAXED) < wanted; tries++)
@@ -84,6 +89,7 @@ void plant_fault_if_asked(void) {
     true_write = obj_host.write;
     obj_host.write = kind == FINDING_CRASH       ? write_after_free
                      : kind == FINDING_LEAK      ? write_and_leak
+                     : kind == FINDING_TIMEOUT   ? write_for_ever
                      : kind == FINDING_RACE      ? write_unguarded
                      : kind == FINDING_INVARIANT ? write_after_waiting
                                                  : write_wrongly;

@@ -67,14 +67,6 @@ static json_t *finding_json(Program *program, const Verdict *verdict, const Diag
     return finding;
 }
 
-json_t *edges_json(const uint8_t *counters, size_t count) {
-    json_t *edges = json_array();
-    for (size_t edge = 0; edge < count; edge++)
-        if (counters[edge])
-            json_array_append_new(edges, json_integer((json_int_t)edge));
-    return edges;
-}
-
 json_t *verdict_json(const char *path, Program *program, const Verdict *verdict, const Diagnosis *diagnosis,
                      const char *log) {
     const Cut *cut = &verdict->cut;

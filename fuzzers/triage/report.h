@@ -10,8 +10,6 @@
 json_t *json_text(const char *text, size_t size);
 /* Prints it on one line, and releases it. */
 void print_json_line(json_t *document);
-/* The numbers of the counters that are set. */
-json_t *edges_json(const uint8_t *counters, size_t count);
 /* The diagnosis and the log are read only if the verdict has a finding. */
 json_t *verdict_json(const char *path, Program *program, const Verdict *verdict, const Diagnosis *diagnosis,
                      const char *log);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_STRANGERS = 3 /* restatements that fail for a reason of their own */
+    MOST_UNRELATED = 3 /* restatements that fail for a reason of their own */
 };
 
 typedef struct Goal {
@@ -123,8 +123,8 @@ static void restate(Buffer *reduced, Goal *goal) {
     judge_program(judge, reduced->data, reduced->size);
     if (judge->verdict.kind != FINDING_MISMATCH || judge->diagnosis.names_cause)
         return;
-    for (unsigned number = 0, strangers = 0;
-         strangers < MOST_STRANGERS && program_restate(reduced, number, &restated); number++) {
+    for (unsigned number = 0, unrelated = 0;
+         unrelated < MOST_UNRELATED && program_restate(reduced, number, &restated); number++) {
         judge_program(judge, restated.data, restated.size);
         if (judge->verdict.kind != FINDING_MISMATCH)
             continue;
@@ -136,7 +136,7 @@ static void restate(Buffer *reduced, Goal *goal) {
             *goal = its_own;
             return;
         }
-        strangers++;
+        unrelated++;
     }
 }
 

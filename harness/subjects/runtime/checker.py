@@ -92,6 +92,14 @@ class Checker:
                 else []
             )
 
+    def edges(self, batch: Sequence[bytes], target: str, *, varied: bool = False) -> list[dict[int, float]]:
+        """The runtime's edges that each program reaches. fuzzers/triage/footprint.h explains their values."""
+        with programs.as_files(*batch) as paths:
+            ended = self._run(["edges", *(["--varied"] if varied else []), *paths], target)
+        if ended.status != 0:
+            raise UserError(f"objfuzz-check failed: {ended.complaint}")
+        return [dict(json.loads(line)) for line in ended.stdout.splitlines()]
+
     def reduce(
         self, program: bytes, target: str, seconds: float | None = None, *, to_any: bool = False
     ) -> Reduction | None:

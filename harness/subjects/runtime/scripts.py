@@ -173,7 +173,7 @@ def _run_sanitized(program: bytes, oracle: Oracle, seconds: int, *flags: str) ->
     return run_on_runtime(
         SCRIPT_NAME,
         program,
-        2 * seconds + _SECONDS_ON_CPYTHON,
+        5 * seconds,
         "--seconds",
         str(seconds),
         *flags,

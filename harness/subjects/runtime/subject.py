@@ -13,6 +13,7 @@ from harness.subjects.cpython.loops import LoopSubject
 from harness.subjects.cpython.oracle import PINNED, Oracle
 from harness.subjects.interface import AFL, LIBFUZZER, FuzzTarget, Profile, Remarks, Sides, Subject
 from harness.subjects.runtime import repros, scripts, sides, threads
+from harness.subjects.runtime.causes import Causes
 from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
 from harness.subjects.runtime.threads import scripts as threaded_scripts
 from harness.subjects.totals import Totals
@@ -53,6 +54,7 @@ class RuntimeSubject(Subject):
             *(["--oracle", str(oracle.executable)] if oracle != PINNED else []),
             *(["--no-known"] if no_known else []),
         ]
+        self._causes = Causes(self.checker, self.seeds)
         self._planted_seed: bytes | None = None
 
     def known_defects(self) -> list[str]:
@@ -125,6 +127,11 @@ class RuntimeSubject(Subject):
         return (
             reduction.is_complete and is_cheap and (self.oracle.is_pinned or not reduction.symptom.category)
         )
+
+    def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
+        if self.oracle != PINNED or self.checker.mode:
+            return super().same_cause(one, others)
+        return self._causes.find(one, others)
 
     def sides(self, reduction: Reduction) -> Sides:
         return sides.of(reduction, self.checker)

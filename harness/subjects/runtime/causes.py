@@ -1,0 +1,71 @@
+"""Tells whether two reduced programs fail for the same cause, by the code of the runtime that they need.
+
+An edge of the runtime weighs most if few seeds reach it, and if it is usually lost when the program is made
+one step smaller. Two programs are compared by the cosine of their weights. The constants were fitted to the
+tuning half of the fault benchmark.
+"""
+
+import math
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from harness.program import programs
+from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
+from harness.subjects.verdict import Reduction
+
+_POWER_OF_NEED = 4
+_LEAST_SIMILARITY = 0.28
+_LEAST_WITH_ONE_SIGNATURE = 0.05
+
+
+class Causes:
+    """It remembers what it has measured, so it serves one build."""
+
+    def __init__(self, checker: Checker, seeds: Callable[[], list[bytes]]) -> None:
+        self._checker, self._seeds = checker, seeds
+        self._lock = threading.Lock()
+        self._rarity: Callable[[int], float] | None = None
+        self._weights: dict[bytes, dict[int, float]] = {}
+
+    def find(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
+        """The index of the most similar of those that have its cause."""
+        scores = [self._score(one, other) for other in others]
+        return scores.index(max(scores)) if any(scores) else None
+
+    def _score(self, one: Reduction, other: Reduction) -> float:
+        """0 if their causes differ."""
+        is_like = one.symptom.is_like(other.symptom)
+        if one.program == other.program or not (_is_told_by_edges(one) and _is_told_by_edges(other)):
+            return is_like
+        left, right = self._weights_of(one.program), self._weights_of(other.program)
+        if not left or not right:
+            return is_like
+        similarity = sum(left[edge] * right[edge] for edge in left.keys() & right.keys())
+        least = _LEAST_WITH_ONE_SIGNATURE if is_like else _LEAST_SIMILARITY
+        return similarity if similarity >= least else 0
+
+    def _weights_of(self, program: bytes) -> dict[int, float]:
+        """Their squares add up to 1, unless there are none."""
+        with self._lock:
+            if program not in self._weights:
+                self._rarity = self._rarity or self._measure_rarity()
+                target = INVARIANTS if programs.has_faults(program) else DIFF
+                (shares,) = self._checker.edges([program], target, varied=True)
+                weights = {
+                    edge: self._rarity(edge) * (1 - kept) ** _POWER_OF_NEED for edge, kept in shares.items()
+                }
+                length = math.hypot(*weights.values())
+                self._weights[program] = {edge: one / length for edge, one in weights.items() if one}
+            return self._weights[program]
+
+    def _measure_rarity(self) -> Callable[[int], float]:
+        reached = self._checker.edges(self._seeds(), DIFF)
+        counts = Counter(edge for edges in reached for edge in edges)
+        return lambda edge: math.log((len(reached) + 1) / (counts[edge] + 1))
+
+
+def _is_told_by_edges(reduction: Reduction) -> bool:
+    """The runtime's edges say little of a hang, of a race, or of a fault in CPython."""
+    is_ours = reduction.symptom.kind in ("crash", "invariant", "leak", "mismatch")
+    return is_ours and reduction.is_complete and not programs.schedule(reduction.program)
