@@ -29,5 +29,7 @@ ObjRef obj_format_spec_refuse_type(const ObjFormatSpec *spec, const Obj *value);
 ObjRef obj_format_int_method(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_format_float_method(Obj *self, Obj *const *args, ObjSize count);
 ObjRef obj_format_str_method(Obj *self, Obj *const *args, ObjSize count);
+/* The method `format` of str. It wants its keywords in a dict. */
+ObjRef obj_str_fill_template(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords);
 
 #endif

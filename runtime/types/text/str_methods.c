@@ -65,10 +65,56 @@ static int read_bound(Obj *argument, ObjSize length, ObjSize *bound) {
     return 0;
 }
 
+/* The second and third arguments. The start may lie past the end. */
+static int read_bounds(const Obj *text, Obj *const *args, ObjSize count, ObjSize *start, ObjSize *end) {
+    ObjSize length = obj_str_length(text);
+    *start = 0;
+    *end = length;
+    if ((count > 1 && read_bound(args[1], length, start) < 0) ||
+        (count > 2 && read_bound(args[2], length, end) < 0))
+        return -1;
+    *end = *end < length ? *end : length;
+    return 0;
+}
+
+static ObjRef locate(const char *name, bool from_end, bool must_exist, Obj *self, Obj *const *args,
+                     ObjSize count) {
+    if (obj_check_arity(name, count, 1, 3) < 0)
+        return NULL;
+    if (!obj_is_str(args[0]))
+        return obj_raise(&obj_exc_TypeError, "%s() argument 1 must be str, not %.50s", name,
+                         obj_argument_type_name(args[0]));
+    ObjSize start, end;
+    if (read_bounds(self, args, count, &start, &end) < 0)
+        return NULL;
+    ObjSize last = end - obj_str_length(args[0]);
+    ObjSize at = start > last ? -1 : from_end ? last : obj_str_find(self, args[0], start);
+    while (from_end && at >= start && !matches_at(self, args[0], at))
+        at--;
+    if (at >= start && at <= last)
+        return obj_int_new(at);
+    return must_exist ? obj_raise(&obj_exc_ValueError, "substring not found") : obj_int_new(-1);
+}
+
+static ObjRef str_find(Obj *self, Obj *const *args, ObjSize count) {
+    return locate("find", false, false, self, args, count);
+}
+
+static ObjRef str_rfind(Obj *self, Obj *const *args, ObjSize count) {
+    return locate("rfind", true, false, self, args, count);
+}
+
+static ObjRef str_index(Obj *self, Obj *const *args, ObjSize count) {
+    return locate("index", false, true, self, args, count);
+}
+
+static ObjRef str_rindex(Obj *self, Obj *const *args, ObjSize count) {
+    return locate("rindex", true, true, self, args, count);
+}
+
 static ObjRef has_affix(const char *name, bool at_end, Obj *self, Obj *const *args, ObjSize count) {
-    ObjSize length = obj_str_length(self), start = 0, end = length, affix_count = 1;
-    if (obj_check_arity(name, count, 1, 3) < 0 || (count > 1 && read_bound(args[1], length, &start) < 0) ||
-        (count > 2 && read_bound(args[2], length, &end) < 0))
+    ObjSize start, end, affix_count = 1;
+    if (obj_check_arity(name, count, 1, 3) < 0 || read_bounds(self, args, count, &start, &end) < 0)
         return NULL;
     bool is_tuple = obj_has_flag(args[0], OBJ_TYPE_IS_TUPLE);
     Obj *const *affixes = is_tuple ? obj_tuple_items(args[0], &affix_count) : args;
@@ -78,7 +124,7 @@ static ObjRef has_affix(const char *name, bool at_end, Obj *self, Obj *const *ar
                              is_tuple ? "tuple for %s must only contain str, not %.100s"
                                       : "%s first arg must be str or a tuple of str, not %.100s",
                              name, affixes[i]->type->name);
-        ObjSize last = (end < length ? end : length) - obj_str_length(affixes[i]);
+        ObjSize last = end - obj_str_length(affixes[i]);
         if (start <= last && matches_at(self, affixes[i], at_end ? last : start))
             return OBJ_TRUE;
     }
@@ -296,10 +342,15 @@ static ObjRef str_get_new_args(Obj *self, Obj *const *args, ObjSize count) {
 
 const ObjMethodDef obj_str_methods[] = {
     {.name = "endswith", .call = str_endswith, .arity = OBJ_ANY_ARGS},
+    {.name = "find", .call = str_find, .arity = OBJ_ANY_ARGS},
+    {.name = "format", .call_keywords = obj_str_fill_template, .arity = OBJ_ANY_ARGS, .wants_dict = true},
+    {.name = "index", .call = str_index, .arity = OBJ_ANY_ARGS},
     {.name = "join", .call = str_join, .arity = OBJ_ONE_ARG},
     {.name = "lower", .call = str_lower, .arity = OBJ_NO_ARGS},
     {.name = "lstrip", .call = str_lstrip, .arity = OBJ_ANY_ARGS},
     {.name = "replace", .call_keywords = str_replace, .arity = OBJ_ANY_ARGS},
+    {.name = "rfind", .call = str_rfind, .arity = OBJ_ANY_ARGS},
+    {.name = "rindex", .call = str_rindex, .arity = OBJ_ANY_ARGS},
     {.name = "rstrip", .call = str_rstrip, .arity = OBJ_ANY_ARGS},
     {.name = "split", .call_keywords = str_split, .arity = OBJ_ANY_ARGS},
     {.name = "startswith", .call = str_startswith, .arity = OBJ_ANY_ARGS},
