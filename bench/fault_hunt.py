@@ -76,6 +76,7 @@ class Target:
     def environment(self) -> dict[str, str]:
         return self._subject.checker.environment
 
+    @functools.cache  # noqa: B019  # There are three targets.
     def fuzzers(self, sanitizers: str = "all") -> list[str]:
         """One for each worker."""
         targets = [self._subject.fuzz_target(LIBFUZZER, sanitized=one) for one in SANITIZERS[sanitizers]]

@@ -53,8 +53,8 @@ def run_with_other_wording(source, wording):
         ):
             error.args = (wording,)
 
-    def to_output(*values):
-        builtins.print(*values, file=output)
+    def to_output(*values, file=output, **keywords):
+        builtins.print(*values, file=file, **keywords)
 
     monitoring, tool = sys.monitoring, sys.monitoring.PROFILER_ID
     monitoring.use_tool_id(tool, "rewording")

@@ -57,3 +57,14 @@ bool line_is_exception(Line line) {
 Text line_subject(Line line) {
     return text_before(text_before(line.detail, '('), '@');
 }
+
+Text line_function(Line line) {
+    Text name = line_subject(line);
+    while (text_before(name, '.').size < name.size)
+        name = text_after(name, '.');
+    return name;
+}
+
+bool line_enters(Line line, const char *function) {
+    return text_is(line.event, "enter") && text_is(line_function(line), function);
+}

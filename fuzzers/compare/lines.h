@@ -37,5 +37,8 @@ Line lines_next(Lines *lines);
 bool line_is_exception(Line line);
 /* The name of the type of an exception or a value, or that of an entered function. */
 Text line_subject(Line line);
+/* The last part of an entered function's qualified name. */
+Text line_function(Line line);
+bool line_enters(Line line, const char *function);
 
 #endif

@@ -16,20 +16,11 @@ static bool is_entry(Line line) {
     return text_is(line.event, "enter");
 }
 
-/* The last part of an entered function's qualified name. */
-static Text hook_name(Line line) {
-    Text name = line_subject(line);
-    while (text_before(name, '.').size < name.size)
-        name = text_after(name, '.');
-    return name;
-}
-
 /* A program calls no plain function between its statements, so one that is entered alone is a callback. */
 static bool is_death(Line line) {
     return text_is(line.event, "collected") || text_is(line.event, "alive") ||
-           (is_entry(line) &&
-            (text_is(hook_name(line), "__del__") || strstr(line.detail.start, "(ReferenceType") ||
-             strstr(line.detail.start, "ProxyType")));
+           (is_entry(line) && (line_enters(line, "__del__") || strstr(line.detail.start, "(ReferenceType") ||
+                               strstr(line.detail.start, "ProxyType")));
 }
 
 static const char *categorize(Line ours, Line theirs) {
@@ -57,8 +48,8 @@ static void put_event(Buffer *out, Line line, bool with_message) {
         put_normalised(out, line.detail.start, "\\27;");
         if (!with_message)
             out->size = start + strcspn(buffer_string(out) + start, "@(");
-    } else if (is_entry(line) && starts_with(hook_name(line).start, "__")) {
-        buffer_bytes(out, hook_name(line).start, hook_name(line).size);
+    } else if (is_entry(line) && starts_with(line_function(line).start, "__")) {
+        buffer_bytes(out, line_function(line).start, line_function(line).size);
     } else {
         buffer_byte(out, '-');
     }
@@ -66,7 +57,7 @@ static void put_event(Buffer *out, Line line, bool with_message) {
 
 static void put_event_name(Buffer *out, Line line) {
     if (is_entry(line))
-        buffer_text(out, text_is(hook_name(line), "__del__") ? "finalizer" : "callback");
+        buffer_text(out, line_enters(line, "__del__") ? "finalizer" : "callback");
     else
         buffer_bytes(out, line.event.start, line.event.size);
 }

@@ -78,7 +78,8 @@ static const char *rewording(Line ours, Line theirs) {
 /* What the other side does instead is up to the program. */
 static const char *lone_exception(Line ours, Line theirs) {
     Line raiser = line_is_exception(ours) ? ours : theirs;
-    if (!line_is_exception(raiser))
+    /* After a finalizer, the same exception may still come. */
+    if (!line_is_exception(raiser) || line_enters(ours, "__del__") || line_enters(theirs, "__del__"))
         return NULL;
     cause_text.size = 0;
     buffer_printf(&cause_text, "it %s %.*s:", line_is_exception(ours) ? "does not raise" : "raises",

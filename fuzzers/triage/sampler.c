@@ -12,16 +12,20 @@
 #include "fuzzers/triage/child.h"
 #include "fuzzers/triage/shrink.h"
 
+#include <fcntl.h>
 #include <sanitizer/common_interface_defs.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SHARE_OF_TIME 0.1
 
 enum {
-    SECONDS_TO_REDUCE = 2
+    SECONDS_TO_REDUCE = 2,
+    LONGEST_WAIT_SECONDS = 300
 };
 
 typedef struct Key {
@@ -34,6 +38,7 @@ typedef struct Key {
 
 static Key *keys;
 static unsigned sampled_keys;
+static const char *shared_folder; /* if rationed */
 
 static Key *key_named(const char *text) {
     Key **link = &keys;
@@ -53,8 +58,58 @@ static double cpu_seconds(int who) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
+void sampler_ration(const char *folder) {
+    shared_folder = folder;
+}
+
+/* The empty key's file has the time of the next sample as its date. The path lasts until the next call. */
+static const char *shared_file(const char *key) {
+    static Buffer path;
+    path.size = 0;
+    buffer_printf(&path, "%s/sampled-%016llx", shared_folder,
+                  (unsigned long long)hash_bytes(key, strlen(key)));
+    return buffer_string(&path);
+}
+
+static double wall_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void remember(const Key *key, double started) {
+    file_write_whole(shared_file(key->text), key->led_to->text, strlen(key->led_to->text));
+    struct timespec due = {.tv_sec = (time_t)(started + (wall_seconds() - started) / SHARE_OF_TIME) + 1};
+    file_write_whole(shared_file(""), "", 0);
+    utimensat(AT_FDCWD, shared_file(""), (struct timespec[]){due, due}, 0);
+}
+
+static void recall(Key *key) {
+    FILE *file = fopen(shared_file(key->text), "re");
+    char *text = NULL;
+    if (file && getdelim(&text, &(size_t){0}, '\0', file) > 0) {
+        key->led_to = key_named(text);
+        key->seconds = SECONDS_TO_REDUCE;
+        sampled_keys++;
+    }
+    free(text);
+    if (file)
+        fclose(file);
+}
+
+/* A far later date comes from a suspended run, or from another machine's clock. */
+static bool is_ration_spent(void) {
+    struct stat status;
+    double wait = stat(shared_file(""), &status) == 0 ? difftime(status.st_mtime, time(NULL)) : 0;
+    return wait > 0 && wait < LONGEST_WAIT_SECONDS;
+}
+
 bool sampler_is_due(const char *quick_key) {
-    const Key *key = key_named(quick_key);
+    Key *key = key_named(quick_key);
+    if (shared_folder && !key->led_to)
+        recall(key);
+    if (shared_folder && is_ration_spent())
+        return false;
     return !key->seconds || key->seconds * sampled_keys < SHARE_OF_TIME * cpu_seconds(RUSAGE_SELF);
 }
 
@@ -100,6 +155,7 @@ static void leave_in_inbox(const char *inbox, const char *key, const void *data,
 static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool can_fork, const char *inbox) {
     static Buffer record;
     record.size = 0;
+    double wall_started = wall_seconds();
     if (can_fork) {
         double started = cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN);
         Child child = child_start(SECONDS_TO_REDUCE);
@@ -118,6 +174,8 @@ static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool ca
     }
     Key *result = key_named(record.data);
     key->led_to = result;
+    if (shared_folder)
+        remember(key, wall_started);
     /* The first, second, fourth and so on. */
     result->examined++;
     if ((result->examined & (result->examined - 1)) == 0)
@@ -129,5 +187,5 @@ const char *sampler_take(const Sides *sides, const char *quick_key, const Buffer
     Key *key = key_named(quick_key);
     if (sampler_is_due(quick_key))
         examine(key, sides, encoded, can_fork, inbox);
-    return key->led_to->text;
+    return key->led_to ? key->led_to->text : "unexamined";
 }
