@@ -75,7 +75,14 @@ class Difference:
         """Any two values will do for a shape, so a wrong value must come from the same operation."""
         if self.shape == VALUES and not self.operation.startswith("after "):
             return self.key == other.key
-        return self.shape == other.shape
+        return self.shape == other.shape and self._message == other._message
+
+    @property
+    def _message(self) -> str:
+        """A shape leaves out too much of it to keep a reduction from sliding to another fault."""
+        event = self.actual if self.actual.exception else self.expected
+        is_kept = event.exception and not self.is_wording and not any(self.hooks[1:])
+        return re.sub(r"\b(?:[A-Za-z]?\d+|0x\w+|[xyz])\b", "_", str(event)) if is_kept else ""
 
     def is_same(self, other: Difference) -> bool:
         return self.is_like(other) and self.sides == other.sides
