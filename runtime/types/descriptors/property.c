@@ -20,7 +20,7 @@ static Obj *unless_none(Obj *argument) {
  * that has no room for it loses it silently, unless it came from the getter. */
 static int store_doc(Obj *self, ObjRef doc) {
     if (self->type == &obj_property_type) {
-        obj_replace(&as_property(self)->doc, doc);
+        obj_replace(&as_property(self)->doc, unless_none(doc));
         return 0;
     }
     int status = obj_set_attr(self, OBJ_NAME(__doc__), doc ? doc : OBJ_NONE);

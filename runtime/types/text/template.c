@@ -177,21 +177,19 @@ static ObjRef convert(Obj *value, uint32_t conversion) {
 
 static ObjRef expand(Span template, Arguments *arguments, int nesting);
 
-/* Gives the text of a field. `*value` receives what it shows, which outlives the text. */
-static ObjRef render(Field *field, Arguments *arguments, int nesting, ObjRef *value) {
+/* Gives the text of a field. It is made from `*value` and `*spec`, which the caller releases after it. */
+static ObjRef render(Field *field, Arguments *arguments, int nesting, ObjRef *value, ObjRef *spec) {
     Span first = take_until(&field->name, ".[");
     *value = find_argument(arguments, &first);
     while (*value && !is_empty(&field->name))
         obj_replace(value, follow(*value, &field->name));
     if (*value && field->conversion)
         obj_replace(value, convert(*value, field->conversion));
-    ObjRef spec = !*value                  ? NULL
-                  : field->spec_has_fields ? expand(field->spec, arguments, nesting + 1)
-                                           : str_of(&field->spec);
-    if (spec)
-        obj_replace(&spec, obj_str_exact(spec));
-    ObjRef text = spec ? obj_format(*value, spec) : NULL;
-    obj_xdecref(spec);
+    if (*value)
+        *spec = field->spec_has_fields ? expand(field->spec, arguments, nesting + 1) : str_of(&field->spec);
+    ObjRef exact = *spec ? obj_str_exact(*spec) : NULL;
+    ObjRef text = exact ? obj_format(*value, exact) : NULL;
+    obj_xdecref(exact);
     return text;
 }
 
@@ -213,9 +211,9 @@ static ObjRef expand(Span template, Arguments *arguments, int nesting) {
             obj_raise(&obj_exc_ValueError, "Single '%c' encountered in format string", (int)character);
             obj_writer_fail(&writer);
         } else {
-            ObjRef value = NULL, text = read_field(&template, &field) < 0
-                                            ? NULL
-                                            : render(&field, arguments, nesting, &value);
+            ObjRef value = NULL, spec = NULL;
+            ObjRef text =
+                read_field(&template, &field) < 0 ? NULL : render(&field, arguments, nesting, &value, &spec);
             if (!text)
                 obj_writer_fail(&writer);
             else if (writer.length == 0 && is_empty(&template) && obj_str_length(text) > 0)
@@ -224,6 +222,7 @@ static ObjRef expand(Span template, Arguments *arguments, int nesting) {
                 obj_writer_str(&writer, text);
             obj_xdecref(text);
             obj_xdecref(value);
+            obj_xdecref(spec);
         }
     }
     return whole ? whole : obj_writer_finish(&writer);
