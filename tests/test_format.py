@@ -58,3 +58,21 @@ def test_format_1_keeps_its_meaning(body, script, tool):
         .replace('"', "'")
     )
     assert lifted.endswith(f"{script}\n")
+
+
+def test_stored_programs_of_format_1_lift_to_the_scripts_stored_with_them(tool):
+    def lift(program):
+        return subprocess.check_output([tool("objfuzz-lift"), "-"], input=program)
+
+    paths = [
+        path
+        for path in (ROOT / "corpus/regressions").glob("*.program")
+        if path.read_bytes().startswith(FORMAT_1)
+    ]
+    assert len(paths) > 20
+    for path in paths:
+        stored, lifted = (
+            programs.load(path.with_suffix(".py")),
+            lower_source(lift(programs.load(path)), "lifted.py"),
+        )
+        assert lift(lifted) == lift(stored), path.name

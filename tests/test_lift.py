@@ -239,13 +239,24 @@ def test_trace_sees_a_base_that_the_mro_hides(base, contents, lift, printed_by):
     assert f"6 value A({contents})" in printed_by(lift(lower_source(source.encode(), "demo.py"), "--traced"))
 
 
-def test_any_bytes_lift_to_python_that_lowers(lift):
-    rng = random.Random(1)
-    for _ in range(150):
-        program = HEADER + bytes(3) + bytes(rng.choice(range(rng.choice([12, 100]))) for _ in range(150))
+NEWER_OPS = [14, 16, 17, 19, 32, 58, 59, 75, 78, 89, 90, *range(106, 123)]
+
+
+@pytest.mark.parametrize(
+    ("header", "numbers", "size"), [(HEADER, range(100), 150), (programs.EMPTY, NEWER_OPS, 30)]
+)
+def test_any_bytes_lift_to_python_that_lowers(lift, tool, header, numbers, size):
+    rng, lifted = random.Random(1), 0
+    for _ in range(100):
+        program = header + bytes(3) + bytes(rng.choice(rng.choice([range(12), numbers])) for _ in range(size))
+        ended = subprocess.run([tool("objfuzz-lift"), "-"], input=program, capture_output=True, check=False)
+        if header == programs.EMPTY and b"does not know" in ended.stderr:
+            continue
+        lifted += 1
         with warnings.catch_warnings(action="ignore"):
             compile(lift(program, "--traced"), "traced.py", "exec")
-        assert lower_source(lift(program), "lifted.py").startswith(programs.EMPTY)
+        assert lower_source(ended.stdout, "lifted.py").startswith(programs.EMPTY)
+    assert lifted > 30
 
 
 def test_conformance_scripts_lift_to_a_fixed_point(lift):

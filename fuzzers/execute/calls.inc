@@ -112,14 +112,6 @@ static ObjRef arguments_as_tuple(const Node *star, Obj *callee, Obj *iterable) {
     return tuple;
 }
 
-static bool has_only_str_keys(Obj *dict) {
-    Obj *key, *value;
-    for (ObjSize position = 0; dict && obj_dict_next(dict, &position, &key, &value);)
-        if (backend_kind(key) != KIND_STR)
-            return false;
-    return true;
-}
-
 /* The tuple and the dict go before a function starts, so that its frame alone holds the arguments. */
 static ObjRef call_function_unpacked(const Node *node, ObjRef function, ObjRef tuple, ObjRef keywords) {
     ObjSize count, keyword_count = keywords ? obj_dict_size(keywords) : 0;
@@ -130,14 +122,19 @@ static ObjRef call_function_unpacked(const Node *node, ObjRef function, ObjRef t
     for (ObjSize i = 0; i < count; i++)
         values_push(&args, obj_retain(items[i]));
     Obj *key, *value;
+    bool ok = true;
     for (ObjSize position = 0; keywords && obj_dict_next(keywords, &position, &key, &value);) {
+        ok &= backend_kind(key) == KIND_STR;
         values_push(&keys, obj_retain(key));
         values_push(&args, obj_retain(value));
     }
     Packing packing = {.function = function, .positional = tuple, .keywords = keywords},
             *outer = this_thread.packing;
-    ObjRef names; /* A key's `__eq__` may enter the function while binding still reads these. */
-    bool ok = values_to_tuple(&keys, &names);
+    ObjRef names = NULL; /* A key's `__eq__` may enter the function while binding still reads these. */
+    if (ok)
+        ok = values_to_tuple(&keys, &names);
+    else
+        obj_raise(&obj_exc_TypeError, "keywords must be strings");
     values_release(&keys);
     this_thread.packing = &packing;
     ObjRef result = call_with_values(node, function, NULL, &args, names, ok);
@@ -157,7 +154,7 @@ static ObjRef call_unpacked(Activation *activation, const Node *node, const Node
         if ((ok = tuple != NULL))
             obj_replace(&positional, tuple);
     }
-    if (ok && backend_type(callee) == &obj_function_type && has_only_str_keys(keywords))
+    if (ok && backend_type(callee) == &obj_function_type)
         return call_function_unpacked(node, callee, positional, keywords);
     if (ok) {
         ObjSize count;

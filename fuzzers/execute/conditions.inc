@@ -9,9 +9,11 @@ static Op comparison_of(const Node *link) {
 static ObjRef compare_link(Activation *activation, const Node *link, ObjRef *left) {
     ObjRef right = evaluate(activation, link->child);
     ObjRef result = right ? perform(comparison_of(link), link, *left, right) : NULL;
-    if (!result || !link->next)
+    if (!link->next)
         obj_clear(&right);
     obj_replace(left, right);
+    if (!result)
+        obj_clear(left);
     return result;
 }
 

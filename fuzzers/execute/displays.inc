@@ -119,6 +119,14 @@ static bool push_pair(Activation *activation, const Node *pair, Values *values) 
            values_push(values, evaluate(activation, pair->child));
 }
 
+/* Consumes the key, and then the value. */
+static bool add_pair(Obj *dict, ObjRef key, ObjRef value) {
+    bool ok = obj_dict_set(dict, key, value) == 0;
+    obj_decref(key);
+    obj_decref(value);
+    return ok;
+}
+
 /* A dict of the entries or keywords from `first` up to `end`. */
 static ObjRef evaluate_pairs(Activation *activation, const Node *first, const Node *end) {
     size_t size = 2 * (node_list_length(first) - node_list_length(end));
@@ -130,8 +138,7 @@ static ObjRef evaluate_pairs(Activation *activation, const Node *first, const No
     for (const Node *pair = first; ok && pair != end; pair = pair->next) {
         ok = push_pair(activation, pair, &pairs);
         if (ok && piecewise) {
-            ok = obj_dict_set(dict, pairs.items[0], pairs.items[1]) == 0;
-            release_all(pairs.items, pairs.count);
+            ok = add_pair(dict, pairs.items[0], pairs.items[1]);
             pairs.count = 0;
         }
     }

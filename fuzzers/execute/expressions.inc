@@ -20,6 +20,12 @@ static bool is_two_part_slice(const Node *key) {
     return key->op == OP_SLICE && node_child(key, 2)->op == OP_NONE;
 }
 
+/* CPython's BINARY_OP releases the left one first. After a failure it leaves both to the unwinding. */
+static inline void release_binary_operands(ObjRef left, ObjRef right, bool succeeded) {
+    obj_xdecref(succeeded ? left : right);
+    obj_xdecref(succeeded ? right : left);
+}
+
 static ALWAYS_INLINE ObjRef evaluate_as(Op op, int most, Activation *activation, const Node *node) {
     ObjRef operands[3] = {NULL, NULL, NULL};
     int count = evaluate_operands(activation, node, operands, most);
@@ -29,12 +35,10 @@ static ALWAYS_INLINE ObjRef evaluate_as(Op op, int most, Activation *activation,
     begin_operation(&operation, node, operands, (size_t)count);
     ObjRef result = apply(op, node, operands);
     end_operation(&operation);
-    if (op == OP_BINARY || (op == OP_ITEM && !is_two_part_slice(node->child->next))) { /* first to last */
-        obj_decref(operands[0]);
-        obj_decref(operands[1]);
-        return result;
-    }
-    release_all(operands, (size_t)count);
+    if (op == OP_BINARY || (op == OP_ITEM && !is_two_part_slice(node->child->next)))
+        release_binary_operands(operands[0], operands[1], result != NULL);
+    else
+        release_all(operands, (size_t)count);
     return result;
 }
 

@@ -41,10 +41,6 @@ static ALWAYS_INLINE ObjRef evaluate_recorded(Activation *activation, const Node
  * It saves a swap by exchanging stores to plain locals, which changes the order in which their old values
  * die. A traced script passes each value through the tracer first, so only an untraced run does the same. */
 
-static bool is_plain_local(const Node *target) {
-    return target->op == OP_LOCAL && target->storage == STORAGE_LOCAL;
-}
-
 /* `a, b = x, y`, with two or three targets. */
 static bool stores_backwards(const Node *tuple, const Node *targets) {
     if (tuple->op != OP_TUPLE || tuple->shape != SHAPE_PLAIN || targets->op != OP_UNPACK || targets->next)
@@ -55,18 +51,21 @@ static bool stores_backwards(const Node *tuple, const Node *targets) {
     for (const Node *target = targets->child; target; target = target->next) {
         if (!is_plain_local(target) || target->line != targets->child->line)
             return false;
-        for (const Node *earlier = targets->child; earlier != target; earlier = earlier->next)
-            if (earlier->slot == target->slot)
-                return false;
     }
-    return true;
+    return count < 3 || is_overwritten(targets->child) ||
+           targets->child->slot != node_child(targets, 2)->slot;
 }
 
 static Flow assign_backwards(Activation *activation, const Node *tuple, const Node *targets) {
     ObjRef values[3];
     int count = evaluate_operands(activation, tuple, values, 3);
-    for (int i = count - 1; i >= 0; i--)
-        store_variable(activation, node_child(targets, (unsigned)i), values[i]);
+    for (int i = count - 1; i >= 0; i--) {
+        const Node *target = node_child(targets, (unsigned)i);
+        if (is_overwritten(target))
+            obj_decref(values[i]);
+        else
+            store_variable(activation, target, values[i]);
+    }
     return flow_if(count >= 0);
 }
 
@@ -145,8 +144,7 @@ OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node)
     ObjRef old = count ? load_place(target, operands) : evaluate(activation, target);
     ObjRef change = old ? evaluate(activation, target->next) : NULL;
     ObjRef result = change ? perform(OP_UPDATE, node, old, change) : NULL;
-    obj_xdecref(old);
-    obj_xdecref(change);
+    release_binary_operands(old, change, result != NULL);
     if (!count)
         return flow_if(result && store_variable(activation, target, result) == 0);
     count_op(target);

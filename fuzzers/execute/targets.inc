@@ -27,12 +27,27 @@ static ALWAYS_INLINE bool assign(Activation *activation, const Node *target, Obj
     return status == 0;
 }
 
+static const Node *without_star(const Node *target) {
+    return target->op == OP_REST ? target->child : target;
+}
+
+static bool is_plain_local(const Node *target) {
+    return target->op == OP_LOCAL && target->storage == STORAGE_LOCAL;
+}
+
+/* In `_, _ = pair`, CPython's compiler drops the first value and does not store it. */
+static bool is_overwritten(const Node *target) {
+    const Node *first = without_star(target), *second = target->next ? without_star(target->next) : NULL;
+    return second && is_plain_local(first) && is_plain_local(second) && first->slot == second->slot &&
+           first->line == second->line;
+}
+
 /* Consumes a value for each target. After a failure the rest are released, first to last. */
 static bool assign_each(Activation *activation, const Node *target, ObjRef *values) {
     bool ok = true;
     for (; target; target = target->next, values++) {
-        if (ok)
-            ok = assign(activation, target->op == OP_REST ? target->child : target, *values);
+        if (ok && !is_overwritten(target))
+            ok = assign(activation, without_star(target), *values);
         else
             obj_decref(*values);
     }

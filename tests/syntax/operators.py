@@ -83,6 +83,9 @@ print(
     (two | three) ^ two,
     two << three - two,
 )
+attempt(lambda: Loud("a") + Loud("b"))
+attempt(lambda: Loud("a")[Loud("b")])
+attempt(lambda: Loud("a") < Loud("b") < 1)
 attempt(lambda: 1 / 0)
 attempt(lambda: "a" + 1)
 result = Number("a") < Number("b") < Number("c")

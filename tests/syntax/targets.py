@@ -22,6 +22,8 @@ def swaps():
     a, b = Loud("a2"), Loud("b2")
     a, b, c = Loud("a3"), Loud("b3"), Loud("c3")
     a, b = [Loud("a4"), Loud("b4")]
+    a, a = [Loud("dropped"), Loud("kept")]
+    b, b, a = Loud("b6"), Loud("b7"), Loud("a6")
     (a, [b, *c]) = Loud("a5"), (Loud("b5"), Loud("c5"))
 
 
@@ -52,6 +54,7 @@ first, *middle, last = "abcd"
 for (x, y), *rest in [((1, 2), 3)]:
     print(first, middle, last, x, y, rest)
 print(comprehends())
+attempt(lambda: {[Loud("key")]: Loud("value") for _ in "a"})
 attempt(
     lambda: [
         [][0] if i else Loud("element") for i in range(2) for k in list([Loud("k")])
