@@ -1,5 +1,6 @@
 """The stored format: what is refused, and that format 1 still means what it meant."""
 
+import hashlib
 import subprocess
 
 import pytest
@@ -60,19 +61,15 @@ def test_format_1_keeps_its_meaning(body, script, tool):
     assert lifted.endswith(f"{script}\n")
 
 
-def test_stored_programs_of_format_1_lift_to_the_scripts_stored_with_them(tool):
-    def lift(program):
-        return subprocess.check_output([tool("objfuzz-lift"), "-"], input=program)
+def test_stored_programs_of_format_1_lift_as_they_did(tool):
+    """The digest is of the scripts that the last objfuzz to write format 1 lifted them to."""
+    files = {path.read_bytes() for path in (ROOT / "tests/stored").rglob("*") if path.is_file()}
+    stored = sorted(contents for contents in files if contents.startswith(FORMAT_1))
+    scripts = [subprocess.check_output([tool("objfuzz-lift"), "-"], input=program) for program in stored]
+    assert hashlib.sha256(b"".join(scripts)).hexdigest().startswith("89ea38c9df395575")
 
-    paths = [
-        path
-        for path in (ROOT / "corpus/regressions").glob("*.program")
-        if path.read_bytes().startswith(FORMAT_1)
-    ]
-    assert len(paths) > 20
-    for path in paths:
-        stored, lifted = (
-            programs.load(path.with_suffix(".py")),
-            lower_source(lift(programs.load(path)), "lifted.py"),
-        )
-        assert lift(lifted) == lift(stored), path.name
+
+def test_seeds_of_either_format_open_and_lift(tool):
+    for path in sorted((ROOT / "corpus/seeds").iterdir())[::10]:
+        program = programs.load(path)
+        lower_source(subprocess.check_output([tool("objfuzz-lift"), "-"], input=program), "lifted.py")
