@@ -5,13 +5,12 @@ import json
 import pytest
 
 from harness import ROOT
-from harness.program.lifted import Script
 from harness.program.lower import lower_file, lower_source
 from harness.subjects.cpython import defects
-from harness.subjects.cpython.oracle import pinned_free_threaded
+from harness.subjects.cpython.oracle import PINNED, pinned_free_threaded
 from harness.subjects.runtime import threads
 from harness.subjects.runtime.checker import Checker
-from harness.subjects.runtime.repro import Side
+from harness.subjects.runtime.sides import OnRuntime
 
 HELPER = (ROOT / "oracle/prelude/helpers/threads.py").read_text()
 
@@ -290,6 +289,5 @@ del items
 next(iterator, None)
 assert kept() is not None
 """
-    script = Script.of(lower_source(source, "test.py"))
-    assert Side(None, beside=pinned_free_threaded()).passes(script)
-    assert Side(None).fails(script)
+    assert OnRuntime(pinned_free_threaded()).run(source).status == 0
+    assert OnRuntime(PINNED).run(source).status == 1

@@ -8,16 +8,13 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT
-from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
-from harness.campaign.looper import Looper
 from harness.program.lower import lower_file, lower_source
 from harness.subjects.cpython import defects
-from harness.subjects.cpython.oracle import PINNED
-from harness.subjects.runtime.checker import LOOP, Checker
-from harness.subjects.runtime.repro import repro_script
-from harness.subjects.verdict import Symptom
-from harness.system.processes import pool
+from harness.subjects.runtime.subject import RuntimeSubject
+from harness.subjects.verdict import Reduction, Symptom
+from harness.triage.evidence import Rate
+from harness.triage.repro import find_repro
 
 FIXED_SINCE = ["bad_hash_result_leaks", "dict_cleared_by_key_eq", "weakref_made_in_finalizer"]
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
@@ -28,6 +25,16 @@ class K0:
         return self
 r0 = K0()
 hash(r0)
+"""
+FREES_A_TUPLE_IN_USE = b"""
+import gc
+gc.collect()
+class Shown:
+    def __repr__(self):
+        error.args = ()
+        return ""
+error = Exception(Shown(), 1, 2)
+str(error)
 """
 SEEN_ONLY_IN_TEARDOWN = [
     # Garbage that is never freed, and to which no weak reference can be made.
@@ -67,10 +74,10 @@ def older():
 
 @pytest.fixture(scope="module")
 def pinned(tool):
-    """A checker that knows no defect."""
+    """A subject that knows no defect."""
     for name in ("objfuzz-check", "objfuzz-lift", "objfuzz-run"):
         tool(name)
-    return Checker()
+    return RuntimeSubject(no_known=True)
 
 
 def run_plainly(python, script):
@@ -174,8 +181,8 @@ def test_finding_in_a_venv_replays_with_its_oracle(older, objfuzz, tmp_path):
     assert json.loads(ended.stdout)["results"][0]["finding"]["kind"] == "version-difference"
 
     with Campaign.acquire(tmp_path / "campaign") as campaign:
-        campaign.inbox("diff").mkdir()
-        (tmp_path / "leak.program").rename(campaign.inbox("diff") / "mismatch-1")
+        inbox = campaign.inbox("diff", ["--oracle", str(tmp_path / "a venv/bin/python")])
+        inbox.submit("mismatch", (tmp_path / "leak.program").read_bytes(), "a key")
     ended = objfuzz(
         "fuzz", "--oracle", "a venv/bin/python", "--time", "0.01", "--no-seeds", "--jobs", "1", "--json"
     )
@@ -183,49 +190,45 @@ def test_finding_in_a_venv_replays_with_its_oracle(older, objfuzz, tmp_path):
     assert (ended.returncode, summary["oracle"]) == (1, "CPython 3.14.0")
     finding = next(one for one in summary["findings"] if one["category"] == "refcount")
     assert objfuzz(*shlex.split(finding["replay"])[1:]).returncode == 1
-    unaided = objfuzz("replay", Path(finding["script"]).parent)
-    assert unaided.returncode == 0 and "found with CPython 3.14.0" in unaided.stdout
+    assert objfuzz("replay", "--bisect", Path(finding["script"]).parent).returncode == 1
 
 
 def test_runtime_is_presumed_wrong_without_a_listed_defect(
     pinned, monkeypatch, oracle_python, objfuzz, tmp_path
 ):
     monkeypatch.setattr(defects, "listed", list)
-    reduction = pinned.reduce(defect_program("proxy_compared_with_dead_proxy"), "diff")
-    (tmp_path / "repro.py").write_bytes(repro_script(reduction.program, reduction.symptom, pinned))
+    reduction = pinned.reduce(defect_program("proxy_compared_with_dead_proxy"), None)
+    (tmp_path / "repro.py").write_bytes(find_repro(pinned, reduction, Rate()).script)
     assert run_plainly(oracle_python, tmp_path / "repro.py") == 0
     assert "AssertionError" in objfuzz("run", "repro.py").stderr
 
 
 def test_repro_that_does_not_fail_says_so(pinned):
     for kind in ("mismatch", "crash", "oracle-crash"):
-        repro = repro_script(lower_source(b"r0 = [1]", "sound.py"), Symptom(kind, "", ""), pinned)
-        assert b"alone does not show it" in repro
+        reduction = Reduction(lower_source(b"r0 = [1]", "sound.py"), Symptom(kind, "", ""))
+        assert b"alone does not show it" in find_repro(pinned, reduction, Rate()).script
 
 
-def test_crash_in_a_loop_goes_to_the_inbox(pinned, tmp_path):
-    with Campaign.acquire(tmp_path) as campaign, pool(1) as threads:
-        Corpus(campaign).add(lower_source(b"old = 1", "old.py"))
-        looper = Looper(campaign, pinned, jobs=1)
-        for source in (b"while True: pass", b"r0 = [1]\nwhile True: r0.extend(r0)"):
-            Corpus(campaign).add(lower_source(source, "unbounded.py"))
-        Corpus(campaign).add(defect_program(CRASHES_CPYTHON))
-        while not looper.looped:
-            looper.advance(threads)
-            threads.submit(int).result()
-        assert looper.looped == 3
-        assert [path.read_bytes() for path in campaign.candidates()] == [defect_program(CRASHES_CPYTHON)]
-    assert (
-        Checker.against(PINNED).check([defect_program(CRASHES_CPYTHON)], LOOP)[0].cut.detail
-        == CRASHES_CPYTHON
-    )
+def test_only_a_crash_counts_in_a_loop(pinned):
+    unbounded = (b"while True: pass", b"r0 = [1]\nwhile True: r0.extend(r0)")
+    batch = [*(lower_source(source, "unbounded.py") for source in unbounded), defect_program(CRASHES_CPYTHON)]
+    assert [bool(verdict.finding) for verdict in pinned.second_check().check(batch)] == [False, False, True]
+    assert RuntimeSubject().second_check().check(batch[-1:])[0].cut.detail == CRASHES_CPYTHON
+
+
+def test_free_lists_of_3_13_stay_closed_after_a_full_collection(objfuzz, tmp_path):
+    """On an open list the dead tuple would look alive."""
+    python = subprocess.check_output([ROOT / "harness/setup.sh", "cpython", "3.13"], text=True).rstrip("\n")
+    (tmp_path / "input").write_bytes(lower_source(FREES_A_TUPLE_IN_USE, "input.py"))
+    ended = objfuzz("replay", "--oracle", python, "--no-known", "--json", "input")
+    assert json.loads(ended.stdout)["results"][0]["finding"]["kind"] == "oracle-crash"
 
 
 def test_crash_in_a_loop_becomes_a_finding_with_a_repro(oracle_python, objfuzz, tmp_path):
     noisy = b"noise = [1, 2, 3]\n" + (defects.FOLDER / f"{CRASHES_CPYTHON}.py").read_bytes()
     with Campaign.acquire(tmp_path / "campaign") as campaign:
-        campaign.inbox(LOOP).mkdir()
-        (campaign.inbox(LOOP) / "crash-1").write_bytes(lower_source(noisy, "noisy.py"))
+        inbox = campaign.inbox("loop", ["--target", "loop", "--no-known"])
+        inbox.submit("oracle-crash", lower_source(noisy, "noisy.py"), "a key")
     ended = objfuzz("fuzz", "--no-known", "--time", "0.01", "--no-seeds", "--jobs", "1", "--json")
     (finding,) = (one for one in json.loads(ended.stdout)["findings"] if "in a loop" in one["summary"])
     assert finding["kind"] == "oracle-crash" and "noise" not in Path(finding["script"]).read_text()

@@ -1,6 +1,7 @@
 """The shell bootstrap, on a PATH that has no Python and whose installers only record their arguments."""
 
 import os
+import select
 import shutil
 import subprocess
 
@@ -166,3 +167,38 @@ def test_doctor_is_content_here(objfuzz, oracle_python):
     ended = objfuzz("doctor")
     assert ended.returncode == 0
     assert str(oracle_python) in ended.stdout
+
+
+def test_a_colon_in_the_checkouts_path_is_refused(tmp_path):
+    (tmp_path / "a:b/harness").mkdir(parents=True)
+    for name in ("objfuzz", "harness/setup.sh"):
+        shutil.copy(ROOT / name, tmp_path / "a:b" / name)
+    ended = subprocess.run([tmp_path / "a:b/objfuzz", "fuzz"], capture_output=True, text=True)
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode == 2 and "colon" in line
+
+
+@pytest.mark.parametrize(
+    ("program", "library", "is_wide"),
+    [
+        ("564f1c200000", "7f01a2c00000", False),
+        ("60d91c200000", "7f01a2c00000", True),
+        ("400000", "71b3a2c00000", True),
+    ],
+)
+def test_wide_address_randomization_is_seen(program, library, is_wide, tmp_path):
+    rows = [f"{program}-0 r--p 0 fe:00 1 /bin/bash", f"{library}-0 r--p 0 fe:00 2 /lib/libc.so.6"]
+    (tmp_path / "maps").write_text("\n".join([*rows, "ffffffffff600000-0 --xp 0 00:00 0 [vsyscall]\n"]))
+    command = ["bash", "-c", 'source "$1" && is_widely_randomized "$2"', "-", ROOT / "harness/setup.sh"]
+    assert subprocess.run([*command, tmp_path / "maps"]).returncode == (0 if is_wide else 1)
+
+
+def test_ninja_ends_with_a_killed_command(machine, oracle_python):
+    """Its stand-in holds the pipe open for as long as it lives."""
+    machine.provide("ninja", '[ "$1" = -n ] && exit 1; echo started >&2; exec sleep 120')
+    code = "from harness.system import build; build._bring_up_to_date([], ['all'])"
+    env = os.environ | {"PATH": f"{machine.bin}:{os.environ['PATH']}"}
+    with subprocess.Popen([oracle_python, "-c", code], cwd=ROOT, env=env, stderr=subprocess.PIPE) as process:
+        assert b"started\n" in iter(process.stderr.readline, b"")
+        process.kill()
+        assert select.select([process.stderr], [], [], 60)[0] and process.stderr.read() == b""

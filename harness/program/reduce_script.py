@@ -56,7 +56,13 @@ class _Reducer:
         original, self._tree, self._unbound = self.best, tree, _unbound_names(tree)
         if (rewritten := _source_of(tree)) != original and not self._accept(rewritten):
             return False
-        passes = self._drop_statements, self._unwrap_statements, self._drop_parts, self._simplify_expressions
+        passes = (
+            self._drop_statements,
+            self._unwrap_statements,
+            self._inline_calls,
+            self._drop_parts,
+            self._simplify_expressions,
+        )
         # The costly passes wait until the cheap ones have nothing left to take.
         while any(self._makes_progress(one) for one in passes):
             pass
@@ -90,6 +96,10 @@ class _Reducer:
                 now = getattr(node, field)
                 wholes = ([*now[:index], *inner, *now[index + 1 :]] for inner in _insides(now[index]))
                 any(self._edit(node, field, whole) for whole in wholes)
+
+    def _inline_calls(self, node: ast.AST) -> None:
+        for field, block in _lists(node, _BLOCKS):
+            any(self._edit(node, field, inlined) for inlined in _with_a_call_inlined(block))
 
     def _simplify_expressions(self, node: ast.AST) -> None:
         if isinstance(node, ast.JoinedStr):  # Its parts are no free expressions.
@@ -157,12 +167,27 @@ def _insides(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
     for node in ast.walk(statement):
         for _, block in _lists(node, _BLOCKS):
             if block and (node is statement or isinstance(node, ast.FunctionDef)):
-                yield block
-                yield [_ToGlobal().visit(copy.deepcopy(one)) for one in block]
+                yield from _moved_out(block)
     if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign) and statement.value:
         yield [ast.Expr(statement.value)]
     if isinstance(statement, ast.Assert | ast.If | ast.While):
         yield [ast.Expr(statement.test)]
+
+
+def _with_a_call_inlined(block: list[ast.stmt]) -> Iterator[list[ast.stmt]]:
+    """The body of a function takes the place of a statement that calls it, and its definition goes."""
+    functions = {one.name: one for one in block if isinstance(one, ast.FunctionDef)}
+    for index, statement in enumerate(block):
+        match statement:
+            case ast.Expr(ast.Call(ast.Name(name))) if name in functions:
+                for body in _moved_out(functions[name].body):
+                    whole = [*block[:index], *body, *block[index + 1 :]]
+                    yield [one for one in whole if one is not functions[name]]
+
+
+def _moved_out(block: list[ast.stmt]) -> Iterator[list[ast.stmt]]:
+    yield block
+    yield [_ToGlobal().visit(copy.deepcopy(one)) for one in block]
 
 
 class _ToGlobal(ast.NodeTransformer):

@@ -98,10 +98,14 @@ def _read_headline(line: re.Match[str]) -> tuple[str, str | None, str]:
         return _OVERFLOW, None, ""
     if site := line["site"]:
         is_in_library = re.search(r"^/rustc/|^src/lib(std|core|alloc)/|^library/", site)
-        return "panic", None if is_in_library else site.rpartition("/")[2], line["old_panic"] or line["panic"]
+        return (
+            "panic",
+            None if is_in_library else site.rpartition("/")[2],
+            line["old_panic"] or line["panic"] or "",
+        )
     if line["go_panic"]:
         return "panic", None, line["go_panic"]
-    return _PARTICULARS.sub("_", line["fatal"]), None, ""  # faulthandler names a signal so
+    return _PARTICULARS.sub("_", line["fatal"] or "fatal error"), None, ""  # faulthandler names a signal so
 
 
 def _function_at_fault(what: str, stacks: list[list[Frame]]) -> str | None:
