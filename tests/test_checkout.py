@@ -72,12 +72,12 @@ def test_from_a_crash_to_its_fix(make, objfuzz, tmp_path):
         assert summary["oracle_coverage"] is True
         return [one for one in summary["findings"] if one["summary"] == TITLE]
 
-    def run(name):
-        return subprocess.run([python, tmp_path / name], capture_output=True, text=True)
+    def run(name, **settings):
+        return subprocess.run([python, tmp_path / name], env=settings, capture_output=True, text=True)
 
     (finding,) = fuzz()
     folder = Path(finding["script"]).parent
-    assert "heap-use-after-free" in run(finding["script"]).stderr
+    assert "heap-use-after-free" in run(finding["script"], PYTHONMALLOC="malloc").stderr
     assert objfuzz("replay", "--bisect", folder).returncode == 1
 
     issue = objfuzz("export", finding["id"], "--as", "issue").stdout
@@ -165,7 +165,7 @@ def test_foreign_counters_are_found_and_merged(tmp_path):
 
 
 def test_a_later_version_is_not_refused_for_its_number():
-    code = "import sys; sys.version_info = (3, 16, 0); from harness.system import installation as i; "
+    code = "import sys; from harness.system import installation as i; sys.version_info = (3, 16, 0); "
     printed = subprocess.check_output(
         [sys.executable, "-c", f"{code}print(i.shortcoming_as_oracle())"], cwd=ROOT
     )

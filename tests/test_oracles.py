@@ -29,12 +29,15 @@ hash(r0)
 FREES_A_TUPLE_IN_USE = b"""
 import gc
 gc.collect()
-class Shown:
-    def __repr__(self):
-        error.args = ()
-        return ""
-error = Exception(Shown(), 1, 2)
-str(error)
+entered = []
+class Key:
+    def __eq__(self, other):
+        if not entered:
+            entered.append(1)
+            next(cursor, None)
+        return True
+cursor = iter(lambda: (Key(), 1), (Key(), 1))
+next(cursor, None)
 """
 SEEN_ONLY_IN_TEARDOWN = [
     # Garbage that is never freed, and to which no weak reference can be made.

@@ -187,7 +187,11 @@ def _with_a_call_inlined(block: list[ast.stmt]) -> Iterator[list[ast.stmt]]:
 
 def _moved_out(block: list[ast.stmt]) -> Iterator[list[ast.stmt]]:
     yield block
-    yield [_ToGlobal().visit(copy.deepcopy(one)) for one in block]
+    yield [
+        _ToGlobal().visit(copy.deepcopy(one))
+        for one in block
+        if not isinstance(one, ast.Global | ast.Nonlocal)
+    ]
 
 
 class _ToGlobal(ast.NodeTransformer):
