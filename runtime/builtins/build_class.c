@@ -12,7 +12,7 @@
 typedef struct ClassStatement {
     Obj *name;
     ObjRef written_bases;
-    ObjRef bases; /* the same tuple, unless `__mro_entries__` was found */
+    ObjRef bases; /* borrows the same tuple, unless `__mro_entries__` was found */
     ObjRef metaclass;
     ObjRef keywords; /* a dict of those other than `metaclass`, or NULL */
     ObjRef names;
@@ -46,6 +46,7 @@ static int append_entries(Obj *list, ObjRef entries) {
     return status;
 }
 
+/* A new tuple, or `written` itself with no new reference. */
 static ObjRef resolve_bases(Obj *written) {
     ObjRef resolved = NULL; /* a list, from the first replaced base on */
     for (ObjSize i = 0; i < obj_tuple_size(written); i++) {
@@ -65,7 +66,7 @@ static ObjRef resolve_bases(Obj *written) {
         }
     }
     if (!resolved)
-        return obj_retain(written);
+        return written;
     obj_replace(&resolved, obj_tuple_from_iterable(resolved));
     return resolved;
 }
@@ -158,8 +159,10 @@ static ObjRef build(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count,
     obj_xdecref(statement.names);
     obj_xdecref(statement.metaclass);
     obj_xdecref(statement.keywords);
+    bool is_replaced = statement.bases != statement.written_bases;
     obj_decref(statement.written_bases);
-    obj_xdecref(statement.bases);
+    if (is_replaced)
+        obj_xdecref(statement.bases);
     return cls;
 }
 

@@ -1,6 +1,7 @@
 /* print. Each piece goes out before the next `__str__` runs, which may print too. */
 #include "builtins/functions.h"
 #include "classes/class.h"
+#include "protocols/call.h"
 #include "protocols/keywords.h"
 #include "types/text/unicode.h"
 
@@ -64,6 +65,7 @@ ObjRef obj_builtin_print(Obj *self, Obj *const *args, ObjSize count, const ObjKe
         choose_text(&given[END], "end", '\n') < 0)
         return NULL;
     Obj *file = given[TARGET] == OBJ_NONE ? NULL : given[TARGET];
+    OBJ_PACKED(&file, file != NULL);
     for (ObjSize i = 0; i < count; i++)
         if ((i > 0 && write_str_of(given[SEPARATOR], file) < 0) || write_str_of(args[i], file) < 0)
             return NULL;

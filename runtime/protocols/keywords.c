@@ -78,6 +78,7 @@ ObjRef obj_pass_as_names(ObjKeywordCallFn function, Obj *self, Obj *const *args,
                          const ObjKeywords *keywords) {
     if (!keywords->dict)
         return function(self, args, count, keywords);
+    OBJ_PACKED(args, count);
     ObjRef names, result = NULL, *values = split_dict(keywords->dict, &names);
     ObjKeywords named = {.names = names, .values = values};
     if (values && obj_check_keywords_are_strs(&named) == 0)

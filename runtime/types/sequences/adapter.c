@@ -171,7 +171,7 @@ static int read_strict(const char *function, const ObjKeywords *keywords) {
     ObjSignature signature = {function, .names = {OBJ_NAME(strict)}, .is_old_style = true};
     if (obj_parse_arguments(&signature, NULL, 0, keywords, &strict) < 0)
         return -1;
-    return strict ? obj_is_true(strict) : 0;
+    return strict ? obj_truth_of_result(obj_retain(strict)) : 0;
 }
 
 static ObjRef iterators_of(Obj *const *iterables, ObjSize count) {
