@@ -1,6 +1,7 @@
 """`objfuzz nightly`: three nights around a fault, a night that dies, and what it keeps."""
 
 import dataclasses
+from unittest import mock
 
 import pytest
 from reporting import Bench
@@ -10,7 +11,9 @@ from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
 from harness.program import programs
 from harness.report import changes, evidence, stored
-from harness.subjects.verdict import Symptom
+from harness.report.entrants import Entrant
+from harness.report.results import Implementation
+from harness.subjects.verdict import Cut, Symptom, Verdict
 from harness.triage.baseline import Baseline, Entry
 from harness.triage.evidence import Rate
 from harness.triage.findings import Example, Finding, Origin, Record
@@ -121,3 +124,30 @@ def test_finding_is_a_regression_only_if_its_program_passed_before(tmp_path):
         store(campaign, "fresh", fresh)
     regressed = stored.regressions(Listing.of(campaign, Baseline()), "one", passed)
     assert regressed == {("one", f"campaign/{finding.id}") for finding in (returning, broken)}
+
+
+@pytest.mark.parametrize("cut, is_fixed", [(None, True), ("other", True), ("failing", False)])
+def test_committed_input_is_fixed_only_if_it_was_compared(tmp_path, monkeypatch, cut, is_fixed):
+    for folder, name in (("seeds", "failing"), ("regressions", "other")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"{name}.py").write_text("pass\n")
+    monkeypatch.setattr("harness.report.inputs.CORPUS", tmp_path)
+
+    def replayed(verdicts, marks):
+        subject = mock.Mock(check_script=lambda path: verdicts.get(path.stem, Verdict()))
+        past, seen = changes.Past(None), evidence.Evidence()
+        past.marks = {mark.key: mark for mark in marks}
+        stored.replay_corpus(
+            Entrant(Implementation("runtime", "it"), subject, True), past, Baseline(), 1, seen
+        )
+        return seen
+
+    first = replayed({"failing": Verdict(Symptom("crash", "a signature", "a crash"))}, [])
+    marks = changes.still_open([], first, "2027-01-01T00:00:00Z", {"runtime": "old"})
+    second = replayed({cut: Verdict(cut=Cut("limit", "steps"))}, marks)
+    assert (len(marks), bool(second.cleared), bool(second.notes)) == (1, is_fixed, bool(cut))
+
+
+def test_subject_with_no_suite_and_no_campaign_is_no_all_clear(objfuzz):
+    ended = objfuzz("report", "--module", "_struct", "--out", "out")
+    assert ended.returncode == 2 and "nothing was tested" in ended.stderr

@@ -93,13 +93,18 @@ def test_edited_script_is_no_regression(night):
     assert night("second", failure()) == ["newly found"]
 
 
-@pytest.mark.parametrize("build, rate", [("same", 0.1), ("same", 0.8), ("", 0.5), ("", 0.8)])
+@pytest.mark.parametrize("build, rate", [("same", 0.1), ("same", 0.8), ("", 0.2), ("", 0.8)])
 def test_six_nights_on_an_unchanged_flaky_interpreter_fix_nothing(night, build, rate):
     chance = random.Random(1)
     night(build, failure(), PASS)
     for _ in range(6):
         assert night(build, *(failure() if chance.random() < rate else PASS for _ in range(100))) == []
     assert [mark.case for mark in night.digest.results.open] == ["set_member"]
+
+
+def test_flaky_failure_on_an_unknown_build_is_no_regression(night):
+    night("", PASS)
+    assert night("", *[failure()] * 20, PASS) == ["newly found"]
 
 
 def test_script_that_is_not_compared_is_counted_and_stays_open(night):

@@ -16,7 +16,7 @@ from harness.triage.baseline import Baseline
 
 _CHANGES_SHOWN, _BLOCKERS_SHOWN = 10, 3
 # These name the first subject of a report. Any other flag of a subject is about each --against.
-_FLAGS_OF_THE_FIRST = ("oracle", "no_known", "target", "mode", "module", "twin", "setup")
+_FLAGS_OF_THE_FIRST = ("oracle", "no_known", "target", "mode", "module", "twin", "setup", "module_path")
 
 
 def add_arguments(parser: ArgumentParser, default_folder: str) -> None:
@@ -95,11 +95,12 @@ def _write(digest: Digest) -> None:
     if len(digest.news) > _CHANGES_SHOWN:
         write_line(f"  and {len(digest.news) - _CHANGES_SHOWN:,} more")
     width = max(map(len, digest.names.values()))
-    write_line((f"{'':<{width}}  {'language':>10}{'cpython':>10}{'scripts not compared':>22}", "bold"))
+    if digest.areas:
+        write_line((f"{'':<{width}}  {'language':>10}{'cpython':>10}{'scripts not compared':>22}", "bold"))
     for one in digest.results.implementations:
-        shares = (one.scores.language, one.scores.cpython) if one.scores else (None, None)
-        skipped = f"{len(one.not_compared):>22,}" if one.scores else ""
-        write_line(f"{digest.names[one.id]:<{width}}  ", *(f"{percent(s):>10}" for s in shares), skipped)
+        if one.scores:
+            shares = f"{percent(one.scores.language):>10}{percent(one.scores.cpython):>10}"
+            write_line(f"{digest.names[one.id]:<{width}}  {shares}{len(one.not_compared):>22,}")
     for one in digest.results.implementations:
         if one.was:
             write_line(f"{digest.names[one.id]} was {one.was}.")

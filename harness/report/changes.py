@@ -58,7 +58,7 @@ def still_open(
     marks = {mark.key: mark for mark in earlier if mark.key not in evidence.cleared}
     for one in evidence.differences:
         build = builds[one.implementation]
-        mark = Mark(*one.key, one.origin, one.category, one.cause, started, build)
+        mark = Mark(*one.key, one.origin, one.category, one.cause, started, build, one.replay)
         mark = replace(mark, failed_runs=one.failed_runs, agreeing_lines=one.agreeing_lines)
         if before := marks.get(one.key):
             # The rarer a failure, the more clean runs it takes to call it fixed.

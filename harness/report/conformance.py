@@ -37,7 +37,8 @@ from harness.triage.baseline import Baseline
 from harness.triage.evidence import Rate
 
 _STALLS_BEFORE_GIVING_UP = 4
-_RUNS_OF_A_FIRST_FAILURE, _RUNS_OF_A_CHANGE = 2, 8
+_RUNS_OF_A_FIRST_FAILURE, _RUNS_OF_A_CHANGE = 2, 10
+_CAUTION_WITH_AN_UNKNOWN_BUILD = 3  # It may not have changed at all, so it needs this many times the runs.
 _MOST_RUNS_COUNTED = 100  # Or a rare failure would ask for thousands of clean runs.
 
 
@@ -140,13 +141,14 @@ class _Runner:
         mark = self._past.marks.get((self._entrant.id, script.case.name))
         if isinstance(first, Skip) or _standing(first) == _standing(mark):
             return 1
+        caution = 1 if self._entrant.implementation.build else _CAUTION_WITH_AN_UNKNOWN_BUILD
         if first:
             has_history = self._past.compared(self._entrant.id, script.case)
-            return _RUNS_OF_A_CHANGE if has_history else _RUNS_OF_A_FIRST_FAILURE
+            return caution * _RUNS_OF_A_CHANGE if has_history else _RUNS_OF_A_FIRST_FAILURE
         if not mark or not self._entrant.may_differ_from(mark.build):
             return 1
         failed = mark.failed_runs or Share(1, 1)
-        return Rate(failed.count, failed.total).runs_to_clear
+        return caution * max(_RUNS_OF_A_CHANGE, Rate(failed.count, failed.total).runs_to_clear)
 
     def _run_once(self, script: Script) -> tuple[Outcome, bool]:
         """Also tells whether it did not end."""

@@ -63,7 +63,7 @@ def title_of(symptom: Symptom) -> str:
     """The summary of what is unsupported only names the feature."""
     if symptom.category == UNSUPPORTED:
         return f"Lacks {symptom.summary}"
-    is_plain = symptom.category in WORST_FIRST or symptom.kind in DIFFERENCES
+    is_plain = symptom.category in WORST_FIRST or symptom.kind in (CRASH, *DIFFERENCES)
     return symptom.summary if is_plain else f"{symptom.kind}: {symptom.summary}"
 
 

@@ -119,6 +119,7 @@ class Mark:
     cause: str
     since: str
     build: str = ""
+    replay: str = ""
     failed_runs: Share | None = None
     agreeing_lines: int | None = None
 

@@ -130,6 +130,12 @@ class Report:
             self._evidence.notes.append(note)
 
     def publish(self) -> Digest:
+        with_campaign = {one.implementation for one in self._evidence.campaigns}
+        for one in self.entrants:
+            if not one.runs_suite and one.id not in with_campaign and not self._evidence.errors:
+                self._evidence.fail(
+                    f"nothing was tested on {one.implementation.name}; fuzz it first, or run `nightly`"
+                )
         digest = Digest(self._results())
         self.folder.publish(self._render(digest))
         return digest

@@ -45,12 +45,14 @@ def replay_corpus(entrant: Entrant, past: Past, baseline: Baseline, jobs: int, e
         evidence.regressed |= seen - past.marks.keys()
     for error in filter(None, (result.verdict.error for result in results)):
         evidence.fail(error)
-    # Any input that was not compared could be the one that failed before.
-    if unknown := sum(result.status != CLEAN and not result.verdict.finding for result in results):
-        evidence.notes.append(f"Of the committed corpus, {counted(unknown, 'input')} could not be compared.")
-    else:
-        own = (one for one in past.marks.values() if (one.implementation, one.origin) == (entrant.id, CORPUS))
-        evidence.cleared |= {mark.key for mark in own if entrant.may_differ_from(mark.build)} - seen
+    unknown = {_command(one) for one in results if one.status != CLEAN and not one.verdict.finding}
+    if unknown:
+        evidence.notes.append(f"Of the committed corpus, {counted(len(unknown), 'input')} ran only in part.")
+    for mark in past.marks.values():
+        is_own = (mark.implementation, mark.origin) == (entrant.id, CORPUS)
+        was_compared = mark.replay not in unknown if mark.replay else not unknown
+        if is_own and was_compared and mark.key not in seen and entrant.may_differ_from(mark.build):
+            evidence.cleared.add(mark.key)
 
 
 def passed_so_far(campaign: Campaign) -> set[str]:
@@ -137,14 +139,17 @@ def _from_finding(id: str, finding: Finding, baseline: Baseline) -> Difference:
     )
 
 
+def _command(result: Result) -> str:
+    return command_line("replay", shortest(result.input.path))
+
+
 def _from_replay(id: str, alike: Sequence[tuple[Result, Symptom]]) -> Difference:
     result, symptom = min(alike, key=lambda one: one[0].input.path.stat().st_size)
     input = result.input
     script = source_of(input.path) if input.is_script else programs.lift(input.program).decode()
     if symptom.source:
         script = f"# It differs at: {symptom.source.strip()}\n{script}"
-    command = command_line("replay", shortest(input.path))
-    difference = _difference(id, f"{CORPUS}/{symptom.id}", symptom, script, command)
+    difference = _difference(id, f"{CORPUS}/{symptom.id}", symptom, script, _command(result))
     return replace(difference, hits=len(alike), accepted=result.note)
 
 
