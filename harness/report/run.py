@@ -90,7 +90,9 @@ class Report:
                 summary.compares,
             )
             stored.add_campaign(summary.listing, entrant.id, evidence, activity)
-            if entrant.may_differ_from(self._past.build_of(entrant.id) or ""):
+            # Another version of objfuzz may compare more of the same program.
+            is_alike = self._past.results and self._past.results.objfuzz == VERSION
+            if is_alike and entrant.may_differ_from(self._past.build_of(entrant.id) or ""):
                 evidence.regressed |= stored.regressions(summary.listing, entrant.id, passed)
             lines = (line.removeprefix("Note: ") for one in summary.remarks for line in one.lines if line)
             evidence.notes += [f"{name}: {line}" for line in lines]
