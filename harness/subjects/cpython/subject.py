@@ -41,7 +41,7 @@ class CPythonSubject(RuntimeSubject):
     def profile(self) -> Profile:
         series = ".".join(self.oracle.version.split(".")[:2])
         threading = "t" if self.oracle.is_free_threaded else ""
-        return Profile(f"oracle-{series}{threading}", self.oracle.version)
+        return Profile(f"oracle-{series}{threading}", self.oracle.version, runs_suite=True)
 
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
         verdicts = super().check(batch)
