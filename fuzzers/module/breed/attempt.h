@@ -13,6 +13,7 @@ typedef enum Way {
     WAY_HARM,
     WAY_UNINITIALIZED,
     WAY_STATE,
+    WAY_REPETITION,
     WAY_CYCLE,
     WAY_LAW,
     WAY_CHAIN,
@@ -51,6 +52,7 @@ Node *draft_mutation(Draft *draft, const Symbol *receiver, const Type *type);
 
 /* Each runs the draft, and then variants in which its objects are ill used. */
 void abuse_life_cycle(Draft *base);
+void drop_results(Draft *base);
 void close_cycles(Draft *base);
 void test_laws(Draft *base);
 void build_chain(Draft *base);

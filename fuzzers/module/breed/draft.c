@@ -56,6 +56,11 @@ const Symbol *draft_hoist(Draft *draft, Node **link) {
     return name;
 }
 
+Node *draft_again(Draft *draft, const Node *statement) {
+    Node *copy = node_copy(draft->program, statement);
+    return name_bound_by(copy) ? node_over(draft->program, OP_EXPRESSION, list_remove(&copy->child)) : copy;
+}
+
 Node **draft_link(Draft *draft, unsigned position) {
     Node **link = &draft->program->body->child;
     for (; *link && position; position--)

@@ -54,6 +54,8 @@ Node *draft_emit(Draft *draft, Node *statement);
 const Symbol *draft_bind(Draft *draft, Node *value);
 /* Moves the expression to a global, unless it is one, and returns that. */
 const Symbol *draft_hoist(Draft *draft, Node **link);
+/* Returns a copy of the statement that drops its result. */
+Node *draft_again(Draft *draft, const Node *statement);
 
 /* The link to the top-level statement of that position, or to the end. */
 Node **draft_link(Draft *draft, unsigned position);
@@ -107,6 +109,8 @@ void draft_enlarge(Draft *draft, const Symbol *global);
 Node *draft_function(Draft *draft);
 /* Emits a class with one hook, and returns an instance. */
 Node *draft_small_spy(Draft *draft);
+/* Emits a class with a finalizer, and returns an instance or a list of one. */
+Node *draft_finalized(Draft *draft);
 /* Puts an object with many hooks in the place, which acts as the value there did. Returns its class. */
 Node *draft_probe(Draft *draft, Place place, const Symbol *spared);
 /* Gives the class an attribute that was asked for. Returns false if it has one of that name. */

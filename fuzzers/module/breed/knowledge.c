@@ -88,7 +88,8 @@ Entry *random_member_of(const Type *first, Random *random) {
                 &knowledge
                      ->entries[(type->first_entry + random_below(random, type->entry_count)) % MOST_ENTRIES];
     }
-    return chosen && chosen->is_slow && random_percent(random, 95) ? random_member_of(first, random) : chosen;
+    bool is_shunned = chosen && (chosen->is_slow || chosen->plain_faults > 1);
+    return is_shunned && random_percent(random, 90) ? random_member_of(first, random) : chosen;
 }
 
 /* Returns the first of the positions, or 0 if they do not fit. */

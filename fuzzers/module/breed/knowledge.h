@@ -44,11 +44,12 @@ typedef struct Entry {
     char parameters[2 * LONGEST_NAME]; /* the names that can be keywords, each before a space */
     uint16_t type;                     /* its owner, or what it constructs; 0 for none */
     uint8_t kind;
-    uint8_t least, most; /* positional arguments */
-    bool is_native;      /* and not Python code in front of the subject's */
-    bool mutates;        /* it has changed its receiver's fields */
-    bool releases;       /* and freed memory in doing so */
-    bool is_slow;        /* so it is left out of other entries' programs */
+    uint8_t least, most;  /* positional arguments */
+    bool is_native;       /* and not Python code in front of the subject's */
+    bool mutates;         /* it has changed its receiver's fields */
+    bool releases;        /* and freed memory in doing so */
+    bool is_slow;         /* so it is left out of other entries' programs */
+    uint8_t plain_faults; /* with no hook; likewise, or its fault would be found again under their names */
     uint32_t calls, successes, hooks;
     uint64_t microseconds; /* spent on it */
     Shelf working, failing, hooked;

@@ -127,6 +127,34 @@ void abuse_life_cycle(Draft *base) {
     }
 }
 
+static bool is_fresh_object(const Draft *draft, const Node *value) {
+    return value->op != OP_GLOBAL && value->op != OP_BUILTIN && !is_literal(value);
+}
+
+/* If a call gives or takes a reference that it does not own, a few calls free the object under its owner. */
+void drop_results(Draft *base) {
+    static Row fresh = {"[1] | [[1], [2]] | object()"};
+    for (int i = 0; i < 3; i++) {
+        variant.random = base->random;
+        draft_copy(&variant, base->program);
+        Place place = draft_place(&variant, draft_link(&variant, 0), i ? NULL : is_fresh_object);
+        const Symbol *kept = NULL;
+        if (place.link && (*place.statement)->op == OP_ASSIGN) {
+            if (i)
+                place_set(place, draft_row(&variant, &fresh));
+            variant.at = place.statement;
+            kept = draft_hoist(&variant, place.link);
+        }
+        variant.at = draft_last(&variant);
+        for (int calls = 0; calls < 3; calls++)
+            draft_emit(&variant, draft_again(&variant, *variant.at));
+        draft_aftermath(&variant, NULL, NULL);
+        if (kept)
+            draft_bind(&variant, node_over(variant.program, OP_REPR, draft_global(&variant, kept)));
+        attempt(&variant, WAY_REPETITION);
+    }
+}
+
 void use_uninitialized(Draft *draft, const Entry *entry) {
     const Type *type = type_at(entry->type);
     if (!type || !*type->path || entry->kind == ENTRY_FUNCTION)

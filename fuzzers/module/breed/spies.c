@@ -132,6 +132,16 @@ Node *draft_small_spy(Draft *draft) {
     return instance_of(draft, draft_emit(draft, class), NULL);
 }
 
+Node *draft_finalized(Draft *draft) {
+    Node *class = new_class(draft, NULL);
+    add_method(draft, class, "__del__", node_new(draft->program, OP_PASS));
+    Node *instance = instance_of(draft, draft_emit(draft, class), NULL);
+    unsigned lists = random_below(draft->random, 3);
+    while (lists--)
+        instance = node_over(draft->program, OP_LIST, instance);
+    return instance;
+}
+
 /* ---- Probes ---- */
 
 static void add_operators(Draft *draft, Node *class) {

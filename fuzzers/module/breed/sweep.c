@@ -108,11 +108,6 @@ static Node *empty_container(Draft *draft, Node **statement) {
     return draft_mutation(draft, name, NULL);
 }
 
-static Node *same_again(Draft *draft, const Node *statement) {
-    Node *copy = node_copy(draft->program, statement);
-    return name_bound_by(copy) ? node_over(draft->program, OP_EXPRESSION, list_remove(&copy->child)) : copy;
-}
-
 static Node *draft_harm(Draft *draft, const struct Variable *victim, const Symbol *name, Node **statement) {
     static Row drop = {"it_ = None"};
     unsigned choice = random_below(draft->random, 100);
@@ -121,7 +116,7 @@ static Node *draft_harm(Draft *draft, const struct Variable *victim, const Symbo
         return harm;
     draft->at = statement;
     if (choice < 34 || !victim)
-        return same_again(draft, *statement);
+        return draft_again(draft, *statement);
     if (choice >= 37)
         return draft_mutation(draft, name, victim->type);
     draft->it = draft_global(draft, name);

@@ -73,15 +73,19 @@ static void add_argument(const Entry *entry) {
         *list_end(&call->child) = draft_value(&draft, GENRE_ANY);
 }
 
+static void repeat_last(void) {
+    Node *again = node_copy(draft.program, *draft_last(&draft));
+    if (name_bound_by(again))
+        last_child(again)->symbol = draft_name(&draft, 'v');
+    list_insert(draft_last(&draft), again);
+}
+
 static void mutate(const Entry *entry) {
     unsigned choice = random_below(&chance, 100);
     const Node *receiver = action_of(*draft_last(&draft)).receiver;
     Place place = likely_place(65);
     if (choice < 8) {
-        Node *again = node_copy(draft.program, *draft_last(&draft));
-        if (name_bound_by(again))
-            last_child(again)->symbol = draft_name(&draft, 'v');
-        list_insert(draft_last(&draft), again);
+        repeat_last();
     } else if (choice < 16 && receiver) {
         draft.at = draft_last(&draft);
         draft_emit(&draft, draft_mutation(&draft, receiver->symbol, type_at(entry->type)));
@@ -157,11 +161,45 @@ static void probe(void) {
     attempt_and_learn(&draft, WAY_PROBE);
 }
 
+/* Stores an object that the last statement may release, so that its finalizer runs in the middle of that. */
+static void plant_finalizer(void) {
+    if (random_percent(&chance, 50))
+        repeat_last();
+    Node **end = draft_last(&draft), *last = list_remove(end);
+    Place place = draft_place(&draft, draft_link(&draft, 0), NULL);
+    *end = last;
+    if (!place.link)
+        return;
+    draft.at = place.statement;
+    place_set(place, draft_finalized(&draft));
+    draft_prune(&draft);
+    attempt_and_learn(&draft, WAY_PROBE);
+}
+
 /* ---- Bouts ---- */
 
+/* An example is as short as it can be, so its receiver is often empty. */
+static void maybe_fill_receiver(const Entry *entry) {
+    const Node *receiver = action_of(*draft_last(&draft)).receiver;
+    unsigned fillings =
+        receiver && entry->type && random_percent(&chance, 45) ? random_between(&chance, 1, 2) : 0;
+    for (int tries = 0; fillings && tries < 60; tries++) {
+        const Entry *filler = random_member_of(type_at(entry->type), &chance);
+        if (filler && filler->mutates && filler->most && filler->kind == ENTRY_METHOD &&
+            (!filler->releases || tries > 30)) {
+            draft.at = draft_last(&draft);
+            draft_emit(&draft, draft_recall(&draft, filler, receiver->symbol));
+            fillings--;
+        }
+    }
+}
+
 static void attack_example(Entry *entry, unsigned choice) {
-    if (choice < 60) {
+    maybe_fill_receiver(entry);
+    if (choice < 50) {
         abuse_life_cycle(&draft);
+    } else if (choice < 60) {
+        drop_results(&draft);
     } else if (choice < 70) {
         if (attempt(&draft, WAY_CALL))
             attempt_counts(&draft, true);
@@ -189,7 +227,10 @@ static void bout(Entry *entry) {
     } else if (choice % 4 == 0) {
         for (int i = 0; i < PROBES_A_BOUT && draft_example(entry, 25, 15); i++)
             probe();
+        for (int i = 0; i < PROBES_A_BOUT && entry->mutates && draft_take(&draft, &entry->working); i++)
+            plant_finalizer();
     } else if (choice % 4 != 1 && draft_take(&draft, &entry->hooked)) {
+        maybe_fill_receiver(entry);
         sweep(&draft);
     } else {
         for (int i = 0; i < 3 && draft_example(entry, 15, 10); i++)

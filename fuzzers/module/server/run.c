@@ -37,6 +37,8 @@ static struct {
     Entry *harmed_entry; /* the one whose hook did more than return */
     const Symbol *harmful_hook;
     Entry *changed_state;
+    const char *law;    /* that has been applied, */
+    const Type *judged; /* and to what */
     bool skipped_init, has_looped;
     ObjRef interrupt; /* the KeyboardInterrupt that a hook raised in this step */
 } so_far;
@@ -81,6 +83,12 @@ static void name_entries(Fault *fault, const Entry *running) {
     const Entry *blamed = fault->cause == CAUSE_HOOK    ? so_far.harmed_entry
                           : fault->cause == CAUSE_STATE ? so_far.changed_state
                                                         : running;
+    if (so_far.law) {
+        snprintf(fault->running, sizeof fault->running, "%s(%s)", so_far.law + strlen(LAWS),
+                 so_far.judged->name);
+        memcpy(fault->blamed, fault->running, sizeof fault->blamed);
+        return;
+    }
     entry_label(running, fault->running, sizeof fault->running);
     entry_label(blamed, fault->blamed, sizeof fault->blamed);
 }
@@ -99,6 +107,10 @@ bool blame_subject(Check check, unsigned weight) {
     bool can_be_late = check == CHECK_MEMORY || (check == CHECK_ERRORS && fault->cause == CAUSE_STATE);
     if (!can_be_late && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
         fault->cause = CAUSE_CALL;
+    Entry *culprit = fault->cause == CAUSE_STATE ? so_far.changed_state : so_far.last_entry;
+    if (fault->cause <= CAUSE_STATE && !so_far.harmful_hook && !so_far.law &&
+        culprit->plain_faults < UINT8_MAX)
+        culprit->plain_faults++;
     for (unsigned i = 0; i < so_far.step; i++)
         fault->raised |= (uint64_t)seen.steps[i].has_raised << i;
     if (so_far.harmful_hook)
@@ -221,7 +233,7 @@ static void note_exception(Step *step, const Node *statement, Obj *exception) {
         step->arguments_asked = (uint8_t)strtol(message + strcspn(message, "123456789"), NULL, 10);
     if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_SystemError) && step->entry)
         report(CHECK_ERRORS, message);
-    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_AssertionError) && is_law(statement))
+    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_AssertionError) && is_law(statement) && so_far.law)
         report(CHECK_LAWS, message);
 }
 
@@ -274,6 +286,10 @@ static void note_start(Step *step, const Node *statement, const Action *action) 
         const Node *first = node_child(statement, 2)->child;
         so_far.last_entry = first && entry_of(first, true) ? entry_of(first, true) : so_far.last_entry;
     }
+    Obj *judged = is_law(statement) ? value_of(action->receiver) : NULL;
+    judged = judged && PyList_CheckExact(judged) && Py_SIZE(judged) ? PyList_GET_ITEM(judged, 0) : judged;
+    if (judged && (so_far.judged = catalogue_type(Py_TYPE(judged), true)))
+        so_far.law = action->name->text;
     so_far.skipped_init |= action->name && action->name->id == WORD___new__;
     if (!step->entry)
         return;

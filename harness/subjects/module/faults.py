@@ -11,10 +11,17 @@ from harness.subjects.verdict import Symptom
 # Special methods that share one C function.
 _SLOTS = {
     "__eq__": "__ne__ __lt__ __le__ __gt__ __ge__",
-    **{f"__{name}__": f"__r{name}__" for name in ("add", "sub", "mul", "mod", "divmod", "pow", "and", "or", "xor")},
+    **{
+        f"__{name}__": f"__r{name}__"
+        for name in ("add", "sub", "mul", "mod", "divmod", "pow", "and", "or", "xor")
+    },
     **{f"__{name}__": f"__r{name}__" for name in ("lshift", "rshift", "floordiv", "truediv", "matmul")},
 }
 _SLOT_OF = {other: name for name, others in _SLOTS.items() for other in others.split()}
+_CAUSES_APART = {
+    True: ("uninitialized", "depth", "allocation"),
+    False: ("allocation",),
+}  # by whether it crashes
 _LONGEST_DETAIL = 110
 _IS_API = re.compile(r"_?Py[A-Z_]")
 _EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib[^/]*\+).*\.so\+0x")
@@ -54,6 +61,16 @@ class Fault:
         return "stack-overflow" in self.log
 
     @property
+    def may_be_the_interpreters(self) -> bool:
+        """CPython has faults of its own after a failed allocation, which any caller can meet."""
+        if self.kind != "crash" or self.cause != "allocation":
+            return False
+        log = symbolized(self.log)
+        stack, own = next(iter(read_stacks(log)), []), _in_extensions(self.log, log)
+        callees = stack[: stack.index(own[0])] if own else stack
+        return any(blame.blame([frame]) and not _IS_API.match(frame.function) for frame in callees)
+
+    @property
     def symptom(self) -> Symptom:
         function, log = self._function_and_log() if self.kind == "crash" else (None, None)
         owner, dot, member = self.blamed.rpartition(".")
@@ -65,7 +82,7 @@ class Fault:
         parts = [
             self.check,
             place,
-            self.cause if self.cause in ("uninitialized", "depth", "allocation") else "",
+            self.cause if self.cause in _CAUSES_APART[self.kind == "crash"] else "",
             function if names_function else self.detail if self.check == "laws" else "",
         ]
         ours, _, theirs = self.detail.partition("\n") if self.check == "twin" else ("", "", "")

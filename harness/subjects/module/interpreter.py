@@ -55,7 +55,7 @@ class Interpreter:
         return HOST / f"{self.oracle.version}-{digest[:8]}"
 
     def ensure(self) -> None:
-        build.ensure(CONFINER, CHECKER)
+        build.ensure(CONFINER, CHECKER, build.LIFTER)
         variables = {name: path for name, path in self.oracle.module_variables.items() if "include" in name}
         variables["objects"] = "build/module"
         build.ensure_modules(self.build_folder, variables, [_SERVER], rules="ninja/module/server.ninja")
@@ -82,9 +82,15 @@ class Interpreter:
             script, scratch = Path(folder, "repro.py"), Path(folder, "scratch")
             script.write_bytes(source)
             scratch.mkdir()
-            environment = {**REPORT_SETTINGS, "PYTHONPATH": os.pathsep.join(map(str, self.folders)), **settings}
+            environment = {
+                **REPORT_SETTINGS,
+                "PYTHONPATH": os.pathsep.join(map(str, self.folders)),
+                **settings,
+            }
             command = [CONFINER, scratch, self.oracle.executable, "-B", script]
-            ended = processes.run(command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES)
+            ended = processes.run(
+                command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES
+            )
         if ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
             raise UserError(ended.complaint)
         return ended

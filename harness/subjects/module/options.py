@@ -15,9 +15,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="fuzz the C types and functions of these modules, packages or single types, in one CPython alone; "
         "`stdlib` means those of the standard library",
     )
-    parser.add_argument("--twin", metavar="MODULE", help="with --module: its pure-Python version, to compare with")
     parser.add_argument(
-        "--setup", type=Path, metavar="FILE", help="with --module: a script whose functions return example objects"
+        "--twin", metavar="MODULE", help="with --module: its pure-Python version, to compare with"
+    )
+    parser.add_argument(
+        "--setup",
+        type=Path,
+        metavar="FILE",
+        help="with --module: a script whose functions return example objects",
     )
     parser.add_argument(
         "--module-path",

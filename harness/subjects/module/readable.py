@@ -35,7 +35,9 @@ def _special_call(node: ast.AST) -> tuple[ast.Name, str, list[ast.expr]] | None:
     """The receiver, the name without its underscores, and the arguments."""
     match node:
         case ast.Call(ast.Attribute(ast.Name() as receiver, name), arguments, []) if name.startswith("__"):
-            is_plain = re.fullmatch(r"v\d+", receiver.id) and not any(isinstance(one, ast.Starred) for one in arguments)
+            is_plain = re.fullmatch(r"v\d+", receiver.id) and not any(
+                isinstance(one, ast.Starred) for one in arguments
+            )
             return (receiver, name.strip("_"), arguments) if is_plain else None
     return None
 
@@ -49,7 +51,9 @@ class Operators(ast.NodeTransformer):
                 return ast.Assign([ast.Subscript(receiver, key)], value, lineno=0)
             case receiver, "delitem", [key]:
                 return ast.Delete([ast.Subscript(receiver, key)])
-            case receiver, name, [value] if name.startswith("i") and name[1:] in _OPERATORS and not node.col_offset:
+            case receiver, name, [value] if (
+                name.startswith("i") and name[1:] in _OPERATORS and not node.col_offset
+            ):
                 return ast.AugAssign(receiver, _OPERATORS[name[1:]], value)
         return self.generic_visit(node)
 
@@ -98,7 +102,9 @@ class Turns(ast.NodeTransformer):
         match node:
             case ast.Call(ast.Name("turn"), [_, ast.Constant(int(mask))]):
                 name = f"turns{len(self.definitions) + 1 if self.definitions else ''}"
-                self.definitions.append(f"{name} = iter({[mask >> bit & 1 for bit in range(mask.bit_length())]})")
+                self.definitions.append(
+                    f"{name} = iter({[mask >> bit & 1 for bit in range(mask.bit_length())]})"
+                )
                 return ast.Call(ast.Name("next"), [ast.Name(name), ast.Constant(0)])
         return self.generic_visit(node)
 

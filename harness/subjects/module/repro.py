@@ -42,7 +42,9 @@ class _Script:
         return _ANY_ERROR if self.raises else "Exception"
 
     def guarded(self, statements: list[str], handlers: str = "") -> str:
-        return _joined("try:", _indented(_joined(*statements)), handlers, f"except {self.errors}:", "    pass")
+        return _joined(
+            "try:", _indented(_joined(*statements)), handlers, f"except {self.errors}:", "    pass"
+        )
 
 
 def _parsed(fault: Fault, *, is_rewritten: bool) -> _Script:
@@ -84,7 +86,9 @@ def _with_collections(script: _Script) -> _Script:
     statements = [*script.statements[:-1], "gc.collect()", *script.statements[-1:]]
     definitions = ast.unparse(tree).replace("\n\n", "\n")
     is_changed = definitions != script.definitions
-    return replace(script, definitions=definitions, statements=script.statements if is_changed else statements)
+    return replace(
+        script, definitions=definitions, statements=script.statements if is_changed else statements
+    )
 
 
 def _teardown(script: _Script) -> list[str]:
@@ -133,7 +137,11 @@ def _leaks(script: _Script, fault: Fault) -> Iterator[str]:
     whole = _joined(script.definitions, body)
     # A literal is made once, so a reference to it that leaks costs memory only if the code is compiled anew.
     compiled = f'exec("""\n{whole.replace("\\", "\\\\")}\n""")'
-    for before, turn in (script.definitions, _indented(body, 2)), ("", _indented(whole, 2)), ("", f"        {compiled}"):
+    for before, turn in (
+        (script.definitions, _indented(body, 2)),
+        ("", _indented(whole, 2)),
+        ("", f"        {compiled}"),
+    ):
         yield _joined(
             before,
             "counts = []",
@@ -154,7 +162,9 @@ def _twins(script: _Script, fault: Fault, names: list[str], twin: str) -> Iterat
     tops = {name.partition(".")[0] for name in names}
     used = sorted((name for name in script.imports if name.partition(".")[0] in tops), key=len, reverse=True)
     *before, last = script.statements
-    body = _joined(script.definitions, *before, f"return objfuzz_laws.outcome({re.sub(r'^v\d+ = ', '', last)})")
+    body = _joined(
+        script.definitions, *before, f"return objfuzz_laws.outcome({re.sub(r'^v\d+ = ', '', last)})"
+    )
     for module in used:
         attempt = re.sub(rf"\b({'|'.join(map(re.escape, used))})\.(?=\w)", "module.", body)
         yield _joined(
@@ -203,7 +213,9 @@ def candidates(fault: Fault, names: list[str], twin: str | None, setup: Path | N
             return _leaks(script, fault)
         if twin and fault.check == "twin":
             return _twins(script, fault, names, twin)
-        return {"memory": _crashes, "errors": _errors, "swallowed": _swallowed, "laws": _laws}[fault.check](script)
+        return {"memory": _crashes, "errors": _errors, "swallowed": _swallowed, "laws": _laws}[fault.check](
+            script
+        )
 
     tried = set()
     scripts = [_parsed(fault, is_rewritten=is_rewritten) for is_rewritten in (True, False)]

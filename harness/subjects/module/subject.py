@@ -1,8 +1,10 @@
 """The C types and functions of some modules, in one CPython alone."""
 
+import builtins
 import hashlib
 import json
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +27,7 @@ from harness.subjects.module.interpreter import CHECKER, HOST, INSIDE, Interpret
 from harness.subjects.module.reach import Reach
 from harness.subjects.stacks import read_stacks
 from harness.subjects.totals import Totals
-from harness.subjects.verdict import NO_CRASH, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, Cut, Reduction, Symptom, Verdict
 from harness.system import build, processes
 from harness.system.errors import UserError
 from harness.system.files import from_json
@@ -55,10 +57,13 @@ class ModuleSubject(Subject):
     engines = (LIBFUZZER, AFL, GENERATOR)
     side_names = ("module", "twin")
 
-    def __init__(self, names: list[str], interpreter: Interpreter, twin: str | None, setup: Path | None) -> None:
+    def __init__(
+        self, names: list[str], interpreter: Interpreter, twin: str | None, setup: Path | None
+    ) -> None:
         self._names, self._interpreter, self._twin, self._setup = names, interpreter, twin, setup
         self._installed: _Installed | None = None
         self._faults: dict[bytes, Fault] = {}  # of reduced programs
+        self._unshown: set[bytes] = set()  # programs whose fault no script shows
         oracle = interpreter.oracle
         self.name = f"{', '.join(names)} on {oracle.name}"
         self.compares = twin is not None
@@ -124,11 +129,25 @@ class ModuleSubject(Subject):
         return [from_json(_Answer, json.loads(line)) for line in lines]
 
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
-        stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
         return [
-            Verdict(answer.fault and answer.fault.symptom, stopped if answer.was_cut else None, ops=answer.ops)
-            for answer in self._answers(batch)
+            self._verdict(program, answer)
+            for program, answer in zip(batch, self._answers(batch), strict=True)
         ]
+
+    def _verdict(self, program: bytes, answer: _Answer) -> Verdict:
+        if not answer.fault or program in self._unshown:
+            stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
+            return Verdict(cut=stopped if answer.was_cut else None, ops=answer.ops)
+        if self._is_foreign(answer.fault):
+            return Verdict(
+                cut=Cut(KNOWN_DEFECT, "CPython itself fails when an allocation does"), ops=answer.ops
+            )
+        return Verdict(answer.fault.symptom, ops=answer.ops)
+
+    def _is_foreign(self, fault: Fault) -> bool:
+        standard = {"stdlib", *sys.stdlib_module_names, *vars(builtins)}
+        is_standard = any(name.partition(".")[0] in standard for name in self._names)
+        return not is_standard and fault.may_be_the_interpreters
 
     def check_script(self, path: Path) -> Verdict:
         """A script fails if it crashes or, as a repro does, ends with an exception."""
@@ -158,11 +177,28 @@ class ModuleSubject(Subject):
             reduced = path.read_bytes()
         if not answer.fault:
             return None
+        reduction = Reduction(reduced, answer.fault.symptom, answer.is_complete)
         self._faults[reduced] = answer.fault
-        return Reduction(reduced, answer.fault.symptom, answer.is_complete)
+        # A crash speaks for itself. Anything else counts only if a plain script shows it too.
+        is_sure = answer.fault.kind == "crash" and answer.fault.cause not in ("allocation", "depth")
+        if self._is_foreign(answer.fault) or not (
+            (is_sure and not answer.fault.is_overflow) or self._is_shown(reduction)
+        ):
+            self._unshown.add(program)
+            return None
+        return reduction
+
+    def _is_shown(self, reduction: Reduction) -> bool:
+        sides = self.sides(reduction)
+        for source in self.repro_candidates(reduction, sides):
+            if (ended := sides.faulty[-1].run(source)) and self.fails_alike(ended, reduction.symptom):
+                return True
+        return False
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
-        return next((index for index, other in enumerate(others) if _is_same(one.symptom, other.symptom)), None)
+        return next(
+            (index for index, other in enumerate(others) if _is_same(one.symptom, other.symptom)), None
+        )
 
     # ---- Repros ----
 
@@ -181,14 +217,18 @@ class ModuleSubject(Subject):
         return Sides([plain, checked] if symptom.kind in ("crash", "invariant") else [plain])
 
     def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
-        fault = self._faults.pop(reduction.program, None) or self._answers([reduction.program])[0].fault
+        fault = self._faults.get(reduction.program) or self._answers([reduction.program])[0].fault
         return repro.candidates(fault, self._names, self._twin, self._setup) if fault else iter(())
 
     def fails_alike(self, ended: Ended, symptom: Symptom) -> bool:
         if symptom.kind == "crash" or ended.limit:
             return symptom.is_shown_by(ended)
         if symptom.signature.startswith("errors"):
-            return ended.complaint.startswith("SystemError") or "SystemError" in ended.stderr and ended.status < 0
+            return (
+                ended.complaint.startswith("SystemError")
+                or "SystemError" in ended.stderr
+                and ended.status < 0
+            )
         return ended.status == 1 and ended.complaint.startswith("AssertionError")
 
     # ---- Fuzzing ----
@@ -230,14 +270,19 @@ def _is_same(one: Symptom, other: Symptom) -> bool:
         return True
     if one.kind != "crash":
         return False
-    (owner, _, member), (other_owner, _, other_member) = ((each.place or "").rpartition(".") for each in (one, other))
+    (owner, _, member), (other_owner, _, other_member) = (
+        (each.place or "").rpartition(".") for each in (one, other)
+    )
     if one.place == other.place and one.cause == other.cause and (one.cause or "").startswith("hook"):
         return True
     if one.function or other.function:
-        return one.function == other.function and (owner == other_owner or member == other_member)
+        is_related = owner == other_owner or member == other_member or one.category == "allocation"
+        return one.function == other.function and is_related
     return member == other_member and _innermost(one) == _innermost(other) and one.cause == other.cause
 
 
 def _innermost(symptom: Symptom) -> list[str]:
     """Tells apart the crashes that have no function at fault, such as those after a tail call."""
-    return [frame.function or frame.binary for stack in read_stacks(symptom.log or "")[:1] for frame in stack[:4]]
+    return [
+        frame.function or frame.binary for stack in read_stacks(symptom.log or "")[:1] for frame in stack[:4]
+    ]

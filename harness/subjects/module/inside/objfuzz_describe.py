@@ -82,6 +82,11 @@ def _is_defined_by(kind: type, member: object) -> bool:
     return getattr(member, "__self__" if is_function else "__objclass__", kind) is kind
 
 
+def _is_weak_table(value: object) -> bool:
+    """Such as a base's table of its subclasses, which grows whoever keeps them alive."""
+    return type(value) is dict and type(next(iter(value.values()), None)) is weakref.ref
+
+
 def _is_type(value: object) -> bool:
     return issubclass(type(value), type)
 
@@ -141,7 +146,11 @@ def _native_stdlib() -> Iterator[str]:
 
 class Subject:
     def __init__(
-        self, names: list[str], twin: str | None, setup: str | None, library_of: Callable[[object], str | None]
+        self,
+        names: list[str],
+        twin: str | None,
+        setup: str | None,
+        library_of: Callable[[object], str | None],
     ) -> None:
         self._library_of = library_of
         self._interpreter = library_of(int)
@@ -177,7 +186,9 @@ class Subject:
             behind += [f"_{name.rpartition('.')[2].lower()}", f"_{name.partition('.')[0]}"]
         else:  # It may take its names from an extension that lies beside it.
             homes = {getattr(value, "__module__", None) for value in vars(module).values() if callable(value)}
-            behind += sorted(str(home) for home in homes if _is_name(home) and home not in sys.stdlib_module_names)
+            behind += sorted(
+                str(home) for home in homes if _is_name(home) and home not in sys.stdlib_module_names
+            )
         for other in behind:
             if (found := _try_import(other)) and _is_native_module(found):
                 self._natives[other] = found
@@ -234,7 +245,9 @@ class Subject:
         if kind.__module__ == "__main__" or issubclass(kind, BaseException) or self._single_types:
             return False
         common = vars(builtins).values()
-        return any(self._is_native_type(base) for base in kind.__mro__ if not any(base is one for one in common))
+        return any(
+            self._is_native_type(base) for base in kind.__mro__ if not any(base is one for one in common)
+        )
 
     # ---- What the server asks ----
 
@@ -245,7 +258,9 @@ class Subject:
             for name in _native_stdlib():
                 if module := _try_import(name):
                     self._natives[name] = module
-                    if name.lstrip("_") in sys.stdlib_module_names and (front := _try_import(name.lstrip("_"))):
+                    if name.lstrip("_") in sys.stdlib_module_names and (
+                        front := _try_import(name.lstrip("_"))
+                    ):
                         self._fronts[front.__name__] = front
         paths = list(self._single_types)
         self._paths = {id(kind): path for path, kind in self._single_types.items()}
@@ -308,7 +323,11 @@ class Subject:
 
     def type_name(self, kind: type) -> str | None:
         """None if it is not the subject's."""
-        home = kind.__module__ if isinstance(kind.__module__, str) else repr(kind).split("'")[1].rpartition(".")[0]
+        home = (
+            kind.__module__
+            if isinstance(kind.__module__, str)
+            else repr(kind).split("'")[1].rpartition(".")[0]
+        )
         return f"{home}.{kind.__qualname__}".removeprefix("builtins.") if self._owns_type(kind) else None
 
     def describe_type(self, kind: type) -> tuple[str, type | None, list[Entry]]:
@@ -318,7 +337,9 @@ class Subject:
         return self._paths.get(id(kind), ""), next(iter(bases), None), entries
 
     def _entries(self, kind: type) -> Iterator[Entry]:
-        members = {name: value for name, value in vars(kind).items() if _is_name(name) and name not in _NOT_ENTRIES}
+        members = {
+            name: value for name, value in vars(kind).items() if _is_name(name) and name not in _NOT_ENTRIES
+        }
         for name, value in members.items():
             if _is_native_callable(value):
                 signature = _signature(kind if name == "__init__" else value, is_method=name != "__init__")
@@ -338,7 +359,9 @@ class Subject:
         versions = {name: getattr(module, "__version__", None) for name, module in self._fronts.items()}
         facts = {
             "files": sorted(file for file in files if file and os.path.isfile(file)),
-            "versions": [f"{name} {versions[name]}" for name in self._names if isinstance(versions.get(name), str)],
+            "versions": [
+                f"{name} {versions[name]}" for name in self._names if isinstance(versions.get(name), str)
+            ],
         }
         return str(importlib.import_module("json").dumps(facts))
 
@@ -361,9 +384,10 @@ class Subject:
         gc.freeze()
         count, met, layer = 0, set(map(id, holders)), holders
         while layer:
-            # A base lists each subclass by its address and a weak reference, whoever keeps it alive.
-            referents = [one for one in gc.get_referents(*layer) if type(one) not in (int, weakref.ref)]
+            referents = gc.get_referents(*(one for one in layer if not _is_weak_table(one)))
             count += len(referents)
-            layer = [*{id(one): one for one in referents if id(one) not in met and gc.is_tracked(one)}.values()]
+            layer = [
+                *{id(one): one for one in referents if id(one) not in met and gc.is_tracked(one)}.values()
+            ]
             met.update(map(id, layer))
         return count

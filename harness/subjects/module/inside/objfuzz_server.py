@@ -18,7 +18,9 @@ def main() -> None:
     sys.setdlopenflags(flags)
     describing = importlib.import_module("objfuzz_describe")
     try:
-        subject = describing.Subject(settings["names"], settings["twin"], settings["setup"], server.library_of)
+        subject = describing.Subject(
+            settings["names"], settings["twin"], settings["setup"], server.library_of
+        )
         paths = sys.argv[1].split() if sys.argv[1:] else subject.survey()
     except describing.Unusable as problem:
         sys.exit(f"objfuzz: {problem}")
