@@ -86,6 +86,8 @@ static inline int obj_discard(ObjRef result) {
 
 /* Calls a method of the object's type. A missing one raises AttributeError with just the name. */
 ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count);
+/* The same for an object that the caller only borrows, and does not use afterwards. */
+ObjRef obj_call_special_on_lent(Obj *self, Obj *name, Obj *const *args, ObjSize count);
 
 /* ---- keyword_slots.c. Each runs the owner's slot, or its keyword form if `keywords` is not NULL. ---- */
 

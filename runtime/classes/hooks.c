@@ -55,7 +55,7 @@ ObjRef obj_call_special(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
 
 /* An iterator only lends its sequence, which a hook can free. A function's frame holds it as long as
  * CPython's does, and a method that has been bound has no more use for it. */
-static ObjRef call_special_on_lent(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
+ObjRef obj_call_special_on_lent(Obj *self, Obj *name, Obj *const *args, ObjSize count) {
     ObjPin pin;
     Special special = find_special(obj_pin(&pin, self, NULL), name);
     bool has_frame = special.wants_self && special.callable && special.callable->type == &obj_function_type;
@@ -361,7 +361,7 @@ static int hook_descr_set(Obj *self, Obj *instance, Obj *value) {
 /* ---- Containers ---- */
 
 static ObjSize hook_length(Obj *self) {
-    ObjRef result = call_special_on_lent(self, OBJ_NAME(__len__), NULL, 0);
+    ObjRef result = obj_call_special_on_lent(self, OBJ_NAME(__len__), NULL, 0);
     if (result && !obj_is_int(result))
         obj_replace(&result, obj_index(result));
     if (!result)
@@ -385,7 +385,7 @@ static int hook_assign_subscript(Obj *self, Obj *key, Obj *value) {
 
 static ObjRef hook_item(Obj *self, ObjSize index) {
     ObjRef key = obj_int_new(index);
-    ObjRef item = key ? call_special_on_lent(self, OBJ_NAME(__getitem__), &key, 1) : NULL;
+    ObjRef item = key ? obj_call_special_on_lent(self, OBJ_NAME(__getitem__), &key, 1) : NULL;
     obj_xdecref(key);
     return item;
 }

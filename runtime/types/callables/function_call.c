@@ -87,7 +87,9 @@ static OBJ_SLOW_PATH ObjRef bind_and_run(ObjRef function, const ObjRef *args, Ob
                                          const ObjKeywords *keywords, ObjRef names) {
     ObjRef locals[room_for_locals(function)];
     memset(locals, 0, sizeof locals);
+    ObjRef held = keywords ? obj_retain(keywords->names) : NULL; /* a hook may end the caller's hold */
     bool runs = obj_function_bind((ObjFunction *)function, locals, args, count, keywords) == 0;
+    obj_xdecref(held);
     return finish_call(function, locals, runs, names);
 }
 

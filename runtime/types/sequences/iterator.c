@@ -2,6 +2,7 @@
  * stays exhausted. */
 #include "types/sequences/iterator.h"
 
+#include "classes/slots.h"
 #include "core/pin.h"
 #include "protocols/iteration.h"
 #include "protocols/truth.h"
@@ -276,14 +277,28 @@ static int ends_iteration(ObjCallableIterator *iterator, Obj *result) {
     return equal;
 }
 
+/* The call may exhaust the iterator, and then the callable dies as soon as no frame holds it. */
+static ObjRef call_lent(Obj *callable) {
+    bool is_method = callable->type == &obj_method_type;
+    if ((is_method ? obj_method_function(callable) : callable)->type == &obj_function_type)
+        return obj_call(callable, NULL, 0);
+    if (callable->type->call == obj_hooks.call)
+        return obj_call_special_on_lent(callable, OBJ_NAME(__call__), NULL, 0);
+    ObjPin pin;
+    ObjRef result = obj_call(obj_pin(&pin, callable, NULL), NULL, 0);
+    obj_unpin(&pin);
+    return result;
+}
+
 static ObjRef callable_iterator_next(Obj *self) {
     OBJ_LOCKED(self);
     ObjCallableIterator *iterator = (ObjCallableIterator *)self;
     if (obj_poll_host() < 0 || !iterator->callable)
         return NULL;
-    ObjPin pin;
-    ObjRef result = obj_call(obj_pin(&pin, iterator->callable, NULL), NULL, 0);
-    obj_unpin(&pin);
+    ObjRef loan;
+    obj_loan_begin(&loan, iterator->callable);
+    ObjRef result = call_lent(iterator->callable);
+    obj_loan_end();
     int ended = result ? ends_iteration(iterator, result) : obj_end_iteration() == 0 ? 1 : -1;
     if (ended == 0)
         return result;
