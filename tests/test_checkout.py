@@ -24,7 +24,11 @@ cell = types.CellType(Emptier())
 cell < types.CellType(1)
 """
 OUTSIDE_THE_SUBSET = """
-import os.path, types, unittest
+import os.path, sys, types, unittest
+try:
+    open(os.environ["WITNESS"], "a").write(sys.argv[0] + " ")
+except OSError:
+    pass
 class Test(unittest.TestCase):
     def test_other(self):
         self.assertEqual(f"{os.path.join('a', 'b'):>4}", " a/b")
@@ -99,12 +103,16 @@ def test_any_script_is_replayed_and_reduced(make, objfuzz, tmp_path):
     subject = ["--oracle", make(*INSTRUMENTED), "--no-known"]
     (tmp_path / "test.py").write_text(OUTSIDE_THE_SUBSET)
     # With these options of the user's, the interpreter exits 0 after its report.
-    quiet = {"ASAN_OPTIONS": "abort_on_error=0:exitcode=0:print_legend=0"}
+    witness = {"WITNESS": str(tmp_path / "runs")}
+    quiet = {"ASAN_OPTIONS": "abort_on_error=0:exitcode=0:print_legend=0", **witness}
     finding = result_of(objfuzz("replay", *subject, "--json", "test.py", env=quiet))["finding"]
     assert (finding["kind"], finding["summary"]) == ("oracle-crash", TITLE)
     assert "Shadow bytes" in finding["log"] and "Shadow byte legend" not in finding["log"]
 
-    reduced = objfuzz("reduce", *subject, "test.py", "--out", "small.py").stdout
+    reduced = objfuzz("reduce", *subject, "test.py", "--out", "small.py", env=witness).stdout
+    assert set((tmp_path / "runs").read_text().split()) == {
+        str(tmp_path / "test.py")
+    }  # No variant could write.
     assert "unittest" not in reduced and reduced.count("\n") <= 6
     assert result_of(objfuzz("replay", *subject, "--json", "small.py"))["finding"]["summary"] == TITLE
 

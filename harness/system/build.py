@@ -26,6 +26,7 @@ BUILD = ROOT / "build"
 CHECKER = BUILD / "asan/objfuzz-check"
 LIFTER = BUILD / "asan/objfuzz-lift"
 SANITIZED_RUNNER = BUILD / "asan/objfuzz-run"
+CONFINER = BUILD / "module/objfuzz-confine"
 RELEASE_RUNNER = BUILD / "release/objfuzz-run"
 
 

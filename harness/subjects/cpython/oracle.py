@@ -26,6 +26,7 @@ from harness.system.processes import Ended
 FREE_THREADED_VERSION = "3.14.7t"
 FREE_THREADED_VARIANT = "ft-asan"
 _SECONDS_TO_ANSWER = 60
+_CONFINEMENT_FAILED = 125
 _ROOMY_BYTES = 6 << 30  # Sanitizers and CPython's debug allocator both pad each block.
 _OUTPUT_BYTES = 256 << 20
 
@@ -86,16 +87,36 @@ class Oracle:
             return REPORT_SETTINGS
         return REPORT_SETTINGS | {"LD_PRELOAD": build.sanitizer_library("ubsan_standalone")}
 
-    def run(self, arguments: Sequence[str | Path], settings: Mapping[str, str], seconds: float) -> Ended:
-        """If it dies with no report, it runs again to give one. The first run is as the user's would be."""
+    def run(
+        self,
+        arguments: Sequence[str | Path],
+        settings: Mapping[str, str],
+        seconds: float,
+        *,
+        scratch: Path | None = None,
+    ) -> Ended:
+        """If it dies with no report, it runs again to give one. The first run is as the user's would be.
+
+        With a scratch folder it is confined: it can write only there, and reach no other process or machine.
+        """
+        program: list[str | Path] = [self.executable]
+        if scratch:
+            build.ensure(build.CONFINER)
+            program = [
+                build.CONFINER,
+                scratch,
+                self.module_variables.get("python_executable", self.executable),
+            ]
 
         def run_with(extra: Mapping[str, str]) -> Ended:
-            command = [self.executable, *arguments]
+            command = [*program, *arguments]
             return processes.run(
                 command, {**extra, **settings}, seconds, memory=_ROOMY_BYTES, output=_OUTPUT_BYTES
             )
 
         ended = run_with(REPORT_SETTINGS)
+        if scratch and ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
+            raise UserError(ended.complaint)
         if ended.status == -signal.SIGINT:  # That is how CPython ends after an uncaught KeyboardInterrupt.
             return replace(ended, status=1)
         if ended.status >= 0 or ended.limit or self.binaries.has_sanitizer:

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import hashlib
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from harness.system.console import counted
 from harness.system.processes import Ended, describe_status
 
 _SECONDS_FOR_ANY_SCRIPT = 60
+_SECONDS_FOR_A_VARIANT = 10  # An edit often leaves a loop with no end.
 _UNEXAMINED = "unexamined"  # the key under which fuzzers/triage/sampler.c counts them
 
 
@@ -63,20 +65,29 @@ class CPythonSubject(RuntimeSubject):
         )
 
     def check_script(self, path: Path) -> Verdict:
+        return self._check_script(path, path.absolute().parent, None)
+
+    def check_variant(self, path: Path, original: Path) -> Verdict:
+        """An edit can turn a harmless call into one that deletes the wrong files, so it runs confined."""
+        with tempfile.TemporaryDirectory(prefix="objfuzz-") as scratch:
+            return self._check_script(path, original.absolute().parent, Path(scratch))
+
+    def _check_script(self, path: Path, home: Path, scratch: Path | None) -> Verdict:
         verdict = super().check_script(path)
         if verdict.error:
-            return self._check_alone(path, verdict.error) if path.is_file() else verdict
+            return self._check_alone(path, verdict.error, home, scratch) if path.is_file() else verdict
         if verdict.finding and (defect := self.defect_shown_by(path)):
             return Verdict(cut=Cut(KNOWN_DEFECT, defect))
         if _is_mismatch(verdict.finding):
             return self._with_opinion(verdict, self._beside_pinned().check_script(path))
         return verdict
 
-    def _check_alone(self, path: Path, refusal: str) -> Verdict:
+    def _check_alone(self, path: Path, refusal: str, home: Path, scratch: Path | None) -> Verdict:
         """With no reference, only a crash counts. Either allocator can hide one that the other shows."""
+        seconds = _SECONDS_FOR_A_VARIANT if scratch else _SECONDS_FOR_ANY_SCRIPT
         for allocator in ({"PYTHONMALLOC": self.oracle.allocator}, {}):
-            settings = {"PYTHONHASHSEED": "0", **allocator}
-            ended = self.oracle.run(["-B", path.absolute()], settings, _SECONDS_FOR_ANY_SCRIPT)
+            settings = {"PYTHONHASHSEED": "0", **allocator} | ({"PYTHONPATH": str(home)} if scratch else {})
+            ended = self.oracle.run(["-B", path.absolute()], settings, seconds, scratch=scratch)
             if crash := crashes.crash_of(ended):
                 return Verdict(finding=crashes.symptom_of(crash))
             if ended.limit or self.oracle.binaries.has_asan:
