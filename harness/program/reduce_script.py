@@ -7,6 +7,7 @@ and still binds the names that it uses.
 import ast
 import contextlib
 import copy
+import functools
 import os
 import re
 import warnings
@@ -84,11 +85,11 @@ class _Reducer:
 
     def _drop_from(self, node: ast.AST, fields: tuple[str, ...]) -> None:
         for field, items in _lists(node, fields):
-            needs_one = field == "body" and node is not self._tree
-            filler = [ast.Pass()] if needs_one else []
-            _drop_runs(
-                items, lambda rest, field=field, filler=filler: self._edit(node, field, rest or filler)
-            )
+            _drop_runs(items, functools.partial(self._edit_list, node, field))
+
+    def _edit_list(self, node: ast.AST, field: str, items: list[Any]) -> bool:
+        needs_one = field == "body" and node is not self._tree
+        return self._edit(node, field, [ast.Pass()] if needs_one and not items else items)
 
     def _unwrap_statements(self, node: ast.AST) -> None:
         for field, block in _lists(node, _BLOCKS):
