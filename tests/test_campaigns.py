@@ -207,7 +207,11 @@ def test_finding_is_stored_reduced_and_replays(found, copy, mismatch):
     assert ended.returncode == 1
     assert "runtime | " in ended.stdout and "CPython | " in ended.stdout
     listed = copy("findings", "campaign")
-    assert listed.returncode == 1 and command in listed.stdout
+    assert (
+        listed.returncode == 1
+        and mismatch in listed.stdout
+        and found[1]["findings"][0]["replay"] in listed.stdout
+    )
 
 
 def test_bisect_tells_the_same_finding_from_another(copy, mismatch):
@@ -217,6 +221,8 @@ def test_bisect_tells_the_same_finding_from_another(copy, mismatch):
     (folder / "reduced.program").write_bytes(defect_program(CRASHES_CPYTHON))
     assert copy("replay", "--bisect", folder).returncode == 125
     (folder / "reduced.program").write_bytes(programs.EMPTY)
+    assert copy("replay", "--bisect", folder).returncode == 125
+    (folder / "repro.py").write_text("")
     assert copy("replay", "--bisect", folder).returncode == 0
 
 
@@ -246,6 +252,7 @@ def test_accepted_findings_are_known_until_they_go(found, copy, mismatch):
 
     folder, baseline = copy.root / "campaign/findings" / mismatch, copy.root / "objfuzz-baseline.json"
     (folder / "reduced.program").write_bytes(programs.EMPTY)
+    (folder / "repro.py").write_text("")
     edit(folder / "finding.json", checked_with="an older build", digest="")
     accepted = json.loads(baseline.read_text())["accepted"]
     accepted[mismatch]["program"] = programs.EMPTY.hex()

@@ -102,7 +102,7 @@ def test_unchanged_build_or_another_subject_fixes_nothing(campaign):
     assert not triage(campaign, Scripted({}, build="2")).fixed
 
 
-@pytest.mark.parametrize("now", [Cut("limit", "steps"), OTHER_CRASH])
+@pytest.mark.parametrize("now", [Cut("limit", "steps"), OTHER_CRASH, MISMATCH])
 def test_finding_that_is_no_longer_reached_is_not_fixed(now, campaign):
     triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key"))
     (finding,) = triage(campaign, Scripted({ONE: [now]}, build="2")).findings

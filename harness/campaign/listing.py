@@ -1,5 +1,6 @@
 """What a campaign has found so far, for people and as JSON."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from harness.system.console import command_line, counted, write_line
 from harness.triage.baseline import Baseline
 from harness.triage.findings import Finding
 from harness.triage.flakes import Flake
+
+_CLASSES = ("crash", "unsupported", "version", "cpython", "language", "unclassified")
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,10 @@ class Listing:
         return self.untriaged > 0 or any(one.id not in self.baseline.accepted for one in self.findings)
 
     def as_json(self) -> dict[str, object]:
+        categories = Counter(filter(None, (one.record.symptom.category for one in self.findings)))
         return {
             "findings": [self._finding_as_json(finding) for finding in self.findings],
+            "classes": {name: categories[name] for name in _CLASSES} | categories,
             "fixed": [finding.id for finding in self.fixed],
             "flaky": [
                 {"program": str(path), "key": flake.key, "repeats": flake.repeats, "attempts": flake.attempts}
@@ -52,6 +57,10 @@ class Listing:
             write_line(("No findings." if is_settled else "No confirmed findings.", "bold green"))
         for finding in self.findings:
             self._write_finding(finding)
+        if self.findings:
+            first = self.findings[0]
+            write_line(f"Each has a script for a bug report, such as {first.script}. To see the first again:")
+            write_line(f"    {first.replay_command}")
         if shortfall:
             write_line(("Too little was tested: ", "bold yellow"), shortfall)
         if self.fixed:
@@ -75,7 +84,6 @@ class Listing:
         write_line(
             "  ", (finding.id, "yellow" if entry else "bold red"), f" ({', '.join(notes)}) {symptom.summary}"
         )
-        write_line(f"    {finding.replay_command}")
 
     def _finding_as_json(self, finding: Finding) -> dict[str, object]:
         symptom = finding.record.symptom

@@ -22,7 +22,8 @@ def self_test(subject: Subject, engine: str, *, sanitized: bool) -> None:
     for kind, faulty in planted.items():
         if cause := _why_unseen(kind, faulty, engine, sanitized):
             raise UserError(f"the self-test failed, so a finding could go unseen: a planted {kind} {cause}")
-    say(f"self-test passed: each planted fault was found ({', '.join(planted)})")
+    if planted:
+        say(f"self-test passed: each planted fault was found ({', '.join(planted)})")
 
 
 def _why_unseen(kind: str, faulty: Subject, engine: str, sanitized: bool) -> str | None:

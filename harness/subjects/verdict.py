@@ -19,7 +19,8 @@ KINDS = (
     "mismatch",
     "version-difference",
 )
-DIFFERENCES = ("mismatch", "version-difference")
+VERSION_DIFFERENCE = "version-difference"
+DIFFERENCES = ("mismatch", VERSION_DIFFERENCE)
 # Maintainers weigh these categories less, so they are listed after all others, in this order.
 LESSER_CATEGORIES = ("allocation", "unclassified", "unsupported", "cpython")
 KNOWN_DEFECT, UNSPECIFIED, UNSUPPORTED = "known-defect", "unspecified", "unsupported"

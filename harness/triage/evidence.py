@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import DIFFERENCES, Reduction, Symptom, Verdict
+from harness.subjects.verdict import DIFFERENCES, VERSION_DIFFERENCE, Cut, Reduction, Symptom, Verdict
 
 PRESENT, GONE, UNKNOWN = "present", "gone", "unknown"
 _CHANCE_OF_A_FALSE_FIX = 0.001
@@ -65,9 +65,7 @@ def presence(subject: Subject, failure: Failure) -> Presence:
     if obstacle := next(filter(_is_obstacle, verdicts), None):
         return Presence(UNKNOWN, obstacle)
     other = next((one for one in verdicts if one.finding), None)
-    if other and not _is_gone_beside_a_difference(subject, failure):
-        return Presence(UNKNOWN, other)
-    return Presence(GONE, other or verdicts[0])
+    return _by_repro(subject, failure, other)
 
 
 def _shows(failure: Failure, verdict: Verdict) -> bool:
@@ -82,12 +80,20 @@ def _is_obstacle(verdict: Verdict) -> bool:
     return verdict.finding.kind not in DIFFERENCES if verdict.finding else bool(verdict.cut or verdict.error)
 
 
-def _is_gone_beside_a_difference(subject: Subject, failure: Failure) -> bool:
-    """A difference cannot hide a crash. It can hide another difference, so then the repro must pass."""
-    if failure.symptom.kind not in DIFFERENCES:
-        return True
+def _by_repro(subject: Subject, failure: Failure, other: Verdict | None) -> Presence:
+    """The program no longer shows it, but another difference may now stop the comparison before it."""
+    symptom, gone = failure.symptom, Presence(GONE, other or Verdict())
     if failure.script is None:
-        return False
-    sides = subject.sides(Reduction(failure.program, failure.symptom))
-    endings = (side.run(failure.script) for side in sides.faulty)
-    return all(ended is not None and ended.status == 0 for ended in endings)
+        # Another version of CPython always runs a program to its end, so it hides no crash.
+        hides_nothing = other and other.finding and other.finding.kind == VERSION_DIFFERENCE != symptom.kind
+        return gone if not other or hides_nothing else Presence(UNKNOWN, other)
+    sides = subject.sides(Reduction(failure.program, symptom))
+    endings = [ended for side in sides.faulty if (ended := side.run(failure.script))]
+    if symptom.kind not in DIFFERENCES:
+        is_shown = any(subject.fails_alike(ended, symptom) for ended in endings)
+        return Presence(PRESENT, Verdict(symptom)) if is_shown else gone
+    if all(ended.status == 0 for ended in endings):
+        return gone
+    return Presence(
+        UNKNOWN, other or Verdict(cut=Cut("not-compared", "its program passes, but not its repro"))
+    )

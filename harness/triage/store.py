@@ -92,6 +92,7 @@ class Store:
         if now.status == GONE and not record.fixed:
             self._reopen_variants(finding, inbox)
         symptom = now.verdict.finding if now.status == PRESENT else None
+        symptom = symptom if symptom and symptom.signature else None  # Only its repro has shown it.
         finding.update(
             replace(
                 record,
