@@ -51,7 +51,9 @@ class Together:
 def triage(scratch: Scratch, target: Target, seed: int, seconds: float) -> Triaged:
     scratch.build(target.checker, *target.fuzzers(), *TOOLS)
     with tempfile.TemporaryDirectory(prefix="objfuzz-triage-") as folder:
-        summary = _fuzz(scratch, Path(folder), [*target.flags, "--no-seeds", "--seed", str(seed)], seconds)
+        _fuzz(scratch, Path(folder), [*target.flags, "--no-seeds", "--seed", str(seed)], _FOR_EVER, seconds)
+        command = [str(scratch.root / "objfuzz"), "triage", "campaign", "--jobs", "1", "--json"]
+        summary = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
         caused = [
             one for one in summary["findings"] if not target.check(scratch.pristine, Path(one["program"]))
         ]

@@ -152,7 +152,7 @@ def _parse_arguments() -> argparse.Namespace:
         "--sanitizers", nargs="+", choices=SANITIZERS, default=["all"], help="one run for each (default: all)"
     )
     add("--replays", type=int, default=0, metavar="N", help="replay each find so often (default: 0)")
-    add("--triage", type=_seconds, metavar="S", help="instead, run `objfuzz fuzz` so long and count findings")
+    add("--triage", type=_seconds, metavar="S", help="instead, count the findings of S CPU seconds of `fuzz`")
     add("--together", type=int, metavar="N", help="instead, run a campaign on N faults at once for each seed")
     add("--json", action="store_true", help="print one JSON document, and the rows on standard error")
     return parser.parse_args()
