@@ -36,8 +36,9 @@ typedef struct ObjTablePlace {
  * its address, and one that is rebuilt at the same size alternates between two. */
 ObjTablePlace obj_table_new_place(bool alternate);
 
-/* For two tables of one size. A host that decides addresses also decides whether a new table got the old
- * one's. */
+/* For two tables of one size. Whether a new table gets the old one's address is up to CPython's allocator, so
+ * no program may rely on it. A host that chooses addresses gives different ones from run to run to find such
+ * programs, and one bit of one of those addresses then picks the answer here. */
 static inline bool obj_table_has_moved(ObjTablePlace before, ObjTablePlace now) {
     if (before.serial == now.serial)
         return false;
