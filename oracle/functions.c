@@ -164,7 +164,9 @@ ObjRef oracle_function_new(const ObjFunctionParts *parts) {
 }
 
 ObjRef oracle_call_keywords_consuming(ObjRef function, ObjRef *args, ObjSize count, Obj *names) {
+    Py_XINCREF(names); /* The caller may let go of them during a key's `__eq__`. */
     _PyInterpreterFrame *frame = push_frame(function, args, (size_t)count, names);
+    Py_XDECREF(names);
     return frame ? _PyEval_EvalFrameDefault(PyThreadState_Get(), frame, 0) : NULL;
 }
 

@@ -130,16 +130,14 @@ static ObjRef call_function_unpacked(const Node *node, ObjRef function, ObjRef t
     }
     Packing packing = {.function = function, .positional = tuple, .keywords = keywords},
             *outer = this_thread.packing;
-    ObjRef names = NULL; /* A key's `__eq__` may enter the function while binding still reads these. */
     if (ok)
-        ok = values_to_tuple(&keys, &names);
+        ok = values_to_tuple(&keys, &packing.names);
     else
         obj_raise(&obj_exc_TypeError, "keywords must be strings");
     values_release(&keys);
     this_thread.packing = &packing;
-    ObjRef result = call_with_values(node, function, NULL, &args, names, ok);
+    ObjRef result = call_with_values(node, function, NULL, &args, packing.names, ok);
     this_thread.packing = outer;
-    obj_xdecref(names);
     release_packing(&packing);
     return result;
 }

@@ -196,6 +196,7 @@ static bool admit(const Scope *scope, Obj *const *args) {
 
 OUT_OF_LINE static void release_packing(Packing *packing) {
     packing->function = NULL;
+    obj_clear(&packing->names);
     obj_clear(&packing->positional);
     obj_clear(&packing->keywords);
 }

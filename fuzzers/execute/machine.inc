@@ -78,7 +78,7 @@ static struct Machine {
 /* What a call with `*` or `**` holds until the function has bound its arguments, or has failed to. */
 typedef struct Packing {
     const Obj *function;
-    ObjRef positional, keywords;
+    ObjRef names, positional, keywords;
 } Packing;
 
 /* What each thread has for itself. */
@@ -91,7 +91,6 @@ static PER_THREAD struct ThreadState {
     bool sheltered;     /* the executor is allocating for itself, and must not be refused */
     bool exiting;
 } this_thread;
-#define strand this_thread
 
 static Meaning word_meanings[WORD_COUNT];
 

@@ -89,6 +89,14 @@ class Name(str):
 attempt(lambda: compares(**{Name("self"): 1}))
 
 
+class Key(str):
+    def __del__(self):
+        print("del key")
+
+
+drops(0, **{Key("c"): 1})
+
+
 class Meta(type):
     @classmethod
     def __prepare__(cls, name, bases, **keywords):
