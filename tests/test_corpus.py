@@ -23,14 +23,14 @@ CPYTHON_ONLY = {"__del__", "gc", "getweakrefcount", "getweakrefs", "refcount"}
 
 
 def faults_of_form(script):
-    rule, lines = script.case, script.source.splitlines()
+    case, lines = script.case, script.source.splitlines()
     checks = {
-        "the rule is one sentence": rule.rule.endswith(".") and not re.search(r";|\w\. ", rule.title),
+        "the rule is one sentence": case.rule.endswith(".") and not re.search(r";|\w\. ", case.rule),
         "the rule fits a line": len(lines[0]) <= LONGEST_RULE,
         "it is short": len(lines) - 2 <= LONGEST_SCRIPT,
         "its name starts with an area": script.case.area != suite.OTHER_AREA,
-        "its section is listed": not rule.section or sections.address(rule.section),
-        "only a language script has remarks": rule.section or "##" not in script.source,
+        "its section is listed": not case.section or sections.address(case.section),
+        "only a language script has remarks": case.section or "##" not in script.source,
     }
     return [name for name, holds in checks.items() if not holds]
 

@@ -134,7 +134,7 @@ static _Noreturn void reduce_in_child(Child *child, const Sides *sides, const Bu
     buffer_bytes(&reduced, encoded->data, encoded->size);
     judge_program(&judge, reduced.data, reduced.size);
     if (judge.verdict.kind == FINDING_MISMATCH)
-        shrink_finding(&judge, &reduced, true, send_progress, child);
+        shrink_finding(&judge, &reduced, false, send_progress, child);
     _exit(0);
 }
 

@@ -1,6 +1,7 @@
 #include "fuzzers/triage/shrink.h"
 
 #include "fuzzers/program/codec.h"
+#include "fuzzers/program/text.h"
 #include "fuzzers/reduce/reduce.h"
 #include "fuzzers/reduce/restate.h"
 
@@ -45,11 +46,26 @@ static bool is_unsafety(FindingKind kind) {
     return kind == FINDING_CRASH || kind == FINDING_INVARIANT || kind == FINDING_LEAK;
 }
 
+/* The hashes of the programs that had no finding. A second reduction would try most of them again. */
+static Buffer sound_programs;
+
+static bool has_finding(Judge *judge, const void *data, size_t size) {
+    uint64_t hash = hash_bytes(data, size);
+    for (size_t at = 0; at < sound_programs.size; at += sizeof hash)
+        if (memcmp(sound_programs.data + at, &hash, sizeof hash) == 0)
+            return false;
+    judge_program(judge, data, size);
+    if (!judge->verdict.kind)
+        buffer_bytes(&sound_programs, &hash, sizeof hash);
+    return judge->verdict.kind != FINDING_NONE;
+}
+
 static bool meets(const void *data, size_t size, const Goal *goal) {
-    judge_program(goal->judge, data, size);
+    if (!has_finding(goal->judge, data, size))
+        return false;
     const Diagnosis *diagnosis = &goal->judge->diagnosis;
     FindingKind kind = goal->judge->verdict.kind;
-    if (!kind || (!goal->may_fail && fails_on_cpython(&goal->judge->verdict)))
+    if (!goal->may_fail && fails_on_cpython(&goal->judge->verdict))
         return false;
     if (goal->symptom)
         return strcmp(diagnosis->symptom.data, goal->symptom) == 0;
@@ -133,6 +149,8 @@ static void restate(Buffer *reduced, Goal *goal) {
         program_reduce(&smallest, is_progress, &its_own);
         if (program_keeps_substance(&restated, &smallest)) {
             copy_bytes(reduced, &smallest);
+            its_own.progress = goal->progress;
+            its_own.progress_context = goal->progress_context;
             *goal = its_own;
             return;
         }
@@ -140,8 +158,8 @@ static void restate(Buffer *reduced, Goal *goal) {
     }
 }
 
-void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
-                    void *context) {
+static void shrink(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
+                   void *context) {
     static Buffer reduced, symptom;
     Goal goal = goal_of(judge, keeps_symptom ? &symptom : NULL);
     goal.progress = progress;
@@ -162,8 +180,22 @@ void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkPro
     judge->sides = careful;
     if (judge->set_hurry)
         judge->set_hurry(false);
-    if (meets(reduced.data, reduced.size, &goal))
+    if (is_kept(reduced.data, reduced.size, &goal))
         copy_bytes(encoded, &reduced);
     else
         judge_program(judge, encoded->data, encoded->size);
+}
+
+/* Hangs and races are too slow for it, and with another version nearly every program differs in some way. */
+static bool has_root_to_find(const Judge *judge) {
+    return judge->verdict.kind && !judge->diagnosis.is_hang &&
+           strcmp(judge->program->schedule->text, "free") != 0 &&
+           !(judge->sides.other_version && judge->verdict.kind == FINDING_MISMATCH);
+}
+
+void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
+                    void *context) {
+    shrink(judge, encoded, true, progress, context);
+    if (!keeps_symptom && has_root_to_find(judge))
+        shrink(judge, encoded, false, progress, context);
 }

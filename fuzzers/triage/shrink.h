@@ -8,7 +8,8 @@
 typedef void ShrinkProgress(const Judge *judge, const void *data, size_t size, void *context);
 
 /* Reduces the program in which the judge has just found something, and leaves the verdict on the result.
- * Unless it keeps the symptom, any finding on the same side that is no less severe will do. */
+ * Unless it keeps the symptom, it then goes on to any smaller finding that is no less severe, since a program
+ * has the cause of the smallest failure in it. */
 void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
                     void *context);
 

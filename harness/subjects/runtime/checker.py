@@ -100,14 +100,12 @@ class Checker:
             raise UserError(f"objfuzz-check failed: {ended.complaint}")
         return [dict(json.loads(line)) for line in ended.stdout.splitlines()]
 
-    def reduce(
-        self, program: bytes, target: str, seconds: float | None = None, *, to_any: bool = False
-    ) -> Reduction | None:
-        """The smallest program that there is time for with the same symptom, or with any as severe."""
+    def reduce(self, program: bytes, target: str, seconds: float | None = None) -> Reduction | None:
+        """The smallest failure in the program that there is time to find."""
         checker = self._in_mode(programs.schedule(program))
         with programs.as_files(program) as (path,):
             reduced = path.with_name("reduced")
-            ended = checker._run(["reduce", *(["--any"] if to_any else []), path, reduced], target, seconds)
+            ended = checker._run(["reduce", "--any", path, reduced], target, seconds)
             if not reduced.exists():
                 return None
             smallest = reduced.read_bytes()

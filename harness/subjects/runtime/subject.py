@@ -113,20 +113,8 @@ class RuntimeSubject(Subject):
         return script.stem if is_own and script.stem in self.checker.known else None
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
-        for target in dict.fromkeys([self.target, INVARIANTS]):
-            if reduction := self.checker.reduce(program, target, seconds):
-                if not self.reduces_to_root(reduction):
-                    return reduction
-                root = self.checker.reduce(reduction.program, target, seconds, to_any=True)
-                return root if root and root.is_complete else reduction
-        return None
-
-    def reduces_to_root(self, reduction: Reduction) -> bool:
-        """Whether a part of the program that still fails, in whatever way, is taken for the same cause."""
-        is_cheap = programs.schedule(reduction.program) != threads.FREE and not reduction.symptom.is_hang
-        return (
-            reduction.is_complete and is_cheap and (self.oracle.is_pinned or not reduction.symptom.category)
-        )
+        targets = dict.fromkeys([self.target, INVARIANTS])
+        return next(filter(None, (self.checker.reduce(program, target, seconds) for target in targets)), None)
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
         if self.oracle != PINNED or self.checker.mode:
