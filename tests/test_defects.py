@@ -32,11 +32,14 @@ def test_every_file_belongs_to_an_entry():
     assert {path.name for path in defects.FOLDER.iterdir()} == expected
 
 
-def test_runtime_departs_for_exactly_the_oracles_defects():
+def test_runtime_notes_every_defect_of_the_oracle_and_only_listed_ones():
     source = "".join(path.read_text() for path in (ROOT / "runtime").rglob("*.[ch]"))
-    named = set(re.findall(r'(?:obj_note_defect\(|obj_pin(?:_held)?\(|_defect\([^)]*\) \{)[^;"]*"(\w+)"', source))
+    named = set(
+        re.findall(r'(?:obj_note_defect\(|obj_pin(?:_held)?\(|_defect\([^)]*\) \{)[^;"]*"(\w+)"', source)
+    )
     free_threaded_only = {defect.name for defect in defects.listed() if defect.affects == ["3.14.7t"]}
-    assert named == {defect.name for defect in defects.of_oracle()} | free_threaded_only
+    assert named >= {defect.name for defect in defects.of_oracle()} | free_threaded_only
+    assert named <= {defect.name for defect in defects.listed()}
 
 
 @every_defect

@@ -1,6 +1,5 @@
 """A user's own CPython. Our runtime is its reference, and the pinned CPython gives a second opinion."""
 
-import ast
 import contextlib
 import hashlib
 import tempfile
@@ -8,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.program.lifted import Script, guarded, statements
+from harness.program.lifted import Script
 from harness.subjects.cpython import crashes, known_defects, versions
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.interface import Profile, Remarks, Sides
@@ -130,8 +129,7 @@ class CPythonSubject(RuntimeSubject):
         yield from super().repro_candidates(reduction, sides)
         if reduction.symptom.kind == crashes.KIND and not reduction.symptom.is_hang:
             with contextlib.suppress(SyntaxError, RecursionError):
-                script = Script.of(reduction.program).quiet().rewritten(_EmptyFreeLists())
-                yield script.with_body([*map(guarded, script.body), *statements("gc.collect()")]).source()
+                yield from (script.source() for script in crashes.closer_looks(Script.of(reduction.program)))
 
     def review(self) -> Remarks:
         """No known defect can be stale, since each was seen on this build."""
@@ -151,15 +149,6 @@ class CPythonSubject(RuntimeSubject):
             )
         json = {**usual.json, "oracle_coverage": is_guided, "unexamined_differences": unexamined}
         return replace(usual, lines=lines, json=json)
-
-
-class _EmptyFreeLists(ast.NodeTransformer):
-    """A script has CPython's free lists open, where a dead dict looks alive until a collection."""
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        self.generic_visit(node)
-        node.body = [ast.Try(node.body, finalbody=statements("gc.collect()"))]
-        return node
 
 
 def _is_mismatch(symptom: Symptom | None) -> bool:
