@@ -99,6 +99,10 @@ class Subject(abc.ABC):
     @abc.abstractmethod
     def check_script(self, path: Path) -> Verdict: ...
 
+    def check_variant(self, path: Path, original: Path) -> Verdict:
+        """Checks a script that was made by editing the user's. No edit may be able to do harm."""
+        return self.check_script(path)
+
     @abc.abstractmethod
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         """The smallest program with the same cause that there is CPU time for. None if it does not fail."""

@@ -99,11 +99,13 @@ def _reduced_script(subject: Subject, file: Path, symptom: Symptom) -> bytes:
 
         def still_fails(source: bytes) -> bool:
             (path := Path(folder, file.name)).write_bytes(source)
-            now = subject.check_script(path).finding
+            now = subject.check_variant(path, file).finding
             return now is not None and now.is_like(symptom)
 
         if not still_fails(source := programs.read(file)):
-            raise UserError(f"{file}: it fails only in its own folder, or only sometimes")
+            raise UserError(
+                f"{file}: it fails only sometimes, or only where it can write files or start programs"
+            )
         return reduce_script(source, still_fails, None)
 
 
