@@ -36,8 +36,7 @@ enum {
 #define HAS(fault) ((int)FAULT == (int)(fault))
 
 typedef struct {
-    PyObject_HEAD
-    PyObject *items; /* a list, or NULL before __init__ */
+    PyObject_HEAD PyObject *items; /* a list, or NULL before __init__ */
     PyObject *tag;
     PyObject *weak_references;
     char *bytes;
@@ -92,9 +91,7 @@ static int box_break_cycles(PyObject *self) {
 static void box_dealloc(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
     PyObject_GC_UnTrack(self);
-    Py_TRASHCAN_BEGIN(self, box_dealloc)
-    if (!HAS(WEAK_REFERENCES_LEFT))
-        PyObject_ClearWeakRefs(self);
+    Py_TRASHCAN_BEGIN(self, box_dealloc) if (!HAS(WEAK_REFERENCES_LEFT)) PyObject_ClearWeakRefs(self);
     box_break_cycles(self);
     PyMem_Free(BOX(self)->bytes);
     type->tp_free(self);
@@ -259,18 +256,12 @@ static PyMethodDef methods[] = {{"add", box_add, METH_O},
 static PyGetSetDef attributes[] = {{"tag", box_get_tag, box_set_tag}, {0}};
 static PyMemberDef members[] = {
     {"__weaklistoffset__", Py_T_PYSSIZET, offsetof(Box, weak_references), Py_READONLY}, {0}};
-static PyType_Slot slots[] = {{Py_tp_new, box_new},
-                              {Py_tp_init, box_init},
-                              {Py_tp_traverse, box_traverse},
-                              {Py_tp_clear, box_break_cycles},
-                              {Py_tp_dealloc, box_dealloc},
-                              {Py_tp_richcompare, box_compare},
-                              {Py_tp_hash, box_hash},
-                              {Py_sq_length, box_length},
-                              {Py_tp_methods, methods},
-                              {Py_tp_getset, attributes},
-                              {Py_tp_members, members},
-                              {0}};
+static PyType_Slot slots[] = {{Py_tp_new, box_new},           {Py_tp_init, box_init},
+                              {Py_tp_traverse, box_traverse}, {Py_tp_clear, box_break_cycles},
+                              {Py_tp_dealloc, box_dealloc},   {Py_tp_richcompare, box_compare},
+                              {Py_tp_hash, box_hash},         {Py_sq_length, box_length},
+                              {Py_tp_methods, methods},       {Py_tp_getset, attributes},
+                              {Py_tp_members, members},       {0}};
 
 PyMODINIT_FUNC PyInit_planted(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "planted"};

@@ -203,13 +203,14 @@ static void attack_example(Entry *entry, unsigned choice) {
     } else if (choice < 70) {
         if (attempt(&draft, WAY_CALL))
             attempt_counts(&draft, true);
-    } else if (choice < 82) {
+    } else if (choice < 84) {
         close_cycles(&draft);
-    } else if (choice < 90) {
-        if (entry->mutates || entry->kind == ENTRY_FUNCTION || choice == 89)
+    } else if (choice < 93) {
+        if (entry->mutates || entry->kind == ENTRY_FUNCTION || choice == 92)
             test_laws(&draft);
     } else if (choice < 99) {
-        if (entry->is_native && attempt(&draft, WAY_CALL) && !seen.steps[seen.step_count - 1].has_raised)
+        if (entry->is_native && attempt(&draft, WAY_CALL) && !seen.visit_count &&
+            !seen.steps[seen.step_count - 1].has_raised)
             attempt_allocations(&draft);
     } else if (entry->kind == ENTRY_FUNCTION && entry->type) {
         build_chain(&draft);

@@ -106,7 +106,9 @@ void worker_exit(void) {
 static void put_in_inbox(const Input *input) {
     static Buffer path;
     char name[64];
-    snprintf(name, sizeof name, "%s-%016llx", check_kinds[channel->fault.check],
+    /* Triage takes the kinds in order, and these findings can wait for the last. */
+    bool is_lesser = channel->fault.cause == CAUSE_ALLOCATION;
+    snprintf(name, sizeof name, "%s-%016llx", check_kinds[is_lesser ? CHECK_TWIN : channel->fault.check],
              (unsigned long long)hash_bytes(input->bytes, input->size));
     joined(&path, "OBJFUZZ_INBOX", name);
     size_t stem = path.size;
@@ -123,7 +125,8 @@ static void hand_over_fault(void) {
     json_int_t count = tally(hits, quick_key(&channel->fault));
     bool is_sent = json_object_get(sent, quick_key(&channel->fault));
     /* Later programs give triage another chance of a short repro, or show a second bug. */
-    if (is_sent ? count != 8 : count > CONFIRMATIONS_A_KEY && count & (count - 1))
+    if (is_sent ? count != 8 || channel->fault.cause == CAUSE_ALLOCATION
+                : count > CONFIRMATIONS_A_KEY && count & (count - 1))
         return;
     input = channel->running;
     if (!host_check_afresh(input.bytes, input.size, channel->fault.check)) {

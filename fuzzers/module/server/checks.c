@@ -135,6 +135,13 @@ static bool blame_leak(const Repeated *repeated) {
     if ((!is_cycle && (!last->entry || (!last->entry->is_native && !last->entry->type))) ||
         !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
         return false;
+    const Node *statement = repeated->program->body->child,
+               *closing = node_child(repeated->program->body, seen.step_count - 1);
+    for (const Step *step = seen.steps; is_cycle && step < last; step++, statement = statement->next)
+        if (step->result && name_bound_by(statement) && mentions(closing, name_bound_by(statement))) {
+            snprintf(seen.fault.blamed, sizeof seen.fault.blamed, "cycle(%s)", step->result->name);
+            memcpy(seen.fault.running, seen.fault.blamed, sizeof seen.fault.running);
+        }
     if (repeated->counted != BLOCKS)
         snprintf(seen.fault.counted, sizeof seen.fault.counted, "%s",
                  PyUnicode_AsUTF8(PyTuple_GET_ITEM(PyList_GET_ITEM(lasting, repeated->counted), 0)));

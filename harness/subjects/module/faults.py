@@ -123,13 +123,14 @@ class Fault:
             return f"after {self.blamed}, {self.running} crashes{where}"
         if self.check == "memory" and self.cause == "depth":
             return f"a long chain of {self.owner} crashes"
-        detail = re.sub(r" at 0x\w+", "", self.detail)[:_LONGEST_DETAIL]
+        detail = re.sub(r" at 0x\w+|(?<!\w)/\S*/", "", self.detail)[:_LONGEST_DETAIL]
+        death = "overflows the stack" if self.is_overflow else "crashes"
+        loss = f"moves the count of {self.counted}" if self.counted else "leaks memory"
         return {
-            "memory": f"{self.blamed} {'overflows the stack' if self.is_overflow else 'crashes'}{circumstance}{where}",
-            "errors": f"{self.blamed} raises SystemError{circumstance}: {detail}",
+            "memory": f"{self.blamed} {death}{circumstance}{where}",
+            "errors": f"{self.blamed} leads to SystemError{circumstance}: {detail}",
             "swallowed": f"{self.blamed} swallows a KeyboardInterrupt from {self._hook_name()}",
-            "counts": f"{self.blamed} {f'moves the count of {self.counted}' if self.counted else 'leaks memory'}"
-            f"{circumstance}",
+            "counts": f"{self.blamed} {loss}{circumstance}",
             "collection": f"a cycle through {self.owner or self.blamed} is never collected",
             "laws": f"{self.owner}: {detail}",
             "twin": f"{self.blamed} differs from its twin",
@@ -140,7 +141,7 @@ class Fault:
 
 
 def _in_extensions(raw: str, named: str) -> list[Frame]:
-    """The frames of the first stack that are in an extension module, which only the raw report says of all."""
+    """The frames of the first stack that are in an extension module. Only the raw report names each file."""
     raw_stack, named_stack = (re.search(r"(^ *#\d+ .*\n)+", log, re.MULTILINE) for log in (raw, named))
     if not raw_stack or not named_stack:
         return []

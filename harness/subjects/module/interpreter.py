@@ -72,6 +72,7 @@ class Interpreter:
             "PYTHONMALLOC": self.allocator,
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
+            "RUST_BACKTRACE": "0",  # A panic that becomes an exception would print one, which takes long.
             # A forked runner would wait for ever for a library's pool of threads.
             "OMP_NUM_THREADS": "1",
             "OPENBLAS_NUM_THREADS": "1",

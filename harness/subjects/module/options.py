@@ -12,8 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--module",
         metavar="NAME[,NAME...]",
-        help="fuzz the C types and functions of these modules, packages or single types, in one CPython alone; "
-        "`stdlib` means those of the standard library",
+        help="fuzz the C types and functions of these modules, packages or single types, in one CPython "
+        "alone; `stdlib` means those of the standard library",
     )
     parser.add_argument(
         "--twin", metavar="MODULE", help="with --module: its pure-Python version, to compare with"
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         action="append",
         metavar="DIR",
-        help="with --module: a folder to import from (default: PYTHONPATH, and this folder if the module is in it)",
+        help="with --module: a folder to import from (default: PYTHONPATH and the current one)",
     )
 
 

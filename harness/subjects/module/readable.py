@@ -1,4 +1,4 @@
-"""Rewrites a lifted program as a person would have written it. Each rewrite keeps its meaning, or nearly so."""
+"""Rewrites a lifted program as a person would write it. Each rewrite keeps its meaning, or nearly so."""
 
 import ast
 import re
@@ -107,6 +107,14 @@ class Turns(ast.NodeTransformer):
                 )
                 return ast.Call(ast.Name("next"), [ast.Name(name), ast.Constant(0)])
         return self.generic_visit(node)
+
+
+class ListSubclass(ast.NodeTransformer):
+    """`[x]` becomes `List([x])`."""
+
+    def visit_List(self, node: ast.List) -> ast.AST:
+        self.generic_visit(node)
+        return ast.Call(ast.Name("List"), [node])
 
 
 def with_plain_names(source: str) -> str:

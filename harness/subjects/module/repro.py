@@ -1,4 +1,4 @@
-"""Scripts that show a fault with no objfuzz. Each exits 0 once it is fixed, even if the fix raises an exception."""
+"""Scripts that show a fault with no objfuzz. Each exits 0 once it is fixed, even if the fix raises."""
 
 import ast
 import copy
@@ -91,13 +91,23 @@ def _with_collections(script: _Script) -> _Script:
     )
 
 
+def _with_subclass_of_list(script: _Script) -> _Script:
+    """Its instances never go on a free list."""
+
+    def rewritten(source: str) -> str:
+        return ast.unparse(readable.ListSubclass().visit(ast.parse(source))).replace("\n\n", "\n")
+
+    definitions = _joined("class List(list):\n    pass", rewritten(script.definitions))
+    return replace(script, definitions=definitions, statements=[*map(rewritten, script.statements)])
+
+
 def _teardown(script: _Script) -> list[str]:
     names = dict.fromkeys(re.findall(r"\b[vKf]\d+\b", _joined(script.definitions, *script.statements)))
     return [" = ".join([*names, "None"]), "gc.collect()"]
 
 
 def _crashes(script: _Script) -> Iterator[str]:
-    for variant in (script, _with_collections(script)):
+    for variant in (script, _with_collections(script), _with_subclass_of_list(script)):
         plain = _joined(variant.definitions, variant.guarded(variant.statements))
         yield plain
         if f"{_LARGE}" in plain:
@@ -201,7 +211,8 @@ def _standing_alone(body: str, imports: set[str], setup: Path | None) -> bytes:
                 copies.append(ast.unparse(ast.parse(file.read())))
     text = _joined(*dict.fromkeys(copies), _OWN_MODULES.sub(r"\2", readable.with_plain_names(body)))
     imports |= {"gc", "sys", "weakref", "_testcapi"}
-    needed = sorted(name for name in imports if re.search(rf"(?<![\w.]){re.escape(name)}[.)]", text))
+    used = {name for name in imports if re.search(rf"(?<![\w.]){re.escape(name)}[.)]", text)}
+    needed = sorted(name for name in used if not any(other.startswith(f"{name}.") for other in used))
     return _joined(f"import {', '.join(needed)}" if needed else "", f"{text}\n").encode()
 
 

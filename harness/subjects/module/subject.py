@@ -27,7 +27,7 @@ from harness.subjects.module.interpreter import CHECKER, HOST, INSIDE, Interpret
 from harness.subjects.module.reach import Reach
 from harness.subjects.stacks import read_stacks
 from harness.subjects.totals import Totals
-from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
 from harness.system import build, processes
 from harness.system.errors import UserError
 from harness.system.files import from_json
@@ -36,6 +36,7 @@ from harness.system.processes import Ended
 _AFL_MUTATOR = build.BUILD / "afl/mutator.so"
 _RUNS_A_SECOND = 100  # that a reduction may count on
 _MOST_RUNS = 2500
+_SECONDS_TO_CONFIRM = 25
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class ModuleSubject(Subject):
         self._names, self._interpreter, self._twin, self._setup = names, interpreter, twin, setup
         self._installed: _Installed | None = None
         self._faults: dict[bytes, Fault] = {}  # of reduced programs
-        self._unshown: set[bytes] = set()  # programs whose fault no script shows
+        self._reductions: dict[bytes, Reduction | None] = {}
         oracle = interpreter.oracle
         self.name = f"{', '.join(names)} on {oracle.name}"
         self.compares = twin is not None
@@ -135,13 +136,15 @@ class ModuleSubject(Subject):
         ]
 
     def _verdict(self, program: bytes, answer: _Answer) -> Verdict:
-        if not answer.fault or program in self._unshown:
+        if not answer.fault:
             stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
             return Verdict(cut=stopped if answer.was_cut else None, ops=answer.ops)
         if self._is_foreign(answer.fault):
             return Verdict(
                 cut=Cut(KNOWN_DEFECT, "CPython itself fails when an allocation does"), ops=answer.ops
             )
+        if not _speaks_for_itself(answer.fault) and not self.reduce(program, _SECONDS_TO_CONFIRM):
+            return Verdict(cut=Cut(UNSUPPORTED, "no plain script shows the fault"), ops=answer.ops)
         return Verdict(answer.fault.symptom, ops=answer.ops)
 
     def _is_foreign(self, fault: Fault) -> bool:
@@ -169,31 +172,29 @@ class ModuleSubject(Subject):
         return Verdict(cut=Cut(NO_CRASH, "it exited 0"))
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+        if program not in self._reductions:
+            reduction = self._reductions[program] = self._reduce(program, seconds)
+            if reduction and reduction.is_complete:
+                self._reductions[reduction.program] = reduction
+        return self._reductions[program]
+
+    def _reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
             path = Path(folder, "program")
             path.write_bytes(program)
             runs = _MOST_RUNS if seconds is None else int(seconds * _RUNS_A_SECOND)
             answer = from_json(_Answer, json.loads(self._ask("reduce", path, str(runs))))
             reduced = path.read_bytes()
-        if not answer.fault:
+        if not answer.fault or self._is_foreign(answer.fault):
             return None
         reduction = Reduction(reduced, answer.fault.symptom, answer.is_complete)
         self._faults[reduced] = answer.fault
-        # A crash speaks for itself. Anything else counts only if a plain script shows it too.
-        is_sure = answer.fault.kind == "crash" and answer.fault.cause not in ("allocation", "depth")
-        if self._is_foreign(answer.fault) or not (
-            (is_sure and not answer.fault.is_overflow) or self._is_shown(reduction)
-        ):
-            self._unshown.add(program)
-            return None
-        return reduction
+        return reduction if _speaks_for_itself(answer.fault) or self._is_shown(reduction) else None
 
     def _is_shown(self, reduction: Reduction) -> bool:
         sides = self.sides(reduction)
-        for source in self.repro_candidates(reduction, sides):
-            if (ended := sides.faulty[-1].run(source)) and self.fails_alike(ended, reduction.symptom):
-                return True
-        return False
+        runs = (sides.faulty[-1].run(source) for source in self.repro_candidates(reduction, sides))
+        return any(ended and self.fails_alike(ended, reduction.symptom) for ended in runs)
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
         return next(
@@ -224,10 +225,8 @@ class ModuleSubject(Subject):
         if symptom.kind == "crash" or ended.limit:
             return symptom.is_shown_by(ended)
         if symptom.signature.startswith("errors"):
-            return (
-                ended.complaint.startswith("SystemError")
-                or "SystemError" in ended.stderr
-                and ended.status < 0
+            return ended.status != 0 and "SystemError" in (
+                ended.stderr if ended.status < 0 else ended.complaint
             )
         return ended.status == 1 and ended.complaint.startswith("AssertionError")
 
@@ -260,6 +259,11 @@ class ModuleSubject(Subject):
         if not knowledge.exists():
             return Remarks()
         return from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
+
+
+def _speaks_for_itself(fault: Fault) -> bool:
+    """Any other fault may be of our own making, so it counts only if a plain script shows it too."""
+    return fault.kind == "crash" and fault.cause not in ("allocation", "depth") and not fault.is_overflow
 
 
 def _is_same(one: Symptom, other: Symptom) -> bool:

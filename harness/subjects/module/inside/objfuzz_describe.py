@@ -1,4 +1,4 @@
-"""Tells the server which types and functions are the subject's, and how each is called. It calls none of them."""
+"""Tells the server which types and functions are the subject's, and how to call them. It calls none."""
 
 import builtins
 import gc
@@ -71,8 +71,8 @@ def _is_native_module(module: types.ModuleType) -> bool:
 
 
 def _is_native_callable(value: object) -> bool:
-    if type(value) in (staticmethod, classmethod):
-        value = getattr(value, "__func__")
+    if type(value) is staticmethod or type(value) is classmethod:
+        value = value.__func__
     return type(value) in _NATIVE_CALLABLES or type(value).__name__.startswith(_BINDERS_CALLABLES)
 
 
@@ -236,7 +236,10 @@ class Subject:
             for name, value in members.items()
             if name not in ("__dict__", "__weakref__") and _is_defined_by(kind, value)
         )
-        return has_code and not is_written_in_python and self._owns_native(kind)
+        is_binders = str(kind.__module__).startswith("_cython") or kind.__name__.startswith(
+            _BINDERS_CALLABLES
+        )
+        return has_code and not is_written_in_python and not is_binders and self._owns_native(kind)
 
     def _owns_type(self, kind: type) -> bool:
         """A Python class counts if the subject's modules derive it from one of its C types."""
@@ -376,7 +379,10 @@ class Subject:
         ]
 
     def settle(self, holders: list[object]) -> int:
-        """Frees all garbage, and counts the references that can be reached from the holders. An empty list gets all objects."""
+        """Frees all garbage, and counts the references that can be reached from the holders.
+
+        An empty list is first filled with all objects.
+        """
         gc.unfreeze()
         gc.collect()
         if not holders:

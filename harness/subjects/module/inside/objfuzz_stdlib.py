@@ -8,7 +8,8 @@ _LEFT_OUT = {
     ),
     "it needs a terminal or a display": "_curses _curses_panel readline _tkinter",
     "it changes the interpreter that runs the programs": (
-        "_elementtree._set_factories sys gc _imp atexit faulthandler _tracemalloc _lsprof _warnings _locale _sysconfig"
+        "sys gc _imp atexit faulthandler _tracemalloc _lsprof _warnings _locale _sysconfig "
+        "_elementtree._set_factories"
     ),
     "it starts threads or interpreters": "_thread _interpreters _interpchannels _interpqueues",
     "its documentation warns that bad data crashes it": "marshal time.pthread_getcpuclockid",

@@ -1,0 +1,195 @@
+"""`--module`: confinement, planted faults, twins, examples, and modules that cannot be used."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import pytest
+
+from bench.planted import SOURCE, compile_extension
+from harness.subjects import selection
+from harness.subjects.interface import GENERATOR
+from harness.system.errors import UserError
+from harness.triage.evidence import Rate
+from harness.triage.repro import find_repro
+
+INTRUDER = SOURCE.with_name("intruder.c")
+MOST_PROGRAMS = 2_000_000  # Each fault is met within some tens of thousands.
+
+
+@pytest.fixture
+def subject_of(oracle_python):
+    def make(name, folder, **flags):
+        subject = selection.choose(
+            Namespace(module=name, module_path=[folder], oracle=oracle_python, **flags)
+        )
+        subject.ensure()
+        return subject
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def correct(tmp_path_factory):
+    return compile_extension(SOURCE, tmp_path_factory.mktemp("correct"))
+
+
+def fuzz(subject, folder, *, until=None, programs=MOST_PROGRAMS):
+    """The candidates by their keys, once a key starts with `until` or that many programs have run."""
+    places = {name: folder / name.lower() for name in ("WORK", "INBOX", "STATE")}
+    for place in places.values():
+        place.mkdir(parents=True)
+    stats = places["STATS"] = folder / "stats"
+    target = subject.fuzz_target(GENERATOR, sanitized=True)
+    settings = {f"OBJFUZZ_{name}": str(place) for name, place in places.items()}
+
+    def candidates():
+        paths = sorted(places["INBOX"].glob("*-" + "[0-9a-f]" * 16))
+        return {path.with_suffix(".signature").read_text(): path.read_bytes() for path in paths}
+
+    def is_done():
+        is_found = until and any(key.startswith(until) for key in candidates())
+        return is_found or (stats.exists() and json.loads(stats.read_text())["programs"] >= programs)
+
+    with subprocess.Popen(target.command, env={**os.environ, **target.environment, **settings}) as worker:
+        try:
+            while not is_done():
+                assert worker.poll() is None
+                time.sleep(0.05)
+        finally:
+            worker.terminate()
+    return candidates()
+
+
+def repro_of(subject, candidates, key):
+    program = next(program for found, program in candidates.items() if found.startswith(key))
+    reduction = subject.reduce(program, 25)
+    repro = find_repro(subject, reduction, Rate())
+    assert repro.is_verified
+    return reduction.symptom, repro.script
+
+
+@pytest.mark.parametrize(
+    ("fault", "key"),
+    [
+        ("BORROWED_ITEM", "memory hook planted.Box.count"),
+        ("STALE_BUFFER", "memory hook planted.Box.holds_byte"),
+        ("NO_INIT", "memory uninitialized planted.Box.__len__"),
+        ("UNCHECKED_ALLOCATION", "memory allocation planted.Box.pair"),
+        ("NULL_WITHOUT_ERROR", "errors call planted.Box.first"),
+        ("SWALLOWED_ERROR", "swallowed call planted.Box.count"),
+        ("LEAK_ON_ERROR", "counts call planted.Box.copies"),
+        ("MISSING_TRAVERSAL", "collection call cycle(planted.Box)"),
+        ("HASH_OF_ADDRESS", "laws call equal_objects_hash_alike(planted.Box)"),
+    ],
+)
+def test_repro_of_a_planted_fault_passes_once_it_is_fixed(fault, key, subject_of, correct, tmp_path):
+    subject = subject_of("planted", compile_extension(SOURCE, tmp_path, f"-DFAULT={fault}"))
+    symptom, script = repro_of(subject, fuzz(subject, tmp_path, until=key), key)
+    assert "planted.Box" in symptom.summary
+    (tmp_path / "repro.py").write_bytes(script)
+    assert subject.check_script(tmp_path / "repro.py").finding
+    assert not subject_of("planted", correct).check_script(tmp_path / "repro.py").finding
+
+
+def test_correct_type_with_a_cache_and_a_registry_gives_no_finding(subject_of, correct, tmp_path):
+    subject = subject_of("planted", correct)
+    programs = list(fuzz(subject, tmp_path, programs=100_000).values())
+    assert not [one.finding.summary for one in subject.check(programs) if one.finding]
+    reach = subject.remarks(None, tmp_path / "state").json["reach"]
+    assert {"planted.Box.register", "planted.Box.cache"} <= set(reach["called"])
+
+
+def test_twin_that_differs_is_reported(subject_of, tmp_path):
+    (compile_extension(SOURCE, tmp_path) / "pure.py").write_text(
+        "import planted\nclass Box(planted.Box):\n    def cache(self):\n        return b'another entry'\n"
+    )
+    subject, key = subject_of("planted", tmp_path, twin="pure"), "twin call planted.Box.cache"
+    symptom, _ = repro_of(subject, fuzz(subject, tmp_path, until=key), key)
+    assert (symptom.runtime, symptom.oracle) == ("b'an entry'", "b'another entry'")
+
+
+def test_setup_makes_a_type_that_guessing_cannot(subject_of, tmp_path):
+    compile_extension(SOURCE, tmp_path, "-DFAULT=NULL_WITHOUT_ERROR")
+    (tmp_path / "hidden").mkdir()
+    (tmp_path / "planted.so").rename(tmp_path / "hidden/planted.so")
+    (tmp_path / "hidden/__init__.py").write_text(
+        "from . import planted\n_box = planted.Box\ndel planted.Box\n"
+    )
+    setup = tmp_path / "examples.py"
+    setup.write_bytes("\ufeffimport hidden\r\ndef example():\r\n\treturn hidden._box()\r\n".encode())
+    subject, key = subject_of("hidden", tmp_path, setup=setup), "errors call planted.Box.first"
+    _, script = repro_of(subject, fuzz(subject, tmp_path, until=key), key)
+    assert b"def example" in script
+
+
+@pytest.mark.parametrize("engine", ["libfuzzer", "afl"])
+def test_campaign_is_confined_and_outlives_calls_that_exit_or_block(engine, objfuzz, tmp_path):
+    compile_extension(INTRUDER, tmp_path)
+    file = tmp_path / "precious"
+    file.write_text("kept")
+    mode = file.stat().st_mode
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander,
+    ):
+        targets = {"FILE": file, "NEW_FILE": tmp_path / "new", "PORT": listener.getsockname()[1]}
+        targets["PROCESS"] = bystander.pid
+        environment = {f"TARGET_{name}": str(value) for name, value in targets.items()} | {"VIRTUAL_ENV": ""}
+        flags = ["fuzz", "--module=intruder", f"--engine={engine}", "--jobs=1", "--json"]
+        for seconds in (2, 10, 60):  # The campaign resumes, so a loaded machine only takes longer.
+            summary = json.loads(objfuzz(*flags, f"--time={seconds}", env=environment).stdout)
+            if summary["findings"] and "intruder.intrude" in summary["reach"]["called"]:
+                break
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+        assert bystander.poll() is None
+        bystander.send_signal(signal.SIGKILL)
+    assert (file.read_text(), file.stat().st_mode, file.stat().st_nlink) == ("kept", mode, 1)
+    assert not (tmp_path / "new").exists()
+    assert [finding["summary"].split()[0] for finding in summary["findings"]] == [
+        "intruder.intrude_and_crash"
+    ]
+    assert {"intruder.leave", "intruder.block", "intruder.spin"} <= set(summary["reach"]["not_called"])
+
+
+def test_confined_script_can_change_only_its_scratch_folder(tool, oracle_python, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    script = """if True:
+        import os, socket, sys
+        open("inside", "w").close()
+        for act in (lambda: open("../outside", "w"), socket.socket, os.fork, lambda: os.kill(os.getppid(), 0),
+                    lambda: os.execv(sys.executable, ["python", "-c", ""])):
+            try:
+                act()
+            except PermissionError:
+                print("refused", flush=True)"""
+    command = [tool("objfuzz-confine", "module"), scratch, oracle_python, "-c", script]
+    assert subprocess.check_output(command, text=True).split() == ["refused"] * 5
+    assert [path.name for path in tmp_path.rglob("*")] == ["scratch", "inside"]
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        (None, "has no module broken"),
+        ("import absent", "importing broken failed with ModuleNotFoundError: No module named 'absent'"),
+        ("import os; os._exit(3)", "importing the module ended Python with status 3"),
+        ("import os; os.abort()", "importing the module crashed Python"),
+        ("def pure(): pass", "broken has no type or function that is written in C"),
+    ],
+)
+def test_unusable_module_gets_one_line(source, complaint, subject_of, tmp_path):
+    if source:
+        Path(tmp_path, "broken.py").write_text(source)
+    with pytest.raises(UserError, match=complaint) as raised:
+        subject_of("broken", tmp_path)
+    assert "\n" not in str(raised.value)
