@@ -1,6 +1,7 @@
 # Prints the events of docs/traces.md that any Python 3 can see. Traced programs follow it in one file.
 #
 # It needs functions, lists, a dict, `try` and `print`: no class, no `global`, no module and no comprehension.
+# Each name is defined before the functions that use it.
 # It looks inside exact built-in types alone, so it runs no hook.
 
 T_EVENTS = 900  # of a statement: fewer than the calls that make a RecursionError on CPython
@@ -117,7 +118,7 @@ def t_bytes(value):
     return "b'" + "".join(pieces) + "'"
 
 
-def t_contents(value, kind, depth):
+def t_contents(value, kind, depth, describe):
     shown = []
     is_set = kind is not list and kind is not tuple and kind is not dict
     if not is_set or len(value) <= T_ITEMS:
@@ -125,9 +126,9 @@ def t_contents(value, kind, depth):
             if len(shown) == T_ITEMS:
                 break
             if kind is dict:
-                shown.append(t_describe(item[0], depth) + ": " + t_describe(item[1], depth))
+                shown.append(describe(item[0], depth) + ": " + describe(item[1], depth))
             else:
-                shown.append(t_describe(item, depth))
+                shown.append(describe(item, depth))
     if is_set:
         shown.sort()
     if len(value) > T_ITEMS:
@@ -149,8 +150,8 @@ def t_describe(value, depth):
             return "True" if value else "False"
         name = t_name(kind)
         if kind is list or kind is tuple or kind is dict or name == "set" or name == "frozenset":
-            return name + "(" + t_contents(value, kind, depth + 1) + ")" if depth < 2 else name
-        if kind is type:
+            return name + "(" + t_contents(value, kind, depth + 1, t_describe) + ")" if depth < 2 else name
+        if name == "type":
             return "type('" + t_name(value) + "')"
         if kind is float:
             return repr(value) + "f"
@@ -174,13 +175,6 @@ def t_print():
     print("\n" + "\n".join(t_lines))
     t_lines.clear()
     t_flush()
-
-
-def t_begin():
-    t_tidy()
-    t_lines.clear()
-    t_lines.append("#objfuzz begin")
-    return t_enter
 
 
 def t_end():
@@ -216,3 +210,10 @@ def t_caught(site, error):
     except Exception:
         argument = ""
     t_emit(str(site) + " raise " + t_describe(error, 2) + "(" + argument + ")")
+
+
+def t_begin():
+    t_tidy()
+    t_lines.clear()
+    t_lines.append("#objfuzz begin")
+    return t_enter

@@ -10,16 +10,18 @@ from harness.subjects.external.probes import LINES_PER_FILE
 from harness.subjects.external.runner import Runner
 from harness.subjects.external.trace import Trace, essence
 from harness.system.errors import UserError
+from harness.system.processes import last_line
 
-_BASICS = "basics"
+_BASICS, _RAISES = "basics", "IndexError"
 # Values, and how the tracer must show them. The other names are those of trace.MASKS.
 _VALUES = {
     _BASICS: {
         "None": "None",
         "[True, -7, (1, 'a b')]": "list(True, -7, tuple(1, 'a b'))",
         "{'k': [[]]}": "dict('k': list(list))",
-        "int": "type('int')",
+        "[][0]": _RAISES,
     },
+    "type": {"int": "type('int')"},
     "float": {"0.1": "0.1f", "-1.5e300": "-1.5e300f", "0.1 + 0.2": "0.30000000000000004f", "2.0": "2f"},
     "bytes": {"b'a\\xff'": "b'a\\ff;'"},
     "str": {"chr(233) + chr(8364) + chr(128512) + chr(10)": "'\\e9;\\20ac;\\1f600;\\a;'"},
@@ -45,7 +47,8 @@ def misprinted_kinds(runner: Runner) -> list[str]:
     if _BASICS in wrong:
         trace = traces[_BASICS]
         shown = ", ".join(map(str, trace.events)) or "nothing"
-        cause = trace.rejection or trace.death or f"it misprints plain values: {shown}"
+        death = trace.death and f"{trace.death}: {last_line(trace.log)}".removesuffix(": ")
+        cause = trace.rejection or death or f"it misprints plain values: {shown}"
         raise UserError(f"{runner.interpreter.name} cannot run the tracer of programs: {cause}")
     return wrong
 
@@ -58,15 +61,15 @@ def _shown(trace: Trace) -> list[str]:
 
 
 def _wanted(kind: str) -> list[str]:
-    return [essence("value", shown, ()) for shown in _VALUES[kind].values()]
+    return [essence("raise" if shown == _RAISES else "value", shown, ()) for shown in _VALUES[kind].values()]
 
 
 def unparsable_syntax(runner: Runner) -> Syntax:
     """A form is at fault if a sample that has it is refused, and no sample that has it is taken."""
     samples = cases.samples()
-    taken = _forms_taken(runner, samples)
+    taken = _forms_taken(runner, samples, set())
     if suspects := {form for _, forms in samples for form in forms - taken}:
-        taken |= _forms_taken(runner, cases.samples(suspects))
+        taken = _forms_taken(runner, cases.samples(suspects), taken)
     faulty: set[int] = set()
     examples = []
     for case, forms in sorted(samples, key=lambda sample: len(sample[1] - taken)):
@@ -76,8 +79,16 @@ def unparsable_syntax(runner: Runner) -> Syntax:
     return Syntax(sorted(faulty), examples)
 
 
-def _forms_taken(runner: Runner, samples: list[tuple[Case, set[int]]]) -> set[int]:
-    bodies = (case.source.partition("t_end()")[0] for case, _ in samples)
-    sources = [f"if False:\n    pass\n{textwrap.indent(body, '    ')}t_end()\n" for body in bodies]
-    traces = zip(runner.run(sources, LINES_PER_FILE), samples, strict=True)
-    return {form for trace, (_, forms) in traces if not trace.rejection and not trace.death for form in forms}
+def _forms_taken(runner: Runner, samples: list[tuple[Case, set[int]]], known: set[int]) -> set[int]:
+    """Each refusal costs a process, so the samples that have all of its new forms go with it."""
+    left = [(_never_run(case), forms) for case, forms in sorted(samples, key=lambda sample: len(sample[1]))]
+    while left and (index := runner.first_refused([source for source, _ in left])) is not None:
+        new = left[index][1].difference(known, *(forms for _, forms in left[:index]))
+        left = left[:index] + [
+            (source, forms) for source, forms in left[index + 1 :] if not new or new - forms
+        ]
+    return known.union(*(forms for _, forms in left))
+
+
+def _never_run(case: Case) -> str:
+    return f"if False:\n    pass\n{textwrap.indent(case.source.partition('t_end()')[0], '    ')}t_end()\n"

@@ -2,8 +2,9 @@
 
 import bisect
 import itertools
+import math
 import re
-import time
+import resource
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,7 @@ from harness.system.processes import describe_status
 PRELUDE = (ROOT / "oracle/prelude/portable.py").read_text()
 _READY = "#objfuzz ready"
 _STARTS_PER_FILE = 4  # the time that a file's programs should take, against that of starting
-_LEAST_SECONDS_PER_FILE = 0.1
+_LEAST_SECONDS_PER_FILE, _LEAST_SECONDS = 0.04, 0.001
 _MARGIN = 4  # of a time limit over the usual time
 _LINES_PER_START = 100  # a first guess, which is about right for a compiler
 _MOST_LINES = 50_000
@@ -36,6 +37,12 @@ class _Attempt:
         outcome = self.outcome
         is_unread = _READY not in outcome.output or outcome.complaint.startswith("SyntaxError")
         return is_unread and not outcome.death
+
+    @property
+    def refusal(self) -> Trace:
+        said = replace(self.outcome, errors=self.outcome.errors or self.outcome.output)
+        reason, line = said.complaint or "it gives no reason", self.blamed[1] if self.blamed else 0
+        return Trace([], log=said.errors, rejection=reason, rejected_line=line)
 
     @property
     def blamed(self) -> tuple[int, int] | None:
@@ -61,6 +68,7 @@ class Runner:
         self._prelude = f'{PRELUDE}{planted}\nprint("{_READY}")\nt_flush()\n'
         self._seconds_per_line = interpreter.start_seconds / _LINES_PER_START
         self._most_lines = float(_MOST_LINES)
+        self._rejections: set[str] = set()
 
     def lines_in(self, seconds: float = _LEAST_SECONDS_PER_FILE, starts: float = _STARTS_PER_FILE) -> int:
         """How many it runs in that time, or in that of so many starts if that is longer."""
@@ -80,11 +88,7 @@ class Runner:
         attempt = self._attempt([source], settings)
         outcome = attempt.outcome
         if attempt.was_refused:
-            line = attempt.blamed[1] if attempt.blamed else 0
-            said = replace(outcome, errors=outcome.errors or outcome.output)
-            return Trace(
-                [], log=said.errors, rejection=said.complaint or "it gives no reason", rejected_line=line
-            )
+            return attempt.refusal
         ended, unfinished = read_traces(outcome.output)
         if ended and not outcome.death:
             return ended[0]
@@ -92,6 +96,17 @@ class Runner:
         death = HANG if outcome.limit else outcome.death or describe_status(outcome.status)
         log = outcome.crash.report if outcome.crash else outcome.errors
         return Trace(ended[0].statements if ended else unfinished, death, outcome.crash, log)
+
+    def first_refused(self, sources: Sequence[str]) -> int | None:
+        """The index of one that it does not compile, if there is any."""
+        attempt, half = self._attempt(sources), len(sources) // 2
+        if _READY in attempt.outcome.output and not attempt.was_refused:
+            return None
+        if not half or (attempt.was_refused and attempt.blamed):
+            return attempt.blamed[0] if attempt.blamed else 0
+        if (index := self.first_refused(sources[:half])) is not None:
+            return index
+        return None if (index := self.first_refused(sources[half:])) is None else half + index
 
     def _together(self, sources: Sequence[str]) -> Iterator[Trace]:
         if len(sources) <= 1:
@@ -101,7 +116,10 @@ class Runner:
         ended = read_traces(attempt.outcome.output)[0][: len(sources)]
         if attempt.was_refused and attempt.blamed:
             index = attempt.blamed[0]
-            if (refused := self.alone(sources[index])).rejection:
+            # A complaint may be about the size of the file, so a new one must come again alone.
+            is_known = attempt.outcome.complaint in self._rejections
+            if (refused := attempt.refusal if is_known else self.alone(sources[index])).rejection:
+                self._rejections.add(refused.rejection)
                 others = self._together([*sources[:index], *sources[index + 1 :]])
                 yield from itertools.chain(itertools.islice(others, index), [refused], others)
                 return
@@ -123,22 +141,28 @@ class Runner:
     def _attempt(self, sources: Sequence[str], settings: Mapping[str, str] = {}) -> _Attempt:
         parts = [self._prelude + "t_eager[0] = True\n" * (len(sources) == 1)]
         parts += map(framed, sources, itertools.count())
+        parts[-1] = "".join(
+            parts[-1].rpartition("t_end()\n")[:2]
+        )  # Nothing follows, and it may have no `del`.
         ends = itertools.accumulate(part.count("\n") for part in parts)
         first_lines = [end + 1 for end in ends]
         interpreter, lines = self.interpreter, first_lines[-1] - first_lines[0]
         usual = interpreter.start_seconds + (lines + first_lines[0]) * self._seconds_per_line
         limit = (interpreter.time_limit or 0) * len(sources) or self._spare_seconds + _MARGIN * usual
-        started = time.monotonic()
+        before = _children_seconds()
         outcome = Outcome.of(interpreter.run_source("".join(parts), limit, {**self._settings, **settings}))
         if not outcome.status:
             self._most_lines = min(self._most_lines * 1.03, _MOST_LINES)
         if not outcome.status and lines > first_lines[0]:
-            self._learn(lines, time.monotonic() - started)
+            per_line = max(_children_seconds() - before, _LEAST_SECONDS) / first_lines[-1]
+            self._seconds_per_line = math.sqrt(self._seconds_per_line * per_line)
         return _Attempt(outcome, first_lines)
 
-    def _learn(self, lines: int, seconds: float) -> None:
-        own = max(seconds - self.interpreter.start_seconds, seconds / 10)
-        self._seconds_per_line = (self._seconds_per_line * own / lines) ** 0.5
+
+def _children_seconds() -> float:
+    """CPU time, so that a busy machine does not make the files short."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def framed(source: str, number: int = 0) -> str:

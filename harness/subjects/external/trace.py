@@ -14,6 +14,7 @@ PUBLIC_TYPES = [name for name, value in vars(builtins).items() if isinstance(val
 # What the tracer may misprint on an interpreter, which is then shown by its type alone.
 MASKS = {
     "float": r"(?<![\w#])-?(?:\d[\d.e+-]*|inf|nan)f\b",
+    "type": r"\btype\('[^']*'\)",
     "bytes": r"\bb'[^']*'",
     "str": r"(?<![\w'])'(?! ?[,:)])[^']*\\[0-9a-f]{2,}[^']*'",
     "int": r"\bint#-?\d+|-?\b\d{10,}",
