@@ -77,6 +77,8 @@ static void put_field(const Operations *operations, const Node *node, char field
         buffer_byte(out, ':');
     else if (field == 'n' && op_table[node->op].payload >= PAYLOAD_TEXT)
         put_symbol(out, node->symbol);
+    else if (field == 'o')
+        buffer_text(out, operator_table[node->number].spelling);
     else if (field != '*' && field != '?')
         buffer_byte(out, '_');
 }

@@ -81,7 +81,7 @@ static void note_payload(Walk *walk, const Node *node) {
     } else if (payload == PAYLOAD_REAL) {
         if (fabs(node->real) >= (double)INT64_MAX)
             note(walk, node, isinf(node->real) ? IS_HUGE : IS_LARGE);
-    } else if (payload > PAYLOAD_REAL && payload < PAYLOAD_BYTES) {
+    } else if (is_operator_payload(payload)) {
         note(walk, node, WITH_OPERATOR + (unsigned)node->number % (ASPECT_COUNT - WITH_OPERATOR));
     } else if (payload == PAYLOAD_HEX && node->symbol->size >= 2 * sizeof(int64_t)) {
         note(walk, node, node->symbol->size > 2 * sizeof(int64_t) + 1 ? IS_HUGE : IS_LARGE);

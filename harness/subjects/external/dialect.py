@@ -81,7 +81,11 @@ def unparsable_syntax(runner: Runner) -> Syntax:
 
 def _forms_taken(runner: Runner, samples: list[tuple[Case, set[int]]], known: set[int]) -> set[int]:
     """Each refusal costs a process, so the samples that have all of its new forms go with it."""
-    left = [(_never_run(case), forms) for case, forms in sorted(samples, key=lambda sample: len(sample[1]))]
+    # Some refusals come after parsing. But a compiler to C would take long over code that it cannot drop.
+    never = "False" if runner.interpreter.is_compiler else "t_eager is None"
+    left = [
+        (_under(never, case), forms) for case, forms in sorted(samples, key=lambda sample: len(sample[1]))
+    ]
     while left and (index := runner.first_refused([source for source, _ in left])) is not None:
         new = left[index][1].difference(known, *(forms for _, forms in left[:index]))
         left = left[:index] + [
@@ -90,5 +94,7 @@ def _forms_taken(runner: Runner, samples: list[tuple[Case, set[int]]], known: se
     return known.union(*(forms for _, forms in left))
 
 
-def _never_run(case: Case) -> str:
-    return f"if False:\n    pass\n{textwrap.indent(case.source.partition('t_end()')[0], '    ')}t_end()\n"
+def _under(condition: str, case: Case) -> str:
+    return (
+        f"if {condition}:\n    pass\n{textwrap.indent(case.source.partition('t_end()')[0], '    ')}t_end()\n"
+    )

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import os
 import re
+import resource
 import shlex
 import shutil
 import signal
@@ -33,6 +34,7 @@ SETTINGS = {
 HANG = "it does not end"
 _PAST_LIMIT = {"time": HANG, "memory": "it takes too much memory", "output": "it floods its output"}
 _SECONDS_TO_START = 60
+_LEAST_SECONDS_TO_START, _SECONDS_OF_WAITING_FOR_A_CORE = 0.003, 0.3
 _STARTS_PER_SCRIPT = 5
 _SPELLINGS = {name.lower(): name for name in ("CPython", "GraalPy", "MicroPython", "PyPy", "RustPython")}
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
@@ -122,7 +124,7 @@ class Interpreter:
         """The command is split as a shell would, and a script's path is added to it."""
         try:
             stranger = cls(shlex.join(_words_of(command)), time_limit=time_limit or _SECONDS_TO_START)
-            started = time.monotonic()
+            started, used = time.monotonic(), children_seconds()
             failure = Outcome.of(stranger.run_source(_FAILING))
         except (ValueError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).lower()
@@ -133,6 +135,8 @@ class Interpreter:
             raise UserError(f"cannot use {command!r} as an interpreter: on a first small script, {cause}")
         answer = Outcome.of(stranger.run_source(_INTRODUCTION))
         seconds = min(seconds, time.monotonic() - started)
+        if seconds < _SECONDS_OF_WAITING_FOR_A_CORE:
+            seconds = max(min(seconds, (children_seconds() - used) / 2), _LEAST_SECONDS_TO_START)
         known = replace(stranger, start_seconds=seconds, time_limit=time_limit, failure_status=failure.status)
         return known._introduced(answer)
 
@@ -225,6 +229,12 @@ ORACLE = Interpreter(
     " ".join(sys.version.split()),
     start_seconds=0.02,
 )
+
+
+def children_seconds() -> float:
+    """The CPU time of the processes that have ended. A busy machine does not change it."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def without_addresses(text: str) -> str:

@@ -4,12 +4,11 @@ import bisect
 import itertools
 import math
 import re
-import resource
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from harness import ROOT
-from harness.subjects.external.interpreter import HANG, Interpreter, Outcome
+from harness.subjects.external.interpreter import HANG, Interpreter, Outcome, children_seconds
 from harness.subjects.external.trace import Trace, read_traces
 from harness.system.processes import describe_status
 
@@ -114,6 +113,10 @@ class Runner:
             return
         attempt = self._attempt(sources)
         ended = read_traces(attempt.outcome.output)[0][: len(sources)]
+        if len(ended) < len(
+            sources
+        ):  # The rest were compiled in vain, so files get shorter while that is common.
+            self._most_lines = min(self._most_lines, max(0.9 * attempt.lines, self.lines_in(0)))
         if attempt.was_refused and attempt.blamed:
             index = attempt.blamed[0]
             # A complaint may be about the size of the file, so a new one must come again alone.
@@ -132,8 +135,6 @@ class Runner:
             return
         yield from ended
         if len(ended) < len(sources):
-            # The rest were compiled in vain, so files get shorter while deaths are common.
-            self._most_lines = min(self._most_lines, max(0.95 * attempt.lines, self.lines_in(0)))
             suspect = self.alone(sources[len(ended)])
             yield replace(suspect, died_in_company=not suspect.death and not suspect.rejection)
             yield from self._together(sources[len(ended) + 1 :])
@@ -149,20 +150,14 @@ class Runner:
         interpreter, lines = self.interpreter, first_lines[-1] - first_lines[0]
         usual = interpreter.start_seconds + (lines + first_lines[0]) * self._seconds_per_line
         limit = (interpreter.time_limit or 0) * len(sources) or self._spare_seconds + _MARGIN * usual
-        before = _children_seconds()
+        before = children_seconds()
         outcome = Outcome.of(interpreter.run_source("".join(parts), limit, {**self._settings, **settings}))
         if not outcome.status:
             self._most_lines = min(self._most_lines * 1.03, _MOST_LINES)
         if not outcome.status and lines > first_lines[0]:
-            per_line = max(_children_seconds() - before, _LEAST_SECONDS) / first_lines[-1]
+            per_line = max(children_seconds() - before, _LEAST_SECONDS) / first_lines[-1]
             self._seconds_per_line = math.sqrt(self._seconds_per_line * per_line)
         return _Attempt(outcome, first_lines)
-
-
-def _children_seconds() -> float:
-    """CPU time, so that a busy machine does not make the files short."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def framed(source: str, number: int = 0) -> str:
