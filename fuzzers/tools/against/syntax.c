@@ -22,6 +22,7 @@ typedef enum ScopeKind {
 
 enum Aspect {
     ITSELF,
+    IS_EMPTY,
     DELETED,
     LOOPED_OVER,
     ESCAPES_BYTE,
@@ -124,6 +125,8 @@ static void note_operand(Walk *walk, const Node *node, const Node *child, unsign
 
 static void walk_node(Walk *walk, Node *node, Place place) {
     note(walk, node, ITSELF);
+    if (!node->child && *op_table[node->op].operands)
+        note(walk, node, IS_EMPTY);
     note_payload(walk, node);
     note_place(walk, node, place);
     const char *first = op_table[node->op].operands, *operands = first, *previous = NULL;

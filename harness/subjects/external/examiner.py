@@ -21,8 +21,8 @@ from harness.subjects.external.runner import Runner
 from harness.subjects.external.trace import Trace, essence
 from harness.subjects.verdict import UNSPECIFIED, Cut
 
-SPARE_SECONDS = 2  # A program takes milliseconds.
-_SPARE_SECONDS_TO_HANG_AGAIN = 0.1
+SPARE_SECONDS = 1  # A program takes milliseconds.
+_SPARE_SECONDS_TO_HANG_AGAIN = 0.03
 _SLOW_START_SECONDS = 0.1
 _HASH_SEEDS = 12  # A pair of strings keeps its order under every other one.
 _LEAST_CANDIDATES, _MOST_CANDIDATES = 8, 200

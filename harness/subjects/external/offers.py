@@ -7,6 +7,7 @@ whose operation and shape have been offered least go first, so that one common f
 import hashlib
 import heapq
 import math
+import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,8 @@ from harness.subjects.external.interpreter import HANG
 from harness.system.files import write_whole
 
 _MOST_WAITING = 5000
-_MOST_IN_INBOX = 3
+_MOST_IN_INBOX = 4
+_OFFERS_WITHOUT_REST = 120  # From then on, triage rests for as long as it has worked.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Offers:
         self._tries: Counter[str] = Counter()  # by key, by operation and by shape
         self._new: list[Path] = []  # the candidates of keys that had never been offered
         self._repeat: Path | None = None
+        self._busy_since: float | None = None
+        self._rests_until = 0.0
         self.count = 0
 
     def note(self, difference: Difference, earlier: list[int]) -> None:
@@ -54,12 +58,20 @@ class Offers:
         self._sightings[key] += key in self._waiting
 
     def due(self) -> list[Sighting]:
-        self._new = [path for path in self._new if path.exists()]
-        wanted = {False: _MOST_IN_INBOX - len(self._new), True: not self._repeat or not self._repeat.exists()}
-        due: list[Sighting] = []
-        for is_repeat, count in wanted.items():
-            ready = (one for one in self._waiting.values() if (one.key in self._offered) == is_repeat)
-            due += heapq.nlargest(count, ready, key=self._promise) if count > 0 else []
+        """New keys while there are any. Triage takes a repeat only in its spare time, so one at a time will do."""
+        now, self._new = time.monotonic(), [path for path in self._new if path.exists()]
+        if self._busy_since and not self._new:
+            self._rests_until, self._busy_since = now + (now - self._busy_since), None
+        is_eager = self.count < _OFFERS_WITHOUT_REST
+        if len(self._new) >= (_MOST_IN_INBOX if is_eager else 1) or (
+            now < self._rests_until and not is_eager
+        ):
+            return []
+        fresh = (one for one in self._waiting.values() if one.key not in self._offered)
+        due = heapq.nlargest(_MOST_IN_INBOX - len(self._new), fresh, key=self._promise)
+        if not due and not (self._repeat and self._repeat.exists()):
+            due = heapq.nlargest(1, self._waiting.values(), key=self._promise)
+        self._busy_since = now
         for one in due:
             del self._waiting[one.key]
             self._tries.update({one.key, one.operation, one.shape})
@@ -68,6 +80,8 @@ class Offers:
     def _promise(self, one: Sighting) -> float:
         tries = self._tries.get
         spent = (1 + tries(one.operation, 0)) * (1 + tries(one.shape, 0)) * (1 + tries(one.key, 0))
+        if one.kind == "timeout":  # Each takes many times as long to examine.
+            spent *= (1 + tries(one.shape, 0)) ** 3
         return math.log(1 + self._sightings[one.key]) / spent
 
     def submit(self, sighting: Sighting, log: str = "") -> None:

@@ -29,7 +29,7 @@ from harness.system.errors import UserError
 from harness.system.files import from_json, write_record, write_whole
 
 BRIEFING, TALLY = "OBJFUZZ_BRIEFING", "against"
-_SPARE_SECONDS = 0.2
+_SPARE_SECONDS = 0.02  # Triage gives a program that seems not to end far longer.
 _SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.3, 0.5
 _LINES_PER_PROGRAM, _MOST_PER_ROUND = 200, 200
 _ROUNDS_PER_WHOLE_ONE = 8  # The others avoid what the interpreter lacks.
