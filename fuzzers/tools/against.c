@@ -22,7 +22,7 @@
 enum {
     EXIT_BAD_INPUT = 2,
     MAX_SIZE = 4096,
-    MOST_TRIES = 6,
+    MOST_TRIES = 4,
     WHOLE_PERCENT = 10,
     SHORTEST = 15,
     LONGEST_SHORT = 40,

@@ -34,8 +34,8 @@ SETTINGS = {
 HANG = "it does not end"
 _PAST_LIMIT = {"time": HANG, "memory": "it takes too much memory", "output": "it floods its output"}
 _SECONDS_TO_START = 60
-_LEAST_SECONDS_TO_START, _SECONDS_OF_WAITING_FOR_A_CORE = 0.003, 0.3
-_STARTS_PER_SCRIPT = 5
+_LEAST_SECONDS_TO_START, _BRIEF_SECONDS = 0.003, 0.3
+_STARTS_PER_SCRIPT = 3
 _SPELLINGS = {name.lower(): name for name in ("CPython", "GraalPy", "MicroPython", "PyPy", "RustPython")}
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
 _ERRORS_READ = 1 << 14
@@ -135,8 +135,9 @@ class Interpreter:
             raise UserError(f"cannot use {command!r} as an interpreter: on a first small script, {cause}")
         answer = Outcome.of(stranger.run_source(_INTRODUCTION))
         seconds = min(seconds, time.monotonic() - started)
-        if seconds < _SECONDS_OF_WAITING_FOR_A_CORE:
-            seconds = max(min(seconds, (children_seconds() - used) / 2), _LEAST_SECONDS_TO_START)
+        # The time on the clock counts only where it is plainly spent elsewhere, as in a container.
+        if (used := (children_seconds() - used) / 2) > _BRIEF_SECONDS or seconds < _BRIEF_SECONDS:
+            seconds = max(min(seconds, used), _LEAST_SECONDS_TO_START)
         known = replace(stranger, start_seconds=seconds, time_limit=time_limit, failure_status=failure.status)
         return known._introduced(answer)
 

@@ -58,7 +58,7 @@ class Offers:
         self._sightings[key] += key in self._waiting
 
     def due(self) -> list[Sighting]:
-        """New keys while there are any. Triage takes a repeat only in its spare time, so one at a time will do."""
+        """New keys while there are any. Triage takes a repeat only in its spare time, so one will do."""
         now, self._new = time.monotonic(), [path for path in self._new if path.exists()]
         if self._busy_since and not self._new:
             self._rests_until, self._busy_since = now + (now - self._busy_since), None

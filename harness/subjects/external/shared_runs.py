@@ -13,7 +13,7 @@ from pathlib import Path
 from harness.subjects.external.interpreter import ORACLE, SECONDS, Interpreter, Outcome
 
 _FIRST_ALONE = 2
-_SECONDS_PER_SCRIPT = 0.5
+_SECONDS_PER_SCRIPT = 0.1
 _MOST_PER_PROCESS = 400
 _DRIVER = """\
 import gc, sys
@@ -81,11 +81,12 @@ def _run_together(interpreter: Interpreter, sources: Mapping[Path, str]) -> dict
     while batch := waiting[:_MOST_PER_PROCESS]:
         driver = _DRIVER + "".join(f"run({sources[path]!a})\n" for path in batch)
         seconds = SECONDS + 2 * interpreter.start_seconds + _SECONDS_PER_SCRIPT * len(batch)
-        output = Outcome.of(interpreter.run_source(driver, seconds)).output
-        if "#objfuzz script" not in output:
+        whole = Outcome.of(interpreter.run_source(driver, seconds))
+        if "#objfuzz script" not in whole.output:
             break
-        results = _RESULT.findall(output)[: len(batch)]
+        results = _RESULT.findall(whole.output)[: len(batch)]
         for path, (shown, ending) in zip(batch, results, strict=False):
             outcomes[path] = Outcome(shown, ending, 1 if ending else 0)
-        waiting = waiting[min(len(results) + 1, len(batch)) :]
+        is_blameless = len(results) == len(batch) or (results and whole.limit == "time")
+        waiting = waiting[len(results) + (not is_blameless) :]
     return outcomes
