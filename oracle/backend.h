@@ -303,10 +303,18 @@ static inline ObjRef obj_unary(Obj *operand, ObjUnaryOp op) {
 }
 
 static inline int obj_keywords_merge(Obj *callable, Obj *keywords, Obj *mapping) {
+#if PY_MINOR_VERSION >= 15
+    ObjRef repeated = NULL;
+    int status = _PyDict_MergeUniq(keywords, mapping, &repeated);
+    if (status < 0)
+        _PyEval_FormatKwargsError(PyThreadState_Get(), callable, mapping, repeated);
+    Py_XDECREF(repeated);
+#else
     const int refuse_repeats = 2;
     int status = _PyDict_MergeEx(keywords, mapping, refuse_repeats);
     if (status < 0)
         _PyEval_FormatKwargsError(PyThreadState_Get(), callable, mapping);
+#endif
     return status;
 }
 

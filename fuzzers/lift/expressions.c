@@ -294,11 +294,13 @@ static void put_chain(Lifter *lifter, const Node *node) {
 
 /* Where an expression starts with a brace, a field's own would double it. */
 static bool may_start_with_brace(const Node *node) {
-    bool is_leaf = !node->child || node->op == OP_LIST || node->op == OP_TUPLE;
-    return node->op == OP_DICT || node->op == OP_SET || node->op == OP_SET_COMP || node->op == OP_DICT_COMP ||
-           (node->op == OP_CALL && node->child->op == OP_BUILTIN && node->child->next &&
-            node->child->next->op == OP_CONSTANT) ||
-           (!is_leaf && may_start_with_brace(node->child));
+    if (node->op == OP_DICT || node->op == OP_SET || node->op == OP_SET_COMP || node->op == OP_DICT_COMP)
+        return true;
+    const Node *first = node->op == OP_CHOOSE ? node_child(node, 1) : node->child;
+    if (!first || node->op == OP_LIST || node->op == OP_TUPLE)
+        return false;
+    bool may_be_constant_set = first->op == OP_BUILTIN && first->next && first->next->op == OP_CONSTANT;
+    return may_be_constant_set || may_start_with_brace(first);
 }
 
 static void put_pieces(Lifter *lifter, const Node *f_string, bool in_specification) {

@@ -16,7 +16,7 @@ const OpInfo op_table[OP_COUNT] = {
 };
 
 const OperatorInfo operator_table[OPERATOR_COUNT] = {
-#define OPERATOR(name, payload, spelling, method, binding) {PAYLOAD_##payload, spelling, method, binding},
+#define OPERATOR(name, payload, spelling, method, binding) {spelling, method, PAYLOAD_##payload, binding},
 #include "fuzzers/program/operators.def"
 #undef OPERATOR
 };

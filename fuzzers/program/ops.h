@@ -83,9 +83,9 @@ typedef struct OpInfo {
 } OpInfo;
 
 typedef struct OperatorInfo {
-    Payload payload;
     const char *spelling;
     const char *method;
+    Payload payload;
     unsigned binding;
 } OperatorInfo;
 

@@ -13,7 +13,7 @@
             ".global " #name "\n" #name ": .incbin \"" file "\"\n"                                           \
             ".byte 0\n"                                                                                      \
             ".popsection");                                                                                  \
-    extern const char name[] __attribute__((visibility("hidden")));
+    extern const char(name)[] __attribute__((visibility("hidden")));
 
 /* FNV-1a. */
 static inline uint64_t hash_bytes(const void *bytes, size_t size) {

@@ -60,5 +60,6 @@ print(
 )
 print("%s %5r %%" % (made("a"), made("b")), "%s %d" % (made("c"), len(str(made("d")))))
 attempt(lambda: f"{made('a')}{[][0]}")
+print(f"{ {1} if width else 2 }{ {1, 2, 3} }")
 count: int = 0
 print(annotated(count), Record.size, hasattr(Record, "name"))

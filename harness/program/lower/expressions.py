@@ -340,7 +340,8 @@ class Expressions:
         return Node("F_STRING", line, *pieces)
 
     def _comprehension(self, node: Comprehension) -> Node:
-        line, clauses = node.lineno, []
+        line = node.lineno
+        clauses: list[Node] = []
         first = self.iterable(node.generators[0].iter)
         outside_names = self.scope, self._statics, self._variables
         self.scope, self._statics, self._variables = Scope(node, self.scope), {}, {}
