@@ -4,6 +4,7 @@
 #include "fuzzers/module/breed/tactics.h"
 #include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/checks.h"
+#include "fuzzers/module/server/holders.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/memory.h"
 
@@ -82,11 +83,6 @@ static bool moves_each_time(const Repeated *repeated, int times) {
     return true;
 }
 
-static int64_t settle(Obj *holders) {
-    PyType_ClearCache();
-    return PyLong_AsLong(oracle_require(PyObject_CallMethod(described_subject, "settle", "(O)", holders)));
-}
-
 /* A registry or a cache that grows is no leak: some older object holds what it keeps. */
 static bool is_lost_for_good(const Repeated *repeated) {
     int64_t start = count_of(repeated->counted);
@@ -96,10 +92,10 @@ static bool is_lost_for_good(const Repeated *repeated) {
         return true; /* It must not be repeated until the object is freed. */
     if (!repeat(repeated, WARM_UP_REPEATS) || !moves_each_time(repeated, QUICK_REPEATS))
         return false;
-    ObjRef holders = oracle_require(PyList_New(0));
-    int64_t held = settle(holders), before = count_of(repeated->counted);
+    ObjRef holders = list_holders();
+    int64_t held = count_held(holders), before = count_of(repeated->counted);
     bool ran = repeat(repeated, LONG_REPEATS);
-    held = settle(holders) - held;
+    held = count_held(holders) - held;
     bool is_lost = ran && count_of(repeated->counted) - before >= LONG_REPEATS && held < LONG_REPEATS / 2;
     Py_DECREF(holders);
     return is_lost;
@@ -129,11 +125,17 @@ static bool closes_cycle(const Node *statement, const Step *step) {
     return false;
 }
 
+/* A function that is written in Python keeps what it likes. */
+static bool can_be_blamed(const Repeated *repeated) {
+    const Step *last = &seen.steps[seen.step_count - 1];
+    return (last->entry && (last->entry->is_native || last->entry->type)) ||
+           (!last->entry && closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last));
+}
+
 static bool blame_leak(const Repeated *repeated) {
     const Step *last = &seen.steps[seen.step_count - 1];
     bool is_cycle = closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last);
-    if ((!is_cycle && (!last->entry || (!last->entry->is_native && !last->entry->type))) ||
-        !blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
+    if (!blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
         return false;
     const Node *statement = repeated->program->body->child,
                *closing = node_child(repeated->program->body, seen.step_count - 1);
@@ -168,7 +170,8 @@ bool check_counts(Program *program, RunSettings settings, bool watches) {
             break;
     Repeated control = repeated;
     control.settings.omits_last_operation = true;
-    bool is_subjects = !moves_each_time(&control, QUICK_REPEATS) && repeat(&repeated, 1);
+    bool is_subjects =
+        !moves_each_time(&control, QUICK_REPEATS) && repeat(&repeated, 1) && can_be_blamed(&repeated);
     if (is_subjects && (is_hasty || is_lost_for_good(&repeated)) && !seen.fault.check)
         return blame_leak(&repeated);
     blame_subject(CHECK_NONE, 3); /* so that the false alarm is seldom paid for again */

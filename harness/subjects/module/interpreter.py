@@ -16,7 +16,6 @@ from harness.system.errors import UserError
 from harness.system.processes import Ended
 
 HOST = build.BUILD / "module"
-CONFINER = HOST / "objfuzz-confine"
 CHECKER = HOST / "objfuzz-module-check"
 INSIDE = Path(__file__).with_name("inside")
 _SERVER = "objfuzz_module.so"
@@ -55,7 +54,7 @@ class Interpreter:
         return HOST / f"{self.oracle.version}-{digest[:8]}"
 
     def ensure(self) -> None:
-        build.ensure(CONFINER, CHECKER, build.LIFTER)
+        build.ensure(build.CONFINER, CHECKER, build.LIFTER)
         variables = {name: path for name, path in self.oracle.module_variables.items() if "include" in name}
         variables["objects"] = "build/module"
         build.ensure_modules(self.build_folder, variables, [_SERVER], rules="ninja/module/server.ninja")
@@ -88,7 +87,7 @@ class Interpreter:
                 "PYTHONPATH": os.pathsep.join(map(str, self.folders)),
                 **settings,
             }
-            command = [CONFINER, scratch, self.oracle.executable, "-B", script]
+            command = [build.CONFINER, scratch, self.oracle.executable, "-B", script]
             ended = processes.run(
                 command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES
             )

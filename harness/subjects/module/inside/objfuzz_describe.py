@@ -1,7 +1,6 @@
 """Tells the server which types and functions are the subject's, and how to call them. It calls none."""
 
 import builtins
-import gc
 import importlib
 import importlib.machinery
 import importlib.util
@@ -9,7 +8,6 @@ import keyword
 import os
 import sys
 import types
-import weakref
 from collections.abc import Callable, Iterator
 
 REASONS: dict[str, str] = importlib.import_module("objfuzz_stdlib").REASONS
@@ -80,11 +78,6 @@ def _is_defined_by(kind: type, member: object) -> bool:
     """And not copied from another class."""
     is_function = type(member) is types.BuiltinFunctionType
     return getattr(member, "__self__" if is_function else "__objclass__", kind) is kind
-
-
-def _is_weak_table(value: object) -> bool:
-    """Such as a base's table of its subclasses, which grows whoever keeps them alive."""
-    return type(value) is dict and type(next(iter(value.values()), None)) is weakref.ref
 
 
 def _is_type(value: object) -> bool:
@@ -377,23 +370,3 @@ class Subject:
             for name, value in vars(module).items()
             if _is_name(name) and not name.startswith("__")
         ]
-
-    def settle(self, holders: list[object]) -> int:
-        """Frees all garbage, and counts the references that can be reached from the holders.
-
-        An empty list is first filled with all objects.
-        """
-        gc.unfreeze()
-        gc.collect()
-        if not holders:
-            holders += [one for one in gc.get_objects() if one is not holders]
-        gc.freeze()
-        count, met, layer = 0, set(map(id, holders)), holders
-        while layer:
-            referents = gc.get_referents(*(one for one in layer if not _is_weak_table(one)))
-            count += len(referents)
-            layer = [
-                *{id(one): one for one in referents if id(one) not in met and gc.is_tracked(one)}.values()
-            ]
-            met.update(map(id, layer))
-        return count
