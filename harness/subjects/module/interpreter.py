@@ -18,7 +18,8 @@ from harness.system.processes import Ended
 HOST = build.BUILD / "module"
 CHECKER = HOST / "objfuzz-module-check"
 INSIDE = Path(__file__).with_name("inside")
-_SERVER = "objfuzz_module.so"
+PLANTED_KINDS = ("crash", "leak")
+_MODULES = ["objfuzz_module.so", *(f"planted_{kind}.so" for kind in PLANTED_KINDS)]
 _CONFINEMENT_FAILED = 125
 _SCRIPT_SECONDS = 20
 _SCRIPT_BYTES = 4 << 30
@@ -44,7 +45,8 @@ class Interpreter:
 
     @property
     def allocator(self) -> str:
-        return "malloc" if self.has_asan else "debug"
+        """An interpreter with no sanitizer of its own trips only over a block that was overwritten."""
+        return "malloc_debug" if self.preload else self.oracle.allocator
 
     @property
     def build_folder(self) -> Path:
@@ -57,7 +59,7 @@ class Interpreter:
         build.ensure(build.CONFINER, CHECKER, build.LIFTER)
         variables = {name: path for name, path in self.oracle.module_variables.items() if "include" in name}
         variables["objects"] = "build/module"
-        build.ensure_modules(self.build_folder, variables, [_SERVER], rules="ninja/module/server.ninja")
+        build.ensure_modules(self.build_folder, variables, _MODULES, rules="ninja/module/server.ninja")
 
     def server_environment(self, settings: Mapping[str, object]) -> dict[str, str]:
         """For a host, which is a worker or the checker."""

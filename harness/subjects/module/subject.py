@@ -23,7 +23,14 @@ from harness.subjects.interface import (
 )
 from harness.subjects.module import repro
 from harness.subjects.module.faults import Fault
-from harness.subjects.module.interpreter import CHECKER, HOST, INSIDE, Interpreter, OnInterpreter
+from harness.subjects.module.interpreter import (
+    CHECKER,
+    HOST,
+    INSIDE,
+    PLANTED_KINDS,
+    Interpreter,
+    OnInterpreter,
+)
 from harness.subjects.module.reach import Reach
 from harness.subjects.stacks import read_stacks
 from harness.subjects.totals import Totals
@@ -249,8 +256,9 @@ class ModuleSubject(Subject):
         return FuzzTarget([str(program)], environment)
 
     def with_planted_faults(self) -> Mapping[str, Subject]:
-        """No fault can be planted in somebody else's code."""
-        return {}
+        """No fault can be planted in somebody else's code, so these are modules of our own."""
+        interpreter = replace(self._interpreter, folders=[self._interpreter.build_folder])
+        return {kind: ModuleSubject([f"planted_{kind}"], interpreter, None, None) for kind in PLANTED_KINDS}
 
     def remarks(self, totals: Totals, state: Path) -> Remarks:
         knowledge = state.absolute() / self._knowledge_name()
