@@ -10,8 +10,8 @@ static bool has_same_slot(const ObjType *candidate, const ObjType *type, size_t 
 static const ObjType *origin_of(const ObjType *type, size_t slot) {
     if (has_same_slot(&obj_hooks, type, slot))
         return &obj_hooks;
-    const ObjType *origin = NULL;
-    for (const ObjType *base = type; base; base = base->base)
+    const ObjType *origin = has_same_slot(type, type, slot) ? type : NULL;
+    for (const ObjType *base = type->base; base; base = base->base)
         if (has_same_slot(base, type, slot))
             origin = base;
     for (ObjSize i = type->mro ? obj_tuple_size(type->mro) : 0; !origin && i-- > 0;)

@@ -23,7 +23,7 @@ static ObjSize distance(const char *a, ObjSize a_size, const char *b, ObjSize b_
         return (a_size + b_size) * EDIT_COST;
     if (a_size > MAX_COMPARED || b_size > MAX_COMPARED)
         return OBJ_SIZE_MAX;
-    ObjSize row[MAX_COMPARED + 1]; /* from the part of `a` so far to each prefix of `b` */
+    ObjSize row[MAX_COMPARED + 1] = {0}; /* from the part of `a` so far to each prefix of `b` */
     for (ObjSize j = 0; j <= b_size; j++)
         row[j] = j * EDIT_COST;
     for (ObjSize i = 0; i < a_size; i++) {

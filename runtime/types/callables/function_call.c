@@ -97,8 +97,9 @@ static ObjRef call_with_names(Obj *function, Obj *const *args, ObjSize count, co
     obj_look_at_pins();
     for (ObjSize i = 0; i < count; i++)
         obj_incref(args[i]);
-    for (ObjSize i = obj_keywords_count(keywords); i-- > 0;)
-        obj_incref(keywords->values[i]);
+    Obj *name, *value;
+    for (ObjSize position = 0; obj_keywords_next(keywords, &position, &name, &value);)
+        obj_incref(value);
     return bind_and_run(obj_retain(function), args, count, keywords, NULL);
 }
 

@@ -96,7 +96,7 @@ static ObjRef int_create_keywords(ObjType *type, Obj *const *args, ObjSize count
         return NULL;
     if (given[1] && !given[0])
         return obj_raise(&obj_exc_TypeError, "int() missing string argument");
-    ObjRef integer = int_construct(type, given, given[1] ? 2 : count);
+    ObjRef integer = int_construct(type, given, given[1] ? 2 : given[0] != NULL);
     if (integer && type != &obj_int_type)
         obj_replace(&integer, new_subclass_instance(type, (ObjInt *)integer));
     return integer;

@@ -118,7 +118,8 @@ static ObjRef enumerate_construct_keywords(ObjType *type, Obj *const *args, ObjS
                                       total);
     Obj *const names[] = {OBJ_NAME(iterable), OBJ_NAME(start)};
     Obj *given[2] = {count > 0 ? args[0] : NULL, count > 1 ? args[1] : NULL}, *name, *value;
-    bool is_swapped = count == 0 && total == 2 && obj_str_equal(obj_tuple_item(keywords->names, 0), names[1]);
+    bool is_swapped =
+        keywords && count == 0 && total == 2 && obj_str_equal(obj_tuple_item(keywords->names, 0), names[1]);
     for (ObjSize position = 0, i = count; i < total && obj_keywords_next(keywords, &position, &name, &value);
          i++) {
         if (!obj_str_equal(name, names[i ^ is_swapped]))
