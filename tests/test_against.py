@@ -531,6 +531,15 @@ def test_reduce_keeps_the_difference_and_cites_its_rule(objfuzz, mock, script, t
     assert done.returncode == 2 and "it has no finding" in done.stderr
 
 
+def test_an_edited_script_can_change_no_file(mock, script, tmp_path):
+    precious, subject = script("", "precious.txt"), ExternalSubject(mock(UNSORTED_DIR))
+    script("NAMES = dir(1)\n", "helper.py")
+    (variant := tmp_path / "elsewhere/script.py").parent.mkdir()
+    variant.write_text(f"import helper, os\nprint(helper.NAMES[0])\nos.remove({str(precious)!r})\n")
+    assert subject.check_variant(variant, tmp_path / "script.py").finding.runtime == "to_bytes"
+    assert precious.exists()
+
+
 def test_a_regression_is_found_in_the_corpus_and_lives_in_an_ordinary_campaign(objfuzz, mock, tmp_path):
     command = mock()
     flags = ["--against", command, "--focus", "call"]

@@ -13,12 +13,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.crash import REPORT_SETTINGS, Crash, read_crash
-from harness.system import processes
+from harness.system import build, processes
 from harness.system.errors import UserError
 from harness.system.processes import Ended
 
@@ -56,6 +57,8 @@ _INTRODUCTION = "".join(
     f'try:\n    import sys\n    print("{_MARK} {name} " + str({fact}))\nexcept Exception:\n    pass\n'
     for name, fact in _FACTS.items()
 )
+_CONFINEMENT_FAILED = 125
+_confinement: ContextVar[tuple[str, str] | None] = ContextVar("confinement", default=None)
 
 
 @dataclass(frozen=True)
@@ -200,7 +203,13 @@ class Interpreter:
         """In a fresh process. The ending is told as CPython would tell it, and its noise is left out."""
         limit = seconds or self.time_limit or SECONDS + _STARTS_PER_SCRIPT * self.start_seconds
         command = [*shlex.split(self.command), str(script.absolute())]
-        ended = processes.run(command, SETTINGS | dict(settings), limit, memory=MEMORY, output=OUTPUT)
+        settings = SETTINGS | dict(settings)
+        if places := _confinement.get():
+            command = [str(build.CONFINER), places[0], shutil.which(command[0]) or command[0], *command[1:]]
+            settings["PYTHONPATH"] = places[1]
+        ended = processes.run(command, settings, limit, memory=MEMORY, output=OUTPUT)
+        if places and ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
+            raise UserError(ended.complaint)
         # A shell that wraps the interpreter reports its signal so.
         status = 128 - ended.status if ended.status - 128 in _FAULTS else ended.status
         output = self._without_noise(ended.stdout.decode("latin-1")).encode("latin-1")
@@ -230,6 +239,14 @@ ORACLE = Interpreter(
     " ".join(sys.version.split()),
     start_seconds=0.02,
 )
+
+
+@contextlib.contextmanager
+def confined(home: Path) -> Iterator[None]:
+    """Within it, no interpreter can change a file or start a program. Scripts import from that folder."""
+    build.ensure(build.CONFINER)
+    with tempfile.TemporaryDirectory(prefix="objfuzz-") as scratch, _confinement.set((scratch, str(home))):
+        yield
 
 
 def children_seconds() -> float:

@@ -114,7 +114,8 @@ def _actual_of(interpreter: Interpreter, script: Path, contents: bytes) -> Outco
             _suites[key] = SharedRuns(
                 interpreter, suite, lambda path: _expected_of(path, programs.read(path))
             )
-    return _suites[key].outcome(script, alone)
+    is_unchanged = _suites[key].sources.get(script) == _source_of(contents)
+    return _suites[key].outcome(script, alone) if is_unchanged else alone()
 
 
 @functools.lru_cache(maxsize=4096)

@@ -42,7 +42,7 @@ class SharedRuns:
     def __init__(
         self, interpreter: Interpreter, sources: Mapping[Path, str], expected: Callable[[Path], Outcome]
     ) -> None:
-        self._interpreter, self._sources, self._expected = interpreter, sources, expected
+        self._interpreter, self.sources, self._expected = interpreter, sources, expected
         self._lock = threading.Lock()
         self._alone: dict[Path, Outcome] = {}
         self._rounds: list[dict[Path, Outcome]] = []
@@ -61,9 +61,9 @@ class SharedRuns:
         return shared or run_alone()
 
     def _first_round(self) -> dict[Path, Outcome]:
-        on_cpython = _run_together(ORACLE, self._sources)
+        on_cpython = _run_together(ORACLE, self.sources)
         fit = [path for path, outcome in on_cpython.items() if outcome.shown == self._expected(path).shown]
-        outcomes = _run_together(self._interpreter, {path: self._sources[path] for path in fit})
+        outcomes = _run_together(self._interpreter, {path: self.sources[path] for path in fit})
         is_same = all(outcomes.get(path, alone).output == alone.output for path, alone in self._alone.items())
         return outcomes if is_same else {}
 
@@ -71,7 +71,7 @@ class SharedRuns:
         """Only those that differed will be asked for again. In another order, none has the same history."""
         last = reversed(self._rounds[-1].items())
         differing = [path for path, outcome in last if outcome.shown != self._expected(path).shown]
-        return _run_together(self._interpreter, {path: self._sources[path] for path in differing})
+        return _run_together(self._interpreter, {path: self.sources[path] for path in differing})
 
 
 def _run_together(interpreter: Interpreter, sources: Mapping[Path, str]) -> dict[Path, Outcome]:

@@ -17,7 +17,7 @@ from harness.subjects.external.causes import CPYTHON, CRASH, VERSION, Cause, mis
 from harness.subjects.external.difference import REFUSED, SYSTEM_ERROR, Difference
 from harness.subjects.external.examiner import SPARE_SECONDS, Examiner, Explanation
 from harness.subjects.external.implementation import Implementation
-from harness.subjects.external.interpreter import HANG, ORACLE, Interpreter, Outcome
+from harness.subjects.external.interpreter import HANG, ORACLE, Interpreter, Outcome, confined
 from harness.subjects.external.plain import plain_source
 from harness.subjects.external.summary import remarks
 from harness.subjects.external.worker import BRIEFING, Briefing
@@ -127,6 +127,11 @@ class ExternalSubject(Subject):
         return Verdict(
             replace(symptom, summary=comparison.cause.title), outputs=(expected.shown, actual.shown)
         )
+
+    def check_variant(self, path: Path, original: Path) -> Verdict:
+        """An edit can turn a harmless call into one that deletes the wrong files."""
+        with confined(original.absolute().parent):
+            return self.check_script(path)
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         difference = self._difference_in(program)
