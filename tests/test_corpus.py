@@ -120,6 +120,9 @@ def test_folder_replays_clean(folder, objfuzz):
     assert ended.stdout, ended.stderr
     results = json.loads(ended.stdout)["results"]
     assert len(results) == sum(1 for path in folder.rglob("[!.]*") if path.is_file())
+    if known := [result["path"] for result in results if result["status"] == "known"]:
+        results = [result for result in results if result["status"] != "known"]
+        results += json.loads(objfuzz("replay", "--json", "--no-known", *known).stdout)["results"]
     # One that is cut short no longer tests what it is kept for.
     assert [result for result in results if result["status"] != "clean" or result["cut"]] == []
     assert ended.returncode == 0

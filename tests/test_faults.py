@@ -211,35 +211,30 @@ for index, one in enumerate(reduced):
 
 
 def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
-    """The first two have one cause and two signatures. The last two have one signature, and are two bugs."""
     failing = "class K:\n    def __next__(self): raise {}\nadvance = next\nadvance(K(), None)\n"
-    sources = [
-        failing.format("KeyError"),
-        failing.format("ValueError"),
+    one_bug_with_two_signatures = [failing.format("KeyError"), failing.format("ValueError")]
+    two_bugs_with_one_signature = [
         "9007199254740993 > 9007199254740992.0",
         "-18446744073709551616 < -36893488147419103232",
     ]
-    names = [
-        "next_default_swallows_errors",
-        "float_compares_int_as_double",
-        "negative_big_ints_ordered_by_size",
-    ]
-    with contextlib.ExitStack() as stack:
-        for fault in chosen_faults(names):
-            stack.enter_context(scratch.patched(fault.patch))
-        firsts, signatures = causes_in(scratch, oracle_python, sources)
-    assert (signatures[0] == signatures[1], signatures[2] == signatures[3]) == (False, True)
-    assert firsts == [0, 0, 2, 3]
-
-
-def test_two_wrong_plurals_are_two_findings(scratch, oracle_python):
+    two_wrong_plurals = ["{}.get()", "def f(x): pass\nf()"]
+    faults = chosen_faults(
+        [
+            "next_default_swallows_errors",
+            "float_compares_int_as_double",
+            "negative_big_ints_ordered_by_size",
+            "arity_message_plural",
+        ]
+    )
     source = "runtime/types/callables/function_bind.c"
     changed = (ROOT / source).read_text().replace("plural(missing)", "plural(missing + 1)")
-    (fault,) = chosen_faults(["arity_message_plural"])
-    with scratch.patched(fault.patch), scratch.edited(source, changed):
-        firsts, signatures = causes_in(scratch, oracle_python, ["{}.get()", "def f(x): pass\nf()"])
-    assert firsts == [0, 1]
-    assert signatures[0] != signatures[1]
+    with scratch.edited(source, changed), contextlib.ExitStack() as stack:
+        for fault in faults:
+            stack.enter_context(scratch.patched(fault.patch))
+        sources = [*one_bug_with_two_signatures, *two_bugs_with_one_signature, *two_wrong_plurals]
+        firsts, signatures = causes_in(scratch, oracle_python, sources)
+    assert [signatures[first] == signatures[first + 1] for first in (0, 2, 4)] == [False, True, False]
+    assert firsts == [0, 0, 2, 3, 4, 5]
 
 
 def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):
