@@ -217,6 +217,7 @@ def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
         "9007199254740993 > 9007199254740992.0",
         "-18446744073709551616 < -36893488147419103232",
     ]
+    # The first of these bugs also shows in `next()`, into which the calls above must not be reduced.
     two_wrong_plurals = ["{}.get()", "def f(x): pass\nf()"]
     faults = chosen_faults(
         [

@@ -13,7 +13,8 @@ enum {
 
 typedef struct Goal {
     Judge *judge;
-    const char *symptom; /* or NULL for any */
+    const char *symptom, *category;
+    bool keeps_symptom;
     FindingKind kind;
     bool shows_exception;
     /* If the original runs to its end on CPython, so must the reduced program, or its script would look
@@ -29,14 +30,14 @@ static bool fails_on_cpython(const Verdict *verdict) {
     return verdict->kind == FINDING_MISMATCH && verdict->oracle.ended_by_exception;
 }
 
-/* Of the last verdict. The goal borrows `symptom`, and has none if that is NULL. */
-static Goal goal_of(Judge *judge, Buffer *symptom) {
-    if (symptom) {
-        symptom->size = 0;
-        buffer_printf(symptom, "%s", judge->diagnosis.symptom.data);
-    }
+/* Of the last verdict. The goal borrows `symptom`. */
+static Goal goal_of(Judge *judge, Buffer *symptom, bool keeps_symptom) {
+    symptom->size = 0;
+    buffer_printf(symptom, "%s", judge->diagnosis.symptom.data);
     return (Goal){.judge = judge,
-                  .symptom = symptom ? symptom->data : NULL,
+                  .symptom = symptom->data,
+                  .category = judge->diagnosis.category,
+                  .keeps_symptom = keeps_symptom,
                   .kind = judge->verdict.kind,
                   .shows_exception = judge->diagnosis.shows_exception,
                   .may_fail = fails_on_cpython(&judge->verdict)};
@@ -67,10 +68,15 @@ static bool meets(const void *data, size_t size, const Goal *goal) {
     FindingKind kind = goal->judge->verdict.kind;
     if (!goal->may_fail && fails_on_cpython(&goal->judge->verdict))
         return false;
-    if (goal->symptom)
-        return strcmp(diagnosis->symptom.data, goal->symptom) == 0;
-    /* A hook that has lost its parameters is smaller, but its TypeError only hides the call that matters. */
-    if (diagnosis->shows_exception && !goal->shows_exception)
+    if (strcmp(diagnosis->symptom.data, goal->symptom) == 0)
+        return true;
+    if (goal->keeps_symptom)
+        return false;
+    /* A call that has lost an argument is smaller, but its new TypeError is no part of this failure. It would
+     * hide the call that matters, or show another bug. */
+    if (diagnosis->shows_exception &&
+        (!goal->shows_exception || strcmp(diagnosis->category, goal->category) != 0 ||
+         strcmp(diagnosis->category, "message") == 0))
         return false;
     return kind == goal->kind ||
            (is_unsafety(kind) && (is_unsafety(goal->kind) || goal->kind == FINDING_MISMATCH));
@@ -144,7 +150,7 @@ static void restate(Buffer *reduced, Goal *goal) {
         judge_program(judge, restated.data, restated.size);
         if (judge->verdict.kind != FINDING_MISMATCH)
             continue;
-        Goal its_own = goal_of(judge, &symptom);
+        Goal its_own = goal_of(judge, &symptom, true);
         copy_bytes(&smallest, &restated);
         program_reduce(&smallest, is_progress, &its_own);
         if (program_keeps_substance(&restated, &smallest)) {
@@ -161,7 +167,7 @@ static void restate(Buffer *reduced, Goal *goal) {
 static void shrink(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
                    void *context) {
     static Buffer reduced, symptom;
-    Goal goal = goal_of(judge, keeps_symptom ? &symptom : NULL);
+    Goal goal = goal_of(judge, &symptom, keeps_symptom);
     goal.progress = progress;
     goal.progress_context = context;
     Sides careful = judge->sides;
