@@ -211,16 +211,21 @@ for index, one in enumerate(reduced):
 
 
 def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
-    failing = "class K:\n    def __next__(self): raise {}\nadvance = next\nadvance(K(), None)\n"
-    one_bug_with_two_signatures = [failing.format("KeyError"), failing.format("ValueError")]
+    error = "e = KeyError()\ne.__cause__ = None\n"
+    one_bug_with_two_signatures = [
+        error + "e.__suppress_context__",
+        error + "e.__getattribute__('__suppress_context__')",
+    ]
     two_bugs_with_one_signature = [
         "9007199254740993 > 9007199254740992.0",
         "-18446744073709551616 < -36893488147419103232",
     ]
-    # The first of these bugs also shows in `next()`, into which the calls above must not be reduced.
     two_wrong_plurals = ["{}.get()", "def f(x): pass\nf()"]
+    # Reduced to `next()`, it would show a wrong plural instead.
+    another_bug = "class K:\n    def __next__(self): raise KeyError\nadvance = next\nadvance(K(), None)\n"
     faults = chosen_faults(
         [
+            "cause_keeps_context_shown",
             "next_default_swallows_errors",
             "float_compares_int_as_double",
             "negative_big_ints_ordered_by_size",
@@ -232,10 +237,15 @@ def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
     with scratch.edited(source, changed), contextlib.ExitStack() as stack:
         for fault in faults:
             stack.enter_context(scratch.patched(fault.patch))
-        sources = [*one_bug_with_two_signatures, *two_bugs_with_one_signature, *two_wrong_plurals]
+        sources = [
+            *one_bug_with_two_signatures,
+            *two_bugs_with_one_signature,
+            *two_wrong_plurals,
+            another_bug,
+        ]
         firsts, signatures = causes_in(scratch, oracle_python, sources)
     assert [signatures[first] == signatures[first + 1] for first in (0, 2, 4)] == [False, True, False]
-    assert firsts == [0, 0, 2, 3, 4, 5]
+    assert firsts == [0, 0, 2, 3, 4, 5, 6]
 
 
 def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):
