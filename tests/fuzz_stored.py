@@ -23,7 +23,6 @@ from harness.cli import arguments
 from harness.program import programs
 from harness.system.errors import UserError, describe
 from harness.triage.baseline import Baseline
-from harness.triage.findings import Example
 
 STORED = Path(__file__).parent / "stored"
 ODD_VALUES = [
@@ -68,8 +67,7 @@ def damaged(path, contents, dice):
 
 
 def store_again(finding):
-    parts = (finding.original, finding.program, finding.script)
-    finding.rewrite(finding.record, Example(*(path.read_bytes() for path in parts)))
+    finding.rewrite(finding.record, finding.example)
 
 
 def lay_out(folder):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from harness.campaign import union
 from harness.campaign.clock import Interruption
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
@@ -143,6 +144,31 @@ def test_finding_that_outlives_the_accepted_bug_loses_its_id(campaign, tmp_path)
         assert triage(new, Scripted({TWO: [CRASH]}, build="2"), baseline=baseline).has_news
 
 
+def test_deaths_of_one_key_are_tried_until_one_repeats(campaign):
+    deaths = [programs.EMPTY + bytes(100 + number) for number in range(10)]
+    for real in deaths[:3]:
+        subject = Scripted({real: [CRASH]}, flags=["--oracle", real.hex()])
+        before = len(campaign.findings())
+        assert (
+            len(triage(campaign, subject, *(("crash", one, "no report") for one in deaths)).findings) > before
+        )
+
+
+def test_crash_is_not_outvoted_by_a_difference(campaign):
+    listing = triage(
+        campaign, Scripted({ONE: [None, MISMATCH, CRASH, MISMATCH, MISMATCH]}), ("crash", ONE, "key")
+    )
+    assert [one.record.symptom.kind for one in listing.findings] == ["crash"]
+
+
+def test_accepted_cause_is_known_under_another_subject_in_the_same_folder(campaign, tmp_path):
+    (first,) = triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key")).findings
+    accept(first, "known", path := tmp_path / "baseline.json")
+    other = Scripted({ONE: [CRASH]}, flags=["--no-known"])
+    listing = triage(campaign, other, ("crash", ONE, "key"), baseline=Baseline.load(path))
+    assert len(listing.findings) == 2 and not listing.has_news
+
+
 def test_crashes_come_first_and_a_frequent_key_hides_no_other(campaign):
     frequent = [programs.EMPTY + bytes(100 + number) for number in range(20)]
     subject = Scripted({ONE: [CRASH], TWO: [OTHER_CRASH]} | {program: [MISMATCH] for program in frequent})
@@ -151,3 +177,14 @@ def test_crashes_come_first_and_a_frequent_key_hides_no_other(campaign):
     assert (len(listing.findings), listing.untriaged) == (3, 0)
     assert {ONE, TWO} >= set(list(dict.fromkeys(subject.checked))[:1])
     assert len(set(subject.checked) & set(frequent)) == 1
+
+
+def test_newer_state_of_a_finding_replaces_the_published_one(campaign, tmp_path):
+    (finding,) = triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key")).findings
+    with Campaign.acquire(tmp_path / "shared") as shared:
+        union.add_finding(shared, finding)
+        (fixed,) = triage(campaign, Scripted({}, build="2")).fixed
+        union.add_finding(shared, fixed)
+        assert not shared.findings()[0].record.fixed
+        union.add_finding(shared, fixed, is_newer=True)
+        assert shared.findings()[0].record.fixed

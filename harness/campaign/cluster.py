@@ -98,7 +98,9 @@ class Cluster:
         """Merges what the tasks have published. Only the minimised corpus is written to the shared disk."""
         with Campaign.acquire(self.merged) as merged, Campaign.acquire(scratch) as local:
             for task in self.tasks():
-                union.add_all_but_corpus(merged, task.campaign)
+                union.add_all_but_corpus(local, task.campaign)
+            for finding in local.findings():  # The tasks have replayed it since the last merge.
+                union.add_finding(merged, finding, is_newer=True)
             union.add_loose_files(local, merged)
             union.add_corpus(local, merged)
             corpus = Corpus(local)
@@ -216,7 +218,7 @@ class Exchange:
             self._unpublished = []
         for finding in self._local.findings():
             if self._published.get(finding.id) != finding.record:
-                union.add_finding(shared, finding)
+                union.add_finding(shared, finding, is_newer=True)
                 self._published[finding.id] = finding.record
         union.add_loose_files(shared, self._local)
         for inbox in shared.inboxes():

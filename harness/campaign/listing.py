@@ -33,7 +33,7 @@ class Listing:
     @property
     def has_news(self) -> bool:
         """A candidate that nobody has examined cannot be called nothing new."""
-        return self.untriaged > 0 or any(one.id not in self.baseline.accepted for one in self.findings)
+        return self.untriaged > 0 or not all(map(self.baseline.id_accepting, self.findings))
 
     def as_json(self) -> dict[str, object]:
         categories = Counter(filter(None, (one.record.symptom.category for one in self.findings)))
@@ -73,7 +73,10 @@ class Listing:
             write_untriaged(self.untriaged, self.path)
 
     def _write_finding(self, finding: Finding) -> None:
-        symptom, entry = finding.record.symptom, self.baseline.accepted.get(finding.id)
+        symptom, entry = (
+            finding.record.symptom,
+            self.baseline.accepted.get(self.baseline.id_accepting(finding) or ""),
+        )
         rate = finding.record.rate
         notes = [counted(finding.hits, "hit")]
         notes += [symptom.category] if symptom.category else []
@@ -96,7 +99,7 @@ class Listing:
             "expected": symptom.oracle,
             "actual": symptom.runtime,
             "against": selection.parse(finding.record.origin.subject).against,
-            "known": finding.id in self.baseline.accepted,
+            "known": self.baseline.id_accepting(finding) is not None,
             "hits": finding.hits,
             "reduced": finding.record.reduced,
             "rate": asdict(finding.record.rate),

@@ -15,14 +15,14 @@ from harness.system.files import copy_if_new
 from harness.triage.findings import Finding, is_finding, possible_ids
 
 
-def add_finding(merged: Campaign, finding: Finding) -> None:
-    """The example that is there stays, so an id stays with its bug. The other becomes a variant."""
+def add_finding(merged: Campaign, finding: Finding, *, is_newer: bool = False) -> None:
+    """The example that is there stays, unless the other is a newer state of it or alone has a repro."""
     for id in possible_ids(finding.id):
         folder = merged.findings_folder / id
         if not folder.exists():
             return finding.copy_into(merged.findings_folder, id)
         if is_finding(folder) and _are_alike(present := Finding.load(folder), finding):
-            return _unite(present, finding)
+            return _unite(present, finding, is_newer)
 
 
 def _are_alike(one: Finding, other: Finding) -> bool:
@@ -31,16 +31,20 @@ def _are_alike(one: Finding, other: Finding) -> bool:
     return is_same_cause and ours.origin.subject == theirs.origin.subject
 
 
-def _unite(present: Finding, finding: Finding) -> None:
+def _unite(present: Finding, finding: Finding, is_newer: bool) -> None:
     ours, theirs = present.record, finding.record
-    for path in [finding.program, *finding.variants]:
-        if (program := path.read_bytes()) != present.program.read_bytes():
-            present.add_variant(program)
+    examples = [path.read_bytes() for path in [present.program, finding.program, *finding.variants]]
+    for program in examples if len(set(examples)) > 1 else []:
+        present.add_variant(program)
     hits = {run: max(ours.hits.get(run, 0), theirs.hits.get(run, 0)) for run in ours.hits | theirs.hits}
-    record = replace(ours, hits=hits, keys=list(dict.fromkeys([*ours.keys, *theirs.keys])))
-    if ours.fixed != theirs.fixed:  # The next run decides.
+    keys = list(dict.fromkeys([*ours.keys, *theirs.keys]))
+    takes_theirs = is_newer or theirs.has_repro > ours.has_repro
+    record = replace(theirs if takes_theirs else ours, id=ours.id, hits=hits, keys=keys)
+    if ours.fixed != theirs.fixed and not is_newer:  # The next run decides.
         record = replace(record, fixed=False, checked_with="")
-    if record != ours:
+    if takes_theirs:
+        present.rewrite(record, finding.example)
+    elif record != ours:
         present.update(record)
 
 
@@ -80,8 +84,10 @@ def minimise(campaign: Campaign) -> None:
     for flags in dict.fromkeys(tuple(inbox.label.flags) for inbox in campaign.inboxes()) or [()]:
         try:
             subject = selection.from_flags(flags)
-            if LIBFUZZER not in subject.engines or not names:
+            if not subject.engines or not names:
                 continue
+            if LIBFUZZER not in subject.engines:
+                return say(f"the corpus is kept whole, since {subject.name} cannot tell what is redundant")
             engine = LibFuzzer(subject.fuzz_target(LIBFUZZER, sanitized=True))
         except UserError as error:
             return say(f"the corpus is kept whole, since one of its subjects cannot be run here: {error}")

@@ -127,7 +127,8 @@ def stop(workers: Sequence[Worker], seconds: float = 10) -> None:
             worker.engine.ask_to_stop(worker.folder.path, worker.process)
     _wait_for(workers, seconds)
     for worker in workers:
-        worker.process.terminate()
+        if not worker.has_ended:
+            worker.process.terminate()
     _wait_for(workers, 1)
     for worker in workers:
         worker.kill()

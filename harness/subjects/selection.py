@@ -69,7 +69,7 @@ def choose_like(stored: Sequence[str], options: Namespace, *, ignores_known: boo
     try:
         return chosen(vars(parse(stored)) | given)
     except UserError:
-        if not given or not stored:
+        if not stored or not given.keys() & {"against", "module", "oracle"}:
             raise
     return chosen(given)  # The user's flags name another kind of subject.
 

@@ -24,6 +24,7 @@ DIFFERENCES = ("mismatch", VERSION_DIFFERENCE)
 # Maintainers weigh these categories less, so they are listed after all others, in this order.
 LESSER_CATEGORIES = ("allocation", "unclassified", "unsupported", "cpython")
 KNOWN_DEFECT, UNSPECIFIED, UNSUPPORTED = "known-defect", "unspecified", "unsupported"
+NOT_COMPARED, STALE = "not-compared", "stale"  # as reasons: the detail says all; a known defect is gone
 NO_CRASH = "no-crash"  # A script could only be checked for crashes, and it exited 0.
 _CRASHES = ("crash", "race", "oracle-crash")
 _LOG_LINES_SHOWN = 40

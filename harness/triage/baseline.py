@@ -90,6 +90,9 @@ class Baseline:
             raise UserError(f"{path}: format {baseline.format} is newer than this objfuzz reads ({FORMAT})")
         return baseline
 
+    def id_accepting(self, finding: Finding) -> str | None:
+        return next((id for id in (finding.id, finding.record.covered_by) if id in self.accepted), None)
+
     def review(self, subject: Subject) -> Review:
         """Only the subject that had a finding can say that it is gone."""
         review = Review()
@@ -122,8 +125,17 @@ def accept(finding: Finding, reason: str, path: Path) -> None:
     )
     with exclusive_access(path.resolve().parent):
         baseline = Baseline.load(path) if path.exists(follow_symlinks=False) else Baseline()
+        if (old := baseline.accepted.get(finding.id)) and not _may_be_about(old, finding):
+            raise UserError(
+                f"{path} has another bug as {finding.id}; `fuzz` with that baseline tells them apart"
+            )
         accepted = dict(sorted((baseline.accepted | {finding.id: entry}).items()))
         write_record(path.resolve(), replace(baseline, format=FORMAT, accepted=accepted))
+
+
+def _may_be_about(entry: Entry, finding: Finding) -> bool:
+    examples = {path.read_bytes().hex() for path in [finding.program, *finding.variants]}
+    return entry.program in examples or finding.record.covered_by == finding.id
 
 
 def _require_format(parsed: object) -> object:

@@ -4,7 +4,15 @@ import math
 from dataclasses import dataclass
 
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import DIFFERENCES, VERSION_DIFFERENCE, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import (
+    DIFFERENCES,
+    NOT_COMPARED,
+    VERSION_DIFFERENCE,
+    Cut,
+    Reduction,
+    Symptom,
+    Verdict,
+)
 
 PRESENT, GONE, UNKNOWN = "present", "gone", "unknown"
 _CHANCE_OF_A_FALSE_FIX = 0.001
@@ -85,15 +93,16 @@ def _by_repro(subject: Subject, failure: Failure, other: Verdict | None) -> Pres
     symptom, gone = failure.symptom, Presence(GONE, other or Verdict())
     if failure.script is None:
         # Another version of CPython always runs a program to its end, so it hides no crash.
-        hides_nothing = other and other.finding and other.finding.kind == VERSION_DIFFERENCE != symptom.kind
+        kind = other.finding.kind if other and other.finding else None
+        hides_nothing = kind == VERSION_DIFFERENCE and symptom.kind != VERSION_DIFFERENCE
         return gone if not other or hides_nothing else Presence(UNKNOWN, other)
     sides = subject.sides(Reduction(failure.program, symptom))
     endings = [ended for side in sides.faulty if (ended := side.run(failure.script))]
+    if other and not endings:
+        return Presence(UNKNOWN, other)
     if symptom.kind not in DIFFERENCES:
         is_shown = any(subject.fails_alike(ended, symptom) for ended in endings)
         return Presence(PRESENT, Verdict(symptom)) if is_shown else gone
     if all(ended.status == 0 for ended in endings):
         return gone
-    return Presence(
-        UNKNOWN, other or Verdict(cut=Cut("not-compared", "its program passes, but not its repro"))
-    )
+    return Presence(UNKNOWN, other or Verdict(cut=Cut(NOT_COMPARED, "its program passes, but not its repro")))

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import DIFFERENCES, KNOWN_DEFECT, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import DIFFERENCES, KINDS, KNOWN_DEFECT, Cut, Reduction, Symptom, Verdict
 from harness.triage.evidence import Rate
 
 ATTEMPTS = 5
@@ -42,8 +42,8 @@ def examine(subject: Subject, program: bytes, kind: str) -> Confirmed | Unconfir
     symptoms = [one.finding for one in verdicts if one.finding]
     if not symptoms:
         return Unconfirmed(0, len(verdicts), None)
-    usual = Counter(one.id for one in symptoms).most_common()[0][0]
-    symptom = next(one for one in symptoms if one.id == usual)
+    counts = Counter(one.id for one in symptoms)
+    symptom = min(symptoms, key=lambda one: (KINDS.index(one.kind), -counts[one.id]))
     return _outcome(Reduction(program, symptom, is_complete=False), verdicts)
 
 

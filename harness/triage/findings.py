@@ -45,6 +45,7 @@ class Record:
     has_repro: bool = True  # its script was seen to fail
     rate: Rate = field(default_factory=Rate)
     not_compared: str | None = None  # why the last replay could not tell whether it is fixed
+    covered_by: str | None = None  # the accepted finding that had the same cause in the last run
     has_old_signature: bool = False  # then any failure of its kind is the same one
     digest: str = ""  # the SHA-256 of the reduced program; a truncated one would still decode
     keys: list[str] = field(default_factory=list)  # the quick keys of the candidates that led to it
@@ -59,6 +60,7 @@ class Example:
     original: bytes
     reduced: bytes
     script: bytes
+    log: bytes = b""  # by default, that of its symptom
 
 
 @dataclass
@@ -87,7 +89,7 @@ class Finding:
 
     def rewrite(self, record: Record, example: Example) -> None:
         """Stores another example of the same cause. The finding can be loaded after each step."""
-        log = _log(record.symptom).encode(errors="backslashreplace")
+        log = example.log or _log(record.symptom).encode(errors="backslashreplace")
         contents = example.script, example.original, example.reduced, log
         write_record(self.folder / RECORD, replace(self.record, digest=""))
         for path, one in zip((self.script, self.original, self.program, self.log), contents, strict=True):
@@ -138,6 +140,10 @@ class Finding:
     @property
     def log(self) -> Path:
         return self.folder / "log.txt"
+
+    @property
+    def example(self) -> Example:
+        return Example(*(path.read_bytes() for path in (self.original, self.program, self.script, self.log)))
 
     @property
     def reduction(self) -> Reduction:

@@ -1,4 +1,4 @@
-"""Reads findings and baselines of format 1 as today's. Nothing else knows that format.
+"""Reads findings and baselines of format 1 as today's.
 
 Their ids stay. Their signatures followed other rules, so each is taken anew from its program's next failure.
 """
@@ -17,7 +17,7 @@ _NO_REPRO = b"This script alone does not show it"
 
 def subject_flags(target: str, others: list[str], program: bytes = b"") -> list[str]:
     """Format 1 kept the target apart from the flags, and the mode of threads in the program alone."""
-    mode = ["--mode", programs.schedule(program) or "scheduled"] if target == "threads" else []
+    mode = ["--mode", programs.schedule(program) or "scheduled"] if target == "threads" and program else []
     return [*(["--target", target] if target not in ("diff", "against") else []), *mode, *others]
 
 

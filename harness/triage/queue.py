@@ -1,7 +1,8 @@
-"""Decides which candidates are examined, and when. One leaves its inbox only once its outcome is stored.
+"""Decides which candidates are examined, and when.
 
 Candidates with one quick key likely have one cause. So the first of each key is examined at once, gravest
-kind first. Once a key has led to a finding, later ones get only spare time, in case they have another cause.
+kind first. Once a key is explained, or many of it have come to nothing, later ones are repeats. Those get
+only spare time, in case they have another cause, and otherwise count as hits.
 """
 
 import time
@@ -12,13 +13,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import DIFFERENCES, KINDS, Cut
+from harness.subjects.verdict import DIFFERENCES, KINDS, KNOWN_DEFECT, Cut
 from harness.triage.examine import Confirmed, Unconfirmed, examine
 from harness.triage.flakes import Flake, store_flake
 from harness.triage.inbox import Candidate, Inbox
 from harness.triage.store import Store
 
-_TRIES_PER_KEY = 3
+_TRIES_OF_A_DIFFERENCE, _TRIES_OF_A_DEATH = 3, 32  # for each key
 _SHARE_FOR_REPEATS = 0.15
 
 
@@ -31,6 +32,7 @@ class Source:
     store: Store
     examined: Counter[str] = field(default_factory=Counter)  # by key
     confirmed: Counter[str] = field(default_factory=Counter)
+    known_defects: set[str] = field(default_factory=set)  # the keys that led to one
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,12 @@ class _Task:
 
     @property
     def is_repeat(self) -> bool:
-        return self.source.store.knows(self.key) or self.source.examined[self.key] >= _TRIES_PER_KEY
+        source, key = self.source, self.key
+        return source.store.knows(key) or key in source.known_defects or source.examined[key] >= self.tries
+
+    @property
+    def tries(self) -> int:
+        return _TRIES_OF_A_DIFFERENCE if self.is_difference else _TRIES_OF_A_DEATH
 
     @property
     def is_difference(self) -> bool:
@@ -50,7 +57,11 @@ class _Task:
     @property
     def priority(self) -> tuple[bool, int, int]:
         turn, gravity = self.source.examined[self.key], KINDS.index(self.candidate.kind)
-        return (True, turn, gravity) if self.is_repeat else (False, gravity, turn)
+        return (
+            (True, turn, gravity)
+            if self.is_repeat
+            else (False, self.is_difference, turn * len(KINDS) + gravity)
+        )
 
 
 class Queue:
@@ -84,12 +95,12 @@ class Queue:
                 self._running[pool.submit(self._examine, task)] = task, now if task.is_repeat else None
 
     def admit(self) -> None:
-        """A key has a few waiting until it has led to a finding, and then one."""
+        """A key has all of its tries waiting until it is explained, and then one."""
         waiting = Counter((task.source.inbox.path, task.key) for task in self._waiting)
         for source in self.sources:
             for candidate in (one for one in source.inbox.candidates() if one not in self._admitted):
                 task = _Task(source, candidate, candidate.key)
-                if waiting[source.inbox.path, task.key] >= (1 if task.is_repeat else _TRIES_PER_KEY):
+                if waiting[source.inbox.path, task.key] >= (1 if task.is_repeat else task.tries):
                     candidate.discard()
                 else:
                     waiting[source.inbox.path, task.key] += 1
@@ -127,6 +138,7 @@ class Queue:
             self._repeat_due = spare_since + (now - spare_since) / _SHARE_FOR_REPEATS
         if isinstance(outcome, Cut):
             self.cuts[f"{outcome.reason}: {outcome.detail}"] += 1
+            task.source.known_defects.update([task.key] * (outcome.reason == KNOWN_DEFECT))
         task.source.examined[task.key] += 1
         task.source.confirmed[task.key] += isinstance(outcome, Confirmed)
         self._discard(task)

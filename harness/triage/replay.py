@@ -3,26 +3,28 @@
 import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.program import programs
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import KNOWN_DEFECT, Symptom, Verdict
+from harness.subjects.verdict import (
+    KNOWN_DEFECT,
+    NOT_COMPARED,
+    STALE,
+    VERSION_DIFFERENCE,
+    Reduction,
+    Symptom,
+    Verdict,
+)
 from harness.system import processes
 from harness.system.errors import UserError, describe
 from harness.triage.baseline import Baseline, Review
 from harness.triage.evidence import GONE, PRESENT, Rate, presence
 from harness.triage.findings import Finding, is_finding
 
-STATUSES = CLEAN, KNOWN, NOT_COMPARED, STALE, FINDING, ERROR = (
-    "clean",
-    "known",
-    "not-compared",
-    "stale",
-    "finding",
-    "error",
-)
+CLEAN, KNOWN, FINDING, ERROR = "clean", "known", "finding", "error"
+STATUSES = CLEAN, KNOWN, NOT_COMPARED, STALE, FINDING, ERROR
 _LARGEST_BATCH = 64  # One start of a subject serves a whole batch of programs.
 
 
@@ -44,7 +46,7 @@ class Result:
     verdict: Verdict
     status: str
     note: str | None = None
-    is_as_stored: bool = True  # or else a finding's program now fails in another way
+    presence: str | None = None  # of a stored finding, whose program may now fail in another way
 
 
 def gather(paths: Sequence[Path]) -> tuple[list[Input], int]:
@@ -113,16 +115,17 @@ class Replay:
     def _judge_finding(self, input: Input, finding: Finding) -> Result:
         subject, origin = self.subject_of(input), finding.record.origin
         now = presence(subject, finding.failure)
-        if now.status == GONE:
-            is_elsewhere = not subject.is_same(origin.oracle, origin.subject)
-            notes = [f"but it was found on {origin.oracle}: {finding.replay_command}"] * is_elsewhere
-            notes += [f"it is gone, though {one.summary}" for one in [now.verdict.finding] if one]
-            return Result(input, Verdict(), CLEAN, "; ".join(notes) or None)
-        if now.status == PRESENT and (entry := self._baseline.accepted.get(finding.id)):
-            return Result(input, now.verdict, KNOWN, f"{finding.id} is accepted: {entry.reason}")
-        return self._result(input, now.verdict, is_as_stored=now.status == PRESENT)
+        other = now.verdict.finding
+        if now.status == GONE and (not other or other.kind == VERSION_DIFFERENCE):
+            notes = [f"it is gone, though {other.summary}"] if other else []
+            if not subject.is_same(origin.oracle, origin.subject):
+                notes.append(f"but it was found on {origin.oracle}: {finding.replay_command}")
+            return Result(input, Verdict(), CLEAN, "; ".join(notes) or None, GONE)
+        if now.status == PRESENT and (id := self._baseline.id_accepting(finding)):
+            return Result(input, now.verdict, KNOWN, self._accepted(id), PRESENT)
+        return replace(self._result(input, now.verdict), presence=now.status)
 
-    def _result(self, input: Input, verdict: Verdict, *, is_as_stored: bool = True) -> Result:
+    def _result(self, input: Input, verdict: Verdict) -> Result:
         status, note = CLEAN, None
         if verdict.error:
             status, note = ERROR, verdict.error
@@ -137,17 +140,22 @@ class Replay:
             share = f"only {verdict.compared_ops} of {verdict.ops} ops were compared; " if verdict.ops else ""
             reason = "" if verdict.cut.reason == NOT_COMPARED else f"{verdict.cut.reason}: "
             status, note = NOT_COMPARED, f"{share}{reason}{verdict.cut.detail}"
-        return Result(input, verdict, status, note, is_as_stored)
+        return Result(input, verdict, status, note)
 
     def _acceptance(self, input: Input, symptom: Symptom) -> str | None:
         subject = self.subject_of(input)
         with self._lock:
             if subject not in self._reviews:
                 self._reviews[subject] = self._baseline.review(subject)
-        for id, accepted in self._reviews[subject].present.items():
-            if accepted.symptom.is_like(symptom):
-                return f"{id} is accepted: {self._baseline.accepted[id].reason}"
-        return None
+        review = self._reviews[subject]
+        id = next((id for id, one in review.present.items() if one.symptom.is_like(symptom)), None)
+        if id and input.program and input.program != review.present[id].program:  # Two bugs can look alike.
+            reduction = subject.reduce(input.program, None) or Reduction(input.program, symptom)
+            id = review.id_covering(reduction, subject)
+        return self._accepted(id) if id else None
+
+    def _accepted(self, id: str) -> str:
+        return f"{id} is accepted: {self._baseline.accepted[id].reason}"
 
 
 def _is_clean(verdict: Verdict) -> bool:

@@ -48,10 +48,7 @@ class Store:
             if not self._identity or record.checked_with != self._identity:
                 self._replay(finding, inbox)
             if not finding.record.fixed and not finding.record.not_compared:
-                if any(
-                    drift.id == finding.id for drift in self.review.drifts
-                ):  # It outlived the accepted bug.
-                    finding.rename(self._free_id(finding.reduction))
+                self._match_with_baseline(finding)
                 self._open.append((finding, finding.reduction))
                 self._by_key |= dict.fromkeys(finding.record.keys, finding)
 
@@ -104,12 +101,26 @@ class Store:
             )
         )
 
+    def _match_with_baseline(self, finding: Finding) -> None:
+        """It may have the id of an accepted bug and another cause, or the cause of one and another id."""
+        id, review = finding.id, self.review
+        entry = self._baseline.accepted.get(id)
+        if entry and entry.program == finding.program.read_bytes().hex():
+            # An entry has no repro, so it can seem gone while the finding is still shown by its own.
+            review.drifts[:] = [drift for drift in review.drifts if drift.id != id]
+            return
+        covering = review.id_covering(finding.reduction, self._subject)
+        if covering != finding.record.covered_by:
+            finding.update(replace(finding.record, covered_by=covering))
+        if not covering and (id in review.present or any(drift.id == id for drift in review.drifts)):
+            finding.rename(self._free_id(id, None))
+
     def _reopen_variants(self, fixed: Finding, inbox: Inbox) -> None:
         """Those that still fail had another cause."""
         batch = [path.read_bytes() for path in fixed.variants]
         for program, verdict in zip(batch, self._subject.check(batch) if batch else [], strict=True):
             if verdict.finding:
-                inbox.submit(verdict.finding.kind, program, verdict.finding.signature)
+                inbox.submit(verdict.finding.kind, program, key="")  # With no key, it is no repeat.
 
     def _with_same_cause(self, reduction: Reduction) -> Finding | None:
         known = list(self._open)
@@ -119,21 +130,24 @@ class Store:
     def _keep(self, finding: Finding | None, record: Record, example: Example) -> Finding:
         reduction = Reduction(example.reduced, record.symptom, record.reduced)
         if not finding:
-            finding = Finding.create(self._folder, replace(record, id=self._free_id(reduction)), example)
+            covering = self.review.id_covering(reduction, self._subject)
+            record = replace(record, id=self._free_id(covering or record.id, covering), covered_by=covering)
+            finding = Finding.create(self._folder, record, example)
             self._open.append((finding, reduction))
         elif record.symptom.id == finding.record.symptom.id and _worth(record, len(example.reduced)) > _worth(
             finding.record, finding.program.stat().st_size
         ):
             old = finding.record
-            finding.rewrite(replace(record, id=old.id, hits=old.hits, keys=old.keys), example)
+            finding.rewrite(
+                replace(record, id=old.id, covered_by=old.covered_by, hits=old.hits, keys=old.keys), example
+            )
         return finding
 
-    def _free_id(self, reduction: Reduction) -> str:
+    def _free_id(self, first: str, accepted: str | None) -> str:
         """An accepted cause keeps its id. No other may take that, nor the id of any stored finding."""
-        accepted = self.review.id_covering(reduction, self._subject)
         return next(
             id
-            for id in possible_ids(accepted or reduction.symptom.id)
+            for id in possible_ids(first)
             if not (self._folder / id).exists() and (id == accepted or id not in self._baseline.accepted)
         )
 

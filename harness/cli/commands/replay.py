@@ -6,10 +6,11 @@ from dataclasses import asdict
 
 from harness.cli import arguments
 from harness.subjects import selection
-from harness.subjects.verdict import NO_CRASH, write_details
+from harness.subjects.verdict import NO_CRASH, STALE, write_details
 from harness.system.console import counted, say, write_json, write_line
 from harness.triage.baseline import Baseline
-from harness.triage.replay import CLEAN, ERROR, FINDING, STALE, STATUSES, Replay, Result, gather
+from harness.triage.evidence import GONE, PRESENT
+from harness.triage.replay import CLEAN, ERROR, FINDING, STATUSES, Replay, Result, gather
 
 SUMMARY = "Check inputs, sanitized and against CPython."
 EXAMPLE = "corpus/conformance my_test.py"
@@ -94,7 +95,7 @@ def _bisect_status(results: list[Result]) -> int:
 
     A script that can only be checked for crashes is good if it runs to its end.
     """
-    if any(result.verdict.finding and result.is_as_stored for result in results):
+    if any(result.verdict.finding and result.presence in (None, PRESENT) for result in results):
         return 1
-    cuts = [result.verdict.cut for result in results if result.status != CLEAN]
+    cuts = [result.verdict.cut for result in results if result.status != CLEAN and result.presence != GONE]
     return 0 if all(cut and cut.reason == NO_CRASH for cut in cuts) else 125
