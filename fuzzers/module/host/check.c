@@ -97,12 +97,10 @@ static void print_verdict(const Buffer *encoded, Check wanted, bool is_complete)
 }
 
 static bool is_alike(const Fault *one, const Fault *other) {
-    bool gained_cause = other->cause == CAUSE_UNINITIALIZED && one->cause != CAUSE_UNINITIALIZED;
     /* What a hook does may fail by itself, and the caller of the hook then has no part in it. */
     bool lost_hook = *one->hook && !*other->hook;
-    return one->check == other->check && !gained_cause &&
-           (lost_hook || strcmp(one->running, other->running) == 0 ||
-            strcmp(one->blamed, other->blamed) == 0);
+    return one->check == other->check && (lost_hook || strcmp(one->running, other->running) == 0 ||
+                                          strcmp(one->blamed, other->blamed) == 0);
 }
 
 /* A hook that raises only because its parameters do not fit is short, but puzzles a reader. */

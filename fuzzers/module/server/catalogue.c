@@ -9,6 +9,7 @@ enum {
 Obj *described_subject;
 
 static ObjRef constants;
+static bool is_in_interpreter;
 static Obj *main_name, *module_key;
 
 /* Each class is kept alive, so that its address is never another's. */
@@ -115,6 +116,7 @@ void catalogue_start(Obj *subject, Obj *paths) {
     described_subject = subject;
     main_name = oracle_require(PyUnicode_InternFromString("__main__"));
     module_key = oracle_require(PyUnicode_InternFromString("__module__"));
+    is_in_interpreter = PyObject_GetAttrString(subject, "is_in_interpreter") == Py_True;
     constants = oracle_require(PyObject_GetAttrString(subject, "constants"));
     for (ObjSize i = 0; i < PyList_GET_SIZE(paths); i++) {
         describe_path(PyList_GET_ITEM(paths, i));
@@ -159,6 +161,10 @@ static const char *file_of_type(const PyTypeObject *class) {
     for (size_t i = 0; !file && i < sizeof places / sizeof *places; i++)
         file = file_at(places[i]) == interpreter ? NULL : file_at(places[i]);
     return file ? file : interpreter;
+}
+
+bool catalogue_owns_code(const void *address) {
+    return is_in_interpreter || file_at(address) != file_at(&PyLong_Type);
 }
 
 ObjRef library_of(Obj *module, Obj *value) {

@@ -17,6 +17,8 @@ void catalogue_start(Obj *subject, Obj *paths);
 Type *catalogue_type(PyTypeObject *class, bool may_ask);
 /* Whether what the path names has the attribute, and whether that can be called. */
 bool catalogue_has_method(const char *path, const char *name);
+/* False for the interpreter's code, unless the subject is a part of it. */
+bool catalogue_owns_code(const void *address);
 /* The path of one of the subject's constants, or NULL if it has none. */
 const char *catalogue_constant(Random *random);
 /* For Python: the file that holds the code of a type or function, or None. */

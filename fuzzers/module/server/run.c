@@ -7,6 +7,7 @@
 #include "fuzzers/module/breed/statements.h"
 #include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/catalogue.h"
+#include "fuzzers/module/server/interrupts.h"
 #include "fuzzers/module/server/run.h"
 #include "fuzzers/program/text.h"
 
@@ -39,8 +40,8 @@ static struct {
     Entry *changed_state;
     const char *law;    /* that has been applied, */
     const Type *judged; /* and to what */
-    bool skipped_init, has_looped;
-    ObjRef interrupt; /* the KeyboardInterrupt that a hook raised in this step */
+    unsigned harmed_step;
+    bool hook_has_faulty_call, is_changed_by_hook, skipped_init, has_looped;
 } so_far;
 
 static void stop(CutReason reason, const char *detail) {
@@ -71,12 +72,14 @@ static Entry *entry_of(const Node *statement, bool may_ask) {
 }
 
 static Cause cause_so_far(void) {
-    return settings.failing_allocation ? CAUSE_ALLOCATION
-           : so_far.has_looped         ? CAUSE_DEPTH
-           : so_far.skipped_init       ? CAUSE_UNINITIALIZED
-           : so_far.harmed_entry       ? CAUSE_HOOK
-           : so_far.changed_state      ? CAUSE_STATE
-                                       : CAUSE_CALL;
+    /* A state that a hook has spoiled, and that trips a later call, would do so without the hook. */
+    bool is_late = so_far.changed_state && so_far.is_changed_by_hook && so_far.harmed_step != so_far.step;
+    return settings.failing_allocation       ? CAUSE_ALLOCATION
+           : so_far.has_looped               ? CAUSE_DEPTH
+           : so_far.harmed_entry && !is_late ? CAUSE_HOOK
+           : so_far.changed_state            ? CAUSE_STATE
+           : so_far.skipped_init             ? CAUSE_UNINITIALIZED
+                                             : CAUSE_CALL;
 }
 
 static void name_entries(Fault *fault, const Entry *running) {
@@ -99,14 +102,14 @@ bool blame_subject(Check check, unsigned weight) {
     note_fault(so_far.last_entry, settings.way, weight);
     if (so_far.harmed_entry && so_far.harmed_entry != so_far.last_entry)
         note_fault(so_far.harmed_entry, settings.way, weight);
-    if (allocator.has_refused || seen.was_cut || !check)
+    bool is_seen_again = check != CHECK_MEMORY && so_far.hook_has_faulty_call && settings.way;
+    if (allocator.has_refused || seen.was_cut || !check || is_seen_again)
         return false;
     Fault *fault = &seen.fault;
     *fault = (Fault){.check = check, .cause = cause_so_far(), .statement = so_far.step};
-    /* Only these can show long after the operation that is to blame. */
-    bool can_be_late = check == CHECK_MEMORY || (check == CHECK_ERRORS && fault->cause == CAUSE_STATE);
-    if (!can_be_late && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
-        fault->cause = CAUSE_CALL;
+    /* A leak or a wrong result is not the late sign of earlier harm that a crash or a SystemError can be. */
+    if (check != CHECK_MEMORY && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
+        fault->cause = check == CHECK_ERRORS && so_far.changed_state ? CAUSE_STATE : CAUSE_CALL;
     Entry *culprit = fault->cause == CAUSE_STATE ? so_far.changed_state : so_far.last_entry;
     if (fault->cause <= CAUSE_STATE && !so_far.harmful_hook && !so_far.law &&
         culprit->plain_faults < UINT8_MAX)
@@ -134,10 +137,27 @@ static bool does_more_than_return(const Node *function) {
     return first && (first->next || (first->op != OP_RETURN && first->op != OP_PASS));
 }
 
+static void note_calls_in_hook(const Node *block) {
+    for (const Node *statement = block->child; statement; statement = statement->next) {
+        if (statement->op == OP_TURN)
+            note_calls_in_hook(statement->child);
+        Entry *entry = entry_of(statement, false);
+        if (!entry)
+            continue;
+        so_far.hook_has_faulty_call |= entry->plain_faults > 0;
+        if (!so_far.changed_state && (entry->kind == ENTRY_DELETE || !strcmp(entry->name, "__setstate__"))) {
+            so_far.changed_state = entry;
+            so_far.is_changed_by_hook = true;
+        }
+    }
+}
+
 static void note_visit(const Scope *scope, const ObjFrame *frame, unsigned arrival) {
     if (does_more_than_return(scope->node) && so_far.last_entry) {
         so_far.harmed_entry = so_far.last_entry;
         so_far.harmful_hook = scope->name;
+        so_far.harmed_step = so_far.step;
+        note_calls_in_hook(node_child(scope->node, 2));
     }
     if (seen.visit_count == MOST_VISITS || arrival >= 32 || so_far.step >= seen.step_count)
         return;
@@ -171,11 +191,9 @@ static ObjRef run_hook(ObjFrame *frame) {
     Word name = scope->name->id;
     seen.has_rejected_result |= result && !PyLong_Check(result) &&
                                 (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
-    if (!result && is_from_subject && this_thread.depth == 1 && !so_far.interrupt && !is_finalizer(scope) &&
-        PyErr_ExceptionMatches(PyExc_KeyboardInterrupt)) {
-        so_far.interrupt = PyErr_GetRaisedException();
-        PyErr_SetRaisedException(Py_NewRef(so_far.interrupt));
-    }
+    if (!result && is_from_subject && this_thread.depth == 1 && !is_finalizer(scope) &&
+        PyErr_ExceptionMatches(PyExc_KeyboardInterrupt))
+        interrupt_follow();
     return result;
 }
 
@@ -271,12 +289,12 @@ static uint64_t fields_of(const Obj *object) {
     return sum;
 }
 
+/* One that was reported, or that something still holds, is not lost. */
 static void check_interrupt(const Step *step) {
-    /* One that was reported, or that something still holds, is not lost. */
-    bool is_lost = !step->has_raised && !so_far.has_unraisable && Py_REFCNT(so_far.interrupt) == 1;
-    if (is_lost && step->entry->is_native)
+    const void *dropper = interrupt_dropper();
+    if (dropper && !step->has_raised && !so_far.has_unraisable && step->entry->is_native &&
+        catalogue_owns_code(dropper))
         report(CHECK_SWALLOWED, "");
-    Py_CLEAR(so_far.interrupt);
 }
 
 static void note_start(Step *step, const Node *statement, const Action *action) {
@@ -327,6 +345,10 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
     } else if (statement->op == OP_ASSIGN && value_of(last_child(statement))) {
         note_result(step, value_of(last_child(statement)));
     }
+    /* An attribute that refused the change is as it was. */
+    if (step->has_raised && so_far.changed_state == step->entry && step->entry &&
+        step->entry->kind != ENTRY_METHOD)
+        so_far.changed_state = NULL;
     seen.failed_allocation = settings.failing_allocation && !fails_allocations;
     step->has_mutated = receiver && !step->has_raised && receiver == value_of(action.receiver) &&
                         fields_of(receiver) != fields;
@@ -334,8 +356,7 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
         step->entry->mutates = true;
         step->entry->releases |= allocator.live_blocks < blocks;
     }
-    if (so_far.interrupt)
-        check_interrupt(step);
+    check_interrupt(step);
 }
 
 static void evaluate_operands_of(Activation *activation, const Node *statement) {

@@ -89,7 +89,7 @@ class Interpreter:
                 "PYTHONPATH": os.pathsep.join(map(str, self.folders)),
                 **settings,
             }
-            command = [build.CONFINER, scratch, self.oracle.executable, "-B", script]
+            command: list[str | Path] = [build.CONFINER, scratch, self.oracle.executable, "-B", script]
             ended = processes.run(
                 command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES
             )

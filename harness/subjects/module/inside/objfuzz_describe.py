@@ -159,6 +159,8 @@ class Subject:
             if name != "stdlib":
                 self._add(name)
         self._libraries = {_file_of(module) or self._interpreter for module in self._natives.values()}
+        homes = {*self._libraries, *map(library_of, self._single_types.values())}
+        self.is_in_interpreter = self._is_stdlib or self._interpreter in homes
         self.twin = twin
         if twin:
             _import(twin)
