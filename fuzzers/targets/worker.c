@@ -88,7 +88,7 @@ void worker_start(uint8_t *features) {
     if (sides.other_version) {
         sides.count_excused = count_excused_if_due;
         sides.confirmations = 0;
-        sampler_ration(getenv("OBJFUZZ_STATE"));
+        sampler_ration(getenv("OBJFUZZ_STATE"), getenv("OBJFUZZ_INBOX"));
     }
     threads_mode = getenv("OBJFUZZ_THREADS");
     program = program_new();

@@ -12,6 +12,7 @@
 #include "fuzzers/triage/child.h"
 #include "fuzzers/triage/shrink.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sanitizer/common_interface_defs.h>
 #include <signal.h>
@@ -25,7 +26,8 @@
 
 enum {
     SECONDS_TO_REDUCE = 2,
-    LONGEST_WAIT_SECONDS = 300
+    LONGEST_WAIT_SECONDS = 300,
+    MOST_WAITING = 4 /* rationed mismatches in the inbox */
 };
 
 typedef struct Key {
@@ -38,7 +40,7 @@ typedef struct Key {
 
 static Key *keys;
 static unsigned sampled_keys;
-static const char *shared_folder; /* if rationed */
+static const char *shared_folder, *shared_inbox; /* if rationed */
 
 static Key *key_named(const char *text) {
     Key **link = &keys;
@@ -58,8 +60,9 @@ static double cpu_seconds(int who) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-void sampler_ration(const char *folder) {
-    shared_folder = folder;
+void sampler_ration(const char *folder, const char *inbox) {
+    shared_folder = inbox ? folder : NULL;
+    shared_inbox = inbox;
 }
 
 /* The empty key's file has the time of the next sample as its date. The path lasts until the next call. */
@@ -104,13 +107,23 @@ static bool is_ration_spent(void) {
     return wait > 0 && wait < LONGEST_WAIT_SECONDS;
 }
 
+/* Triage spends ten times as long on a mismatch as a worker does. */
+static bool is_triage_behind(void) {
+    DIR *folder = opendir(shared_inbox);
+    unsigned waiting = 0;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        waiting += strstr(entry->d_name, "mismatch-") == entry->d_name && !strchr(entry->d_name, '.');
+    if (folder)
+        closedir(folder);
+    return waiting >= MOST_WAITING;
+}
+
 bool sampler_is_due(const char *quick_key) {
     Key *key = key_named(quick_key);
     if (shared_folder && !key->led_to)
         recall(key);
-    if (shared_folder && is_ration_spent())
-        return false;
-    return !key->seconds || key->seconds * sampled_keys < SHARE_OF_TIME * cpu_seconds(RUSAGE_SELF);
+    bool is_due = !key->seconds || key->seconds * sampled_keys < SHARE_OF_TIME * cpu_seconds(RUSAGE_SELF);
+    return is_due && !(shared_folder && (is_ration_spent() || is_triage_behind()));
 }
 
 /* Each record is a signature, a NUL and a program, and takes the place of the one before. */
@@ -174,8 +187,13 @@ static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool ca
     }
     Key *result = key_named(record.data);
     key->led_to = result;
-    if (shared_folder)
+    if (shared_folder) {
+        /* If another process has handed it in, that stands for the first two times. */
+        if (!result->examined && access(shared_file(result->text), F_OK) == 0)
+            result->examined = 2;
+        file_write_whole(shared_file(result->text), result->text, strlen(result->text));
         remember(key, wall_started);
+    }
     /* The first, second, fourth and so on. */
     result->examined++;
     if ((result->examined & (result->examined - 1)) == 0)

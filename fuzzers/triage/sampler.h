@@ -7,7 +7,7 @@
 /* Another version differs in hundreds of harmless ways, which must not take the time of the search for
  * crashes. So all workers together then keep to one share, even for new keys, and remember in this folder
  * what they have examined. */
-void sampler_ration(const char *folder);
+void sampler_ration(const char *folder, const char *inbox);
 /* Whether the next mismatch with this quick key would be examined. */
 bool sampler_is_due(const char *quick_key);
 /* Returns the key under which it counts as a hit, which lasts as long as the process. */
