@@ -8,6 +8,11 @@
  * ordinary programs' worth of freed memory. */
 #define WHILE_FUZZING ":malloc_context_size=0:quarantine_size_mb=1:thread_local_quarantine_size_kb=128"
 
+#define OF_TSAN "abort_on_error=1:allocator_may_return_null=1"
+
+bool sanitizer_has_reported;
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) __attribute__((weak));
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak));
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names. */
@@ -23,8 +28,18 @@ const char *__ubsan_default_options(void) {
     return "print_stacktrace=1:abort_on_error=1";
 }
 
+/* The ThreadSanitizer of clang 22 halts with a lock held that saving the input needs. So under libFuzzer
+ * the program goes on to its end and the worker aborts then, and libFuzzer handles the signals. */
 const char *__tsan_default_options(void) {
-    return "halt_on_error=1:abort_on_error=1:handle_abort=1:allocator_may_return_null=1";
+    return LLVMFuzzerInitialize ? OF_TSAN
+               ":handle_segv=0:handle_sigbus=0:handle_sigfpe=0:report_signal_unsafe=0"
+                                : OF_TSAN ":halt_on_error=1:handle_abort=1";
+}
+
+void __tsan_on_report(void *report);
+
+void __tsan_on_report(void *report) {
+    sanitizer_has_reported = true;
 }
 
 /* ninja/free_threaded/tsan.ninja puts these in the place of libFuzzer's. */

@@ -22,6 +22,8 @@ enum {
     SECONDS_TO_HANG = 5 /* of CPU time */
 };
 
+extern bool sanitizer_has_reported; /* in sanitizers.c */
+
 static Program *program;
 static RunOptions options;
 static Sides sides;
@@ -158,6 +160,8 @@ bool worker_run(const uint8_t *data, size_t size) {
     is_running = true;
     clear_foreign_counters();
     crosscheck(program, &sides, &options, &verdict);
+    if (sanitizer_has_reported)
+        abort();
     show_foreign_counters();
     is_running = false;
     bool saved = statistics_add(&verdict);
