@@ -195,7 +195,6 @@ Buffer *host_log(void) {
 const char *quick_key(const Fault *fault) {
     static Buffer key;
     key.size = 0;
-    buffer_printf(&key, "%s %s %s %s", check_names[fault->check], cause_names[fault->cause], fault->blamed,
-                  fault->check == CHECK_MEMORY ? fault->hook : "");
+    buffer_printf(&key, "%s %s %s", check_names[fault->check], cause_names[fault->cause], fault->blamed);
     return buffer_string(&key);
 }

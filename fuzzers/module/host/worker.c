@@ -119,20 +119,25 @@ static void put_in_inbox(const Input *input) {
     file_write_whole(buffer_string(&path), input->bytes, input->size);
 }
 
+/* One method can have a fault for each of its hooks. Triage looks at the later ones in its spare time. */
+static const char *variant_of(const Fault *fault) {
+    static Buffer variant;
+    variant.size = 0;
+    buffer_printf(&variant, "%s %s", quick_key(fault), fault->check == CHECK_MEMORY ? fault->hook : "");
+    return buffer_string(&variant);
+}
+
 /* Earlier programs may have had a part in the fault, so it must show again in a fresh runner. */
 static void hand_over_fault(void) {
     static Input input;
     json_int_t count = tally(hits, quick_key(&channel->fault));
-    bool is_sent = json_object_get(sent, quick_key(&channel->fault));
-    /* Later programs give triage another chance of a short repro, or show a second bug. */
-    if (is_sent ? count != 8 || channel->fault.cause == CAUSE_ALLOCATION
-                : count > CONFIRMATIONS_A_KEY && count & (count - 1))
+    bool is_due = count >= CONFIRMATIONS_A_KEY && !(count & (count - 1));
+    if (!is_due && (json_object_get(sent, variant_of(&channel->fault)) || count > 2 * CONFIRMATIONS_A_KEY))
         return;
     input = channel->running;
     if (!host_check_afresh(input.bytes, input.size, channel->fault.check)) {
         tally(cuts, "unrepeatable: it did not fail in a fresh process");
-    } else if (!json_object_get(sent, quick_key(&channel->fault)) || is_sent) {
-        tally(sent, quick_key(&channel->fault));
+    } else if (tally(sent, variant_of(&channel->fault)) == 1 || is_due) {
         put_in_inbox(&input);
     }
 }

@@ -405,8 +405,9 @@ static bool allocation_may_fail(void) {
 
 /* The subject may keep a program's function and call it later, when its code would be another program's. */
 static int make_idle(Obj *object, void *any_survivor) {
-    if (PyFunction_Check(object) &&
-        PyDict_GetItemString(PyFunction_GET_GLOBALS(object), "drop_traceback_entry"))
+    Obj *globals =
+        PyFunction_Check(object) ? PyFunction_GET_GLOBALS(object) : NULL; /* NULL once it is cleared */
+    if (globals && PyDict_GetItemString(globals, "drop_traceback_entry"))
         PyObject_SetAttrString(object, "__code__", idle_code);
     PyErr_Clear();
     return *(bool *)any_survivor = true;

@@ -3,6 +3,7 @@
 import builtins
 import hashlib
 import json
+import re
 import socket
 import sys
 import tempfile
@@ -43,6 +44,10 @@ from harness.system.processes import Ended
 _AFL_MUTATOR = build.BUILD / "afl/mutator.so"
 _RUNS_A_SECOND = 100  # that a reduction may count on
 _MOST_RUNS = 2500
+# CPython's functions in which the faults of many callers show.
+_SERVES_ALL = re.compile(
+    r"_*(Py|list|tuple|dict|insert|set|unicode|long|bytes|object|(sub)?type|visit|gc|bin|find)"
+)
 _SECONDS_TO_CONFIRM = 25
 
 
@@ -71,6 +76,7 @@ class ModuleSubject(Subject):
         self._names, self._interpreter, self._twin, self._setup = names, interpreter, twin, setup
         self._installed: _Installed | None = None
         self._faults: dict[bytes, Fault] = {}  # of reduced programs
+        self._shown_by: dict[bytes, bytes] = {}  # a script for each of them
         self._reductions: dict[bytes, Reduction | None] = {}
         oracle = interpreter.oracle
         self.name = f"{', '.join(names)} on {oracle.name}"
@@ -108,8 +114,12 @@ class ModuleSubject(Subject):
         return digest.hexdigest()
 
     def is_same(self, name: str, flags: Sequence[str]) -> bool:
-        """A fix may be tried in another folder or environment."""
-        return self.flags[0] in flags and name == self.name
+        """Another interpreter or folder may be a build that shows less, such as one with no sanitizer."""
+
+        def place(some: Sequence[str]) -> list[str]:
+            return [flag for flag in some if not flag.startswith("--setup=")]
+
+        return place(flags) == place(self.flags)
 
     def profile(self) -> Profile:
         versions = [*self._installation().versions, self._interpreter.oracle.name]
@@ -150,7 +160,7 @@ class ModuleSubject(Subject):
             return Verdict(
                 cut=Cut(KNOWN_DEFECT, "CPython itself fails when an allocation does"), ops=answer.ops
             )
-        if not _speaks_for_itself(answer.fault) and not self.reduce(program, _SECONDS_TO_CONFIRM):
+        if not self.reduce(program, _SECONDS_TO_CONFIRM):
             return Verdict(cut=Cut(UNSUPPORTED, "no plain script shows the fault"), ops=answer.ops)
         return Verdict(answer.fault.symptom, ops=answer.ops)
 
@@ -196,12 +206,16 @@ class ModuleSubject(Subject):
             return None
         reduction = Reduction(reduced, answer.fault.symptom, answer.is_complete)
         self._faults[reduced] = answer.fault
-        return reduction if _speaks_for_itself(answer.fault) or self._is_shown(reduction) else None
+        return reduction if self._is_shown(reduction) else None
 
     def _is_shown(self, reduction: Reduction) -> bool:
+        """A fault may be of our own making, so it counts only if a plain script shows it too."""
         sides = self.sides(reduction)
-        runs = (sides.faulty[-1].run(source) for source in self.repro_candidates(reduction, sides))
-        return any(ended and self.fails_alike(ended, reduction.symptom) for ended in runs)
+        for source in self.repro_candidates(reduction, sides):
+            if (ended := sides.faulty[-1].run(source)) and self.fails_alike(ended, reduction.symptom):
+                self._shown_by[reduction.program] = source
+                return True
+        return False
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
         return next(
@@ -225,8 +239,10 @@ class ModuleSubject(Subject):
         return Sides([plain, checked] if symptom.kind in ("crash", "invariant") else [plain])
 
     def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
-        fault = self._faults.get(reduction.program) or self._answers([reduction.program])[0].fault
-        return repro.candidates(fault, self._names, self._twin, self._setup) if fault else iter(())
+        if reduction.program in self._shown_by:
+            yield self._shown_by[reduction.program]
+        if fault := self._faults.get(reduction.program) or self._answers([reduction.program])[0].fault:
+            yield from repro.candidates(fault, self._names, self._twin, self._setup)
 
     def fails_alike(self, ended: Ended, symptom: Symptom) -> bool:
         if symptom.kind == "crash" or ended.limit:
@@ -269,11 +285,6 @@ class ModuleSubject(Subject):
         return from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
 
 
-def _speaks_for_itself(fault: Fault) -> bool:
-    """Any other fault may be of our own making, so it counts only if a plain script shows it too."""
-    return fault.kind == "crash" and fault.cause not in ("allocation", "depth") and not fault.is_overflow
-
-
 def _is_same(one: Symptom, other: Symptom) -> bool:
     """Where a use after free crashes is partly chance, and one function can be reached by several methods."""
     if one.kind != other.kind or one.category != other.category:
@@ -289,7 +300,7 @@ def _is_same(one: Symptom, other: Symptom) -> bool:
         return True
     if one.function or other.function:
         is_related = owner == other_owner or member == other_member or one.category == "allocation"
-        return one.function == other.function and is_related
+        return one.function == other.function and (is_related or not _SERVES_ALL.match(one.function or ""))
     return member == other_member and _innermost(one) == _innermost(other) and one.cause == other.cause
 
 

@@ -279,9 +279,15 @@ class Subject:
                 continue
             if type(value) in (int, str, bytes) and is_native:
                 self.constants.append(path)
-            elif self._is_callable_of(module_name, value):
+            elif self._is_callable_of(module_name, value) and (
+                is_native or not self._is_lent(module_name, value)
+            ):
                 self._paths[id(value)] = path
                 yield path
+
+    def _is_lent(self, module_name: str, value: object) -> bool:
+        """One module of the standard library may have imported it from another."""
+        return self._is_stdlib and str(getattr(value, "__module__", "")).lstrip("_") != module_name
 
     def _is_callable_of(self, module_name: str, value: object) -> bool:
         if isinstance(value, types.FunctionType):
