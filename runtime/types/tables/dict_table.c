@@ -353,7 +353,11 @@ static int add_absent_key(ObjDict *dict, Obj *key, ObjHash hash, Obj *value) {
 int obj_dict_exchange(ObjDict *dict, Obj *key, ObjHash hash, Obj *value, ObjRef *old_value) {
     OBJ_LOCKED(dict);
     *old_value = NULL;
+    bool had_entries = dict->size > 0;
     ObjSize index = search(dict, key, hash);
+    if (OBJ_UNLIKELY(had_entries && dict->keys == &obj_empty_keys) && index != SEARCH_FAILED &&
+        key->type != &obj_str_type)
+        obj_note_defect("dict_cleared_by_key_eq");
     if (index < 0)
         return index == SEARCH_FAILED ? -1 : add_absent_key(dict, key, hash, value);
     ObjRef *place = obj_dict_value_at(dict, index);
