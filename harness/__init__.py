@@ -2,7 +2,7 @@
 
 import os
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 TREE = os.path.dirname(os.path.dirname(__file__))
 # An installed objfuzz runs from a copy of the tree in the user's cache, which is no place for results.
 IS_CHECKOUT = not os.path.exists(f"{TREE}/.installed")

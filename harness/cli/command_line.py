@@ -17,7 +17,7 @@ class Parser(argparse.ArgumentParser):
 def parse(words: list[str]) -> argparse.Namespace:
     parser = Parser(
         prog="objfuzz",
-        description="Fuzz a C runtime of Python's object model against CPython.",
+        description="Find bugs in C extensions, in CPython and in other Python implementations.",
         epilog="example:\n  objfuzz fuzz --time 10m\n\n"
         "exit status: 0 nothing new, 1 findings, 2 bad usage, bad input or a broken set-up",
         formatter_class=argparse.RawDescriptionHelpFormatter,

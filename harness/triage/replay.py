@@ -118,7 +118,7 @@ class Replay:
         other = now.verdict.finding
         if now.status == GONE and (not other or other.kind == VERSION_DIFFERENCE):
             notes = [f"it is gone, though {other.summary}"] if other else []
-            if not subject.is_same(origin.oracle, origin.subject):
+            if origin.oracle != subject.name and not subject.is_same(origin.oracle, origin.subject):
                 notes.append(f"but it was found on {origin.oracle}: {finding.replay_command}")
             return Result(input, Verdict(), CLEAN, "; ".join(notes) or None, GONE)
         if now.status == PRESENT and (id := self._baseline.id_accepting(finding)):

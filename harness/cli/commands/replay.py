@@ -12,7 +12,7 @@ from harness.triage.baseline import Baseline
 from harness.triage.evidence import GONE, PRESENT
 from harness.triage.replay import CLEAN, ERROR, FINDING, STATUSES, Replay, Result, gather
 
-SUMMARY = "Check inputs, sanitized and against CPython."
+SUMMARY = "Check scripts, programs and findings."
 EXAMPLE = "corpus/conformance my_test.py"
 
 
