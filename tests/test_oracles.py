@@ -215,7 +215,9 @@ def test_repro_that_does_not_fail_says_so(pinned):
 def test_only_a_crash_counts_in_a_loop(pinned):
     unbounded = (b"while True: pass", b"r0 = [1]\nwhile True: r0.extend(r0)")
     batch = [*(lower_source(source, "unbounded.py") for source in unbounded), defect_program(CRASHES_CPYTHON)]
-    assert [bool(verdict.finding) for verdict in pinned.second_check().check(batch)] == [False, False, True]
+    verdicts = pinned.second_check().check(batch)
+    assert [bool(verdict.finding) for verdict in verdicts] == [False, False, True]
+    assert verdicts[0].cut.reason == "limit"
     assert RuntimeSubject().second_check().check(batch[-1:])[0].cut.detail == CRASHES_CPYTHON
 
 

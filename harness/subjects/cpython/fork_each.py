@@ -1,6 +1,6 @@
 """`fork_each.py SECONDS SCRIPT...` runs each script in a fork of an oracle, and prints its status.
 
-A script's standard error goes to SCRIPT.log. One that passes its limit on time or memory has the status 0.
+A script's standard error goes to SCRIPT.log. One that runs or sleeps for too long dies of SIGPROF or SIGALRM.
 """
 
 import contextlib
@@ -14,6 +14,7 @@ import warnings
 import weakref  # noqa: F401
 from pathlib import Path
 
+WALL_SECONDS_PER_SECOND = 40
 EXTRA_BYTES = 256 << 20
 
 
@@ -25,6 +26,7 @@ def confine(script: str, seconds: float) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (in_use + EXTRA_BYTES,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds * WALL_SECONDS_PER_SECOND)
 
 
 def run(script: str) -> None:
@@ -40,8 +42,7 @@ def status_of(script: str, seconds: float) -> int:
         confine(script, seconds)
         run(script)
         os._exit(0)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    return 0 if -status in (signal.SIGPROF, signal.SIGKILL) else status
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 if __name__ == "__main__":

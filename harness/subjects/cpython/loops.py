@@ -4,6 +4,7 @@ Only a crash counts. The runtime is asked just whether the script meets a known 
 """
 
 import ast
+import signal
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -16,7 +17,7 @@ from harness.subjects.cpython import crashes
 from harness.subjects.cpython.options import LOOP
 from harness.subjects.interface import FuzzTarget, Profile, Sides, Subject
 from harness.subjects.runtime import scripts
-from harness.subjects.verdict import KNOWN_DEFECT, Cut, Reduction, Verdict
+from harness.subjects.verdict import KNOWN_DEFECT, UNSUPPORTED, Cut, Reduction, Verdict
 from harness.system import processes
 from harness.system.errors import UserError
 from harness.system.processes import Ended
@@ -109,6 +110,10 @@ class LoopSubject(Subject):
         ]
 
     def _verdict(self, source: bytes, ended: Ended) -> Verdict:
+        if not source:
+            return Verdict(cut=Cut(UNSUPPORTED, "the program is nested too deeply for a script"))
+        if -ended.status in (signal.SIGPROF, signal.SIGALRM, signal.SIGKILL):
+            return Verdict(cut=Cut("limit", "the loop did not end in time"))
         if not (crash := crashes.crash_of(ended)):
             return Verdict()
         if defect := self._known_defect_in(source):

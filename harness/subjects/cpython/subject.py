@@ -14,7 +14,16 @@ from harness.subjects.interface import Profile, Remarks, Sides
 from harness.subjects.runtime.sides import OnCPython
 from harness.subjects.runtime.subject import RuntimeSubject
 from harness.subjects.totals import Totals
-from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import (
+    KNOWN_DEFECT,
+    NO_CRASH,
+    UNSUPPORTED,
+    VERSION_DIFFERENCE,
+    Cut,
+    Reduction,
+    Symptom,
+    Verdict,
+)
 from harness.system.console import counted
 from harness.system.processes import Ended, describe_status
 
@@ -122,7 +131,7 @@ class CPythonSubject(RuntimeSubject):
 
     def sides(self, reduction: Reduction) -> Sides:
         usual = super().sides(reduction)
-        is_at_fault = reduction.symptom.kind in (crashes.KIND, versions.KIND)
+        is_at_fault = reduction.symptom.kind in (crashes.KIND, VERSION_DIFFERENCE)
         return replace(usual, others=[OnCPython(PINNED)]) if is_at_fault else usual
 
     def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:

@@ -3,15 +3,13 @@
 from dataclasses import replace
 
 from harness.subjects.cpython.oracle import PINNED, Oracle
-from harness.subjects.verdict import Symptom
-
-KIND = "version-difference"
+from harness.subjects.verdict import VERSION_DIFFERENCE, Symptom
 
 
 def difference(mismatch: Symptom, oracle: Oracle) -> Symptom:
     cause = _cause(mismatch)
     summary = f"{oracle.name} differs from {PINNED.version} and the runtime: {cause}"
-    return replace(mismatch, kind=KIND, signature=f"{oracle.version} {cause}", summary=summary)
+    return replace(mismatch, kind=VERSION_DIFFERENCE, signature=f"{oracle.version} {cause}", summary=summary)
 
 
 def _cause(mismatch: Symptom) -> str:
