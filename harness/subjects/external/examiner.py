@@ -5,7 +5,6 @@ What is expected comes from our runtime, which is fast. No difference counts unt
 
 import math
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ from harness.subjects.external.causes import Cause
 from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.explain import explain
 from harness.subjects.external.implementation import Implementation
-from harness.subjects.external.interpreter import HANG, ORACLE
+from harness.subjects.external.interpreter import HANG, ORACLE, children_seconds
 from harness.subjects.external.plain import plain_source
 from harness.subjects.external.runner import Runner
 from harness.subjects.external.trace import Trace, essence
@@ -68,9 +67,10 @@ class Examiner:
 
     def reduce(self, start: Difference, is_like: Likeness, seconds: float | None) -> tuple[Difference, bool]:
         """The smallest program with the same difference, and whether there was time to finish."""
-        deadline = time.monotonic() + (seconds or math.inf)
+        deadline, waited = children_seconds() + (seconds or math.inf), 0.0
         best, answers = start, ""
-        while time.monotonic() < deadline:
+        while children_seconds() + waited < deadline:
+            waited += self._runner.interpreter.start_seconds  # A start may use no CPU time of this machine.
             count = self._runner.lines_in(0, starts=1) // best.case.source.count("\n")
             count = min(max(count, _LEAST_CANDIDATES), _MOST_CANDIDATES)
             if not (batch := cases.candidates(start.case.program, answers, count)):

@@ -1,7 +1,8 @@
 """Chooses the differences that a worker hands to triage, which has time for few of them.
 
-Deaths go at once. The rest wait here, one for each key, and go when triage has taken the ones before. Those
-whose operation and shape have been offered least go first, so that one common fault cannot fill a run.
+A crash with a stack goes at once. The rest wait here, one for each key, and go a few at a time, with some
+places kept for crashes. Those whose operation and shape have been offered least go first, so that one common
+fault cannot fill a run.
 """
 
 import hashlib
@@ -17,7 +18,7 @@ from harness.subjects.external.interpreter import HANG
 from harness.system.files import write_whole
 
 _MOST_WAITING = 5000
-_MOST_IN_INBOX = 4
+_CRASHES_AT_A_TIME, _OTHERS_AT_A_TIME = 2, 4
 _OFFERS_WITHOUT_REST = 120  # From then on, triage rests for as long as it has worked.
 
 
@@ -62,13 +63,14 @@ class Offers:
         now, self._new = time.monotonic(), [path for path in self._new if path.exists()]
         if self._busy_since and not self._new:
             self._rests_until, self._busy_since = now + (now - self._busy_since), None
-        is_eager = self.count < _OFFERS_WITHOUT_REST
-        if len(self._new) >= (_MOST_IN_INBOX if is_eager else 1) or (
-            now < self._rests_until and not is_eager
-        ):
+        if self._new or (now < self._rests_until and self.count >= _OFFERS_WITHOUT_REST):
             return []
-        fresh = (one for one in self._waiting.values() if one.key not in self._offered)
-        due = heapq.nlargest(_MOST_IN_INBOX - len(self._new), fresh, key=self._promise)
+        fresh = [one for one in self._waiting.values() if one.key not in self._offered]
+        crashes, others = (
+            [one for one in fresh if (one.kind == "crash") == wanted] for wanted in (True, False)
+        )
+        due = heapq.nlargest(_CRASHES_AT_A_TIME, crashes, key=self._promise)
+        due += heapq.nlargest(_OTHERS_AT_A_TIME, others, key=self._promise)
         if not due and not (self._repeat and self._repeat.exists()):
             due = heapq.nlargest(1, self._waiting.values(), key=self._promise)
         self._busy_since = now
@@ -85,7 +87,7 @@ class Offers:
         return math.log(1 + self._sightings[one.key]) / spent
 
     def submit(self, sighting: Sighting, log: str = "") -> None:
-        key, is_crash = sighting.key, sighting.kind == "crash"
+        key = sighting.key
         path = self._inbox / f"{sighting.kind}-{hashlib.sha256(sighting.program).hexdigest()[:16]}"
         for suffix, text in {".signature": key, ".log": log}.items():
             if text:
@@ -93,9 +95,9 @@ class Offers:
         write_whole(path, sighting.program)
         if key not in self._offered:
             self._offered.add(key)
-            self._new += [path] * (not is_crash)
+            self._new.append(path)
             with self._record.open("a", errors="backslashreplace") as record:
                 record.write(f"{key}\n")
-        elif not is_crash:
+        else:
             self._repeat = path
         self.count += 1

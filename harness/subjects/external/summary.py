@@ -4,6 +4,7 @@ from harness.subjects.external.implementation import Implementation
 from harness.subjects.external.worker import TALLY
 from harness.subjects.interface import Remarks
 from harness.subjects.totals import Totals
+from harness.system.console import counted
 
 _LEAST_SHARE = 0.1
 _LEAST_OPS_PER_PROGRAM = 10
@@ -16,11 +17,13 @@ def remarks(implementation: Implementation, command: str, totals: Totals) -> Rem
     lacks, unparsed = [probe.name for probe in implementation.lacks], implementation.syntax.examples
     lines = [f"{tally.get('differing', 0):,} programs differed, and {share:.0%} of all ops were compared."]
     if lacks:
-        lines.append(f"Most programs avoid what it lacks: {', '.join(lacks)}.")
+        lines.append(
+            f"Most programs avoid the {counted(len(lacks), 'feature')} that it lacks, which --json lists."
+        )
     if unparsed:
         shown = ", ".join(f"`{' '.join(example.split())}`" for example in unparsed[:_EXAMPLES_SHOWN])
         lines.append(
-            f"Programs avoid the {len(unparsed)} kinds of syntax that it cannot parse, such as {shown}."
+            f"Programs avoid the {counted(len(unparsed), 'kind')} of syntax that it cannot parse, such as {shown}."
         )
     if implementation.masked:
         lines.append(

@@ -21,7 +21,7 @@ from harness.subjects.external import cases
 from harness.subjects.external.cases import Case
 from harness.subjects.external.coverage import Coverage
 from harness.subjects.external.difference import Difference, differences
-from harness.subjects.external.interpreter import HANG, Interpreter
+from harness.subjects.external.interpreter import Interpreter
 from harness.subjects.external.offers import Offers, Sighting
 from harness.subjects.external.runner import Runner
 from harness.subjects.totals import Ops, Totals
@@ -200,7 +200,7 @@ class Worker:
         if found:
             self._tally.hits[found[0].key] += 1
         for position, difference in enumerate(found):
-            if position or difference.death in (None, HANG):
+            if not (difference.trace.crash and difference.trace.crash.function):
                 self._offers.note(difference, [one.index for one in found[:position]])
             elif _is_power_of_four(self._tally.hits[difference.key]):
                 self._offers.submit(Sighting.of(difference, difference.key, []), difference.trace.log)
