@@ -17,13 +17,12 @@ def remarks(implementation: Implementation, command: str, totals: Totals) -> Rem
     lacks, unparsed = [probe.name for probe in implementation.lacks], implementation.syntax.examples
     lines = [f"{tally.get('differing', 0):,} programs differed, and {share:.0%} of all ops were compared."]
     if lacks:
-        lines.append(
-            f"Most programs avoid the {counted(len(lacks), 'feature')} that it lacks, which --json lists."
-        )
+        lines.append(f"Most programs avoid the {counted(len(lacks), 'feature')} that it lacks.")
     if unparsed:
         shown = ", ".join(f"`{' '.join(example.split())}`" for example in unparsed[:_EXAMPLES_SHOWN])
+        shown += ", ..." * (len(unparsed) > _EXAMPLES_SHOWN)
         lines.append(
-            f"Programs avoid the {counted(len(unparsed), 'kind')} of syntax that it cannot parse, such as {shown}."
+            f"It cannot parse {counted(len(unparsed), 'kind')} of syntax, which programs avoid: {shown}"
         )
     if implementation.masked:
         lines.append(
