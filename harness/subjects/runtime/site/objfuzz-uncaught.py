@@ -11,7 +11,7 @@ from types import TracebackType
 _SUGGESTION = r"\. Did you (mean:|forget to import) '\w[^\n]*'\?\Z"
 
 
-def report(kind: type[BaseException], error: BaseException, frames: TracebackType) -> None:
+def excepthook(kind: type[BaseException], error: BaseException, frames: TracebackType) -> None:
     # A collection that an import brings on would change the order of the script's finalizers.
     was_enabled = gc.isenabled()
     gc.disable()

@@ -5,7 +5,7 @@ The names here are ones that CPython has interned anyway, since a new one can re
 
 import sys
 
-sys.excepthook = lambda *args: __import__("objfuzz-uncaught").report(*args)
+sys.excepthook = lambda *args: __import__("objfuzz-uncaught").excepthook(*args)
 # An instruction that is watched is never specialised.
 if sys._xoptions.get("objfuzz-unspecialised"):
     sys.monitoring.use_tool_id(sys.monitoring.PROFILER_ID, "")
