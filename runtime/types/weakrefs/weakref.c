@@ -37,7 +37,7 @@ static int weakref_init_keywords(Obj *self, Obj *const *args, ObjSize count, con
 }
 
 static ObjRef weakref_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
-    return obj_refuse_keywords("weakref");
+    return obj_check_keywords_are_strs(keywords) < 0 ? NULL : obj_refuse_keywords("weakref");
 }
 
 static ObjRef weakref_repr(Obj *self) {
