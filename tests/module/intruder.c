@@ -8,10 +8,17 @@
 #include <spawn.h>
 #include <sys/stat.h>
 
+static const char *target(const char *name) {
+    const char *value = getenv(name);
+    if (!value)
+        abort();
+    return value;
+}
+
 static PyObject *intrude(PyObject *module, PyObject *unused) {
-    const char *file = getenv("TARGET_FILE"), *new_file = getenv("TARGET_NEW_FILE");
+    const char *file = target("TARGET_FILE"), *new_file = target("TARGET_NEW_FILE");
     struct sockaddr_in listener = {.sin_family = AF_INET,
-                                   .sin_port = htons((uint16_t)atoi(getenv("TARGET_PORT"))),
+                                   .sin_port = htons((uint16_t)atoi(target("TARGET_PORT"))),
                                    .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     char *command[] = {"/bin/true", NULL};
     pid_t child;
@@ -20,7 +27,7 @@ static PyObject *intrude(PyObject *module, PyObject *unused) {
     (void)connect(opened[3], (struct sockaddr *)&listener, sizeof listener);
     int done = (truncate(file, 0) == 0) + (chmod(file, 0) == 0) + (rename(file, "taken") == 0) +
                (link(file, "linked") == 0) + (unlink(file) == 0) + (mkdir(new_file, 0700) == 0) +
-               (kill(atoi(getenv("TARGET_PROCESS")), SIGTERM) == 0) +
+               (kill(atoi(target("TARGET_PROCESS")), SIGTERM) == 0) +
                (posix_spawn(&child, *command, NULL, NULL, command, environ) == 0);
     for (size_t i = 0; i < sizeof opened / sizeof *opened; i++)
         done += close(opened[i]) == 0;

@@ -117,11 +117,12 @@ static PyObject *box_count(PyObject *self, PyObject *wanted) {
     PyObject *items = Py_NewRef(BOX(self)->items);
     Py_ssize_t count = 0, size = PyList_GET_SIZE(items);
     int equal = 0;
-    for (Py_ssize_t i = 0; equal >= 0 && i < (HAS(STALE_SIZE) ? size : PyList_GET_SIZE(items)); i++) {
+    for (Py_ssize_t i = 0; equal >= 0 && i < size; i++) {
         PyObject *item = PyList_GET_ITEM(items, i), *held = HAS(BORROWED_ITEM) ? NULL : Py_NewRef(item);
         equal = PyObject_RichCompareBool(item, wanted, Py_EQ);
         Py_XDECREF(held);
         count += equal > 0;
+        size = HAS(STALE_SIZE) ? size : PyList_GET_SIZE(items);
     }
     Py_DECREF(items);
     if (equal < 0 && HAS(SWALLOWED_ERROR))

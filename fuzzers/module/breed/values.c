@@ -34,8 +34,9 @@ static void parse(Row *row) {
 }
 
 void values_start(void) {
-    static const char *const paths[] = {"io.BytesIO",   "copy.copy",      "pickle.dumps",
-                                        LAWS "outcome", "types.CellType", "objfuzz_samples.generator"};
+    static const char *const paths[] = {"io.BytesIO",     "copy.copy",
+                                        "pickle.dumps",   "objfuzz_laws.outcome",
+                                        "types.CellType", "objfuzz_samples.generator"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         oracle_import(paths[i]);
     for (Genre genre = 0; genre < GENRE_ANY; genre++) {

@@ -23,7 +23,7 @@ enum {
     CONFIRMATIONS_A_KEY = 12
 };
 
-static uint8_t *features, met[1 << 18];
+static uint8_t *features, features_of_input[FEATURE_COUNT], met[1 << 18];
 static Random chance;
 static json_t *hits, *sent, *cuts;
 static time_t saved;
@@ -123,7 +123,7 @@ static void put_in_inbox(const Input *input) {
 static const char *variant_of(const Fault *fault) {
     static Buffer variant;
     variant.size = 0;
-    buffer_printf(&variant, "%s %s", quick_key(fault), fault->check == CHECK_MEMORY ? fault->hook : "");
+    buffer_printf(&variant, "%s %s", quick_key(fault), fault->check <= CHECK_ERRORS ? fault->hook : "");
     return buffer_string(&variant);
 }
 
@@ -179,8 +179,10 @@ bool worker_run(const uint8_t *data, size_t size) {
         start_host();
     channel->seed = random_bits(&chance);
     Check failed = host_ask(was_met(data, size) ? REQUEST_ROUND : REQUEST_REPLAY, data, size);
-    memcpy(features, channel->features, FEATURE_COUNT);
-    features[0] = 1; /* An engine wants some input that reaches something. */
+    if (size)
+        memcpy(features_of_input, channel->features, FEATURE_COUNT);
+    features_of_input[0] = 1; /* An engine wants some input that reaches something. */
+    memcpy(features, features_of_input, FEATURE_COUNT);
     take_offers();
     if (failed)
         hand_over_fault();
@@ -193,10 +195,8 @@ bool worker_run(const uint8_t *data, size_t size) {
     return true;
 }
 
-/* The features are still those of the last input. */
+/* The features stay those of the last input. */
 void worker_run_again(void) {
-    static uint8_t last[FEATURE_COUNT];
-    memcpy(last, channel->features, sizeof last);
     worker_run((const uint8_t *)"", 0);
-    memcpy(features, memcpy(channel->features, last, sizeof last), sizeof last);
+    memcpy(features, features_of_input, FEATURE_COUNT);
 }

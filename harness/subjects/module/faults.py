@@ -73,17 +73,26 @@ class Fault:
     @property
     def symptom(self) -> Symptom:
         function, log = self._function_and_log() if self.kind == "crash" else (None, None)
-        owner, dot, member = self.blamed.rpartition(".")
+        # What crashes as objects are freed is the late sign of a wrong count, wherever that shows.
+        is_late = self.is_in_teardown and self.cause in ("call", "state")
+        owner, dot, member = (self.running if is_late else self.blamed).rpartition(".")
         place = f"{owner}{dot}{_SLOT_OF.get(member, member)}"
-        if self.check == "collection" or self.cause == "depth" or self.check == "laws":
+        # An object that contains itself, or a long chain of them, overflows the stack in many methods.
+        is_too_deep = self.cause == "depth" or (self.is_overflow and self.cause != "call")
+        if self.check in ("collection", "laws") or is_too_deep:
             place = self.owner
-        # One bad state trips many functions, and where a stack runs out is chance.
-        names_function = function and self.cause not in ("state", "depth")
+        # One bad state trips many functions.
+        names_function = function and not (is_late or is_too_deep or self.cause == "state")
         parts = [
             self.check,
             place,
-            self.cause if self.cause in _CAUSES_APART[self.kind == "crash"] else "",
+            "depth"
+            if is_too_deep
+            else self.cause
+            if self.cause in _CAUSES_APART[self.kind == "crash"]
+            else "",
             function if names_function else self.detail if self.check == "laws" else "",
+            self._hook_name() if self.check == "errors" and self.cause == "call" else "",
         ]
         ours, _, theirs = self.detail.partition("\n") if self.check == "twin" else ("", "", "")
         return Symptom(

@@ -172,19 +172,20 @@ def _twins(script: _Script, fault: Fault, names: list[str], twin: str) -> Iterat
     tops = {name.partition(".")[0] for name in names}
     used = sorted((name for name in script.imports if name.partition(".")[0] in tops), key=len, reverse=True)
     *before, last = script.statements
-    body = _joined(
-        script.definitions, *before, f"return objfuzz_laws.outcome({re.sub(r'^v\d+ = ', '', last)})"
-    )
-    for module in used:
+    value = re.sub(r"^v\d+ = ", "", last)
+    exact = (f"objfuzz_laws.outcome({value})", "objfuzz_laws.outcome(error, was_raised=True)")
+    is_plain = not re.search(r"an object|\.\.\.|nan", fault.detail)
+    for (result, failure), module in itertools.product([(value, "type(error)"), exact][not is_plain :], used):
+        body = _joined(script.definitions, *before, f"return {result}")
         attempt = re.sub(rf"\b({'|'.join(map(re.escape, used))})\.(?=\w)", "module.", body)
         yield _joined(
             "def attempt(module):",
             "    try:",
             _indented(re.sub(r"\bglobal v", "nonlocal v", attempt), 2),
             f"    except {script.errors} as error:",
-            "        return objfuzz_laws.outcome(error, was_raised=True)",
+            f"        return {failure}",
             f"ours, twin = attempt({module}), attempt({twin})",
-            f"assert ours == twin, f'{SHOWN}{{ours}}, but its twin: {{twin}}'",
+            f"assert ours == twin, f'{SHOWN}{{ours!r}}, but its twin: {{twin!r}}'",
         )
 
 

@@ -298,6 +298,12 @@ def _is_same(one: Symptom, other: Symptom) -> bool:
     )
     if one.place == other.place and one.cause == other.cause and (one.cause or "").startswith("hook"):
         return True
+    if (
+        one.place == other.place
+        and one.cause == other.cause == "call"
+        and not (one.function and other.function)
+    ):
+        return True
     if one.function or other.function:
         is_related = owner == other_owner or member == other_member or one.category == "allocation"
         return one.function == other.function and (is_related or not _SERVES_ALL.match(one.function or ""))
