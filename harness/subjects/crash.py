@@ -33,6 +33,7 @@ _PARTICULARS = re.compile(r"""0x\w+|-?\b\d+\b|(?<!\w)'[^']*'|"[^"]*"|(?<!\w)/\S+
 _BROKE_CONVENTION = re.compile(
     r"^SystemError: <(?:built-in )?(?:function|method|class|slot wrapper) '?([\w.]+)", re.M
 )
+_INTERPRETER = "_PyEval_EvalFrameDefault"
 _OVERFLOW = "stack-overflow"
 _LONGEST_DETAIL = 100
 
@@ -74,6 +75,8 @@ def read_crash(status: int, log: str) -> Crash | None:
         function = callee[1]  # It has returned, so it is not on the stack.
     elif stacks:
         function = _function_at_fault(what, stacks) or function
+    if function == _INTERPRETER:
+        function = None  # It only noticed, and would gather many bugs under one name.
     if not function and stacks and (entry := blame.entry_point(stacks[0])):
         what = f"{what} under {entry}"  # Many bugs share it, so it is not taken for the one at fault.
     if not function and detail:
