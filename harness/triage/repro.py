@@ -38,13 +38,12 @@ def find_repro(subject: Subject, reduction: Reduction, rate: Rate) -> Repro:
 
 
 def _shortened(subject: Subject, source: bytes, side: Side, sides: Sides, symptom: Symptom) -> bytes:
-    """Helpers can make a script long. With no sound side, only a crash shows that the reason has stayed."""
+    """Helpers can make a script long. Only a sound side shows that a shorter one passes once it is fixed."""
 
     def still_fails(smaller: bytes) -> bool:
         return _fails(subject, side, smaller, symptom, Rate()) and _passes(sides.sound, smaller)
 
-    is_checkable = sides.sound is not None or symptom.function is not None
-    if source.count(b"\n") <= _LINES_OF_A_SHORT_SCRIPT or symptom.is_hang or not is_checkable:
+    if source.count(b"\n") <= _LINES_OF_A_SHORT_SCRIPT or symptom.is_hang or not sides.sound:
         return source
     return reduce_script(source, still_fails, _SECONDS_TO_SHORTEN)
 
