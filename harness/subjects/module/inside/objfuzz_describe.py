@@ -345,6 +345,8 @@ class Subject:
             name: value for name, value in vars(kind).items() if _is_name(name) and name not in _NOT_ENTRIES
         }
         for name, value in members.items():
+            if name == "__buffer__" and not self.is_in_interpreter:
+                continue  # CPython's wrapper has faults of its own, and `memoryview` reaches the same slot.
             if _is_native_callable(value):
                 signature = _signature(kind if name == "__init__" else value, is_method=name != "__init__")
                 yield METHOD, name, True, *signature

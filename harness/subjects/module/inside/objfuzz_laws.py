@@ -11,7 +11,7 @@ from typing import Any
 
 
 def equal_objects_hash_alike(one: Any, other: Any) -> None:
-    if (one == other) is True and (other == one) is True:
+    if type(one).__eq__(one, other) is True and (other == one) is True:
         assert hash(one) == hash(other), "equal objects hash differently"
 
 
