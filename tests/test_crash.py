@@ -70,7 +70,7 @@ REPORTS = {
         "SEGV", "Table::find(char const*, int) (/x/a.so+0x12) (BuildId: 9f)"
     ),
     "Segmentation fault under PyObject_RichCompare": asan("SEGV", *COMPARE, EVAL, "run_mod Python/run.c:1:1"),
-    "failed assertion: !error()": "python: ceval.c:9: int _PyEval_EvalFrameDefault(): Assertion `!error()' failed.",
+    "failed assertion: !error()": "ceval.c:9: _PyEval_EvalFrameDefault: Assertion `!error()' failed.",
     "stack-overflow in merge": asan("stack-overflow", "leaf a.c:1:1", *["walk a.c:2:2", "merge a.c:3:3"] * 9),
     "undefined behavior in add": "a.c:3:9: runtime error: signed integer overflow: 1 + 2\n"
     + stack("add a.c:3:9"),
