@@ -259,7 +259,10 @@ def replayed(objfuzz, script):
 
 
 def test_a_script_that_shows_the_order_of_a_collection_is_no_false_alarm(objfuzz):
-    assert replayed(objfuzz, ROOT / "corpus/conformance/gc_survivor_order.py") == ("clean", "unspecified")
+    assert replayed(objfuzz, ROOT / "corpus/conformance/gc_survivor_order.py") == (
+        "not-compared",
+        "unspecified",
+    )
 
 
 def test_the_body_of_a_local_class_is_left_to_the_collector(objfuzz, tmp_path):

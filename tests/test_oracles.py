@@ -9,6 +9,7 @@ import pytest
 
 from harness import ROOT
 from harness.campaign.folder import Campaign
+from harness.program import programs
 from harness.program.lower import lower_file, lower_source
 from harness.subjects.cpython import defects
 from harness.subjects.runtime.subject import RuntimeSubject
@@ -219,6 +220,15 @@ def test_only_a_crash_counts_in_a_loop(pinned):
     assert [bool(verdict.finding) for verdict in verdicts] == [False, False, True]
     assert verdicts[0].cut.reason == "limit"
     assert RuntimeSubject().second_check().check(batch[-1:])[0].cut.detail == CRASHES_CPYTHON
+
+
+def test_a_program_that_names_any_module_is_never_looped(pinned):
+    program = bytearray(defect_program(CRASHES_CPYTHON))
+    program[len(programs.EMPTY)] |= 4
+    loops = pinned.second_check()
+    (verdict,) = loops.check([bytes(program)])
+    assert (verdict.finding, verdict.cut.reason) == (None, "unsupported")
+    assert loops.reduce(bytes(program), None) is None
 
 
 def test_free_lists_of_3_13_stay_closed_after_a_full_collection(objfuzz, tmp_path):

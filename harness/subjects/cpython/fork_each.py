@@ -18,7 +18,7 @@ WALL_SECONDS_PER_SECOND = 40
 EXTRA_BYTES = 256 << 20
 
 
-def confine(script: str, seconds: float) -> None:
+def set_limits(script: str, seconds: float) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     os.dup2(os.open(f"{script}.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
     in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
@@ -39,7 +39,7 @@ def run(script: str) -> None:
 
 def status_of(script: str, seconds: float) -> int:
     if (child := os.fork()) == 0:
-        confine(script, seconds)
+        set_limits(script, seconds)
         run(script)
         os._exit(0)
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

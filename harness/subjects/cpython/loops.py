@@ -26,8 +26,15 @@ if TYPE_CHECKING:
     from harness.subjects.runtime.subject import RuntimeSubject
 
 _FORK_EACH = Path(__file__).with_name("fork_each.py")
+_FLAG_ANY_MODULE = 4
 _SECONDS_ON_RUNTIME = 10
 _SECONDS_PLAIN, _SECONDS_SANITIZED = 0.25, 2  # Nothing else bounds a loop.
+
+
+def names_any_module(program: bytes) -> bool:
+    """Then its lifted calls can do anything, and may run only confined."""
+    flags = program[len(programs.EMPTY) :][:1]
+    return any(byte & _FLAG_ANY_MODULE for byte in flags)
 
 
 class LoopSubject(Subject):
@@ -58,6 +65,8 @@ class LoopSubject(Subject):
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         """Deletes runs of top-level statements, halving the run."""
+        if names_any_module(program):
+            return None
         script, started = Script.of(program), time.monotonic()
         run = len(script.body)
         while (run := run // 2) and (seconds is None or time.monotonic() - started < seconds):
@@ -85,8 +94,9 @@ class LoopSubject(Subject):
         return {}
 
     def _looped_source(self, program: bytes) -> bytes:
+        """Empty if it cannot or must not run."""
         try:
-            return self._looped(Script.of(program))
+            return b"" if names_any_module(program) else self._looped(Script.of(program))
         except SyntaxError, RecursionError:  # It is nested more deeply than Python allows.
             return b""
 
@@ -111,7 +121,7 @@ class LoopSubject(Subject):
 
     def _verdict(self, source: bytes, ended: Ended) -> Verdict:
         if not source:
-            return Verdict(cut=Cut(UNSUPPORTED, "the program is nested too deeply for a script"))
+            return Verdict(cut=Cut(UNSUPPORTED, "the program is one of --module, or is nested too deeply"))
         if -ended.status in (signal.SIGPROF, signal.SIGALRM, signal.SIGKILL):
             return Verdict(cut=Cut("limit", "the loop did not end in time"))
         if not (crash := crashes.crash_of(ended)):
