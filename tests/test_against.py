@@ -504,6 +504,8 @@ def test_findings_outlive_an_upgrade_but_not_a_change_of_implementation(micropyt
     stored = [f"{name} against CPython 3.14.8" for name in names]
     assert [subject.is_same(name, []) for name in stored] == [True, True, False, False, False]
     assert [cpython.is_same(name, []) for name in stored] == [False, False, False, True, False]
+    assert subject.is_same(subject.name, subject.flags) and subject.is_same(stored[0], ["--against", "other"])
+    assert not subject.is_same(subject.name, ["--against", "other"])
     wrapped = ExternalSubject(shlex.join(["sh", "-c", f'{shlex.quote(micropython)} "$0"']))
     assert "" != subject.identity() != cpython.identity() != ""
     assert wrapped.identity() == ExternalSubject(mock()).identity() == ""

@@ -132,22 +132,22 @@ static void note_uses(Operations *operations, const Node *node, size_t start, si
             note_uses(operations, child, start, end);
 }
 
-/* The variable that a statement only looks at, or NULL. */
-static const struct Global *inspected_by(const Operations *operations, const Node *statement) {
+/* What is known of the variable that a statement only looks at. All zeros for any other statement. */
+static struct Global inspected_by(const Operations *operations, const Node *statement) {
     const Node *inner = statement->op == OP_GUARD ? statement->child : statement;
     bool inspects = inner->op == OP_EXPRESSION && inner->child->op == OP_GLOBAL;
-    return inspects ? &operations->globals[inner->child->slot] : NULL;
+    return inspects ? operations->globals[inner->child->slot] : (struct Global){0};
 }
 
 static void name_statement(Operations *operations, const Node *statement, Buffer *out) {
     buffer_number(out, statement->site);
     buffer_byte(out, ' ');
-    const struct Global *inspected = inspected_by(operations, statement);
-    if (inspected && inspected->last_use) {
-        size_t size = inspected->last_use_end - inspected->last_use;
+    const struct Global inspected = inspected_by(operations, statement);
+    if (inspected.last_use) {
+        size_t size = inspected.last_use_end - inspected.last_use;
         buffer_text(out, "after ");
         buffer_reserve(out, size);
-        buffer_bytes(out, out->data + inspected->last_use, size);
+        buffer_bytes(out, out->data + inspected.last_use, size);
     } else {
         size_t start = out->size;
         put_operation(operations, statement, 0, out);

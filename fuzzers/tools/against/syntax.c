@@ -119,7 +119,8 @@ static void note_operand(Walk *walk, const Node *node, const Node *child, unsign
         note(walk, node, LACKS_OPERAND + position);
     else if (!is_list || child->child)
         note(walk, node, HAS_OPERAND + position);
-    if (repeats || (child->op == OP_GROUP && child->child && child->child->next))
+    const Node *second = child->op == OP_GROUP && child->child ? child->child->next : NULL;
+    if (repeats || (second && op_table[second->op].role != ROLE_PART))
         note(walk, node, HAS_SEVERAL + position);
 }
 
@@ -129,13 +130,14 @@ static void walk_node(Walk *walk, Node *node, Place place) {
         note(walk, node, IS_EMPTY);
     note_payload(walk, node);
     note_place(walk, node, place);
-    const char *first = op_table[node->op].operands, *operands = first, *previous = NULL;
+    const char *first = op_table[node->op].operands, *operands = first;
+    ptrdiff_t previous = -1;
     for (Node **link = &node->child; *link;) {
         Node *child = *link;
         if (node->op != OP_BLOCK)
             note_operand(walk, node, child, (unsigned)(operands - first) % MOST_OPERANDS,
-                         operands == previous);
-        previous = operands;
+                         operands - first == previous);
+        previous = operands - first;
         Place inner = {node, operands_next(&operands), scope_of_child(node, child, place.scope)};
         Walk statement = {.seen = walk->seen, .avoided = walk->avoided};
         walk_node(node->op == OP_BLOCK ? &statement : walk, child, inner);

@@ -184,6 +184,11 @@ class Interpreter:
     def name(self) -> str:
         return f"{self.family} {self.release}".strip()
 
+    def is_run_by(self, command: str) -> bool:
+        with contextlib.suppress(ValueError):
+            return shlex.join(_words_of(command)) == self.command
+        return False
+
     def digest(self) -> str:
         """Of its binary and the libraries that that loads. Empty if the command only leads to them."""
         first, *rest = shlex.split(self.command)

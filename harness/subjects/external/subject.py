@@ -1,6 +1,7 @@
 """Any command that runs a script as a subject, with the pinned CPython as its reference."""
 
 import copy
+import itertools
 import json
 import re
 import sys
@@ -79,8 +80,12 @@ class ExternalSubject(Subject):
         return self.interpreter.digest()
 
     def is_same(self, name: str, flags: Sequence[str]) -> bool:
-        """Any release of the implementation will do, behind any command: findings outlive an upgrade."""
-        return bool(re.fullmatch(rf"{re.escape(self.interpreter.lineage)}([ .]\d\S*)? against .*", name))
+        """Findings outlive an upgrade. The same release behind another command is another build of it."""
+        if not re.fullmatch(rf"{re.escape(self.interpreter.lineage)}([ .]\d\S*)? against .*", name):
+            return False
+        commands = [command for flag, command in itertools.pairwise(flags) if flag == "--against"]
+        is_other_release = not name.startswith(f"{self.interpreter.name} against ")
+        return is_other_release or all(map(self.interpreter.is_run_by, commands))
 
     def profile(self) -> Profile:
         interpreter, implementation = self.interpreter, self.implementation

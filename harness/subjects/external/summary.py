@@ -15,7 +15,9 @@ def remarks(implementation: Implementation, command: str, totals: Totals) -> Rem
     interpreter, tally = implementation.interpreter, totals.tallies.get(TALLY, {})
     share = totals.compared_ops / totals.ops if totals.ops else 0
     lacks, unparsed = [probe.name for probe in implementation.lacks], implementation.syntax.examples
-    lines = [f"{tally.get('differing', 0):,} programs differed, and {share:.0%} of all ops were compared."]
+    lines = [
+        f"{counted(tally.get('differing', 0), 'program')} differed, and {share:.0%} of all ops were compared."
+    ]
     if lacks:
         lines.append(f"Most programs avoid the {counted(len(lacks), 'feature')} that it lacks.")
     if unparsed:
