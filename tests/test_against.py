@@ -540,6 +540,24 @@ def test_an_edited_script_can_change_no_file(mock, script, tmp_path):
     variant.write_text(f"import helper, os\nprint(helper.NAMES[0])\nos.remove({str(precious)!r})\n")
     assert subject.check_variant(variant, tmp_path / "script.py").finding.runtime == "to_bytes"
     assert precious.exists()
+    wrapped = ExternalSubject(shlex.join(["sh", "-c", f'{subject.interpreter.command} "$0"']))
+    with pytest.raises(UserError, match="only scripts in the subset"):
+        wrapped.check_variant(variant, tmp_path / "script.py")
+
+
+@pytest.mark.parametrize("death", ["os.abort()", "atexit.register(os.abort)"])
+def test_a_death_that_needs_earlier_programs_is_kept(death):
+    source = f"import atexit, os\nos.runs = getattr(os, 'runs', 0) + 1\nif os.runs == 2: {death}\nt_end()\n"
+    traces = Runner(ORACLE, 10).run([source] * 2, 100)
+    assert [trace.shared_death and trace.shared_death.death for trace in traces] == [None, "Aborted"]
+
+
+def test_a_campaign_keeps_the_report_of_such_a_death(objfuzz, mock, tmp_path):
+    fault = "import os\nif b't_enter3 =' in text and b'def turn' in text and b'if t_eager is' not in text:\n"
+    command = mock(f"{fault}    os.write(2, b'worn out')\n    os.abort()\n")
+    flaky = tmp_path / "campaign/flaky"
+    fuzz_until(objfuzz, lambda _: any(flaky.iterdir()), "--against", command)
+    assert any(b"worn out" in path.read_bytes() for path in flaky.iterdir())
 
 
 def test_a_regression_is_found_in_the_corpus_and_lives_in_an_ordinary_campaign(objfuzz, mock, tmp_path):

@@ -37,6 +37,10 @@ class _Attempt:
         is_unread = _READY not in outcome.output or outcome.complaint.startswith("SyntaxError")
         return is_unread and not outcome.death
 
+    def charged_to(self, trace: Trace) -> Trace:
+        """A file that passes a limit may only have been too long."""
+        return trace if self.outcome.limit else replace(trace, shared_death=self.outcome)
+
     @property
     def refusal(self) -> Trace:
         said = replace(self.outcome, errors=self.outcome.errors or self.outcome.output)
@@ -130,13 +134,16 @@ class Runner:
             # Nothing tells which is at fault, and it may be their size.
             if attempt.was_refused:
                 self._most_lines = min(self._most_lines, 0.7 * attempt.lines)
-            yield from self._together(sources[: len(sources) // 2])
-            yield from self._together(sources[len(sources) // 2 :])
+            is_explained, half = not attempt.outcome.death, len(sources) // 2
+            halves = itertools.chain(self._together(sources[:half]), self._together(sources[half:]))
+            for count, trace in enumerate(halves, 1):
+                is_explained = is_explained or bool(trace.death or trace.shared_death)
+                yield trace if is_explained or count < len(sources) else attempt.charged_to(trace)
             return
         yield from ended
         if len(ended) < len(sources):
             suspect = self.alone(sources[len(ended)])
-            yield replace(suspect, died_in_company=not suspect.death and not suspect.rejection)
+            yield suspect if suspect.death or suspect.rejection else attempt.charged_to(suspect)
             yield from self._together(sources[len(ended) + 1 :])
 
     def _attempt(self, sources: Sequence[str], settings: Mapping[str, str] = {}) -> _Attempt:

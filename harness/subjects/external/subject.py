@@ -71,6 +71,7 @@ class ExternalSubject(Subject):
         self.flags = ["--against", interpreter.command]
         self.flags += [word for name, value in given.items() if value for word in (options.flag(name), value)]
         self._command, self._avoided = command, (given.get("avoid") or "").replace(",", " ").split()
+        self._runs_confined = False
         self._planted, self._examiner = "", Examiner(self.implementation)
 
     def ensure(self) -> None:
@@ -136,6 +137,15 @@ class ExternalSubject(Subject):
     def check_variant(self, path: Path, original: Path) -> Verdict:
         """An edit can turn a harmless call into one that deletes the wrong files."""
         with confined(original.absolute().parent):
+            if (
+                not self._runs_confined
+                and b"confined" not in self.interpreter.run_source('print("confined")\n').stdout
+            ):
+                raise UserError(
+                    f"{self._command} does not run where it can start no program and write no file, "
+                    "so only scripts in the subset can be reduced on it"
+                )
+            self._runs_confined = True
             return self.check_script(path)
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.subjects.crash import Crash
-from harness.subjects.external.interpreter import without_addresses
+from harness.subjects.external.interpreter import Outcome, without_addresses
 
 BEGIN, END, START = "#objfuzz begin", "#objfuzz end", "0 start\n"
 PUBLIC_TYPES = [name for name, value in vars(builtins).items() if isinstance(value, type)]
@@ -65,7 +65,7 @@ class Trace:
     log: str = ""
     rejection: str | None = None  # what the interpreter said, if it would not compile the program
     rejected_line: int = 0  # of the program, from 1, if it said that too
-    died_in_company: bool = False  # of other programs in one process, but not alone
+    shared_death: Outcome | None = None  # of a process that it shared with others, if none dies alone
 
     @property
     def events(self) -> list[Event]:

@@ -21,12 +21,13 @@ from harness.subjects.external import cases
 from harness.subjects.external.cases import Case
 from harness.subjects.external.coverage import Coverage
 from harness.subjects.external.difference import Difference, differences
-from harness.subjects.external.interpreter import Interpreter
+from harness.subjects.external.interpreter import Interpreter, Outcome
 from harness.subjects.external.offers import Offers, Sighting
 from harness.subjects.external.runner import Runner
 from harness.subjects.totals import Ops, Totals
 from harness.system.errors import UserError
 from harness.system.files import from_json, write_record, write_whole
+from harness.system.processes import describe_status
 
 BRIEFING, TALLY = "OBJFUZZ_BRIEFING", "against"
 _SPARE_SECONDS = 0.02  # Triage gives a program that seems not to end far longer.
@@ -130,11 +131,24 @@ class Worker:
 
     def _compare(self, batch: Sequence[Case]) -> Iterator[tuple[Case, list[Difference]]]:
         for case, trace in zip(batch, self._runner.run([case.source for case in batch]), strict=True):
-            if trace.died_in_company:
-                self._tally.cuts["it dies only after other programs in the same process"] += 1
-            yield case, list(differences(case, trace, self._masked))
+            found = list(differences(case, trace, self._masked))
+            if trace.shared_death:
+                self._offer_shared_death(case, found, trace.shared_death)
+            yield case, found
             if time.monotonic() > self._report_due:
                 self.report()
+
+    def _offer_shared_death(self, case: Case, found: Sequence[Difference], death: Outcome) -> None:
+        """Triage keeps its report as a flake. It ends before any difference, which triage would take up."""
+        key = f"{death.death or describe_status(death.status)}, after other programs in the same process"
+        self._tally.hits[key] += 1
+        self._tally.cuts[f"it dies: {key}"] += 1
+        if self._tally.hits[key] == 1:
+            agreeing = (
+                cases.lift([(case.program, "." * found[0].index + "x" * len(case.expected))]) if found else []
+            )
+            sighting = Sighting(key, "crash", "", "", (agreeing or [case])[0].program, [])
+            self._offers.submit(sighting, death.crash.report if death.crash else death.errors)
 
     def _run_corpus(self) -> None:
         """What fails is offered before anything else, and unchanged, so that it is known for a regression."""
