@@ -17,7 +17,7 @@ FORMAT = 2
 EMPTY = MAGIC + bytes([FORMAT])
 SUFFIX = ".program"
 MAX_SCRIPT_MB, MAX_PROGRAM_MB = 4, 64
-_FLAG_COLLECT_ALWAYS = 2
+_FLAG_COLLECT_ALWAYS, _FLAG_ANY_MODULE = 2, 4
 
 
 def is_script(path: str | Path) -> bool:
@@ -69,6 +69,11 @@ def has_faults(program: bytes) -> bool:
     """Whether it asks for a failing allocation or forced collections, which act only with no oracle."""
     flags, failing_allocation, _, _ = _settings(program)
     return bool(flags & _FLAG_COLLECT_ALWAYS or failing_allocation)
+
+
+def names_any_module(program: bytes) -> bool:
+    """Then its lifted calls can do anything, and may run only confined."""
+    return bool(_settings(program)[0] & _FLAG_ANY_MODULE)
 
 
 def schedule(program: bytes) -> str:

@@ -26,15 +26,8 @@ if TYPE_CHECKING:
     from harness.subjects.runtime.subject import RuntimeSubject
 
 _FORK_EACH = Path(__file__).with_name("fork_each.py")
-_FLAG_ANY_MODULE = 4
 _SECONDS_ON_RUNTIME = 10
 _SECONDS_PLAIN, _SECONDS_SANITIZED = 0.25, 2  # Nothing else bounds a loop.
-
-
-def names_any_module(program: bytes) -> bool:
-    """Then its lifted calls can do anything, and may run only confined."""
-    flags = program[len(programs.EMPTY) :][:1]
-    return any(byte & _FLAG_ANY_MODULE for byte in flags)
 
 
 class LoopSubject(Subject):
@@ -65,7 +58,7 @@ class LoopSubject(Subject):
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
         """Deletes runs of top-level statements, halving the run."""
-        if names_any_module(program):
+        if programs.names_any_module(program):
             return None
         script, started = Script.of(program), time.monotonic()
         run = len(script.body)
@@ -96,7 +89,7 @@ class LoopSubject(Subject):
     def _looped_source(self, program: bytes) -> bytes:
         """Empty if it cannot or must not run."""
         try:
-            return b"" if names_any_module(program) else self._looped(Script.of(program))
+            return b"" if programs.names_any_module(program) else self._looped(Script.of(program))
         except SyntaxError, RecursionError:  # It is nested more deeply than Python allows.
             return b""
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from harness.program import programs
 from harness.program.lifted import Script
 from harness.subjects.cpython import crashes, known_defects, versions
-from harness.subjects.cpython.loops import names_any_module
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.interface import Profile, Remarks, Sides
 from harness.subjects.runtime.sides import OnCPython
@@ -136,7 +136,7 @@ class CPythonSubject(RuntimeSubject):
         return replace(usual, others=[OnCPython(PINNED)]) if is_at_fault else usual
 
     def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
-        if names_any_module(reduction.program):
+        if programs.names_any_module(reduction.program):
             return
         yield from super().repro_candidates(reduction, sides)
         if reduction.symptom.kind == crashes.KIND and not reduction.symptom.is_hang:

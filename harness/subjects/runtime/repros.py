@@ -15,6 +15,8 @@ from harness.subjects.verdict import DIFFERENCES, Reduction, Symptom
 
 
 def candidates(reduction: Reduction, sides: Sides) -> Iterator[bytes]:
+    if programs.names_any_module(reduction.program):
+        return
     with contextlib.suppress(SyntaxError, RecursionError):  # A program can be nested more deeply than Python.
         yield from (script.source() for script in _scripts(reduction, sides))
 
