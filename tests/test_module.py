@@ -15,6 +15,7 @@ import pytest
 from bench.planted import SOURCE, compile_extension
 from harness.subjects import selection
 from harness.subjects.interface import GENERATOR
+from harness.subjects.module.interpreter import INSIDE
 from harness.system.errors import UserError
 from harness.triage.evidence import Rate
 from harness.triage.repro import find_repro
@@ -106,6 +107,15 @@ def test_correct_type_with_a_cache_and_a_registry_gives_no_finding(subject_of, c
     assert {"planted.Box.register", "planted.Box.cache"} <= set(reach["called"])
 
 
+def test_one_reference_that_is_traversed_twice_breaks_the_law(subject_of, correct, tmp_path):
+    script = tmp_path / "law.py"
+    use = "import planted\nbox = planted.Box()\nbox.tag = []\ntraversal_reports_only_owned_references(box)\n"
+    script.write_text((INSIDE / "objfuzz_laws.py").read_text() + use)
+    faulty = subject_of("planted", compile_extension(SOURCE, tmp_path, "-DFAULT=TRAVERSED_TWICE"))
+    assert "not owned" in faulty.check_script(script).finding.summary
+    assert not subject_of("planted", correct).check_script(script).finding
+
+
 def test_twin_that_differs_is_reported(subject_of, tmp_path):
     (compile_extension(SOURCE, tmp_path) / "pure.py").write_text(
         "import planted\nclass Box(planted.Box):\n    def cache(self):\n        return b'another entry'\n"
@@ -123,7 +133,16 @@ def test_setup_makes_a_type_that_guessing_cannot(subject_of, tmp_path):
         "from . import planted\n_box = planted.Box\ndel planted.Box\n"
     )
     setup = tmp_path / "examples.py"
-    setup.write_bytes("\ufeffimport hidden\r\ndef example():\r\n\treturn hidden._box()\r\n".encode())
+    source = """\ufeffimport hidden, threading
+def spin():
+\twhile True: pass
+threading.Thread(target=spin, daemon=True).start()
+open("made by the set-up", "w").close()
+def example():
+\topen("made by the set-up").close()
+\treturn hidden._box()
+"""
+    setup.write_text(source, newline="\r\n")
     subject, key = subject_of("hidden", tmp_path, setup=setup), "errors call planted.Box.first"
     _, script = repro_of(subject, fuzz(subject, tmp_path, until=key), key)
     assert b"def example" in script

@@ -102,6 +102,8 @@ Genre genre_of(const Draft *draft, const Node *value);
 /* Makes one value large enough that its memory has pages of its own: one that goes into the global, if any.
  */
 void draft_enlarge(Draft *draft, const Symbol *global);
+/* Small ints and literals are never freed. This puts objects that can be in the place of some of them. */
+void draft_freshen(Draft *draft);
 
 /* ---- spies.c ---- */
 

@@ -80,6 +80,14 @@ static void repeat_last(void) {
     list_insert(draft_last(&draft), again);
 }
 
+/* An example keeps the calls that its parent had, whether it needs them or not. */
+static void drop_earlier_call(void) {
+    Node **link =
+        draft_link(&draft, random_below(&chance, (unsigned)node_list_length(draft.program->body->child)));
+    if (*link && (*link)->next && action_of(*link).receiver)
+        list_remove(link);
+}
+
 static void mutate(const Entry *entry) {
     unsigned choice = random_below(&chance, 100);
     const Node *receiver = action_of(*draft_last(&draft)).receiver;
@@ -109,6 +117,8 @@ static void explore(const Entry *entry) {
             do
                 mutate(entry);
             while (random_percent(&chance, 25));
+            if (random_percent(&chance, 30))
+                drop_earlier_call();
         } else if (!draft_fresh(entry)) {
             use_uninitialized(&draft, entry);
             return;
@@ -232,6 +242,11 @@ static void bout(Entry *entry) {
             plant_finalizer();
     } else if (choice % 4 != 1 && draft_take(&draft, &entry->hooked)) {
         maybe_fill_receiver(entry);
+        /* If that keeps the example from entering its hooks, little time is lost. */
+        if (random_percent(&chance, 45))
+            draft_freshen(&draft);
+        if (random_percent(&chance, 30))
+            drop_earlier_call();
         sweep(&draft);
     } else {
         for (int i = 0; i < 3 && draft_example(entry, 15, 10); i++)

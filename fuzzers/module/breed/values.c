@@ -234,3 +234,41 @@ void draft_enlarge(Draft *draft, const Symbol *global) {
     }
     list_insert(place.link, large);
 }
+
+static bool is_lasting(const Draft *draft, const Node *value) {
+    Genre genre = value->op == OP_GLOBAL ? GENRE_OTHER : genre_of(draft, value);
+    return genre <= GENRE_SEQUENCE && !tree_find((Node *)value, OP_GLOBAL);
+}
+
+/* Fills the place with instances of one of the program's spies, so that the hooks run on both sides of a
+ * comparison. The class moves to the start. Returns false if it has none. */
+static bool fill_with_spies(Draft *draft, Place place) {
+    for (Node **link = draft_link(draft, 0); *link; link = &(*link)->next) {
+        Node *class = *link;
+        if (class->op != OP_CLASS || node_child(class, 1)->child || (*place.statement)->op == OP_CLASS)
+            continue;
+        Node *spies = NULL;
+        for (int i = 0; i < 3; i++)
+            list_insert(&spies, node_over(draft->program, OP_CALL, draft_global(draft, class->symbol)));
+        place_set(place, node_over(draft->program, OP_LIST, spies));
+        list_remove(link);
+        list_insert(draft_link(draft, 0), class);
+        return true;
+    }
+    return false;
+}
+
+void draft_freshen(Draft *draft) {
+    static Row one = {"2* [1] | object() | bytearray(b'a')"};
+    static Row many = {"2* [[1], [2], [3]] | [object(), object(), object()]"};
+    for (unsigned count = random_between(draft->random, 1, 2); count; count--) {
+        Place place = draft_place(draft, draft_link(draft, 0), is_lasting);
+        if (!place.link)
+            return;
+        Genre genre = genre_of(draft, *place.link);
+        bool can_be_many = genre == GENRE_SEQUENCE || genre == GENRE_TEXT || genre == GENRE_BYTES;
+        if (can_be_many && random_percent(draft->random, 40) && fill_with_spies(draft, place))
+            continue;
+        place_set(place, draft_row(draft, can_be_many && random_percent(draft->random, 80) ? &many : &one));
+    }
+}

@@ -352,6 +352,11 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
     seen.failed_allocation = settings.failing_allocation && !fails_allocations;
     step->has_mutated = receiver && !step->has_raised && receiver == value_of(action.receiver) &&
                         fields_of(receiver) != fields;
+    /* A method that takes something and returns None has most likely stored it, if not in the fields
+     * themselves. */
+    step->has_mutated |= receiver && !step->has_raised && step->entry->kind == ENTRY_METHOD &&
+                         action.receiver->next && statement->op == OP_ASSIGN &&
+                         value_of(last_child(statement)) == Py_None;
     if (step->has_mutated && seen.visit_count == visits && !settings.describes_values) {
         step->entry->mutates = true;
         step->entry->releases |= allocator.live_blocks < blocks;

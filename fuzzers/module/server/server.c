@@ -25,7 +25,12 @@ enum {
 
 static Channel *channel;
 
+/* Shared with the runners. One that dies between requests owes no answer, and the host would get out of step.
+ */
+static volatile bool *owes_answer;
+
 static void answer(void) {
+    *owes_answer = false;
     if (write(ANSWER_PIPE, "", 1) != 1)
         _exit(RUNNER_ORPHANED);
 }
@@ -68,6 +73,7 @@ static _Noreturn void be_runner(void) {
     for (unsigned rounds = 0; rounds < ROUNDS_A_RUNNER; answer()) {
         if (read(REQUEST_PIPE, &(char){0}, 1) != 1)
             _exit(RUNNER_ORPHANED);
+        *owes_answer = true;
         Request request = channel->request;
         rounds += request == REQUEST_ROUND;
         deaths_watch(request == REQUEST_CHECK ? MILLISECONDS_TO_CHECK : MILLISECONDS_TO_FUZZ);
@@ -86,26 +92,51 @@ static _Noreturn void be_runner(void) {
     _exit(RUNNER_RETIRED);
 }
 
-static int remove_inside(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    if (place->level)
+/* The files that the import and the set-up made, each before a NUL. */
+static Buffer lasting_files;
+
+static int note_lasting(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    buffer_bytes(&lasting_files, path, strlen(path) + 1);
+    return 0;
+}
+
+static int remove_passing(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    if (!memmem(lasting_files.data, lasting_files.size, path, strlen(path) + 1))
         remove(path);
     return 0;
 }
 
-/* The interpreter is not told of the fork. It has one thread, and its hooks would only cost time. */
+/* The interpreter's hooks cost time, and are needed only if the subject has started a thread. */
+static pid_t fork_interpreter(void) {
+    if (!PyThreadState_Next(PyInterpreterState_ThreadHead(PyInterpreterState_Get())))
+        return fork();
+    PyOS_BeforeFork();
+    pid_t child = fork();
+    if (child)
+        PyOS_AfterFork_Parent();
+    else
+        PyOS_AfterFork_Child();
+    return child;
+}
+
 static _Noreturn void fork_runners(void) {
+    const int walk = FTW_DEPTH | FTW_PHYS | FTW_MOUNT, open_folders = 8;
+    nftw(".", note_lasting, open_folders, walk);
     answer();
     for (;;) {
-        nftw(".", remove_inside, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-        pid_t runner = fork();
+        nftw(".", remove_passing, open_folders, walk);
+        pid_t runner = fork_interpreter();
         if (!runner)
             be_runner();
         int status;
-        if (runner < 0 || waitpid(runner, &status, 0) < 0 || status == W_EXITCODE(RUNNER_ORPHANED, 0))
+        if (runner < 0 || waitpid(runner, &status, 0) < 0 || status == W_EXITCODE(RUNNER_ORPHANED, 0) ||
+            (status == W_EXITCODE(CONFINEMENT_FAILED, 0) && !*owes_answer))
             _exit(1);
-        channel->status = status;
-        channel->has_ended = true;
-        answer();
+        if (*owes_answer) {
+            channel->status = status;
+            channel->has_ended = true;
+            answer();
+        }
     }
 }
 
@@ -114,7 +145,8 @@ static ObjRef serve(Obj *module, Obj *args) {
     if (!PyArg_ParseTuple(args, "OO!", &subject, &PyList_Type, &paths))
         return NULL;
     channel = mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FILE, 0);
-    if (channel == MAP_FAILED || !knowledge_open(KNOWLEDGE_FILE))
+    owes_answer = mmap(NULL, sizeof(bool), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (channel == MAP_FAILED || owes_answer == MAP_FAILED || !knowledge_open(KNOWLEDGE_FILE))
         return PyErr_SetFromErrno(PyExc_OSError);
     close(CHANNEL_FILE);
     close(KNOWLEDGE_FILE);

@@ -40,6 +40,11 @@ class Interpreter:
         return cls(replace(oracle, is_pinned=python is None), folders)
 
     @property
+    def executable(self) -> str:
+        """The real one, since a confined wrapper could not start it."""
+        return self.oracle.module_variables["python_executable"]
+
+    @property
     def has_asan(self) -> bool:
         return self.oracle.binaries.has_asan or bool(self.preload)
 
@@ -67,7 +72,7 @@ class Interpreter:
         return {
             **REPORT_SETTINGS,
             **({"OBJFUZZ_PRELOAD": self.preload} if self.preload else {}),
-            "OBJFUZZ_PYTHON": str(self.oracle.executable),
+            "OBJFUZZ_PYTHON": self.executable,
             "OBJFUZZ_SERVER": str(INSIDE / "objfuzz_server.py"),
             "OBJFUZZ_SUBJECT": ascii({**settings, **places}),
             "PYTHONMALLOC": self.allocator,
@@ -89,7 +94,7 @@ class Interpreter:
                 "PYTHONPATH": os.pathsep.join(map(str, self.folders)),
                 **settings,
             }
-            command: list[str | Path] = [build.CONFINER, scratch, self.oracle.executable, "-B", script]
+            command: list[str | Path] = [build.CONFINER, scratch, self.executable, "-B", script]
             ended = processes.run(
                 command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES
             )

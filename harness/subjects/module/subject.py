@@ -245,8 +245,13 @@ class ModuleSubject(Subject):
             yield from repro.candidates(fault, self._names, self._twin, self._setup)
 
     def fails_alike(self, ended: Ended, symptom: Symptom) -> bool:
-        if symptom.kind == "crash" or ended.limit:
-            return symptom.is_shown_by(ended)
+        if ended.limit:
+            return False
+        if symptom.kind == "crash":
+            crash = read_crash(ended.status, ended.stderr)
+            # Only a sanitizer gives a script's stack.
+            can_tell = crash and symptom.function and read_stacks(crash.report)
+            return crash is not None and not (can_tell and str(symptom.function) not in crash.report)
         if symptom.signature.startswith("errors"):
             return ended.status != 0 and "SystemError" in (
                 ended.stderr if ended.status < 0 else ended.complaint

@@ -16,16 +16,19 @@ def equal_objects_hash_alike(one: Any, other: Any) -> None:
 
 
 def iterator_is_its_own_iterator(one: Any) -> None:
-    if hasattr(type(one), "__next__") and hasattr(type(one), "__iter__") and not hasattr(one, "__wrapped__"):
-        assert iter(one) is one, "an iterator's __iter__ returns another object"
+    if hasattr(type(one), "__next__") and hasattr(type(one), "__iter__"):
+        other = iter(one)
+        forwards = one.__class__ is not type(one) or id(other) in map(id, gc.get_referents(one))
+        assert other is one or forwards, "an iterator's __iter__ returns another object"
 
 
 def traversal_reports_only_owned_references(one: Any) -> None:
-    referents = gc.get_referents(one)
-    for referent in referents:
-        visits = sum(1 for other in gc.get_referents(one) if other is referent)
-        # The list holds one for each visit. The variable and the call hold at most two.
-        assert sys.getrefcount(referent) > 2 * visits, "tp_traverse reports a reference that is not owned"
+    referents = [object(), *gc.get_referents(one)]
+    # The first has only the list's reference, and so shows what counting itself adds.
+    own, *counts = map(sys.getrefcount, referents)
+    for referent, count in zip(referents[1:], counts, strict=True):
+        visits = [*map(id, referents)].count(id(referent))
+        assert count - own + 1 >= 2 * visits, "tp_traverse reports a reference that is not owned"
 
 
 def weak_references_die_with_their_target(holder: Any) -> None:
