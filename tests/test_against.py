@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.program import programs
 from harness.program.lifted import lowered
 from harness.subjects.external import cases, interpreter
 from harness.subjects.external.causes import LANGUAGE
@@ -531,6 +532,14 @@ def test_reduce_keeps_the_difference_and_cites_its_rule(objfuzz, mock, script, t
     assert fails(command, tmp_path / "small.py") and not fails(sys.executable, tmp_path / "small.py")
     done = objfuzz("reduce", "--against", mock(), script(BURIED_DIR))
     assert done.returncode == 2 and "it has no finding" in done.stderr
+
+
+def test_a_program_that_names_any_module_is_lifted_without_that_right():
+    program = bytearray(lowered(b"len([])\n"))
+    program[len(programs.EMPTY)] |= 4
+    assert programs.names_any_module(bytes(program))
+    (case,) = cases.lift([(bytes(program), "")])
+    assert not programs.names_any_module(case.program)
 
 
 def test_an_edited_script_can_change_no_file(mock, script, tmp_path):

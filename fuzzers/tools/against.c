@@ -40,6 +40,7 @@ static void decode(const Buffer *encoded) {
 
 static void print_parts(const Buffer *operations) {
     static Buffer encoded, script;
+    program->names_any_module = false; /* Every script comes from here, and runs unconfined. */
     program_encode(program, &encoded);
     lift_program(program, LIFT_TRACED, &script, NULL);
     const Buffer *parts[] = {&encoded, &script, &expected.trace, &expected.ops, operations, &expected.cut};
