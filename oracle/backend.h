@@ -123,7 +123,6 @@ typedef visitproc ObjVisitor;
 #define obj_proxy_new PyWeakref_NewProxy
 #define obj_repr PyObject_Repr
 #define obj_retain Py_NewRef
-#define obj_set_add PySet_Add
 #define obj_set_attr PyObject_SetAttr
 #define obj_set_item PyObject_SetItem
 #define obj_set_item_string PyMapping_SetItemString
@@ -404,6 +403,20 @@ static inline ObjRef obj_list_from_array(Obj *const *items, ObjSize count) {
 
 static inline ObjRef obj_dict_from_pairs(Obj *const *pairs, ObjSize count) {
     return _PyDict_FromItems(pairs, 2, pairs + 1, 2, count);
+}
+
+static inline int obj_dict_set_consuming(Obj *dict, ObjRef key, ObjRef value) {
+    return _PyDict_SetItem_Take2((PyDictObject *)dict, key, value);
+}
+
+static inline int obj_set_add_consuming(Obj *set, ObjRef key) {
+#if PY_MINOR_VERSION >= 14
+    return _PySet_AddTakeRef((PySetObject *)set, key);
+#else
+    int status = PySet_Add(set, key);
+    Py_DECREF(key);
+    return status;
+#endif
 }
 
 static inline bool obj_set_next(Obj *set, ObjSize *position, Obj **key) {

@@ -38,7 +38,7 @@ static bool add_element(Activation *activation, const Node *comprehension, Obj *
     ObjRef pair[3] = {NULL, NULL, NULL};
     if (evaluate_operands(activation, comprehension, pair, 2) < 0)
         return false;
-    return add_pair(container, pair[0], pair[1]);
+    return obj_dict_set_consuming(container, pair[0], pair[1]) == 0;
 }
 
 /* Consumes the iterator, which is NULL after a failure. */

@@ -8,10 +8,10 @@ static Op comparison_of(const Node *link) {
 /* Compares with the link's operand, which then takes the place of the left one. */
 static ObjRef compare_link(Activation *activation, const Node *link, ObjRef *left) {
     ObjRef right = evaluate(activation, link->child);
+    ObjRef kept = link->next ? obj_xretain(right) : NULL;
     ObjRef result = right ? perform(comparison_of(link), link, *left, right) : NULL;
-    if (!link->next)
-        obj_clear(&right);
-    obj_replace(left, right);
+    obj_xdecref(right);
+    obj_replace(left, kept);
     if (!result)
         obj_clear(left);
     return result;

@@ -42,8 +42,9 @@ static bool spread(Activation *activation, const Node *star, Obj *container, Obj
 /* Adds an expression's value to a list or a set. */
 static bool add_item(Activation *activation, const Node *item, Obj *container) {
     ObjRef value = evaluate(activation, item);
-    bool ok = value && (backend_kind(container) == KIND_LIST ? obj_list_append(container, value)
-                                                             : obj_set_add(container, value)) == 0;
+    if (value && backend_kind(container) == KIND_SET)
+        return obj_set_add_consuming(container, value) == 0;
+    bool ok = value && obj_list_append(container, value) == 0;
     obj_xdecref(value);
     return ok;
 }
@@ -84,12 +85,14 @@ OUT_OF_LINE static ObjRef evaluate_sequence(Activation *activation, const Node *
     return sequence;
 }
 
-/* Releases each key as soon as it is in, and the rest after a failure, first to last. */
+/* Consumes the keys. After a failure the rest are released, first to last. */
 static bool add_to_set(Obj *set, Values *keys) {
     bool ok = set != NULL;
     for (size_t i = 0; i < keys->count; i++) {
-        ok = ok && obj_set_add(set, keys->items[i]) == 0;
-        obj_decref(keys->items[i]);
+        if (ok)
+            ok = obj_set_add_consuming(set, keys->items[i]) == 0;
+        else
+            obj_decref(keys->items[i]);
     }
     keys->count = 0;
     return ok;
@@ -119,14 +122,6 @@ static bool push_pair(Activation *activation, const Node *pair, Values *values) 
            values_push(values, evaluate(activation, pair->child));
 }
 
-/* Consumes the key, and then the value. */
-static bool add_pair(Obj *dict, ObjRef key, ObjRef value) {
-    bool ok = obj_dict_set(dict, key, value) == 0;
-    obj_decref(key);
-    obj_decref(value);
-    return ok;
-}
-
 /* A dict of the entries or keywords from `first` up to `end`. */
 static ObjRef evaluate_pairs(Activation *activation, const Node *first, const Node *end) {
     size_t size = 2 * (node_list_length(first) - node_list_length(end));
@@ -138,7 +133,7 @@ static ObjRef evaluate_pairs(Activation *activation, const Node *first, const No
     for (const Node *pair = first; ok && pair != end; pair = pair->next) {
         ok = push_pair(activation, pair, &pairs);
         if (ok && piecewise) {
-            ok = add_pair(dict, pairs.items[0], pairs.items[1]);
+            ok = obj_dict_set_consuming(dict, pairs.items[0], pairs.items[1]) == 0;
             pairs.count = 0;
         }
     }

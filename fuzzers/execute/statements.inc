@@ -52,21 +52,19 @@ static bool stores_backwards(const Node *tuple, const Node *targets) {
         if (!is_plain_local(target) || target->line != targets->child->line)
             return false;
     }
-    return count < 3 || is_overwritten(targets->child) ||
+    return count < 3 || is_overwritten(targets->child, targets->child->next) ||
            targets->child->slot != node_child(targets, 2)->slot;
 }
 
-static Flow assign_backwards(Activation *activation, const Node *tuple, const Node *targets) {
-    ObjRef values[3];
-    int count = evaluate_operands(activation, tuple, values, 3);
-    for (int i = count - 1; i >= 0; i--) {
-        const Node *target = node_child(targets, (unsigned)i);
-        if (is_overwritten(target))
-            obj_decref(values[i]);
-        else
-            store_variable(activation, target, values[i]);
-    }
-    return flow_if(count >= 0);
+/* Whether a comprehension's result goes to the target before the comprehension's variables are released.
+ * The compiler keeps the order if one of them has the target's name. */
+static bool stores_early(const Activation *activation, const Node *node, const Node *target) {
+    if (!is_comprehension(node) || !is_plain_local(target) || target->line != node->line)
+        return false;
+    for (uint32_t slot = node->slot; slot < node->slot + node->variable_count; slot++)
+        if (activation->scope->locals[slot].name == target->symbol)
+            return false;
+    return true;
 }
 
 /* The result is stored, or with no target dropped, in exchange for the comprehension's last variable. */
@@ -81,6 +79,26 @@ static Flow finish_comprehension_early(Activation *activation, const Node *node,
     if (node->variable_count)
         obj_clear(&activation->locals[node->slot + (value ? node->variable_count - 1 : 0)]);
     return flow_if(value != NULL);
+}
+
+static Flow assign_backwards(Activation *activation, const Node *tuple, const Node *targets) {
+    ObjRef values[3];
+    int length = (int)node_list_length(tuple->child);
+    const Node *last = last_child(tuple), *last_target = last_child(targets);
+    bool early = stores_early(activation, last, last_target);
+    int count = evaluate_operands(activation, tuple, values, length - early);
+    if (count >= 0 && early && finish_comprehension_early(activation, last, last_target) == FLOW_RAISE) {
+        release_all(values, (size_t)count);
+        return FLOW_RAISE;
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        const Node *target = node_child(targets, (unsigned)i);
+        if (is_overwritten(target, target->next))
+            obj_decref(values[i]);
+        else
+            store_variable(activation, target, values[i]);
+    }
+    return flow_if(count >= 0);
 }
 
 /* ---- Simple statements ---- */
@@ -100,8 +118,7 @@ OUT_OF_LINE static Flow execute_assign(Activation *activation, const Node *node)
     const Node *target = node->child->next;
     if (!TRACED && stores_backwards(node->child, target))
         return assign_backwards(activation, node->child, target);
-    if (!TRACED && is_comprehension(node->child) && is_plain_local(target) && !target->next &&
-        target->line == node->child->line)
+    if (!TRACED && !target->next && stores_early(activation, node->child, target))
         return finish_comprehension_early(activation, node->child, target);
     ObjRef value = evaluate_recorded(activation, node);
     if (!value)
@@ -130,15 +147,48 @@ OUT_OF_LINE static Flow execute_if(Activation *activation, const Node *node) {
     return truth < 0 ? FLOW_RAISE : execute_block(activation, node_child(node, truth ? 1 : 2));
 }
 
+/* The owner, and then any key or the two bounds of a slice. Returns how many, or -1 with none held. */
+static int evaluate_place(Activation *activation, const Node *place, ObjRef operands[3]) {
+    if (place->op != OP_ITEM || !is_two_part_slice(place->child->next))
+        return evaluate_operands(activation, place, operands, 2);
+    if (evaluate_operands(activation, place, operands, 1) < 0)
+        return -1;
+    if (evaluate_operands(activation, place->child->next, operands + 1, 2) < 0) {
+        obj_decref(operands[0]);
+        return -1;
+    }
+    count_op(place->child->next);
+    return 3;
+}
+
+/* CPython loads through copies of the operands, whose references a hook can count. */
 static ObjRef load_place(const Node *place, Obj *const *operands) {
-    return place->op == OP_ATTR ? apply(OP_ATTR, place, operands) : apply(place->op, place, operands);
+    ObjRef key = operands[2] ? obj_slice_new(operands[1], operands[2], OBJ_NONE) : obj_xretain(operands[1]);
+    if (operands[2] && !key)
+        return NULL;
+    ObjRef copies[3] = {obj_retain(operands[0]), key, NULL};
+    ObjRef value = place->op == OP_ATTR ? apply(OP_ATTR, place, copies) : apply(place->op, place, copies);
+    release_all(copies, 2);
+    return value;
+}
+
+/* Two bounds become a slice of their own again, which takes their place. */
+static bool store_place(const Node *place, ObjRef operands[3], Obj *value) {
+    if (operands[2]) {
+        ObjRef slice = obj_slice_new(operands[1], operands[2], OBJ_NONE);
+        if (!slice)
+            return false;
+        obj_replace(&operands[1], slice);
+        obj_clear(&operands[2]);
+    }
+    return apply_store(place, operands[0], operands[1], value) == 0;
 }
 
 /* `+=` and its kin evaluate the target's operands once. */
 OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node) {
     const Node *target = node->child;
     ObjRef operands[3] = {NULL, NULL, NULL};
-    int count = evaluate_operands(activation, target, operands, 2);
+    int count = evaluate_place(activation, target, operands);
     if (count < 0)
         return FLOW_RAISE;
     ObjRef old = count ? load_place(target, operands) : evaluate(activation, target);
@@ -148,7 +198,7 @@ OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node)
     if (!count)
         return flow_if(result && store_variable(activation, target, result) == 0);
     count_op(target);
-    bool ok = result && apply_store(target, operands[0], operands[1], result) == 0;
+    bool ok = result && store_place(target, operands, result);
     release_all(operands, (size_t)count);
     obj_xdecref(result);
     return flow_if(ok);

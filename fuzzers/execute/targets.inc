@@ -14,11 +14,11 @@ OUT_OF_LINE static int store_in_place(Activation *activation, const Node *place,
     return status;
 }
 
-static int unpack(Activation *activation, const Node *targets, ObjRef value);
+static int unpack(Activation *activation, const Node *targets, ObjRef value, const Node *after);
 
 /* Consumes the value; NULL deletes. */
 static ALWAYS_INLINE bool assign(Activation *activation, const Node *target, ObjRef value) {
-    int status = target->op == OP_UNPACK ? unpack(activation, target, value)
+    int status = target->op == OP_UNPACK ? unpack(activation, target, value, NULL)
                  : !is_variable(target)  ? store_in_place(activation, target, value)
                  : value                 ? store_variable(activation, target, value)
                                          : delete_variable(activation, target);
@@ -36,25 +36,29 @@ static bool is_plain_local(const Node *target) {
 }
 
 /* In `_, _ = pair`, CPython's compiler drops the first value and does not store it. */
-static bool is_overwritten(const Node *target) {
-    const Node *first = without_star(target), *second = target->next ? without_star(target->next) : NULL;
+static bool is_overwritten(const Node *target, const Node *next) {
+    const Node *first = without_star(target), *second = next ? without_star(next) : NULL;
     return second && is_plain_local(first) && is_plain_local(second) && first->slot == second->slot &&
            first->line == second->line;
 }
 
-/* Consumes a value for each target. After a failure the rest are released, first to last. */
-static bool assign_each(Activation *activation, const Node *target, ObjRef *values) {
+/* Consumes a value for each target. After a failure the rest are released, first to last.
+ * `after` is the target that follows these in an enclosing list of targets, or NULL. */
+static bool assign_each(Activation *activation, const Node *target, ObjRef *values, const Node *after) {
     bool ok = true;
     for (; target; target = target->next, values++) {
-        if (ok && !is_overwritten(target))
-            ok = assign(activation, without_star(target), *values);
-        else
+        const Node *next = target->next ? target->next : after, *place = without_star(target);
+        if (!ok || is_overwritten(target, next))
             obj_decref(*values);
+        else if (place->op != OP_UNPACK)
+            ok = assign(activation, place, *values);
+        else if (!(ok = unpack(activation, place, *values, next) == 0))
+            blame(activation, place, NULL);
     }
     return ok;
 }
 
-OUT_OF_LINE static int unpack(Activation *activation, const Node *targets, ObjRef value) {
+OUT_OF_LINE static int unpack(Activation *activation, const Node *targets, ObjRef value, const Node *after) {
     int before = 0;
     const Node *rest = targets->child;
     for (; rest && rest->op != OP_REST; rest = rest->next)
@@ -66,7 +70,7 @@ OUT_OF_LINE static int unpack(Activation *activation, const Node *targets, ObjRe
     int status = obj_unpack(value, before, (int)node_list_length(rest) - 1, items.items);
     end_operation(&operation);
     obj_decref(value);
-    if (status == 0 && !assign_each(activation, targets->child, items.items))
+    if (status == 0 && !assign_each(activation, targets->child, items.items, after))
         status = -1;
     values_release(&items);
     return status;

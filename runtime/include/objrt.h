@@ -717,6 +717,7 @@ ObjRef obj_dict_copy(Obj *dict);
 ObjSize obj_dict_size(const Obj *dict);
 int obj_dict_get(Obj *dict, Obj *key, ObjRef *value);
 int obj_dict_set(Obj *dict, Obj *key, Obj *value);
+int obj_dict_set_consuming(Obj *dict, ObjRef key, ObjRef value);
 int obj_dict_delete(Obj *dict, Obj *key);
 /* Takes a dict, or anything with `keys` and `__getitem__`. */
 int obj_dict_update(Obj *dict, Obj *other);
@@ -728,6 +729,7 @@ bool obj_dict_next(const Obj *dict, ObjSize *position, Obj **key, Obj **value);
 ObjRef obj_set_new(Obj *iterable);
 ObjRef obj_frozenset_new(Obj *iterable);
 int obj_set_add(Obj *set, Obj *key);
+int obj_set_add_consuming(Obj *set, ObjRef key);
 int obj_set_update(Obj *set, Obj *iterable);
 ObjSize obj_set_size(const Obj *set);
 bool obj_set_next(const Obj *set, ObjSize *position, Obj **key);

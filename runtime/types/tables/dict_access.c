@@ -61,6 +61,15 @@ int obj_dict_set(Obj *dict, Obj *key, Obj *value) {
     return store_and_release(obj_as_dict(dict), key, obj_dict_hash_key(key), value);
 }
 
+int obj_dict_set_consuming(Obj *dict, ObjRef key, ObjRef value) {
+    ObjHash hash = obj_dict_hash_key(key);
+    if (hash != -1)
+        return store_and_release(obj_as_dict(dict), key, hash, value);
+    obj_decref(key);
+    obj_decref(value);
+    return -1;
+}
+
 int obj_dict_set_default(Obj *dict, Obj *key, Obj *value) {
     ObjRef present;
     int found = obj_dict_get_or_add(dict, key, value, &present);

@@ -242,6 +242,13 @@ int obj_set_add(Obj *set, Obj *key) {
     return hash == -1 ? -1 : obj_set_add_hashed(obj_as_set(set), key, hash);
 }
 
+int obj_set_add_consuming(Obj *set, ObjRef key) {
+    ObjHash hash = obj_set_hash_key(key);
+    int status = hash == -1 ? -1 : add_held_key(obj_as_set(set), key, hash);
+    obj_decref(key);
+    return status;
+}
+
 static ObjRef take_key(ObjSet *set, size_t slot) {
     ObjRef key = set->table[slot].key;
     set->table[slot] = (ObjSetEntry){.hash = REMOVED_HASH};

@@ -1,0 +1,22 @@
+# A chained comparison holds one more reference to an operand that it will compare again.
+# cpython
+def refcount(value, modules=(*map(__import__, ("builtins", "sys", "types", "weakref")),)):
+    py, sys, types, weakref = modules
+    box = [value]  # a parameter's reference may be borrowed, but a list's never is
+    if py.type(value) is weakref.ref and value() is not None:
+        value = value()
+    kind = py.type(value)
+    made = (py.tuple, py.list, py.dict, py.set, py.frozenset, py.BaseException, weakref.ref)
+    made += (types.FunctionType, types.MethodType, types.CellType)
+    flags = py.type.__dict__["__flags__"].__get__(value if py.issubclass(kind, py.type) else kind)
+    is_heap_type, is_mortal = flags & 1 << 9, sys.getrefcount(value) < 1 << 30
+    compared = is_mortal and (is_heap_type or py.issubclass(kind, made))
+    del value, kind
+    return sys.getrefcount(box[0]) - 2 if compared else 0
+class Less:
+    def __lt__(self, other):
+        print(refcount(self), refcount(other))
+        return True
+Less() < Less() < Less() < Less()
+if Less() < Less() < Less():
+    print("ascending")
