@@ -11,7 +11,8 @@ from typing import Any
 
 
 def equal_objects_hash_alike(one: Any, other: Any) -> None:
-    if type(one).__eq__(one, other) is True and (other == one) is True:
+    kind: Any = type(one)
+    if kind.__eq__(one, other) is True and (other == one) is True:
         assert hash(one) == hash(other), "equal objects hash differently"
 
 
