@@ -19,6 +19,7 @@ from harness import ROOT
 from harness.subjects.cpython.binaries import Binaries
 from harness.subjects.crash import REPORT_SETTINGS
 from harness.system import build, installation, processes
+from harness.system.confinement import run_confined
 from harness.system.errors import UserError
 from harness.system.files import from_json
 from harness.system.processes import Ended
@@ -26,7 +27,6 @@ from harness.system.processes import Ended
 FREE_THREADED_VERSION = "3.14.7t"
 FREE_THREADED_VARIANT = "ft-asan"
 _SECONDS_TO_ANSWER = 60
-_CONFINEMENT_FAILED = 125
 _ROOMY_BYTES = 6 << 30  # Sanitizers and CPython's debug allocator both pad each block.
 _OUTPUT_BYTES = 256 << 20
 
@@ -99,24 +99,17 @@ class Oracle:
 
         With a scratch folder it is confined: it can write only there, and reach no other process or machine.
         """
-        program: list[str | Path] = [self.executable]
+        program = self.executable
         if scratch:
             build.ensure(build.CONFINER)
-            program = [
-                build.CONFINER,
-                scratch,
-                self.module_variables.get("python_executable", self.executable),
-            ]
+            program = Path(self.module_variables.get("python_executable", self.executable))
 
         def run_with(extra: Mapping[str, str]) -> Ended:
-            command = [*program, *arguments]
-            return processes.run(
-                command, {**extra, **settings}, seconds, memory=_ROOMY_BYTES, output=_OUTPUT_BYTES
-            )
+            runner = functools.partial(run_confined, scratch) if scratch else processes.run
+            command, env = [program, *arguments], {**extra, **settings}
+            return runner(command, env, seconds, memory=_ROOMY_BYTES, output=_OUTPUT_BYTES)
 
         ended = run_with(REPORT_SETTINGS)
-        if scratch and ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
-            raise UserError(ended.complaint)
         if ended.status == -signal.SIGINT:  # That is how CPython ends after an uncaught KeyboardInterrupt.
             return replace(ended, status=1)
         if ended.status >= 0 or ended.limit or self.binaries.has_sanitizer:

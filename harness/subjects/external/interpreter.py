@@ -20,6 +20,7 @@ from pathlib import Path
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.crash import REPORT_SETTINGS, Crash, read_crash
 from harness.system import build, processes
+from harness.system.confinement import run_confined
 from harness.system.errors import UserError
 from harness.system.processes import Ended
 
@@ -57,7 +58,6 @@ _INTRODUCTION = "".join(
     f'try:\n    import sys\n    print("{_MARK} {name} " + str({fact}))\nexcept Exception:\n    pass\n'
     for name, fact in _FACTS.items()
 )
-_CONFINEMENT_FAILED = 125
 _confinement: ContextVar[tuple[str, str] | None] = ContextVar("confinement", default=None)
 
 
@@ -210,11 +210,10 @@ class Interpreter:
         command = [*shlex.split(self.command), str(script.absolute())]
         settings = SETTINGS | dict(settings)
         if places := _confinement.get():
-            command = [str(build.CONFINER), places[0], shutil.which(command[0]) or command[0], *command[1:]]
-            settings["PYTHONPATH"] = places[1]
-        ended = processes.run(command, settings, limit, memory=MEMORY, output=OUTPUT)
-        if places and ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
-            raise UserError(ended.complaint)
+            command[0], settings["PYTHONPATH"] = shutil.which(command[0]) or command[0], places[1]
+            ended = run_confined(places[0], command, settings, limit, memory=MEMORY, output=OUTPUT)
+        else:
+            ended = processes.run(command, settings, limit, memory=MEMORY, output=OUTPUT)
         # A shell that wraps the interpreter reports its signal so.
         status = 128 - ended.status if ended.status - 128 in _FAULTS else ended.status
         output = self._without_noise(ended.stdout.decode("latin-1")).encode("latin-1")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from harness.subjects.cpython.oracle import Oracle
 from harness.subjects.crash import REPORT_SETTINGS
-from harness.system import build, processes
+from harness.system import build
+from harness.system.confinement import run_confined
 from harness.system.errors import UserError
 from harness.system.processes import Ended
 
@@ -20,7 +21,6 @@ CHECKER = HOST / "objfuzz-module-check"
 INSIDE = Path(__file__).with_name("inside")
 PLANTED_KINDS = ("crash", "leak")
 _MODULES = ["objfuzz_module.so", *(f"planted_{kind}.so" for kind in PLANTED_KINDS)]
-_CONFINEMENT_FAILED = 125
 _SCRIPT_SECONDS = 20
 _SCRIPT_BYTES = 4 << 30
 _OUTPUT_BYTES = 16 << 20
@@ -94,13 +94,10 @@ class Interpreter:
                 "PYTHONPATH": os.pathsep.join(map(str, self.folders)),
                 **settings,
             }
-            command: list[str | Path] = [build.CONFINER, scratch, self.executable, "-B", script]
-            ended = processes.run(
-                command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES
+            command: list[str | Path] = [self.executable, "-B", script]
+            return run_confined(
+                scratch, command, environment, _SCRIPT_SECONDS, memory=_SCRIPT_BYTES, output=_OUTPUT_BYTES
             )
-        if ended.status == _CONFINEMENT_FAILED and ended.stderr.startswith("objfuzz: "):
-            raise UserError(ended.complaint)
-        return ended
 
 
 @dataclass(frozen=True)
