@@ -11,6 +11,12 @@ enum {
     MAX_CALL_DEPTH = 1000
 };
 
+/* Free-threaded CPython's frame counts a deferred function only if the caller handed its reference over. */
+typedef enum FunctionHold {
+    FUNCTION_RETAINED,
+    FUNCTION_HANDED_OVER
+} FunctionHold;
+
 static OBJ_THREAD_LOCAL int call_depth;
 
 static inline ObjRef run_body(ObjFrame *frame) {
@@ -41,14 +47,15 @@ static inline ObjRef run_body(ObjFrame *frame) {
 }
 
 /* Runs the body if the arguments could be bound, and then ends the frame. */
-static OBJ_FAST_PATH ObjRef finish_call(ObjRef function, ObjRef *locals, bool runs, ObjRef names) {
+static OBJ_FAST_PATH ObjRef finish_call(ObjRef function, FunctionHold hold, ObjRef *locals, bool runs,
+                                        ObjRef names) {
     const ObjCode *code = ((ObjFunction *)function)->code;
     ObjFrame frame = {.code = code, .function = function, .locals = locals, .names = names};
     ObjRef result = runs ? run_body(&frame) : NULL;
     if (OBJ_LIKELY(!frame.escaped) || !obj_frame_hand_over(&frame)) {
         ObjSize local_count = code->local_count;
-        if (runs &&
-            obj_gc_holds(function)) /* CPython's frame does not keep it from a collection now either */
+        /* CPython's frame does not keep it from a collection now either. */
+        if (runs && hold == FUNCTION_RETAINED && obj_gc_holds(function))
             obj_clear(&function);
         obj_release_items(locals, local_count);
         obj_xdecref(frame.names);
@@ -58,14 +65,14 @@ static OBJ_FAST_PATH ObjRef finish_call(ObjRef function, ObjRef *locals, bool ru
 }
 
 /* For a plain function, whose first locals hold as many of the `given` arguments as there are parameters. */
-static ObjRef run_frame(ObjRef function, ObjRef *locals, ObjSize given) {
+static ObjRef run_frame(ObjRef function, FunctionHold hold, ObjRef *locals, ObjSize given) {
     const ObjCode *code = ((ObjFunction *)function)->code;
     for (ObjSize i = given < code->parameter_count ? given : code->parameter_count; i < code->local_count;
          i++)
         locals[i] = NULL;
     bool runs = OBJ_LIKELY(given == code->parameter_count) ||
                 obj_function_apply_defaults((ObjFunction *)function, locals, given) == 0;
-    return finish_call(function, locals, runs, NULL);
+    return finish_call(function, hold, locals, runs, NULL);
 }
 
 static bool is_plain(const Obj *function) {
@@ -83,14 +90,14 @@ static ObjSize arguments_that_fit(const Obj *function, ObjSize given) {
 }
 
 /* For any function and any call. It consumes the values of the keywords too. */
-static OBJ_SLOW_PATH ObjRef bind_and_run(ObjRef function, const ObjRef *args, ObjSize count,
-                                         const ObjKeywords *keywords, ObjRef names) {
+static OBJ_SLOW_PATH ObjRef bind_and_run(ObjRef function, FunctionHold hold, const ObjRef *args,
+                                         ObjSize count, const ObjKeywords *keywords, ObjRef names) {
     ObjRef locals[room_for_locals(function)];
     memset(locals, 0, sizeof locals);
     ObjRef held = keywords ? obj_retain(keywords->names) : NULL; /* a hook may end the caller's hold */
     bool runs = obj_function_bind((ObjFunction *)function, locals, args, count, keywords) == 0;
     obj_xdecref(held);
-    return finish_call(function, locals, runs, names);
+    return finish_call(function, hold, locals, runs, names);
 }
 
 static ObjRef call_with_names(Obj *function, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
@@ -100,7 +107,7 @@ static ObjRef call_with_names(Obj *function, Obj *const *args, ObjSize count, co
     Obj *name, *value;
     for (ObjSize position = 0; obj_keywords_next(keywords, &position, &name, &value);)
         obj_incref(value);
-    return bind_and_run(obj_retain(function), args, count, keywords, NULL);
+    return bind_and_run(obj_retain(function), FUNCTION_RETAINED, args, count, keywords, NULL);
 }
 
 ObjRef obj_function_call_keywords(Obj *function, Obj *const *args, ObjSize count,
@@ -109,7 +116,7 @@ ObjRef obj_function_call_keywords(Obj *function, Obj *const *args, ObjSize count
 }
 
 ObjRef obj_function_call_keywords_consuming(ObjRef function, ObjRef *args, ObjSize count, Obj *names) {
-    return bind_and_run(function, args, count,
+    return bind_and_run(function, FUNCTION_HANDED_OVER, args, count,
                         names ? obj_keywords_named(names, args + count, &(ObjKeywords){0}) : NULL, NULL);
 }
 
@@ -119,7 +126,7 @@ ObjRef obj_function_call(Obj *function, Obj *const *args, ObjSize count) {
     obj_look_at_pins();
     ObjRef locals[room_for_locals(function)];
     obj_retain_items(locals, args, arguments_that_fit(function, count));
-    return run_frame(obj_retain(function), locals, count);
+    return run_frame(obj_retain(function), FUNCTION_RETAINED, locals, count);
 }
 
 ObjRef obj_function_call_with_self(Obj *function, Obj *self, Obj *const *args, ObjSize count) {
@@ -132,21 +139,21 @@ ObjRef obj_function_call_with_self(Obj *function, Obj *self, Obj *const *args, O
         locals[0] = obj_retain(self);
         obj_retain_items(locals + 1, args, fitting - 1);
     }
-    return run_frame(obj_retain(function), locals, count + 1);
+    return run_frame(obj_retain(function), FUNCTION_RETAINED, locals, count + 1);
 }
 
 ObjRef obj_function_call_consuming(ObjRef function, ObjRef *args, ObjSize count) {
     if (!is_plain(function))
-        return bind_and_run(function, args, count, NULL, NULL);
+        return bind_and_run(function, FUNCTION_HANDED_OVER, args, count, NULL, NULL);
     ObjRef locals[room_for_locals(function)];
     ObjSize fitting = arguments_that_fit(function, count);
     for (ObjSize i = 0; i < fitting; i++)
         locals[i] = args[i];
     for (ObjSize i = fitting; i < count; i++)
         obj_decref(args[i]);
-    return run_frame(function, locals, count);
+    return run_frame(function, FUNCTION_HANDED_OVER, locals, count);
 }
 
 ObjRef obj_function_call_class_body(Obj *function, Obj *names) {
-    return bind_and_run(obj_retain(function), NULL, 0, NULL, obj_retain(names));
+    return bind_and_run(obj_retain(function), FUNCTION_RETAINED, NULL, 0, NULL, obj_retain(names));
 }
