@@ -85,17 +85,17 @@ void obj_inherit_slots(ObjType *type, const ObjType *base) {
     }
 }
 
-/* Whether each name that the class does not define gives it the same slot as it gives the base. Built-ins
- * other than object are out, since their slots do not follow from their names alone; so is whatever an `mro`
- * hook can have touched. */
+/* Whether each name that the class does not define gives it the same slot as it gives the base. Whatever
+ * derives from a built-in other than object is out, since its slots do not follow from its names alone; so is
+ * whatever an `mro` hook can have touched. */
 static bool mirrors_base(const ObjType *type) {
-    const ObjType *base = type->base;
-    if (!(obj_is_class(base) || base == &obj_object_type) || !obj_mro_extends(type, base))
+    if (!obj_mro_extends(type, type->base))
         return false;
     for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++) {
         const ObjType *ancestor = obj_type_at(type->mro, i);
-        if (obj_is_class(ancestor) &&
-            (obj_as_class(ancestor)->has_odd_keys || ancestor->head.type != &obj_type_type))
+        if (obj_is_class(ancestor)
+                ? obj_as_class(ancestor)->has_odd_keys || ancestor->head.type != &obj_type_type
+                : ancestor != &obj_object_type)
             return false;
     }
     return true;
