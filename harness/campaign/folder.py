@@ -133,6 +133,8 @@ def find_finding(name: str, campaign: Path) -> Finding:
     """By its folder, its id or the start of its id."""
     if is_finding(Path(name)):
         return Finding.load(Path(name))
+    if not campaign.exists():
+        raise UserError(f"there is no campaign in {campaign}; name the finding's folder, or give --campaign")
     matches = [
         finding for finding in Campaign.open(campaign).findings() if name and finding.id.startswith(name)
     ]

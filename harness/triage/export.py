@@ -63,6 +63,7 @@ def as_issue(finding: Finding, subject: Subject) -> str:
         is_crash=crash is not None,
         report=_excerpt(crash.report if crash else faulty.ended.stderr),
         origin=finding.record.origin,
+        version=subject.profile().version,
     )
 
 
