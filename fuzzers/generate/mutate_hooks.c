@@ -84,7 +84,7 @@ bool mutate_change_hook(Builder *builder) {
     Node *parameters = node_child(method.definition, 1), **body = &parameters->next->child;
     Context outer = function_enter(builder, parameters, method.class, caller);
     if (method.hooks)
-        builder->context.hook = &builder->grammar->hooks[__builtin_ctzll(method.hooks)];
+        builder->context.hook = &builder->grammar->hooks[first_hook(method.hooks)];
     Node *turn = *body && (*body)->op == OP_TURN ? *body : NULL;
     if (turn && builder_chance(builder, 30)) {
         list_replace(body, function_interference(builder));
