@@ -132,7 +132,20 @@ ObjRef obj_call_keywords(Obj *callable, Obj *const *args, ObjSize count, Obj *na
                             names ? obj_keywords_named(names, args + count, &(ObjKeywords){0}) : NULL);
 }
 
+/* The arguments of the innermost obj_call_dict, whose caller holds them. */
+static OBJ_THREAD_LOCAL Obj *callers_tuple;
+
 ObjRef obj_call_dict(Obj *callable, Obj *args, Obj *keywords) {
-    return obj_call_packed_general(callable, obj_tuple_slots(args), obj_tuple_size(args),
-                                   obj_keywords_in(keywords, &(ObjKeywords){0}));
+    Obj *outer = callers_tuple;
+    callers_tuple = args;
+    ObjRef result = obj_call_packed_general(callable, obj_tuple_slots(args), obj_tuple_size(args),
+                                            obj_keywords_in(keywords, &(ObjKeywords){0}));
+    callers_tuple = outer;
+    return result;
+}
+
+ObjRef obj_arguments_as_tuple(Obj *const *args, ObjSize count) {
+    Obj *tuple = callers_tuple;
+    bool are_its_items = tuple && args == obj_tuple_slots(tuple) && count == obj_tuple_size(tuple);
+    return are_its_items ? obj_retain(tuple) : obj_tuple_from_array(args, count);
 }

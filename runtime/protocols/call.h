@@ -28,6 +28,9 @@ static inline void obj_release_packed(const ObjPacked *packed) {
 /* obj_call, for a `call` slot that passes on all of its own arguments. */
 ObjRef obj_call_packed(Obj *callable, Obj *const *args, ObjSize count);
 
+/* The caller's own tuple if it passed one, as CPython's slots get it; else a new one. */
+ObjRef obj_arguments_as_tuple(Obj *const *args, ObjSize count);
+
 /* Whether the callable takes its keywords as names, and not in a dict. */
 bool obj_takes_names(const Obj *callable);
 /* These are obj_call, obj_call_packed and obj_call_with_self with keywords in either form, or none. */

@@ -3,15 +3,20 @@
 
 #include "classes/class.h"
 #include "protocols/arguments.h"
+#include "protocols/call.h"
 #include "types/callables/frame.h"
 #include "types/sequences/list.h"
 #include "types/tables/instance.h"
 
 /* ---- Life ---- */
 
+/* CPython calls the plain built-ins, MemoryError aside, with an array, so they get no tuple to share. */
 static ObjRef new_exception(ObjType *type, Obj *const *args, ObjSize count) {
+    bool copies =
+        !(type->flags & OBJ_TYPE_HEAP) && obj_exception_type_is_plain(type) && type != &obj_exc_MemoryError;
     ObjRef self = obj_generic_alloc(type, 0);
-    if (self && !(obj_as_exception(self)->args = obj_tuple_from_array(args, count)))
+    if (self && !(obj_as_exception(self)->args =
+                      copies ? obj_tuple_from_array(args, count) : obj_arguments_as_tuple(args, count)))
         obj_clear(&self);
     return self;
 }
@@ -35,7 +40,7 @@ ObjRef obj_exception_store_args(Obj *self, Obj *const *args, ObjSize count) {
     Obj *present = obj_as_exception(self)->args;
     if (present && args == obj_tuple_slots(present) && count == obj_tuple_size(present))
         return obj_retain(present);
-    ObjRef tuple = obj_tuple_from_array(args, count);
+    ObjRef tuple = obj_arguments_as_tuple(args, count);
     if (tuple)
         obj_replace(&obj_as_exception(self)->args, obj_retain(tuple));
     return tuple;
