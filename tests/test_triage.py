@@ -188,3 +188,11 @@ def test_newer_state_of_a_finding_replaces_the_published_one(campaign, tmp_path)
         assert not shared.findings()[0].record.fixed
         union.add_finding(shared, fixed, is_newer=True)
         assert shared.findings()[0].record.fixed
+
+
+def test_findings_that_were_stored_apart_are_accepted_apart(campaign, tmp_path):
+    subject = Scripted({ONE: [CRASH], TWO: [OTHER_CRASH]})
+    first, _ = triage(campaign, subject, ("crash", ONE, "a"), ("crash", TWO, "b")).findings
+    accept(first, "known", path := tmp_path / "baseline.json")
+    subject.same_cause = lambda one, others: 0
+    assert triage(campaign, subject, baseline=Baseline.load(path)).has_news

@@ -4,6 +4,7 @@ An entry carries its program. It covers a failure only while that program still 
 bug that comes after the accepted one was fixed is new, however alike the two look.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -65,9 +66,10 @@ class Review:
     present: dict[str, Reduction] = field(default_factory=dict)  # by id
     drifts: list[Drift] = field(default_factory=list)
 
-    def id_covering(self, reduction: Reduction, subject: Subject) -> str | None:
-        index = subject.same_cause(reduction, list(self.present.values())) if self.present else None
-        return None if index is None else list(self.present)[index]
+    def id_covering(self, reduction: Reduction, subject: Subject, but: Container[str] = ()) -> str | None:
+        ids = [id for id in self.present if id not in but]
+        index = subject.same_cause(reduction, [self.present[id] for id in ids]) if ids else None
+        return None if index is None else ids[index]
 
 
 @dataclass(frozen=True)

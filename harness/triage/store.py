@@ -39,18 +39,15 @@ class Store:
         """Marks the findings that a new build has fixed, and those that it has brought back."""
         self._identity = self._subject.identity()
         self.review = self._baseline.review(self._subject)
-        for finding in findings:
-            record, origin = finding.record, finding.record.origin
-            if origin.target != self._subject.target or not self._subject.is_same(
-                origin.oracle, origin.subject
-            ):
-                continue
-            if not self._identity or record.checked_with != self._identity:
+        own = [one for one in findings if self._is_own(one.record.origin)]
+        for finding in own:
+            if not self._identity or finding.record.checked_with != self._identity:
                 self._replay(finding, inbox)
-            if not finding.record.fixed and not finding.record.not_compared:
-                self._match_with_baseline(finding)
-                self._open.append((finding, finding.reduction))
-                self._by_key |= dict.fromkeys(finding.record.keys, finding)
+        still_open = [one for one in own if not one.record.fixed and not one.record.not_compared]
+        for finding in still_open:
+            self._match_with_baseline(finding, apart={one.id for one in still_open if one is not finding})
+            self._open.append((finding, finding.reduction))
+            self._by_key |= dict.fromkeys(finding.record.keys, finding)
 
     def knows(self, key: str) -> bool:
         return key in self._by_key
@@ -84,6 +81,9 @@ class Store:
             if count > 0 and key in self._by_key:
                 self._count(self._by_key[key], count, key)
 
+    def _is_own(self, origin: Origin) -> bool:
+        return origin.target == self._subject.target and self._subject.is_same(origin.oracle, origin.subject)
+
     def _replay(self, finding: Finding, inbox: Inbox) -> None:
         record, now = finding.record, presence(self._subject, finding.failure)
         if now.status == GONE and not record.fixed:
@@ -101,15 +101,18 @@ class Store:
             )
         )
 
-    def _match_with_baseline(self, finding: Finding) -> None:
-        """It may have the id of an accepted bug and another cause, or the cause of one and another id."""
+    def _match_with_baseline(self, finding: Finding, apart: set[str]) -> None:
+        """It may have the id of an accepted bug and another cause, or the cause of one and another id.
+
+        A finding that triage has stored apart from it never covers it, however alike they now seem.
+        """
         id, review = finding.id, self.review
         entry = self._baseline.accepted.get(id)
         if entry and entry.program == finding.program.read_bytes().hex():
             # An entry has no repro, so it can seem gone while the finding is still shown by its own.
             review.drifts[:] = [drift for drift in review.drifts if drift.id != id]
             return
-        covering = review.id_covering(finding.reduction, self._subject)
+        covering = review.id_covering(finding.reduction, self._subject, apart)
         if covering != finding.record.covered_by:
             finding.update(replace(finding.record, covered_by=covering))
         if not covering and (id in review.present or any(drift.id == id for drift in review.drifts)):
@@ -130,7 +133,7 @@ class Store:
     def _keep(self, finding: Finding | None, record: Record, example: Example) -> Finding:
         reduction = Reduction(example.reduced, record.symptom, record.reduced)
         if not finding:
-            covering = self.review.id_covering(reduction, self._subject)
+            covering = self.review.id_covering(reduction, self._subject, {one.id for one, _ in self._open})
             record = replace(record, id=self._free_id(covering or record.id, covering), covered_by=covering)
             finding = Finding.create(self._folder, record, example)
             self._open.append((finding, reduction))
