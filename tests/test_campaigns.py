@@ -63,7 +63,7 @@ class Copy:
     def __init__(self, root):
         self.root = root
         shutil.copy(ROOT / "objfuzz", root)
-        for folder in ("harness", "oracle", "fuzzers/program"):
+        for folder in ("harness", "ninja", "oracle", "fuzzers/program"):
             shutil.copytree(ROOT / folder, root / folder)
         for folder in ("build", "corpus/seeds"):
             (root / folder).mkdir(parents=True)
