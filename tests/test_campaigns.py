@@ -198,7 +198,7 @@ def test_finding_is_stored_reduced_and_replays(found, copy, mismatch):
     folder = copy.root / "campaign/findings" / mismatch
     examples = {"original.program", "reduced.program", "variants"}
     assert names(folder) == {"finding.json", "log.txt", "repro.py", *examples}
-    assert (folder / "reduced.program").stat().st_size < (folder / "original.program").stat().st_size
+    assert (folder / "reduced.program").stat().st_size < len(defect_program(LEAKS_ON_CPYTHON))
     assert (folder / "repro.py").read_text().startswith("# mismatch")
     assert json.loads((folder / "finding.json").read_text())["origin"]["seed"] == 1
 

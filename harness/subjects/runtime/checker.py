@@ -94,6 +94,8 @@ class Checker:
 
     def edges(self, batch: Sequence[bytes], target: str, *, varied: bool = False) -> list[dict[int, float]]:
         """The runtime's edges that each program reaches. fuzzers/triage/footprint.h explains their values."""
+        if not batch:
+            return []
         with programs.as_files(*batch) as paths:
             ended = self._run(["edges", *(["--varied"] if varied else []), *paths], target)
         if ended.status != 0:
