@@ -78,6 +78,7 @@ typedef struct Fault {
     char hook[LONGEST_LABEL];
     char detail[2 * LONGEST_LABEL];
     char counted[LONGEST_LABEL]; /* the path of the object whose count moves; empty for allocated blocks */
+    bool is_in_operation;        /* and not in another statement, or the teardown */
     uint32_t statement;          /* at the top level, from 0; their number during the teardown */
     uint64_t raised;             /* a bit for each top-level statement that raised */
 } Fault;

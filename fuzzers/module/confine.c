@@ -20,7 +20,7 @@
 #include <unistd.h>
 
 enum {
-    LARGEST_FILE = 64 << 20,
+    LARGEST_FILE = 128 << 20,
     ACCESS_TRUNCATE = 1 << 14, /* newer than some systems' headers */
     FIRST_LANDLOCK_WITH_TRUNCATE = 3
 };

@@ -47,6 +47,7 @@ class Symptom:
     function: str | None = None  # of a crash: the one at fault
     cause: str | None = None  # of a mismatch, if the traces name it whichever op led there
     place: str | None = None  # the op that shows it
+    pattern: str | None = None  # what it shares with the like faults of other ops
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:

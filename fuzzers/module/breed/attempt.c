@@ -3,26 +3,16 @@
 #include "fuzzers/execute/counters.h"
 #include "fuzzers/module/breed/tactics.h"
 #include "fuzzers/module/server/checks.h"
+#include "fuzzers/module/server/messages.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/memory.h"
 #include "fuzzers/program/text.h"
 
 enum {
     MOST_OPERATIONS_IN_EXAMPLE = 5,
-    MOST_OPERATIONS_IN_MAKER = 3,
     BOUT_MICROSECONDS = 5000,
     SLOW_MICROSECONDS = 1500,
     DRIFT_PERCENT = 2 /* of the examples that show nothing new, which are kept all the same */
-};
-
-/* Keeps features of different meanings apart. */
-enum {
-    FEATURE_OUTCOME,
-    FEATURE_ARGUMENT,
-    FEATURE_HOOK,
-    FEATURE_HOOK_PLACE,
-    FEATURE_MAKER,
-    FEATURE_EDGE
 };
 
 static Channel *channel;
@@ -69,7 +59,7 @@ static void store(Input *input) {
 
 static bool announce(const Draft *draft) {
     program_encode(draft->program, &encoded);
-    if (encoded.size > LONGEST_INPUT || is_bout_over())
+    if (encoded.size > LONGEST_INPUT || has_fault())
         return false;
     store(&channel->running);
     return true;
@@ -82,7 +72,7 @@ static bool is_sound(void) {
 }
 
 static bool run(Draft *draft, uint64_t way) {
-    if (!announce(draft))
+    if (is_bout_over() || !announce(draft))
         return false;
     clear_foreign_counters();
     run_program(draft->program, program_resolve(draft->program), (RunSettings){.way = way, .random = chance});
@@ -92,12 +82,12 @@ static bool run(Draft *draft, uint64_t way) {
 }
 
 void attempt_counts(Draft *draft, bool watches) {
-    if (!has_fault() && check_counts(draft->program, (RunSettings){.random = chance}, watches))
+    if (announce(draft) && check_counts(draft->program, (RunSettings){.random = chance}, watches))
         is_sound();
 }
 
 void attempt_twin(Draft *draft) {
-    if (!has_fault() && has_twin() && check_twin(draft->program, (RunSettings){.random = chance}))
+    if (has_twin() && announce(draft) && check_twin(draft->program, (RunSettings){.random = chance}))
         is_sound();
 }
 
@@ -108,14 +98,21 @@ void attempt_allocations(Draft *draft) {
         is_sound();
 }
 
+/* Most of an observation is unused room. */
+static void keep_observation(Observation *copy, const Observation *original) {
+    memcpy(copy, original, offsetof(Observation, steps));
+    memcpy(copy->steps, original->steps, original->step_count * sizeof(Step));
+    memcpy(copy->visits, original->visits, original->visit_count * sizeof(Visit));
+}
+
 /* The first run of anything allocates for good, so the check starts with a second. */
 static void follow_up_on_blocks(Draft *draft) {
     static Observation first;
     if (seen.blocks_left <= 0)
         return;
-    first = seen;
+    keep_observation(&first, &seen);
     attempt_counts(draft, false);
-    seen = first;
+    keep_observation(&seen, &first);
     uint64_t spent = cpu_microseconds() - run_ended;
     bout_started += spent;
     run_ended += spent;
@@ -130,10 +127,6 @@ bool attempt(Draft *draft, uint64_t way) {
 }
 
 /* ---- Learning ---- */
-
-static uint64_t feature(unsigned meaning, const Entry *entry, uint64_t what) {
-    return mix(mix(meaning, entry ? entry_number(entry) : 0), what);
-}
 
 static uint64_t name_hash(const Symbol *name) {
     return *name->text == 'f' && name->size > 1 && name->text[1] <= '9' ? 0
@@ -189,15 +182,15 @@ static uint64_t kind_of_value(const Draft *draft, const Node *value, int depth) 
     return kind << 1 | !value->child;
 }
 
-static bool has_new_arguments(const Draft *draft, const Node *statement, const Entry *entry,
-                              unsigned meaning) {
+static bool has_new_arguments(const Draft *draft, const Node *statement, const Entry *entry) {
     Action action = action_of(statement);
     bool is_any_new = false;
     unsigned position = 0;
     const Node *argument = action.kind == ENTRY_SET ? statement->child : action.node->child->next;
     for (; argument; argument = action.kind == ENTRY_SET ? NULL : argument->next)
-        is_any_new |= is_new(feature(meaning, entry, mix(position++, kind_of_value(draft, argument, 1))));
-    return is_new(feature(meaning, entry, position)) || is_any_new;
+        is_any_new |=
+            is_new(feature(FEATURE_ARGUMENT, entry, mix(position++, kind_of_value(draft, argument, 1))));
+    return is_new(feature(FEATURE_ARGUMENT, entry, position)) || is_any_new;
 }
 
 static uint64_t arguments_of(const Draft *draft, const Node *statement) {
@@ -232,61 +225,6 @@ static uint64_t new_hook(Entry *entry, uint64_t arguments, bool *is_for_engine) 
     return tag;
 }
 
-static void shelve_maker(Draft *draft, Type *type, const Symbol *name, uint64_t tag) {
-    static Buffer maker;
-    /* Spies are put in later, where they matter. But some types can be made from nothing else. */
-    if (tree_find(draft->program->body, OP_CLASS)) {
-        tag = 0;
-        if (type->makers.count > 2 && random_percent(chance, 70))
-            return;
-    }
-    Node **end = list_end(&draft->program->body->child);
-    *end = node_over(draft->program, OP_EXPRESSION, draft_global(draft, name));
-    program_encode(draft->program, &maker);
-    *end = NULL;
-    shelf_put(&type->makers, &maker, tag, chance);
-    /* A base's operations get their receivers from its own makers. */
-    for (int depth = 0; (type = type_at(type->base)) && depth < 8; depth++)
-        if (!type->is_constructed || random_percent(chance, 10))
-            shelf_put(&type->makers, &maker, tag, chance);
-}
-
-/* Such a call mostly makes an empty object, on which little can go wrong. */
-static bool has_empty_argument(const Node *statement) {
-    const Node *last = last_child(action_of(statement).node);
-    last = last->op == OP_KEYWORD ? last->child : last;
-    Op op = last->op;
-    return op == OP_STR || op == OP_BYTES ? !last->symbol->size
-           : op == OP_INT                 ? !last->number
-                          : (op == OP_LIST || op == OP_TUPLE || op == OP_DICT) && !last->child;
-}
-
-static void learn_makers(Draft *draft, const Node *statement, const Step *step, bool is_novel) {
-    const Entry *entry = step->entry;
-    Type *made = step->result;
-    if (made) {
-        bool constructs = type_at(entry->type) == made && entry->kind == ENTRY_FUNCTION;
-        bool is_first = is_new(feature(FEATURE_MAKER, entry, UINT64_MAX - type_number(made)));
-        made->is_constructed |= constructs;
-        if ((is_novel || is_first || !made->makers.count) &&
-            (constructs || !made->is_constructed || random_percent(chance, is_first ? 5 : 1)))
-            shelve_maker(draft, made, name_bound_by(statement),
-                         (made->is_constructed && !constructs) || has_empty_argument(statement)
-                             ? 0
-                             : mix(entry_number(entry), arguments_of(draft, statement)));
-    }
-    const Node *receiver = action_of(statement).receiver;
-    bool is_filled = step->has_mutated && !entry->releases && entry->kind == ENTRY_METHOD && is_novel;
-    /* If a call seldom works, the receiver on which it does is in a state worth having. */
-    bool is_rare = entry->successes < 3 && entry->calls > 20;
-    if (!receiver || !((is_filled && random_percent(chance, 20)) || is_rare))
-        return;
-    const Node *earlier = draft->program->body->child;
-    for (unsigned i = 0; earlier != statement; i++, earlier = earlier->next)
-        if (name_bound_by(earlier) == receiver->symbol && seen.steps[i].result)
-            shelve_maker(draft, seen.steps[i].result, receiver->symbol, 1 + entry_number(entry) % 4);
-}
-
 /* Returns how many of the subject's operations the program has, or 0 if one before the last failed. */
 static unsigned count_operations(void) {
     unsigned count = 0;
@@ -296,6 +234,27 @@ static unsigned count_operations(void) {
         count += seen.steps[i].entry != NULL;
     }
     return count;
+}
+
+/* A description may lack the numbers of arguments and the keywords that a callee takes. */
+static void learn_signature(Entry *entry, const Node *call, const Step *step) {
+    const Node *last = last_child(call);
+    if (entry->kind > ENTRY_METHOD || last->op == OP_DOUBLE_STAR)
+        return;
+    if (last->op != OP_KEYWORD) {
+        size_t count = node_list_length(call->child->next);
+        uint16_t bit = count < 16 ? (uint16_t)(1u << count) : 0;
+        if (!step->has_raised)
+            entry->refused_counts &= (uint16_t)~bit;
+        else if (is_about_argument_count(seen.complaint))
+            entry->refused_counts |= bit;
+        return;
+    }
+    entry->refuses_keywords |= step->has_raised && strstr(seen.complaint, "no keyword");
+    size_t used = strnlen(entry->parameters, sizeof entry->parameters);
+    if (!step->has_raised && used + last->symbol->size + 2 <= sizeof entry->parameters &&
+        !words_have(entry->parameters, last->symbol->text))
+        snprintf(entry->parameters + used, sizeof entry->parameters - used, "%s ", last->symbol->text);
 }
 
 static void learn(Draft *draft) {
@@ -310,6 +269,7 @@ static void learn(Draft *draft) {
     entry->is_slow = run_microseconds > SLOW_MICROSECONDS;
     if (entry->is_slow && entry->working.count && (!step->result || step->result->makers.count))
         return;
+    learn_signature(entry, action_of(statement).node, step);
     bool is_novel = is_new(feature(FEATURE_OUTCOME, entry, step->outcome)) || is_for_engine;
     uint64_t arguments = arguments_of(draft, statement), hook = new_hook(entry, arguments, &is_for_engine);
     if (hook) {
@@ -318,18 +278,28 @@ static void learn(Draft *draft) {
     }
     if (!step->has_raised) {
         is_for_engine |= !entry->successes++;
-        is_novel |= has_new_arguments(draft, statement, entry, FEATURE_ARGUMENT);
+        is_novel |= has_new_arguments(draft, statement, entry);
         is_novel |= random_percent(chance, DRIFT_PERCENT);
-        if (operations <= MOST_OPERATIONS_IN_MAKER)
-            learn_makers(draft, statement, step, is_novel);
-    } else if (!entry->successes && entry->most == ANY_ARITY && step->arguments_asked && is_novel) {
-        entry->least = random_percent(chance, 70) ? step->arguments_asked : 0;
     }
     uint64_t tag = step->has_raised ? step->outcome : seen.visit_count ? 0 : mix(arguments, step->outcome);
     if (is_novel)
         shelf_put(step->has_raised ? &entry->failing : &entry->working, &encoded, tag, chance);
     if (is_for_engine && channel->offer_count < MOST_OFFERS)
         store(&channel->offers[channel->offer_count++]);
+    if (step->has_raised)
+        return;
+    static Observation first;
+    uint32_t phase = run_phase;
+    keep_observation(&first, &seen);
+    learn_makers(draft, operations, arguments, is_novel);
+    if (run_phase != phase)
+        keep_observation(&seen, &first);
+}
+
+void keep_as_disturbed(Draft *draft, Entry *entry, uint64_t tag) {
+    program_encode(draft->program, &encoded);
+    shelf_put(&entry->disturbed, &encoded, tag, chance);
+    entry->disturbances++;
 }
 
 bool attempt_and_learn(Draft *draft, uint64_t way) {

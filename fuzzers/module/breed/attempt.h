@@ -11,8 +11,10 @@ typedef enum Way {
     WAY_PROBE,
     WAY_INTERRUPT,
     WAY_HARM,
+    WAY_PRESS,
     WAY_UNINITIALIZED,
     WAY_STATE,
+    WAY_SOURCE,
     WAY_REPETITION,
     WAY_CYCLE,
     WAY_LAW,
@@ -32,12 +34,24 @@ bool is_bout_over(void);
 bool attempt(Draft *draft, uint64_t way);
 /* The same, and keeps it as an example if its last statement did something new. */
 bool attempt_and_learn(Draft *draft, uint64_t way);
-/* Applies the checks that take several runs. The draft must have been the last to be attempted. */
+/* For a draft whose hook has freed memory under its last statement in a new way. */
+void keep_as_disturbed(Draft *draft, Entry *entry, uint64_t tag);
+/* These apply the checks that take several runs. */
 void attempt_counts(Draft *draft, bool watches);
 void attempt_twin(Draft *draft);
 void attempt_allocations(Draft *draft);
 /* Sets the engine's features for the last attempt. */
 void publish_features(void);
+
+/* ---- makers.c ---- */
+
+/* After a run whose last statement succeeded. It may run the draft again. */
+void learn_makers(Draft *draft, unsigned operations, uint64_t arguments, bool is_novel);
+
+/* ---- repair.c ---- */
+
+/* After a run of the draft. Returns false if its last statement succeeded, or is past helping. */
+bool draft_repair(Draft *draft);
 
 /* ---- sweep.c ---- */
 
@@ -47,15 +61,19 @@ void sweep(Draft *base);
 void draft_aftermath(Draft *draft, const Symbol *receiver, const Type *type);
 /* Returns a statement that is likely to change the object. */
 Node *draft_mutation(Draft *draft, const Symbol *receiver, const Type *type);
+/* Runs variants in which what a hook has freed is more likely to be missed. */
+void press_disturbance(Draft *base);
 
 /* ---- life_cycle.c ---- */
 
 /* Each runs the draft, and then variants in which its objects are ill used. */
 void abuse_life_cycle(Draft *base);
+void change_sources(Draft *base);
 void drop_results(Draft *base);
 void close_cycles(Draft *base);
 void test_laws(Draft *base);
 void build_chain(Draft *base);
+void nest_argument(Draft *base);
 /* For an entry of a type that nobody has been able to make. */
 void use_uninitialized(Draft *draft, const Entry *entry);
 

@@ -1,3 +1,5 @@
+#include "fuzzers/module/server/catalogue.h"
+
 #include "fuzzers/module/breed/draft.h"
 
 #include <stdio.h>
@@ -15,6 +17,12 @@ void draft_clear(Draft *draft) {
     draft->at = &draft->program->body->child;
     draft->names = draft->depth = 0;
     draft->it = NULL;
+}
+
+void draft_follow(Draft *draft, const Draft *leader) {
+    draft->random = leader->random;
+    draft->entry = leader->entry;
+    draft->near = leader->near;
 }
 
 const Symbol *draft_symbol(Draft *draft, const char *text) {
@@ -149,13 +157,6 @@ const Symbol *draft_instance(Draft *draft, const Type *type) {
 
 /* ---- Pruning ---- */
 
-static bool is_used_in(const Node *statements, const Symbol *name) {
-    for (; name && statements; statements = statements->next)
-        if (mentions(statements, name))
-            return true;
-    return false;
-}
-
 /* From the last statement backwards. What `given` holds is taken as it is, so nothing is needed for its sake.
  */
 static void prune(Node **link, const Symbol *given) {
@@ -180,34 +181,49 @@ void draft_prune(Draft *draft) {
 /* ---- Calls ---- */
 
 static unsigned guess_count(Draft *draft, const Entry *entry) {
-    unsigned least = entry->least < MOST_GUESSED_ARGUMENTS ? entry->least : MOST_GUESSED_ARGUMENTS;
-    unsigned count = least;
-    while (count < entry->most && count < MOST_GUESSED_ARGUMENTS && random_percent(draft->random, 55))
+    unsigned count = entry->least < MOST_GUESSED_ARGUMENTS ? entry->least : MOST_GUESSED_ARGUMENTS;
+    while (count < entry->most && count < MOST_GUESSED_ARGUMENTS &&
+           (entry->refused_counts >> count & 1 || random_percent(draft->random, 55)))
         count++;
-    /* A description may be wrong, and a callee may not check. */
-    return random_percent(draft->random, 5) ? random_below(draft->random, least + 3) : count;
+    return count;
 }
 
-static Node *guess_keyword(Draft *draft, const Entry *entry) {
+unsigned draft_argument_count(Draft *draft, const Entry *entry) {
+    unsigned count = guess_count(draft, entry);
+    for (int tries = 0; entry->refused_counts >> count & 1 && tries < 8; tries++)
+        count = guess_count(draft, entry);
+    /* A description may be wrong, and a callee may not check. */
+    return random_percent(draft->random, 3) ? random_below(draft->random, count + 3) : count;
+}
+
+/* A keyword argument, or `**` with a key that may be no plain string. */
+static Node *draft_keyword(Draft *draft, const Entry *entry) {
+    static Row unpacked = {"{key_: any_} | {text_: any_, text_: any_}"};
+    if (random_percent(draft->random, 10))
+        return node_over(draft->program, OP_DOUBLE_STAR, draft_row(draft, &unpacked));
     const char *chosen = NULL;
     unsigned count = 0;
     for (const char *at = entry->parameters, *end; (end = strchr(at, ' ')); at = end + 1)
         if (!random_below(draft->random, ++count))
             chosen = at;
-    const Symbol *name =
-        chosen ? program_symbol(draft->program, chosen, strcspn(chosen, " ")) : draft_symbol(draft, "a");
-    return node_named(draft->program, OP_KEYWORD, name, draft_value(draft, GENRE_ANY));
+    if (!chosen || (entry->most == ANY_ARITY && random_percent(draft->random, 40)))
+        chosen = catalogue_word(entry, draft->random);
+    return node_named(draft->program, OP_KEYWORD,
+                      program_symbol(draft->program, chosen, strcspn(chosen, " ")),
+                      draft_value(draft, GENRE_ANY));
 }
 
 static Node *guess_arguments(Draft *draft, const Entry *entry) {
     Node *arguments = NULL, **end = &arguments;
     Genre genre = GENRE_ANY;
-    for (unsigned count = guess_count(draft, entry); count; count--, end = &(*end)->next) {
+    for (unsigned count = draft_argument_count(draft, entry); count; count--, end = &(*end)->next) {
         *end = draft_value(draft, random_percent(draft->random, 40) ? genre : GENRE_ANY);
         genre = genre_of(draft, *end);
     }
-    if (random_percent(draft->random, *entry->parameters ? 30 : entry->most == ANY_ARITY ? 8 : 1))
-        *end = guess_keyword(draft, entry);
+    if (!entry->refuses_keywords && random_percent(draft->random, *entry->parameters         ? 30
+                                                                  : entry->most == ANY_ARITY ? 8
+                                                                                             : 1))
+        *end = draft_keyword(draft, entry);
     return arguments;
 }
 
@@ -246,6 +262,54 @@ Node *draft_recall(Draft *draft, const Entry *entry, const Symbol *receiver) {
     return splice(draft, example, &renaming);
 }
 
+void draft_add_argument(Draft *draft, const Entry *entry) {
+    Node *call = action_of(*draft_last(draft)).node;
+    if (!call || call->op == OP_ATTR || entry->kind == ENTRY_USE)
+        return;
+    draft->at = draft_last(draft);
+    size_t count = node_list_length(call->child->next);
+    bool has_room = op_fits(last_child(call)->op, 'e') && count < entry->most &&
+                    count < MOST_GUESSED_ARGUMENTS && !(entry->refused_counts >> (count + 1) & 1);
+    bool takes_keywords = !entry->refuses_keywords && (*entry->parameters || entry->most == ANY_ARITY);
+    if (takes_keywords && (!has_room || random_percent(draft->random, 50)))
+        *list_end(&call->child) = draft_keyword(draft, entry);
+    else if (has_room)
+        *list_end(&call->child) = draft_value(draft, GENRE_ANY);
+}
+
+const Symbol *draft_result(Draft *draft, const Entry *entry) {
+    const Program *example = taken_from(&entry->working, draft->random);
+    return example ? name_bound_by(draft_emit(draft, splice(draft, example, &(Renaming){.count = 0}))) : NULL;
+}
+
+Node *draft_filling(Draft *draft, const Type *type, const Symbol *receiver) {
+    for (int tries = 0; type && tries < 60; tries++) {
+        const Entry *filler = random_member_of(type, draft->random);
+        if (filler && filler->mutates && filler->most && filler->kind == ENTRY_METHOD &&
+            (!filler->releases || tries > 30))
+            return draft_emit(draft, draft_recall(draft, filler, receiver));
+    }
+    return NULL;
+}
+
+void draft_share_argument(Draft *draft) {
+    const Node *receiver = action_of(*draft_last(draft)).receiver;
+    Place argument = draft_place(draft, draft_last(draft), NULL);
+    if (!receiver || !argument.link)
+        return;
+    draft->at = argument.statement;
+    const Symbol *shared = draft_hoist(draft, argument.link);
+    Node *filling = draft_filling(draft, draft->near, receiver->symbol);
+    if (!filling)
+        return;
+    Node *last = filling->next;
+    filling->next = NULL;
+    Place place = draft_place(draft, &filling, NULL);
+    filling->next = last;
+    if (place.link)
+        place_set(place, draft_global(draft, shared));
+}
+
 /* ---- Places ---- */
 
 typedef struct Search {
@@ -253,7 +317,7 @@ typedef struct Search {
     bool (*suits)(const Draft *, const Node *);
     Node **statement;
     Place chosen;
-    unsigned count;
+    unsigned count, wanted; /* from 1; 0 for one at random */
 } Search;
 
 static bool holds_value(const Node *parent, const Node *child) {
@@ -269,6 +333,8 @@ static bool holds_value(const Node *parent, const Node *child) {
     case OP_ENTRY:
     case OP_KEYWORD:
     case OP_SLICE:
+    case OP_ITER:
+    case OP_DOUBLE_STAR:
     case OP_RETURN:
         return child->op != OP_LOCAL && op_fits(child->op, 'e');
     default:
@@ -280,17 +346,25 @@ static void search(Search *state, Node *parent) {
     for (Node **link = &parent->child; *link; link = &(*link)->next) {
         if (holds_value(parent, *link) && (*link)->op != OP_LOCAL &&
             (!state->suits || state->suits(state->draft, *link)) &&
-            !random_below(state->draft->random, ++state->count))
+            (state->wanted ? ++state->count == state->wanted
+                           : !random_below(state->draft->random, ++state->count)))
             state->chosen = (Place){link, state->statement};
         search(state, *link);
     }
 }
 
-Place draft_place(Draft *draft, Node **first, bool (*suits)(const Draft *, const Node *)) {
-    Search state = {.draft = draft, .suits = suits};
+static Place search_from(Node **first, Search state) {
     for (state.statement = first; *state.statement; state.statement = &(*state.statement)->next)
         search(&state, *state.statement);
     return state.chosen;
+}
+
+Place draft_place(Draft *draft, Node **first, bool (*suits)(const Draft *, const Node *)) {
+    return search_from(first, (Search){.draft = draft, .suits = suits});
+}
+
+Place draft_place_at(Draft *draft, unsigned number, bool (*suits)(const Draft *, const Node *)) {
+    return search_from(draft_link(draft, 0), (Search){.draft = draft, .suits = suits, .wanted = number + 1});
 }
 
 void place_set(Place place, Node *value) {

@@ -24,6 +24,7 @@ typedef enum Genre {
     GENRE_INSTANCE,
     GENRE_VARIABLE,
     GENRE_CONSTANT,
+    GENRE_RESULT,
     GENRE_SPY,
     GENRE_ANY
 } Genre;
@@ -33,13 +34,16 @@ typedef struct Draft {
     Random *random;
     Node **at; /* where the next statement goes */
     unsigned names, depth;
-    const Type *near; /* the type at hand, whose instances make likely arguments */
-    const Node *it;   /* what `it_` stands for in a row */
+    const Entry *entry; /* that is being attacked. The results of its neighbours make likely arguments, */
+    const Type *near;   /* and so do instances of its type. */
+    const Node *it;     /* what `it_` stands for in a row */
 } Draft;
 
 /* ---- draft.c ---- */
 
 void draft_clear(Draft *draft);
+/* Takes over the source of chance and the entry at hand. */
+void draft_follow(Draft *draft, const Draft *leader);
 /* Starts from a copy, with new statements going to its end. */
 void draft_copy(Draft *draft, const Program *original);
 bool draft_take(Draft *draft, const Shelf *shelf);
@@ -71,6 +75,15 @@ const Symbol *draft_instance(Draft *draft, const Type *type);
  * arguments are guessed, or those of an example that worked. */
 Node *draft_guess(Draft *draft, const Entry *entry, const Symbol *receiver);
 Node *draft_recall(Draft *draft, const Entry *entry, const Symbol *receiver);
+unsigned draft_argument_count(Draft *draft, const Entry *entry);
+/* To the last statement, if it may take another. */
+void draft_add_argument(Draft *draft, const Entry *entry);
+/* Emits one of the entry's examples, and returns the global that holds its result, or NULL. */
+const Symbol *draft_result(Draft *draft, const Entry *entry);
+/* Emits a call that is likely to store something in the receiver, and returns it, or NULL. */
+Node *draft_filling(Draft *draft, const Type *type, const Symbol *receiver);
+/* Has the last statement's receiver store one of that statement's arguments beforehand. */
+void draft_share_argument(Draft *draft);
 
 /* A place where any value may stand. */
 typedef struct Place {
@@ -81,6 +94,8 @@ typedef struct Place {
 /* One at random, in the statements from `first` on, and whose value `suits` if that is not NULL. The link is
  * NULL if there is none. */
 Place draft_place(Draft *draft, Node **first, bool (*suits)(const Draft *, const Node *));
+/* The one of that number among them, or none. */
+Place draft_place_at(Draft *draft, unsigned number, bool (*suits)(const Draft *, const Node *));
 /* Puts another value there. */
 void place_set(Place place, Node *value);
 
@@ -99,9 +114,14 @@ void values_start(void);
 Node *draft_row(Draft *draft, Row *row);
 Node *draft_value(Draft *draft, Genre genre);
 Genre genre_of(const Draft *draft, const Node *value);
-/* Makes one value large enough that its memory has pages of its own: one that goes into the global, if any.
- */
-void draft_enlarge(Draft *draft, const Symbol *global);
+/* The name of the class of a literal or a display, or NULL. */
+const char *class_of_display(const Node *value);
+/* A built-in one that is not empty and can be cleared. */
+bool is_container(const Draft *draft, const Node *value);
+bool is_mutable(const Draft *draft, const Node *value);
+bool can_grow(const Draft *draft, const Node *value);
+/* Makes a value that `can_grow` large enough for its memory to have pages of its own. */
+void draft_enlarge(Draft *draft, Place place);
 /* Small ints and literals are never freed. This puts objects that can be in the place of some of them. */
 void draft_freshen(Draft *draft);
 
@@ -111,6 +131,10 @@ void draft_freshen(Draft *draft);
 Node *draft_function(Draft *draft);
 /* Emits a class with one hook, and returns an instance. */
 Node *draft_small_spy(Draft *draft);
+/* Puts an instance of a new class with no hooks in the place, and returns the class. */
+Node *draft_bare_spy(Draft *draft, Place place);
+/* The program's class that the value is an instance of, or NULL. */
+Node *class_of_spy(const Draft *draft, const Node *value);
 /* Emits a class with a finalizer, and returns an instance or a list of one. */
 Node *draft_finalized(Draft *draft);
 /* Puts an object with many hooks in the place, which acts as the value there did. Returns its class. */

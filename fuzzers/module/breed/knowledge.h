@@ -15,7 +15,7 @@ enum {
     MOST_ENTRIES = 1 << 15,
     LONGEST_NAME = 96,
     LONGEST_EXAMPLE = 1024,
-    SHELF_SIZE = 12,
+    SHELF_SIZE = 16,
     ANY_ARITY = 255
 };
 
@@ -44,15 +44,19 @@ typedef struct Entry {
     char parameters[2 * LONGEST_NAME]; /* the names that can be keywords, each before a space */
     uint16_t type;                     /* its owner, or what it constructs; 0 for none */
     uint8_t kind;
-    uint8_t least, most;  /* positional arguments */
+    uint8_t least, most;     /* positional arguments */
+    uint16_t refused_counts; /* a bit for each number of them that it has complained of */
+    bool refuses_keywords;
+    bool gives_data;      /* text or bytes, which a neighbour may be able to read */
     bool is_native;       /* and not Python code in front of the subject's */
     bool mutates;         /* it has changed its receiver's fields */
     bool releases;        /* and freed memory in doing so */
     bool is_slow;         /* so it is left out of other entries' programs */
     uint8_t plain_faults; /* with no hook; likewise, or its fault would be found again under their names */
     uint32_t calls, successes, hooks;
+    uint32_t disturbances; /* the ways in which its hooks have freed memory under it */
     uint64_t microseconds; /* spent on it */
-    Shelf working, failing, hooked;
+    Shelf working, failing, hooked, disturbed;
 } Entry;
 
 typedef struct Type {
@@ -61,6 +65,7 @@ typedef struct Type {
     uint16_t base;           /* 0 unless it is the subject's too */
     uint16_t first_entry, entry_count;
     bool is_constructed; /* a call of it has succeeded */
+    bool is_mutable;     /* one of its operations releases memory */
     Shelf makers;        /* whose last statement is a variable that holds an instance */
 } Type;
 
@@ -72,7 +77,7 @@ typedef struct Knowledge {
     uint16_t index[4 * MOST_ENTRIES];
     uint8_t faults[1 << 18];
     uint8_t seen[1 << 21];
-    uint8_t bytes[28 << 20];
+    uint8_t bytes[48 << 20];
 } Knowledge;
 
 extern Knowledge *knowledge;
@@ -110,6 +115,22 @@ void entry_label(const Entry *entry, char *label, size_t room);
 
 static inline uint64_t mix(uint64_t one, uint64_t other) {
     return random_bits(&(Random){one * 0x9e3779b97f4a7c15 + other});
+}
+
+/* Keeps features of different meanings apart. */
+typedef enum FeatureKind {
+    FEATURE_OUTCOME,
+    FEATURE_ARGUMENT,
+    FEATURE_HOOK,
+    FEATURE_HOOK_PLACE,
+    FEATURE_MAKER,
+    FEATURE_EDGE,
+    FEATURE_HARM,
+    FEATURE_DEPTH
+} FeatureKind;
+
+static inline uint64_t feature(FeatureKind kind, const Entry *entry, uint64_t what) {
+    return mix(mix(kind, entry ? entry_number(entry) : 0), what);
 }
 
 /* True the first time that any runner asks. */

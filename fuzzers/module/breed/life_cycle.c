@@ -14,8 +14,7 @@ static unsigned last_position(const Draft *draft) {
 }
 
 static bool survey(Draft *base, Variables *variables) {
-    variant.random = base->random;
-    variant.near = base->near;
+    draft_follow(&variant, base);
     if (!attempt(base, WAY_CALL))
         return false;
     note_variables(base, variables);
@@ -127,6 +126,42 @@ void abuse_life_cycle(Draft *base) {
     }
 }
 
+/* An iterator, a view or a wrapper must notice that what it was made from has changed or died. */
+void change_sources(Draft *base) {
+    static Row drop = {"it_ = None | it_ = None; gc.collect()"};
+    Variables variables;
+    if (!survey(base, &variables) || !action_of(*draft_last(base)).receiver)
+        return;
+    for (int i = 0; i < ABUSES_AN_EXAMPLE / 2 && !is_bout_over(); i++) {
+        draft_copy(&variant, base->program);
+        const Symbol *receiver = action_of(*draft_last(&variant)).receiver->symbol;
+        const struct Variable *variable =
+            choose_variable(&variant, &variables, last_position(&variant), false);
+        const Symbol *source = variable ? name_of(&variant, variable) : receiver;
+        const Type *type = source == receiver ? NULL : variable->type;
+        if (source == receiver) {
+            Place place = draft_place(&variant, draft_link(&variant, 0), is_mutable);
+            if (!place.link || (*place.statement)->op != OP_ASSIGN || !(*place.statement)->next)
+                return;
+            variant.at = place.statement;
+            source = draft_hoist(&variant, place.link);
+        }
+        variant.at = draft_last(&variant);
+        if (random_percent(variant.random, 40))
+            draft_emit(&variant, draft_again(&variant, *variant.at));
+        for (unsigned count = i ? random_between(variant.random, 1, 2) : 0; count; count--)
+            draft_emit(&variant, draft_mutation(&variant, source, type));
+        if (!i)
+            emit_row(&variant, &drop, source);
+        else if (random_percent(variant.random, 40))
+            draft_filling(&variant, type, source);
+        if (random_percent(variant.random, 15))
+            draft_enlarge(&variant, draft_place(&variant, draft_link(&variant, 0), can_grow));
+        draft_aftermath(&variant, receiver, base->near);
+        attempt(&variant, WAY_SOURCE);
+    }
+}
+
 static bool is_fresh_object(const Draft *draft, const Node *value) {
     return value->op != OP_GLOBAL && value->op != OP_BUILTIN && !is_literal(value);
 }
@@ -135,7 +170,7 @@ static bool is_fresh_object(const Draft *draft, const Node *value) {
 void drop_results(Draft *base) {
     static Row fresh = {"[1] | [[1], [2]] | object()"};
     for (int i = 0; i < 3; i++) {
-        variant.random = base->random;
+        draft_follow(&variant, base);
         draft_copy(&variant, base->program);
         Place place = draft_place(&variant, draft_link(&variant, 0), i ? NULL : is_fresh_object);
         const Symbol *kept = NULL;
@@ -196,7 +231,12 @@ void close_cycles(Draft *base) {
     variant.at = list_end(&variant.program->body->child);
     emit_row(&variant, is_list ? &to_list : &to_object, holder);
     place_set(draft_place(&variant, draft_last(&variant), NULL), draft_global(&variant, name));
-    attempt(&variant, WAY_CYCLE);
+    if (!attempt(&variant, WAY_CYCLE))
+        return;
+    /* An operation that follows the cycle must notice that it does not end. */
+    for (int i = 0; i < 2; i++)
+        draft_aftermath(&variant, name, product->type);
+    attempt(&variant, mix(WAY_CYCLE, 1));
 }
 
 void test_laws(Draft *base) {
@@ -235,26 +275,75 @@ void test_laws(Draft *base) {
     }
 }
 
-/* `for _ in range(LARGE): v = T(v)` */
-void build_chain(Draft *base) {
+/* `for _ in range(LARGE): body` */
+static Node *long_loop(Draft *draft, Node *body) {
     static Row count = {"range(1)"};
+    Node *range = draft_row(draft, &count);
+    last_child(range)->number = LARGE;
+    range->next = draft_global(draft, draft_name(draft, 'v'));
+    range->next->next = node_over(draft->program, OP_BLOCK, body);
+    range->next->next->next = node_new(draft->program, OP_BLOCK);
+    return node_over(draft->program, OP_FOR, range);
+}
+
+/* A long loop takes milliseconds, so each entry gets only a few. */
+static bool is_due_for_loop(const Draft *draft, unsigned kind) {
+    return is_new(feature(FEATURE_DEPTH, draft->entry, 4 * kind + random_below(draft->random, 4)));
+}
+
+/* The last statement makes or fills an object. This does so again and again, each time with the one before.
+ */
+void build_chain(Draft *base) {
     Variables variables;
-    if (!survey(base, &variables) || !seen.steps[seen.step_count - 1].result ||
-        tree_find(base->program->body, OP_DEF))
+    if (!survey(base, &variables) || tree_find(base->program->body, OP_DEF))
+        return;
+    const Step *step = &seen.steps[seen.step_count - 1];
+    bool fills = step->has_mutated;
+    const Type *type = step->entry ? type_at(step->entry->type) : NULL;
+    if (!type || (!fills && step->result != type))
         return;
     draft_copy(&variant, base->program);
-    Node *link = node_copy(variant.program, *draft_last(&variant)), *last = *draft_last(&variant);
-    last->next = link;
-    Place place = draft_place(&variant, &last->next, NULL);
-    last->next = NULL;
+    Node *last = *draft_last(&variant), *link = node_copy(variant.program, last);
+    const Symbol *name = fills ? action_of(last).receiver->symbol : name_bound_by(last);
+    const Node *binding = draft_binding(&variant, name);
+    Place place = draft_place(&variant, &link, NULL);
+    if (!place.link || !binding || !is_due_for_loop(base, 0))
+        return;
+    const Symbol *previous = fills ? draft_name(&variant, 'v') : name;
+    place_set(place, draft_global(&variant, previous));
+    if (fills) {
+        list_insert(&link, node_copy(variant.program, binding));
+        list_insert(&link, node_pair(variant.program, OP_ASSIGN, draft_global(&variant, name),
+                                     draft_global(&variant, previous)));
+    }
+    draft_emit(&variant, long_loop(&variant, link));
+    for (unsigned count = random_below(base->random, 6); count; count--)
+        draft_aftermath(&variant, name, type);
+    attempt(&variant, WAY_CHAIN);
+}
+
+static bool is_list_or_dict(const Draft *draft, const Node *value) {
+    return value->op == OP_LIST || value->op == OP_DICT;
+}
+
+/* Passes a list or dict that contains itself, or that is nested very deeply. */
+void nest_argument(Draft *base) {
+    static Row cycles[] = {{"it_.append(it_)"}, {"it_['a'] = it_"}};
+    static Row wraps[] = {{"it_ = [it_]"}, {"it_ = {'a': it_}"}};
+    if (!attempt(base, WAY_CALL) || seen.steps[seen.step_count - 1].has_raised)
+        return;
+    draft_follow(&variant, base);
+    draft_copy(&variant, base->program);
+    Place place = draft_place(&variant, draft_last(&variant), is_list_or_dict);
     if (!place.link)
         return;
-    place_set(place, draft_global(&variant, name_bound_by(link)));
-    Node *range = draft_row(&variant, &count);
-    last_child(range)->number = LARGE;
-    range->next = draft_global(&variant, draft_name(&variant, 'v'));
-    range->next->next = node_over(variant.program, OP_BLOCK, link);
-    range->next->next->next = node_new(variant.program, OP_BLOCK);
-    draft_emit(&variant, node_over(variant.program, OP_FOR, range));
+    bool is_dict = (*place.link)->op == OP_DICT;
+    variant.at = place.statement;
+    const Symbol *name = draft_hoist(&variant, place.link);
+    variant.it = draft_global(&variant, name);
+    if (random_percent(base->random, 30) && is_due_for_loop(base, 1))
+        draft_emit(&variant, long_loop(&variant, draft_row(&variant, &wraps[is_dict])));
+    else
+        emit_row(&variant, &cycles[is_dict], name);
     attempt(&variant, WAY_CHAIN);
 }

@@ -86,7 +86,7 @@ static Node *add_method(Draft *draft, Node *class, const char *name, Node *body)
 
 static bool has_member(const Node *class, const char *name) {
     for (const Node *member = *members_of(class); member; member = member->next)
-        if (strcmp(member->symbol->text, name) == 0)
+        if (member->op == OP_DEF && strcmp(member->symbol->text, name) == 0)
             return true;
     return false;
 }
@@ -132,6 +132,21 @@ Node *draft_small_spy(Draft *draft) {
     return instance_of(draft, draft_emit(draft, class), NULL);
 }
 
+Node *draft_bare_spy(Draft *draft, Place place) {
+    draft->at = place.statement;
+    Node *class = new_class(draft, NULL);
+    place_set(place, instance_of(draft, class, NULL));
+    return draft_emit(draft, class);
+}
+
+Node *class_of_spy(const Draft *draft, const Node *value) {
+    const Node *binding = value->op == OP_GLOBAL ? draft_binding(draft, value->symbol) : NULL;
+    value = binding && binding->op == OP_ASSIGN ? binding->child : value;
+    Node *class =
+        value->op == OP_CALL && if_global(value->child) ? draft_binding(draft, value->child->symbol) : NULL;
+    return class && class->op == OP_CLASS ? class : NULL;
+}
+
 Node *draft_finalized(Draft *draft) {
     Node *class = new_class(draft, NULL);
     add_method(draft, class, "__del__", node_new(draft->program, OP_PASS));
@@ -167,7 +182,7 @@ static void add_hooks(Draft *draft, Node *class, const Node *value, const Symbol
         if (spared && strcmp(hook->name, spared->text) == 0)
             continue;
         bool is_inherited = has_base && catalogue_has_method(base_of(class), hook->name);
-        if (is_inherited && random_percent(draft->random, OVERRIDE_PERCENT))
+        if (is_inherited && random_percent(draft->random, OVERRIDE_PERCENT / (hook->percent ? 1 : 3)))
             add_override(draft, class, hook->name);
         else if (random_percent(draft->random, (belongs_to(hook, genre) ? OWN_HOOK_PERCENT : hook->percent) /
                                                    (has_base ? 2 : 1)))
@@ -176,14 +191,6 @@ static void add_hooks(Draft *draft, Node *class, const Node *value, const Symbol
     if (random_percent(draft->random, 40))
         add_operators(draft, class);
     add_override(draft, class, "__getattribute__");
-}
-
-static const char *class_of_display(const Node *value) {
-    static const char *const names[OP_COUNT] = {
-        [OP_INT] = "int",   [OP_BIG_INT] = "int", [OP_FLOAT] = "float",
-        [OP_STR] = "str",   [OP_BYTES] = "bytes", [OP_TUPLE] = "tuple",
-        [OP_LIST] = "list", [OP_SET] = "set",     [OP_DICT] = "dict"};
-    return names[value->op];
 }
 
 /* The call of a class by its path that gives the value, or NULL. */
@@ -255,12 +262,14 @@ bool probe_add(Draft *draft, Node *class, const char *name) {
     return true;
 }
 
-/* Every object is finalized in the end. It matters only if the subject brought that about. */
+/* Every object is made and finalized. That matters only if the subject brought it about. */
 static bool is_of_use(Draft *draft, const Node *hook) {
+    Word name = hook->symbol->id;
+    bool is_constructor = name == WORD___new__ || name == WORD___init__;
     for (const Visit *visit = seen.visits; visit < seen.visits + seen.visit_count; visit++)
-        if (visit->function == hook)
-            return hook->symbol->id != WORD___getattribute__ || random_percent(draft->random, 25);
-    return was_entered(hook) && hook->symbol->id != WORD___del__ && hook->symbol->id != WORD___getattribute__;
+        if (visit->function == hook && (!is_constructor || visit->arrival))
+            return name != WORD___getattribute__ || random_percent(draft->random, 25);
+    return was_entered(hook) && name != WORD___del__ && name != WORD___getattribute__ && !is_constructor;
 }
 
 void probe_trim(Draft *draft, Node *class) {

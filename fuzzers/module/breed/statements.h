@@ -51,4 +51,11 @@ static inline bool mentions(const Node *node, const Symbol *global) {
     return node->op == OP_GLOBAL && node->symbol == global;
 }
 
+static inline bool is_used_in(const Node *statements, const Symbol *name) {
+    for (; name && statements; statements = statements->next)
+        if (mentions(statements, name))
+            return true;
+    return false;
+}
+
 #endif

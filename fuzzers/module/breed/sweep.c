@@ -6,7 +6,10 @@
 enum {
     VISITS_SWEPT = 3,
     HARMS_A_VISIT = 14,
-    TRIES_FOR_MUTATOR = 60
+    TRIES_FOR_MUTATOR = 60,
+    MOST_EMPTIED = 5,
+    MOST_ENLARGED = 5,
+    FRESH_VARIANTS = 5
 };
 
 typedef struct Target {
@@ -14,6 +17,11 @@ typedef struct Target {
     unsigned step, arrival;
     uint64_t name;
 } Target;
+
+typedef struct Victim {
+    const Symbol *name; /* NULL for none */
+    const Type *type;
+} Victim;
 
 void note_variables(const Draft *draft, Variables *variables) {
     unsigned position = 0;
@@ -91,36 +99,70 @@ static Node *find_definition(Node *node, const Node *wanted, unsigned *count, un
     return NULL;
 }
 
-static bool is_mutable(const Draft *draft, const Node *value) {
-    return value->op == OP_LIST || value->op == OP_DICT || value->op == OP_SET ||
-           (value->op == OP_CALL && value->child->op == OP_BUILTIN && value->child->next);
+static Node **link_to(Draft *draft, const Node *statement) {
+    Node **link = draft_link(draft, 0);
+    while (*link != statement)
+        link = &(*link)->next;
+    return link;
 }
 
-/* Gives a container a name, so that a hook can empty it. */
-static Node *empty_container(Draft *draft, Node **statement) {
-    Place place = draft_place(draft, draft_link(draft, 0), is_mutable);
+/* Gives a container a name, so that a hook can reach it. NULL if it cannot have one before it is needed. */
+static const Symbol *name_container(Draft *draft, Place place, const Node *running) {
     if (!place.link || mentions(*place.link, name_bound_by(*place.statement)))
         return NULL;
-    const Node *running = *statement;
     bool is_in_hook = (*place.statement)->op == OP_CLASS || (*place.statement)->op == OP_DEF;
-    draft->at = is_in_hook && running != *place.statement ? statement : place.statement;
-    const Symbol *name = draft_hoist(draft, place.link);
-    return draft_mutation(draft, name, NULL);
+    if (is_in_hook && tree_find(*place.link, OP_LOCAL))
+        return NULL;
+    if (place.link == &(*place.statement)->child && name_bound_by(*place.statement))
+        return name_bound_by(*place.statement);
+    draft->at = is_in_hook && running != *place.statement ? link_to(draft, running) : place.statement;
+    return draft_hoist(draft, place.link);
 }
 
-static Node *draft_harm(Draft *draft, const struct Variable *victim, const Symbol *name, Node **statement) {
+/* What a hook is to do. */
+typedef struct Harm {
+    Node *statements;
+    uint64_t kind;
+} Harm;
+
+static void add_harm(Harm *harm, Node *statement) {
+    Action action = action_of(statement);
+    harm->kind = mix(harm->kind, action.name ? hash_bytes(action.name->text, action.name->size) : 0);
+    list_insert(list_end(&harm->statements), statement);
+}
+
+/* Empties most containers that the program makes. The reducer finds the one that matters. */
+static void empty_all(Draft *draft, Harm *harm, const Node *running) {
+    static Row clear = {"it_.clear()"};
+    for (int count = 0; count < MOST_EMPTIED; count++) {
+        Place place = draft_place(draft, draft_link(draft, 0), is_container);
+        const Symbol *name = name_container(draft, place, running);
+        if (!name || is_used_in(harm->statements, name))
+            continue;
+        draft->it = draft_global(draft, name);
+        list_insert(&harm->statements, node_over(draft->program, OP_EXPRESSION, draft_row(draft, &clear)));
+    }
+}
+
+static void add_any_harm(Draft *draft, Harm *harm, Victim victim, const Node *running) {
     static Row drop = {"it_ = None"};
+    static Row any_object = {"2* it_.__dict__.clear() | args_[0].clear() | args_[-1].clear() | gc.collect()"};
     unsigned choice = random_below(draft->random, 100);
-    Node *harm = choice < 22 || !victim ? empty_container(draft, statement) : NULL;
-    if (harm)
-        return harm;
-    draft->at = statement;
-    if (choice < 34 || !victim)
-        return draft_again(draft, *statement);
-    if (choice >= 37)
-        return draft_mutation(draft, name, victim->type);
-    draft->it = draft_global(draft, name);
-    return draft_row(draft, &drop);
+    Place place =
+        choice < 20 || !victim.name ? draft_place(draft, draft_link(draft, 0), is_mutable) : (Place){0};
+    const Symbol *container = name_container(draft, place, running);
+    draft->at = link_to(draft, running);
+    draft->it = victim.name ? draft_global(draft, victim.name) : NULL;
+    if (container)
+        add_harm(harm, draft_mutation(draft, container, NULL));
+    else if (choice < 32 || !victim.name)
+        add_harm(harm, draft_again(draft, running));
+    else if (choice < 35)
+        add_harm(harm, draft_row(draft, &drop));
+    else if (choice < 40)
+        add_harm(harm, node_over(draft->program, OP_EXPRESSION, draft_row(draft, &any_object)));
+    else
+        add_harm(harm, draft_mutation(draft, victim.name, victim.type));
 }
 
 static void insert_turn(Draft *draft, Node *function, unsigned arrival, Node *statements) {
@@ -129,42 +171,95 @@ static void insert_turn(Draft *draft, Node *function, unsigned arrival, Node *st
     list_insert(&node_child(function, 2)->child, turn);
 }
 
-static void attack(Draft *draft, const Variables *variables, Target target, unsigned number) {
-    static Row interrupt = {"raise KeyboardInterrupt"}, declining = {"return NotImplemented"};
+static Victim victim_among(Draft *draft, const Variables *variables, unsigned position, bool of_subject) {
+    const struct Variable *variable = choose_variable(draft, variables, position, of_subject);
+    return variable ? (Victim){name_of(draft, variable), variable->type} : (Victim){0};
+}
+
+static void end_hook(Draft *draft, Harm *harm, const Node *function) {
+    static Row declining = {"return NotImplemented"};
     static Row ending = {
         "6* return NotImplemented | 4* return any_ | 2* return int_ | return True | return False"
-        "| return [object()] | 3* raise KeyError | raise StopIteration | raise AttributeError"};
+        "| return [object()] | 4* raise KeyError | raise StopIteration | raise AttributeError"};
+    bool compares = list_has("__eq__,__ne__,__lt__,__gt__,__le__,__ge__", function->symbol->text);
+    if (harm->statements && compares && random_percent(draft->random, 40))
+        list_insert(list_end(&harm->statements), draft_row(draft, &declining));
+    else if (!harm->statements || random_percent(draft->random, 30))
+        list_insert(list_end(&harm->statements), draft_row(draft, &ending));
+}
+
+static void interrupt(Draft *draft, Node *function, unsigned arrival) {
+    static Row raising = {"raise KeyboardInterrupt"};
+    insert_turn(draft, function, arrival, draft_row(draft, &raising));
+    if (attempt(draft, WAY_INTERRUPT) && random_percent(draft->random, 30))
+        attempt_twin(draft);
+}
+
+/* The step of the last run that a hook disturbed, or NULL. */
+static const Step *disturbed_step(void) {
+    for (const Step *step = seen.steps; step < seen.steps + seen.step_count; step++)
+        if (step->is_disturbed && step->entry)
+            return step;
+    return NULL;
+}
+
+static void attack(Draft *draft, const Variables *variables, Target target, unsigned number) {
     Node *function = find_definition(draft->program->body, NULL, &(unsigned){0}, target.function);
     if (number == 0) {
-        insert_turn(draft, function, target.arrival, draft_row(draft, &interrupt));
-        if (attempt(draft, WAY_INTERRUPT) && random_percent(draft->random, 30))
-            attempt_twin(draft);
+        interrupt(draft, function, target.arrival);
         return;
     }
-    const struct Variable *victim = choose_variable(draft, variables, target.step, false);
-    const struct Variable *used = choose_variable(draft, variables, target.step + 1, true);
-    const Symbol *name = victim ? name_of(draft, victim) : NULL,
-                 *used_name = used ? name_of(draft, used) : NULL;
-    Node **statement = draft->at = draft_link(draft, target.step), *running = *statement, *harms = NULL;
-    for (unsigned count = number < 3 ? 0 : 1 + random_percent(draft->random, 20); count; count--) {
-        list_insert(list_end(&harms), draft_harm(draft, victim, name, statement));
-        for (statement = draft_link(draft, 0); *statement != running;)
-            statement = &(*statement)->next;
-    }
-    const Symbol *kept = harms ? name_bound_by(harms) : NULL;
-    draft->at = statement;
-    bool compares = list_has("__eq__,__ne__,__lt__,__gt__,__le__,__ge__", function->symbol->text);
-    if (harms && compares && random_percent(draft->random, 40))
-        list_insert(list_end(&harms), draft_row(draft, &declining));
-    else if (!harms || random_percent(draft->random, 30))
-        list_insert(list_end(&harms), draft_row(draft, &ending));
-    insert_turn(draft, function, target.arrival, harms);
-    if (name && harms && random_percent(draft->random, 18))
-        draft_enlarge(draft, random_percent(draft->random, 75) ? name : NULL);
-    draft_aftermath(draft, used_name, used ? used->type : NULL);
+    /* Positions shift as statements are added. */
+    Victim first = victim_among(draft, variables, target.step, false);
+    Victim second = victim_among(draft, variables, target.step, false);
+    Victim used = victim_among(draft, variables, target.step + 1, true);
+    Node *running = *draft_link(draft, target.step), *last = *draft_last(draft);
+    Harm harm = {0};
+    if (number == 3 || number == 4)
+        empty_all(draft, &harm, running);
+    if (number > 3 || (number == 3 && !harm.statements))
+        add_any_harm(draft, &harm, first, running);
+    uint64_t kind = harm.kind;
+    if (number > 4 && random_percent(draft->random, 25))
+        add_any_harm(draft, &harm, second, running);
+    const Symbol *kept = harm.statements ? name_bound_by(harm.statements) : NULL;
+    draft->at = link_to(draft, running);
+    end_hook(draft, &harm, function);
+    insert_turn(draft, function, target.arrival, harm.statements);
+    draft_aftermath(draft, used.name, used.type);
     if (kept && random_percent(draft->random, 40))
         draft_bind(draft, node_over(draft->program, OP_REPR, draft_global(draft, kept)));
-    attempt(draft, mix(WAY_HARM, target.name));
+    const Step *step = attempt(draft, mix(WAY_HARM, target.name)) ? disturbed_step() : NULL;
+    if (!step || !is_new(feature(FEATURE_HARM, step->entry, mix(mix(target.name, kind), step->has_raised))))
+        return;
+    last->next = NULL;
+    keep_as_disturbed(draft, step->entry, mix(target.name, kind));
+    press_disturbance(draft);
+}
+
+/* A stale pointer shows only if it leads to pages that are gone, or to an object that nothing else holds. */
+void press_disturbance(Draft *base) {
+    static Draft variant;
+    if (!attempt(base, WAY_PRESS) || !disturbed_step())
+        return;
+    Variables variables;
+    note_variables(base, &variables);
+    draft_follow(&variant, base);
+    unsigned growable = 0;
+    while (draft_place_at(base, growable, can_grow).link)
+        growable++;
+    unsigned enlarged = growable < MOST_ENLARGED ? growable : MOST_ENLARGED;
+    unsigned start = growable ? random_below(base->random, growable) : 0;
+    for (unsigned i = 0; i < enlarged + FRESH_VARIANTS && !is_bout_over(); i++) {
+        draft_copy(&variant, base->program);
+        Victim used = victim_among(&variant, &variables, MOST_STEPS, true);
+        if (i < FRESH_VARIANTS)
+            draft_freshen(&variant);
+        else
+            draft_enlarge(&variant, draft_place_at(&variant, (start + i) % growable, can_grow));
+        draft_aftermath(&variant, used.name, used.type);
+        attempt(&variant, WAY_PRESS);
+    }
 }
 
 void sweep(Draft *base) {
@@ -186,8 +281,7 @@ void sweep(Draft *base) {
                               *name->text == 'f' ? 0 : hash_bytes(name->text, name->size)};
         find_definition(base->program->body, visit->function, &targets[i].function, UINT32_MAX);
     }
-    variant.random = base->random;
-    variant.near = base->near;
+    draft_follow(&variant, base);
     for (unsigned i = 0; i < count * HARMS_A_VISIT && !is_bout_over(); i++) {
         draft_copy(&variant, base->program);
         attack(&variant, &variables, targets[i / HARMS_A_VISIT], i % HARMS_A_VISIT);

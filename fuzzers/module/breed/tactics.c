@@ -8,8 +8,10 @@
 
 enum {
     ROUND_MICROSECONDS = 15000,
-    RIVALS = 6, /* from which the entry with the least time is picked */
-    CALLS_A_BOUT = 24,
+    RIVALS = 16, /* from which the entry with the least time is picked */
+    CALLS_A_BOUT = 32,
+    MOST_REPAIRS = 16,
+    FULLY_CHARGED_MICROSECONDS = 2000,
     PROBES_A_BOUT = 4,
     MOST_PROBE_RUNS = 5
 };
@@ -29,8 +31,11 @@ uint64_t cpu_microseconds(void) {
 
 void charge_target(uint64_t microseconds) {
     uint64_t now = cpu_microseconds();
+    /* Checking a leak or dying takes long, and would starve just the entries that have faults. */
+    uint64_t spent = microseconds + now - target_since;
     if (target)
-        target->microseconds += microseconds + now - target_since;
+        target->microseconds +=
+            spent < FULLY_CHARGED_MICROSECONDS ? spent : (spent + FULLY_CHARGED_MICROSECONDS) / 2;
     target_since = now;
 }
 
@@ -60,19 +65,6 @@ static Place likely_place(unsigned percent_in_last) {
     return place.link ? place : draft_place(&draft, draft_link(&draft, 0), NULL);
 }
 
-static void add_argument(const Entry *entry) {
-    Node *call = action_of(*draft_last(&draft)).node;
-    if (!call || call->op == OP_ATTR || entry->kind == ENTRY_USE)
-        return;
-    draft.at = draft_last(&draft);
-    Node *guess = action_of(draft_guess(&draft, entry, draft_symbol(&draft, "v0"))).node,
-         *last = last_child(guess);
-    if (last->op == OP_KEYWORD)
-        *list_end(&call->child) = last;
-    else if (last_child(call)->op != OP_KEYWORD)
-        *list_end(&call->child) = draft_value(&draft, GENRE_ANY);
-}
-
 static void repeat_last(void) {
     Node *again = node_copy(draft.program, *draft_last(&draft));
     if (name_bound_by(again))
@@ -97,11 +89,13 @@ static void mutate(const Entry *entry) {
     } else if (choice < 16 && receiver) {
         draft.at = draft_last(&draft);
         draft_emit(&draft, draft_mutation(&draft, receiver->symbol, type_at(entry->type)));
-    } else if (choice < 30 || !place.link) {
-        add_argument(entry);
+    } else if (choice < 20 && receiver) {
+        draft_share_argument(&draft);
+    } else if (choice < 36 || !place.link) {
+        draft_add_argument(&draft, entry);
     } else {
         draft.at = place.statement;
-        place_set(place, draft_value(&draft, choice < 55 ? genre_of(&draft, *place.link) : GENRE_ANY));
+        place_set(place, draft_value(&draft, choice < 60 ? genre_of(&draft, *place.link) : GENRE_ANY));
     }
 }
 
@@ -111,9 +105,22 @@ static bool draft_example(const Entry *entry, unsigned percent_hooked, unsigned 
            draft_take(&draft, &entry->working) || draft_take(&draft, &entry->failing);
 }
 
+/* Returns how many runs it took. */
+static unsigned attempt_with_repairs(const Entry *entry) {
+    unsigned runs = 1, most = entry->successes ? random_below(&chance, 4) : MOST_REPAIRS;
+    for (draft_prune(&draft); attempt_and_learn(&draft, WAY_CALL); draft_prune(&draft), runs++) {
+        if (runs > most || !draft_repair(&draft)) {
+            if (random_percent(&chance, 50))
+                attempt_twin(&draft);
+            break;
+        }
+    }
+    return runs;
+}
+
 static void explore(const Entry *entry) {
-    for (int i = 0; i < CALLS_A_BOUT && !is_bout_over(); i++) {
-        if (random_percent(&chance, 60) && draft_example(entry, 20, 30)) {
+    for (unsigned runs = 0; runs < CALLS_A_BOUT && !is_bout_over();) {
+        if (random_percent(&chance, 60) && draft_example(entry, 20, 20)) {
             do
                 mutate(entry);
             while (random_percent(&chance, 25));
@@ -123,12 +130,11 @@ static void explore(const Entry *entry) {
             use_uninitialized(&draft, entry);
             return;
         }
-        draft_prune(&draft);
         if (random_percent(&chance, 2)) {
-            draft_enlarge(&draft, NULL);
+            draft_enlarge(&draft, draft_place(&draft, draft_link(&draft, 0), can_grow));
             attempt(&draft, WAY_CALL);
-        } else if (attempt_and_learn(&draft, WAY_CALL) && i % 2) {
-            attempt_twin(&draft);
+        } else {
+            runs += attempt_with_repairs(entry);
         }
     }
 }
@@ -167,8 +173,12 @@ static void probe(void) {
             break;
     }
     probe_trim(&draft, class);
-    draft_prune(&draft);
-    attempt_and_learn(&draft, WAY_PROBE);
+    /* What a hook gives may be of the wrong type. */
+    for (int runs = 0; runs < MOST_PROBE_RUNS; runs++) {
+        draft_prune(&draft);
+        if (!attempt_and_learn(&draft, WAY_PROBE) || random_percent(&chance, 40) || !draft_repair(&draft))
+            break;
+    }
 }
 
 /* Stores an object that the last statement may release, so that its finalizer runs in the middle of that. */
@@ -193,37 +203,53 @@ static void maybe_fill_receiver(const Entry *entry) {
     const Node *receiver = action_of(*draft_last(&draft)).receiver;
     unsigned fillings =
         receiver && entry->type && random_percent(&chance, 45) ? random_between(&chance, 1, 2) : 0;
-    for (int tries = 0; fillings && tries < 60; tries++) {
-        const Entry *filler = random_member_of(type_at(entry->type), &chance);
-        if (filler && filler->mutates && filler->most && filler->kind == ENTRY_METHOD &&
-            (!filler->releases || tries > 30)) {
-            draft.at = draft_last(&draft);
-            draft_emit(&draft, draft_recall(&draft, filler, receiver->symbol));
-            fillings--;
-        }
+    for (; fillings; fillings--) {
+        draft.at = draft_last(&draft);
+        draft_filling(&draft, type_at(entry->type), receiver->symbol);
     }
 }
 
 static void attack_example(Entry *entry, unsigned choice) {
     maybe_fill_receiver(entry);
-    if (choice < 50) {
+    if (choice < 36) {
         abuse_life_cycle(&draft);
-    } else if (choice < 60) {
+    } else if (choice < 48) {
+        change_sources(&draft);
+    } else if (choice < 56) {
         drop_results(&draft);
-    } else if (choice < 70) {
+    } else if (choice < 66) {
         if (attempt(&draft, WAY_CALL))
             attempt_counts(&draft, true);
-    } else if (choice < 84) {
+    } else if (choice < 80) {
         close_cycles(&draft);
-    } else if (choice < 93) {
-        if (entry->mutates || entry->kind == ENTRY_FUNCTION || choice == 92)
+    } else if (choice < 88) {
+        if (entry->mutates || entry->kind == ENTRY_FUNCTION || choice == 87)
             test_laws(&draft);
-    } else if (choice < 99) {
+    } else if (choice < 94) {
         if (entry->is_native && attempt(&draft, WAY_CALL) && !seen.visit_count &&
             !seen.steps[seen.step_count - 1].has_raised)
             attempt_allocations(&draft);
-    } else if (entry->kind == ENTRY_FUNCTION && entry->type) {
+    } else if (choice < 97) {
+        nest_argument(&draft);
+    } else {
         build_chain(&draft);
+    }
+}
+
+/* Takes up a program in which a hook has freed something, and adds a second twist. */
+static void revisit_disturbance(const Entry *entry) {
+    unsigned choice = random_below(&chance, 100);
+    if (choice < 35)
+        maybe_fill_receiver(entry);
+    if (choice < 60) {
+        if (choice % 2)
+            mutate(entry);
+        press_disturbance(&draft);
+    } else if (choice < 80) {
+        sweep(&draft);
+    } else {
+        probe();
+        press_disturbance(&draft);
     }
 }
 
@@ -231,6 +257,7 @@ static void bout(Entry *entry) {
     charge_target(0);
     attempts_begin_bout();
     target = entry;
+    draft.entry = entry;
     draft.near = type_at(entry->type);
     unsigned choice = random_below(&chance, 100);
     if (choice < 25 || (!entry->successes && choice < 80) || !draft_example(entry, 30, 15)) {
@@ -240,6 +267,8 @@ static void bout(Entry *entry) {
             probe();
         for (int i = 0; i < PROBES_A_BOUT && entry->mutates && draft_take(&draft, &entry->working); i++)
             plant_finalizer();
+    } else if (choice % 8 == 2 && draft_take(&draft, &entry->disturbed)) {
+        revisit_disturbance(entry);
     } else if (choice % 4 != 1 && draft_take(&draft, &entry->hooked)) {
         maybe_fill_receiver(entry);
         /* If that keeps the example from entering its hooks, little time is lost. */
@@ -254,13 +283,15 @@ static void bout(Entry *entry) {
     }
 }
 
-/* An entry that enters hooks has more ways to go wrong. One that never works has few. */
+/* An entry that enters hooks has more ways to go wrong, and yet more if they can free what it works on. */
 static uint64_t time_for_its_worth(const Entry *entry) {
     bool is_call = entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_METHOD;
     unsigned worth = !is_call ? (entry->successes ? 2 : 1) : entry->most ? 6 : 3;
     worth *= entry->hooks > 4 ? 5 : entry->hooks ? 3 : 1;
     worth *= entry->kind == ENTRY_FUNCTION && entry->type ? 2 : 1;
-    return entry->microseconds * (entry->is_native ? 1 : 3) / worth;
+    worth *= 2 + (entry->disturbances < 24 ? entry->disturbances / 3 : 8);
+    worth *= type_at(entry->type) && type_at(entry->type)->is_mutable ? 2 : 1;
+    return entry->microseconds * (entry->is_native ? 4 : 8) / worth;
 }
 
 static Entry *neediest_entry(void) {
@@ -300,7 +331,7 @@ void fuzz_round(Channel *channel, bool breeds) {
     uint64_t end = cpu_microseconds() + ROUND_MICROSECONDS;
     if (chosen_by_engine) {
         target_since = cpu_microseconds();
-        target = chosen_by_engine;
+        draft.entry = target = chosen_by_engine;
         sweep(&draft);
     }
     do

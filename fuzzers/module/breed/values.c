@@ -5,7 +5,8 @@
 #include "fuzzers/program/text.h"
 
 enum {
-    DEEPEST_VALUE = 3
+    DEEPEST_VALUE = 3,
+    NEIGHBOURS = 10 /* on each side of an entry */
 };
 
 static struct {
@@ -66,6 +67,9 @@ static Node *fill_placeholder(Draft *draft, const char *name) {
         return item_of_it(draft);
     if (strcmp(name, "args_") == 0)
         return node_named(draft->program, OP_LOCAL, draft_symbol(draft, "args"), NULL);
+    if (strcmp(name, "word_") == 0)
+        return node_named(draft->program, OP_STR,
+                          draft_symbol(draft, catalogue_word(draft->entry, draft->random)), NULL);
     if (strcmp(name, "key_") == 0)
         return draft_row(draft, &keys);
     Genre genre = 0;
@@ -135,6 +139,17 @@ static const Symbol *earlier_variable(Draft *draft) {
     return chosen;
 }
 
+/* What an encoder gives is what its decoder takes. */
+static const Symbol *result_of_neighbour(Draft *draft) {
+    for (int tries = 0; draft->entry && tries < 12; tries++) {
+        uint64_t number =
+            entry_number(draft->entry) + random_below(draft->random, 2 * NEIGHBOURS) - NEIGHBOURS;
+        if (number <= knowledge->entry_count && knowledge->entries[number % MOST_ENTRIES].gives_data)
+            return draft_result(draft, &knowledge->entries[number]);
+    }
+    return NULL;
+}
+
 /* NULL if there is none to be had. */
 static Node *computed_value(Draft *draft, Genre genre) {
     if (genre == GENRE_FUNCTION)
@@ -145,8 +160,9 @@ static Node *computed_value(Draft *draft, Genre genre) {
         const char *path = catalogue_constant(draft->random);
         return path ? draft_path(draft, path) : NULL;
     }
-    const Symbol *name =
-        genre == GENRE_INSTANCE ? draft_instance(draft, likely_type(draft)) : earlier_variable(draft);
+    const Symbol *name = genre == GENRE_INSTANCE ? draft_instance(draft, likely_type(draft))
+                         : genre == GENRE_RESULT ? result_of_neighbour(draft)
+                                                 : earlier_variable(draft);
     return name ? draft_global(draft, name) : NULL;
 }
 
@@ -183,6 +199,7 @@ Genre genre_of(const Draft *draft, const Node *value) {
     case OP_FLOAT:
         return GENRE_FLOAT;
     case OP_STR:
+    case OP_REPR:
         return GENRE_TEXT;
     case OP_BYTES:
         return GENRE_BYTES;
@@ -210,21 +227,32 @@ Genre genre_of(const Draft *draft, const Node *value) {
     }
 }
 
-static bool can_grow(const Draft *draft, const Node *value) {
+const char *class_of_display(const Node *value) {
+    static const char *const names[OP_COUNT] = {
+        [OP_INT] = "int",   [OP_BIG_INT] = "int", [OP_FLOAT] = "float",
+        [OP_STR] = "str",   [OP_BYTES] = "bytes", [OP_TUPLE] = "tuple",
+        [OP_LIST] = "list", [OP_SET] = "set",     [OP_DICT] = "dict"};
+    return names[value->op];
+}
+
+bool is_container(const Draft *draft, const Node *value) {
+    bool is_bytearray = value->op == OP_CALL && value->child->op == OP_BUILTIN &&
+                        strcmp(value->child->symbol->text, "bytearray") == 0;
+    return ((value->op == OP_LIST || value->op == OP_DICT || value->op == OP_SET) && value->child) ||
+           is_bytearray;
+}
+
+bool is_mutable(const Draft *draft, const Node *value) {
+    return is_container(draft, value) ||
+           (value->op == OP_CALL && value->child->op == OP_BUILTIN && value->child->next);
+}
+
+bool can_grow(const Draft *draft, const Node *value) {
     return value->op == OP_INT || ((value->op == OP_STR || value->op == OP_BYTES) && value->symbol->size) ||
            (value->op == OP_LIST && value->child);
 }
 
-static bool fills(const Node *statement, const Symbol *global) {
-    const Node *receiver = action_of(statement).receiver;
-    return statement->next &&
-           (name_bound_by(statement) == global || (receiver && receiver->symbol == global));
-}
-
-void draft_enlarge(Draft *draft, const Symbol *global) {
-    Place place = draft_place(draft, draft_link(draft, 0), can_grow);
-    for (int tries = 0; global && place.link && !fills(*place.statement, global) && tries < 8; tries++)
-        place = draft_place(draft, draft_link(draft, 0), can_grow);
+void draft_enlarge(Draft *draft, Place place) {
     if (!place.link)
         return;
     Node *large = node_int(draft->program, LARGE), *old = list_remove(place.link);
@@ -258,6 +286,17 @@ static bool fill_with_spies(Draft *draft, Place place) {
     return false;
 }
 
+/* Keeps the type, or one that passes for it. Returns false if it cannot. */
+static bool freshen_alike(Draft *draft, Place place) {
+    static Row text = {"repr([it_])"}, bytes = {"bytearray(it_)"};
+    Op op = (*place.link)->op;
+    if (op != OP_STR && op != OP_BYTES)
+        return false;
+    draft->it = *place.link;
+    place_set(place, draft_row(draft, op == OP_STR ? &text : &bytes));
+    return true;
+}
+
 void draft_freshen(Draft *draft) {
     static Row one = {"2* [1] | object() | bytearray(b'a')"};
     static Row many = {"2* [[1], [2], [3]] | [object(), object(), object()]"};
@@ -265,6 +304,8 @@ void draft_freshen(Draft *draft) {
         Place place = draft_place(draft, draft_link(draft, 0), is_lasting);
         if (!place.link)
             return;
+        if (random_percent(draft->random, 60) && freshen_alike(draft, place))
+            continue;
         Genre genre = genre_of(draft, *place.link);
         bool can_be_many = genre == GENRE_SEQUENCE || genre == GENRE_TEXT || genre == GENRE_BYTES;
         if (can_be_many && random_percent(draft->random, 40) && fill_with_spies(draft, place))

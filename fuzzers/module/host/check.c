@@ -99,8 +99,12 @@ static void print_verdict(const Buffer *encoded, Check wanted, bool is_complete)
 static bool is_alike(const Fault *one, const Fault *other) {
     /* What a hook does may fail by itself, and the caller of the hook then has no part in it. */
     bool lost_hook = *one->hook && !*other->hook;
-    return one->check == other->check && (lost_hook || strcmp(one->running, other->running) == 0 ||
-                                          strcmp(one->blamed, other->blamed) == 0);
+    /* An operation that is inlined into another expression would no longer get the blame. */
+    if (one->is_in_operation && !other->is_in_operation)
+        return false;
+    return one->check == other->check &&
+           (lost_hook || !one->is_in_operation || strcmp(one->running, other->running) == 0 ||
+            strcmp(one->blamed, other->blamed) == 0);
 }
 
 /* A hook that raises only because its parameters do not fit is short, but puzzles a reader. */

@@ -13,7 +13,8 @@ enum {
     GRANULE = 64 << 10, /* no page is larger */
     SLOT_SIZE = LARGEST_BLOCK + GRANULE,
     SLOT_COUNT = 256,
-    ALIGNMENT = 16
+    ALIGNMENT = 16,
+    YOUNG_BLOCKS = 256
 };
 
 Allocator allocator;
@@ -27,6 +28,20 @@ static struct {
     char *start;
     uint32_t sizes[SLOT_COUNT], next;
 } slots;
+
+/* A block that is pushed out of the table passes for an old one, which costs only some needless runs. */
+static struct {
+    bool is_running, has_released_old;
+    const void *young[YOUNG_BLOCKS];
+} hook;
+
+static const void **place_among_young(const void *block) {
+    return &hook.young[(uintptr_t)block / ALIGNMENT % YOUNG_BLOCKS];
+}
+
+static void note_release(const void *block) {
+    hook.has_released_old |= hook.is_running && block && *place_among_young(block) != block;
+}
 
 static size_t slot_of(const void *block) {
     return slots.start ? ((uintptr_t)block - (uintptr_t)slots.start) / SLOT_SIZE : SLOT_COUNT;
@@ -85,6 +100,8 @@ static bool is_granted(size_t size) {
 
 static void *counted(void *block) {
     allocator.live_blocks += block != NULL;
+    if (hook.is_running)
+        *place_among_young(block) = block;
     return block;
 }
 
@@ -107,17 +124,31 @@ static void *hooked_calloc(void *context, size_t count, size_t size) {
 static void hooked_free(void *context, void *block) {
     const PyMemAllocatorEx *original = context;
     allocator.live_blocks -= block != NULL;
+    note_release(block);
     if (slot_of(block) < SLOT_COUNT)
         release_slot(slot_of(block));
     else
         original->free(original->ctx, block);
 }
 
+/* The size of an ordinary block is not known, so it is resized before it moves to a slot. */
+static void *resize_ordinary(const PyMemAllocatorEx *original, void *block, size_t size) {
+    note_release(block);
+    void *resized = original->realloc(original->ctx, block, size),
+         *guarded = resized ? take_slot(size) : NULL;
+    if (guarded) {
+        memcpy(guarded, resized, size);
+        original->free(original->ctx, resized);
+    }
+    allocator.live_blocks -= resized != NULL;
+    return counted(guarded ? guarded : resized);
+}
+
 static void *hooked_realloc(void *context, void *block, size_t size) {
-    const PyMemAllocatorEx *original = context;
     size_t slot = slot_of(block);
+    allocator.resizes += block != NULL;
     if (block && slot >= SLOT_COUNT)
-        return is_granted(size) ? original->realloc(original->ctx, block, size) : NULL;
+        return is_granted(size) ? resize_ordinary(context, block, size) : NULL;
     void *moved = hooked_malloc(context, size);
     if (moved && block) {
         memcpy(moved, block, size < slots.sizes[slot] ? size : slots.sizes[slot]);
@@ -153,4 +184,14 @@ void allocator_begin_run(void) {
 void allocator_end_run(void) {
     allocator.until_failure = 0;
     is_in_run = false;
+}
+
+void allocator_begin_hook(void) {
+    memset(&hook, 0, sizeof hook);
+    hook.is_running = true;
+}
+
+bool allocator_end_hook(void) {
+    hook.is_running = false;
+    return hook.has_released_old;
 }

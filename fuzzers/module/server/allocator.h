@@ -8,6 +8,7 @@
 
 typedef struct Allocator {
     int64_t live_blocks;
+    uint32_t resizes;
     uint32_t allocations_left; /* of this run */
     bool has_refused;          /* for a bound, so what follows is no finding */
     uint32_t until_failure;    /* counts down over the allocations that `may_fail`; 0 for none */
@@ -22,5 +23,8 @@ bool is_allocator_hook(uintptr_t function);
 /* Outside a run, nothing is refused. */
 void allocator_begin_run(void);
 void allocator_end_run(void);
+/* The second returns whether a block that is older than the first call has been freed or resized. */
+void allocator_begin_hook(void);
+bool allocator_end_hook(void);
 
 #endif

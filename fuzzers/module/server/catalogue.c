@@ -8,7 +8,7 @@ enum {
 
 Obj *described_subject;
 
-static ObjRef constants;
+static ObjRef constants, words;
 static bool is_in_interpreter;
 static Obj *main_name, *module_key;
 
@@ -83,7 +83,11 @@ static bool is_passing(const PyTypeObject *class) {
     if (!(class->tp_flags & Py_TPFLAGS_HEAPTYPE) || class->tp_flags & Py_TPFLAGS_IMMUTABLETYPE)
         return false;
     Obj *module = PyDict_GetItem(class->tp_dict, module_key);
-    return module == main_name || !module;
+    if (module == main_name || !module)
+        return true;
+    bool is_from_spec = ((const PyHeapTypeObject *)class)->_ht_tpname;
+    return !is_from_spec &&
+           (!PyUnicode_CheckExact(module) || !PyDict_GetItem(PyImport_GetModuleDict(), module));
 }
 
 Type *catalogue_type(PyTypeObject *class, bool may_ask) {
@@ -118,6 +122,7 @@ void catalogue_start(Obj *subject, Obj *paths) {
     module_key = oracle_require(PyUnicode_InternFromString("__module__"));
     is_in_interpreter = PyObject_GetAttrString(subject, "is_in_interpreter") == Py_True;
     constants = oracle_require(PyObject_GetAttrString(subject, "constants"));
+    words = oracle_require(PyObject_GetAttrString(subject, "words"));
     for (ObjSize i = 0; i < PyList_GET_SIZE(paths); i++) {
         describe_path(PyList_GET_ITEM(paths, i));
         oracle_import(PyUnicode_AsUTF8(PyList_GET_ITEM(paths, i)));
@@ -132,9 +137,22 @@ bool catalogue_has_method(const char *path, const char *name) {
     return member && PyCallable_Check(member);
 }
 
+static const char *any_of(Obj *texts, Random *random) {
+    unsigned count = (unsigned)PyList_GET_SIZE(texts);
+    return count ? PyUnicode_AsUTF8(PyList_GET_ITEM(texts, random_below(random, count))) : NULL;
+}
+
 const char *catalogue_constant(Random *random) {
-    unsigned count = (unsigned)PyList_GET_SIZE(constants);
-    return count ? PyUnicode_AsUTF8(PyList_GET_ITEM(constants, random_below(random, count))) : NULL;
+    return any_of(constants, random);
+}
+
+const char *catalogue_word(const Entry *entry, Random *random) {
+    const char *name = !entry ? "" : type_at(entry->type) ? type_at(entry->type)->name : entry->name;
+    char package[LONGEST_NAME];
+    name += strspn(name, "_");
+    snprintf(package, sizeof package, "%.*s", (int)strcspn(name, "."), name);
+    Obj *own = PyDict_GetItemString(words, package);
+    return any_of(own ? own : PyDict_GetItemString(words, ""), random);
 }
 
 /* ---- Where code lies ---- */

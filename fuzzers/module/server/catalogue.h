@@ -21,6 +21,8 @@ bool catalogue_has_method(const char *path, const char *name);
 bool catalogue_owns_code(const void *address);
 /* The path of one of the subject's constants, or NULL if it has none. */
 const char *catalogue_constant(Random *random);
+/* A name that the files of the entry's module hold, and that may be a keyword or an option. */
+const char *catalogue_word(const Entry *entry, Random *random);
 /* For Python: the file that holds the code of a type or function, or None. */
 ObjRef library_of(Obj *module, Obj *value);
 

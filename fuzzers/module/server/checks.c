@@ -111,39 +111,65 @@ static ObjSize first_moved(const Repeated *repeated) {
     return BLOCKS;
 }
 
-/* Whether the statement makes an object refer to one of the subject's, or that refer to itself. */
-static bool closes_cycle(const Node *statement, const Step *step) {
-    Action action = action_of(statement);
-    if (!step->entry)
-        return action.receiver != NULL;
-    if (!action.receiver || action.kind == ENTRY_USE)
-        return false;
-    const Node *argument = action.kind == ENTRY_SET ? statement->child : action.receiver->next;
-    for (; argument; argument = action.kind == ENTRY_SET ? NULL : argument->next)
-        if (mentions(argument, action.receiver->symbol))
+/* The subject's type of what a global held in the last run, or NULL. */
+static const Type *type_of_global(const Program *program, const Node *value) {
+    const Node *statement = program->body->child;
+    for (const Step *step = seen.steps; value->op == OP_GLOBAL && step < seen.steps + seen.step_count;
+         step++, statement = statement->next)
+        if (name_bound_by(statement) == value->symbol)
+            return step->entry ? step->result : NULL;
+    return NULL;
+}
+
+/* Whether the one global's object was given the other's, or is that. */
+static bool was_given(const Program *program, const Symbol *holder, const Symbol *held) {
+    for (const Node *statement = program->body->child; statement->next; statement = statement->next)
+        if (mentions(statement, holder) && mentions(statement, held))
             return true;
-    return false;
+    return holder == held;
 }
 
-/* A function that is written in Python keeps what it likes. */
-static bool can_be_blamed(const Repeated *repeated) {
-    const Step *last = &seen.steps[seen.step_count - 1];
-    return (last->entry && (last->entry->is_native || last->entry->type)) ||
-           (!last->entry && closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last));
+/* The leak is a cycle's if it stops when a list takes the place of the reference back. */
+static bool closes_cycle(Repeated *repeated, Node *reference) {
+    uint64_t raised = raised_steps();
+    Node original = *reference;
+    *reference = (Node){.op = OP_LIST, .next = original.next};
+    Repeated control = *repeated;
+    control.resolution = program_resolve(repeated->program);
+    bool stops = !moves_each_time(&control, QUICK_REPEATS) && !seen.was_cut && raised_steps() == raised;
+    *reference = original;
+    repeated->resolution = program_resolve(repeated->program);
+    return repeat(repeated, 1) && stops;
 }
 
-static bool blame_leak(const Repeated *repeated) {
-    const Step *last = &seen.steps[seen.step_count - 1];
-    bool is_cycle = closes_cycle(node_child(repeated->program->body, seen.step_count - 1), last);
-    if (!blame_subject(is_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
+/* Looks for one of the subject's objects that a hook returns, or that is stored in something which it holds.
+ */
+static const Type *type_in_cycle(Repeated *repeated, Node *node, const Symbol *receiver, bool is_value) {
+    const Type *type = is_value ? type_of_global(repeated->program, node) : NULL;
+    if (type && (!receiver || was_given(repeated->program, node->symbol, receiver)) &&
+        closes_cycle(repeated, node))
+        return type;
+    const Node *own_receiver = is_statement(node) ? action_of(node).receiver : NULL;
+    receiver = own_receiver ? own_receiver->symbol : is_statement(node) ? NULL : receiver;
+    for (Node *child = node->child; child; child = child->next) {
+        bool is_first = child == node->child;
+        bool holds =
+            node->op == OP_RETURN || (node->op == OP_ASSIGN        ? is_first && receiver
+                                      : node->op == OP_CALL_METHOD ? !is_first && receiver
+                                                                   : is_value && node->op != OP_ATTR);
+        if ((type = type_in_cycle(repeated, child, receiver, holds)))
+            return type;
+    }
+    return NULL;
+}
+
+static bool blame_leak(const Repeated *repeated, const Type *in_cycle) {
+    if (!blame_subject(in_cycle ? CHECK_COLLECTION : CHECK_COUNTS, 2))
         return false;
-    const Node *statement = repeated->program->body->child,
-               *closing = node_child(repeated->program->body, seen.step_count - 1);
-    for (const Step *step = seen.steps; is_cycle && step < last; step++, statement = statement->next)
-        if (step->result && name_bound_by(statement) && mentions(closing, name_bound_by(statement))) {
-            snprintf(seen.fault.blamed, sizeof seen.fault.blamed, "cycle(%s)", step->result->name);
-            memcpy(seen.fault.running, seen.fault.blamed, sizeof seen.fault.running);
-        }
+    if (in_cycle) {
+        snprintf(seen.fault.blamed, sizeof seen.fault.blamed, "cycle(%s)", in_cycle->name);
+        memcpy(seen.fault.running, seen.fault.blamed, sizeof seen.fault.running);
+    }
     if (repeated->counted != BLOCKS)
         snprintf(seen.fault.counted, sizeof seen.fault.counted, "%s",
                  PyUnicode_AsUTF8(PyTuple_GET_ITEM(PyList_GET_ITEM(lasting, repeated->counted), 0)));
@@ -170,10 +196,14 @@ bool check_counts(Program *program, RunSettings settings, bool watches) {
             break;
     Repeated control = repeated;
     control.settings.omits_last_operation = true;
-    bool is_subjects =
-        !moves_each_time(&control, QUICK_REPEATS) && repeat(&repeated, 1) && can_be_blamed(&repeated);
-    if (is_subjects && (is_hasty || is_lost_for_good(&repeated)) && !seen.fault.check)
-        return blame_leak(&repeated);
+    if (!moves_each_time(&control, QUICK_REPEATS) && repeat(&repeated, 1)) {
+        const Type *in_cycle = type_in_cycle(&repeated, program->body, NULL, false);
+        const Entry *last = seen.steps[seen.step_count - 1].entry;
+        /* A function that is written in Python keeps what it likes. */
+        bool is_subjects = in_cycle || (last && (last->is_native || last->type));
+        if (is_subjects && (is_hasty || is_lost_for_good(&repeated)) && !seen.fault.check)
+            return blame_leak(&repeated, in_cycle);
+    }
     blame_subject(CHECK_NONE, 3); /* so that the false alarm is seldom paid for again */
     return seen.fault.check;
 }

@@ -7,18 +7,18 @@
 #include "fuzzers/module/breed/statements.h"
 #include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/catalogue.h"
-#include "fuzzers/module/server/interrupts.h"
+#include "fuzzers/module/server/exceptions.h"
+#include "fuzzers/module/server/messages.h"
 #include "fuzzers/module/server/run.h"
 #include "fuzzers/program/text.h"
-
-#include <ctype.h>
 
 enum {
     MOST_SCOPES = 256,
     DOUBLINGS = 4, /* enough steps for a deep chain */
     MOST_HOOK_DEPTH = 6,
     STACK_BUDGET = 256 << 10,
-    MOST_FIELD_BYTES = 512
+    MOST_FIELD_BYTES = 512,
+    MOST_ITEMS_SEEN = 3
 };
 
 Observation seen;
@@ -96,6 +96,13 @@ static void name_entries(Fault *fault, const Entry *running) {
     entry_label(blamed, fault->blamed, sizeof fault->blamed);
 }
 
+uint64_t raised_steps(void) {
+    uint64_t raised = 0;
+    for (unsigned i = 0; i < seen.step_count; i++)
+        raised |= (uint64_t)seen.steps[i].has_raised << i;
+    return raised;
+}
+
 bool blame_subject(Check check, unsigned weight) {
     if (!so_far.last_entry)
         return false;
@@ -107,6 +114,7 @@ bool blame_subject(Check check, unsigned weight) {
         return false;
     Fault *fault = &seen.fault;
     *fault = (Fault){.check = check, .cause = cause_so_far(), .statement = so_far.step};
+    fault->is_in_operation = so_far.step < seen.step_count && seen.steps[so_far.step].entry;
     /* A leak or a wrong result is not the late sign of earlier harm that a crash or a SystemError can be. */
     if (check != CHECK_MEMORY && (fault->cause == CAUSE_HOOK || fault->cause == CAUSE_STATE))
         fault->cause = check == CHECK_ERRORS && so_far.changed_state ? CAUSE_STATE : CAUSE_CALL;
@@ -114,8 +122,7 @@ bool blame_subject(Check check, unsigned weight) {
     if (fault->cause <= CAUSE_STATE && !so_far.harmful_hook && !so_far.law &&
         culprit->plain_faults < UINT8_MAX)
         culprit->plain_faults++;
-    for (unsigned i = 0; i < so_far.step; i++)
-        fault->raised |= (uint64_t)seen.steps[i].has_raised << i;
+    fault->raised = raised_steps() & ((UINT64_C(1) << so_far.step) - 1);
     if (so_far.harmful_hook)
         snprintf(fault->hook, sizeof fault->hook, "%s", so_far.harmful_hook->text);
     name_entries(fault, so_far.last_entry);
@@ -187,12 +194,16 @@ static ObjRef run_hook(ObjFrame *frame) {
     unsigned arrival = so_far.arrivals[scope->index]++;
     if (is_from_subject)
         note_visit(scope, frame, arrival);
+    bool is_outermost = is_from_subject && this_thread.depth == 1;
+    if (is_outermost)
+        allocator_begin_hook();
     ObjRef result = run_function(frame);
+    if (is_outermost)
+        seen.steps[so_far.step].is_disturbed |= allocator_end_hook();
     Word name = scope->name->id;
     seen.has_rejected_result |= result && !PyLong_Check(result) &&
                                 (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
-    if (!result && is_from_subject && this_thread.depth == 1 && !is_finalizer(scope) &&
-        PyErr_ExceptionMatches(PyExc_KeyboardInterrupt))
+    if (!result && is_outermost && !is_finalizer(scope) && PyErr_ExceptionMatches(PyExc_KeyboardInterrupt))
         interrupt_follow();
     return result;
 }
@@ -217,25 +228,11 @@ static const char *message_of(Obj *exception) {
     return first && PyUnicode_CheckExact(first) && PyUnicode_IS_ASCII(first) ? PyUnicode_DATA(first) : "";
 }
 
-/* Leaves out what a message says of the arguments, so that a new wording means a new place in the callee. */
-static uint64_t wording_of(const char *message) {
-    enum {
-        LETTERS_HEEDED = 40
-    };
-    uint64_t hash = 0;
-    bool is_quoted = false;
-    for (const char *at = message; *at && at < message + LETTERS_HEEDED && !strchr(",:(<", *at); at++) {
-        is_quoted ^= *at == '\'' || *at == '"';
-        if (!is_quoted && isalpha(*at))
-            hash = hash * 31 + (uint8_t)*at;
-    }
-    const char *position = strstr(message, "argument ");
-    return position ? hash * 31 + (uint8_t)position[9] + (position[9] ? (uint8_t)position[10] : 0) : hash;
-}
-
-static void report(Check check, const char *detail) {
-    if (!seen.fault.check && blame_subject(check, 1))
-        snprintf(seen.fault.detail, sizeof seen.fault.detail, "%s", detail);
+static bool report(Check check, const char *detail) {
+    if (seen.fault.check || !blame_subject(check, 1))
+        return false;
+    snprintf(seen.fault.detail, sizeof seen.fault.detail, "%s", detail);
+    return true;
 }
 
 static bool is_law(const Node *statement) {
@@ -247,10 +244,12 @@ static void note_exception(Step *step, const Node *statement, Obj *exception) {
     const char *message = message_of(exception), *name = Py_TYPE(exception)->tp_name;
     step->has_raised = true;
     step->outcome = mix(hash_bytes(name, strlen(name)), wording_of(message));
-    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_TypeError) && strstr(message, " argument"))
-        step->arguments_asked = (uint8_t)strtol(message + strcspn(message, "123456789"), NULL, 10);
-    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_SystemError) && step->entry)
-        report(CHECK_ERRORS, message);
+    *stpncpy(seen.complaint, message, sizeof seen.complaint - 1) = '\0';
+    seen.complains_of_type = PyErr_GivenExceptionMatches(exception, PyExc_TypeError) ||
+                             PyErr_GivenExceptionMatches(exception, PyExc_AttributeError);
+    if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_SystemError) && step->entry &&
+        report(CHECK_ERRORS, message))
+        log_last_system_error();
     if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_AssertionError) && is_law(statement) && so_far.law)
         report(CHECK_LAWS, message);
 }
@@ -265,9 +264,34 @@ static void describe_value(Step *step, Obj *value, bool has_raised) {
     allocator_begin_run();
 }
 
+/* It runs none of the subject's code. */
+static bool is_empty(Obj *value) {
+    return (PyLong_CheckExact(value) || PyBool_Check(value) || PyUnicode_CheckExact(value) ||
+            PyBytes_CheckExact(value) || PyTuple_CheckExact(value) || PyList_CheckExact(value) ||
+            PyDict_CheckExact(value)) &&
+           !PyObject_IsTrue(value);
+}
+
+static void note_items(Step *step, Obj *sequence) {
+    for (uint8_t i = 0; i < Py_SIZE(sequence) && i < MOST_ITEMS_SEEN; i++) {
+        Type *type = catalogue_type(Py_TYPE(PySequence_Fast_GET_ITEM(sequence, i)), true);
+        if (type && !type->is_constructed) {
+            step->item = type;
+            step->item_index = i;
+        }
+    }
+}
+
 static void note_result(Step *step, Obj *result) {
     step->result = catalogue_type(Py_TYPE(result), true);
-    step->outcome = step->result ? type_number(step->result) : backend_kind(result);
+    step->is_empty = is_empty(result);
+    step->outcome = 2 * (step->result ? type_number(step->result) : backend_kind(result)) + step->is_empty;
+    if (step->entry && settings.random && (PyTuple_CheckExact(result) || PyList_CheckExact(result)) &&
+        !step->is_disturbed)
+        note_items(step, result);
+    if (step->entry && !step->is_empty && (PyBytes_CheckExact(result) || PyUnicode_CheckExact(result)) &&
+        !step->entry->gives_data)
+        step->entry->gives_data = true;
     if (settings.describes_values)
         describe_value(step, result, false);
 }
@@ -293,8 +317,8 @@ static uint64_t fields_of(const Obj *object) {
 static void check_interrupt(const Step *step) {
     const void *dropper = interrupt_dropper();
     if (dropper && !step->has_raised && !so_far.has_unraisable && step->entry->is_native &&
-        catalogue_owns_code(dropper))
-        report(CHECK_SWALLOWED, "");
+        catalogue_owns_code(dropper) && report(CHECK_SWALLOWED, ""))
+        log_dropper();
 }
 
 static void note_start(Step *step, const Node *statement, const Action *action) {
@@ -312,7 +336,7 @@ static void note_start(Step *step, const Node *statement, const Action *action) 
     if (!step->entry)
         return;
     so_far.last_entry = step->entry;
-    if (!so_far.changed_state && changes_state(step->entry, action))
+    if ((!so_far.changed_state || step->entry->kind == ENTRY_DELETE) && changes_state(step->entry, action))
         so_far.changed_state = step->entry;
     if (settings.random && is_avoided(step->entry, settings.way, settings.random))
         stop(CUT_KNOWN_DEFECT, "");
@@ -320,16 +344,20 @@ static void note_start(Step *step, const Node *statement, const Action *action) 
 
 static void run_step(Activation *activation, const Node *statement, Step *step) {
     Action action = action_of(statement);
-    step->result = NULL;
-    step->outcome = step->arguments_asked = step->has_raised = step->has_mutated = step->value[0] = 0;
+    step->result = step->item = NULL;
+    step->outcome = step->has_raised = step->has_mutated = step->is_empty = step->is_disturbed = false;
+    step->value[0] = '\0';
     so_far.has_unraisable = false;
     so_far.action = action.node;
     note_start(step, statement, &action);
     Obj *receiver = step->entry ? value_of(action.receiver) : NULL;
     uint64_t fields = receiver ? fields_of(receiver) : 0;
     int64_t blocks = allocator.live_blocks;
+    uint32_t resizes = allocator.resizes;
     unsigned visits = seen.visit_count;
     Flow flow = execute(activation, statement);
+    bool has_released =
+        allocator.live_blocks < blocks || (allocator.resizes != resizes && step->entry && !step->entry->most);
     bool fails_allocations = allocator.until_failure;
     so_far.is_in_last_step = false;
     if (flow != FLOW_RAISE && PyErr_Occurred()) {
@@ -359,7 +387,9 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
                          value_of(last_child(statement)) == Py_None;
     if (step->has_mutated && seen.visit_count == visits && !settings.describes_values) {
         step->entry->mutates = true;
-        step->entry->releases |= allocator.live_blocks < blocks;
+        step->entry->releases |= has_released;
+        if (has_released && step->entry->type)
+            type_at(step->entry->type)->is_mutable = true;
     }
     check_interrupt(step);
 }
@@ -476,6 +506,7 @@ void run_program(const Program *program, const Resolution *resolution, RunSettin
 void run_start(Channel *shared) {
     channel = shared;
     allocator.may_fail = allocation_may_fail;
+    system_errors_watch();
     ObjRef names = oracle_require(PyDict_New());
     idle_code =
         oracle_require(PyRun_String("(lambda *args, **kwargs: None).__code__", Py_eval_input, names, names));

@@ -15,11 +15,14 @@ enum {
 
 /* How a top-level statement went. */
 typedef struct Step {
-    Entry *entry;     /* NULL unless it is an operation of the subject */
-    Type *result;     /* NULL unless it bound one of the subject's objects */
+    Entry *entry; /* NULL unless it is an operation of the subject */
+    Type *result; /* NULL unless it bound one of the subject's objects */
+    Type *item;   /* likewise, an item of the tuple or list that it bound, */
+    uint8_t item_index;
     uint64_t outcome; /* stands for the result's type, or the exception's type and wording */
     bool has_raised, has_mutated;
-    uint8_t arguments_asked;   /* the number in a TypeError about arguments, or 0 */
+    bool is_empty;             /* its result is 0, or a built-in container with nothing in it */
+    bool is_disturbed;         /* a hook freed or moved a block that was there before it */
     char value[LONGEST_LABEL]; /* with `describes_values`: empty if a twin need not agree */
 } Step;
 
@@ -31,15 +34,17 @@ typedef struct Visit {
 } Visit;
 
 typedef struct Observation {
-    Step steps[MOST_STEPS];
-    Visit visits[MOST_VISITS];
     unsigned step_count, visit_count;
     uint32_t ops;
     int64_t blocks_left; /* allocated by the run and not freed */
     bool was_cut;        /* by a bound, or because an entry is avoided */
     bool failed_allocation;
     bool has_rejected_result; /* of a hook, which CPython refused before the subject saw it */
+    bool complains_of_type;
+    char complaint[LONGEST_LABEL]; /* the text of the last statement's exception */
     Fault fault;
+    Step steps[MOST_STEPS];
+    Visit visits[MOST_VISITS];
 } Observation;
 
 typedef struct RunSettings {
@@ -61,6 +66,8 @@ void run_start(Channel *channel);
 void run_program(const Program *program, const Resolution *resolution, RunSettings settings);
 /* Whether a function of the last program was entered at all. */
 bool was_entered(const Node *function);
+/* A bit for each top-level statement of the last run that raised. */
+uint64_t raised_steps(void);
 /* Fills in `seen.fault` for the operation that is running, or ran last, and steers away from it. Returns
  * false if the subject cannot be blamed. It is safe in a signal handler. */
 bool blame_subject(Check check, unsigned weight);

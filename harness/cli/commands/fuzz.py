@@ -59,6 +59,8 @@ def add_search_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     run = run_of(options)
+    if not options.out.exists():
+        run.subject.ensure()  # A subject that cannot be used leaves no folder behind.
     with Campaign.acquire(options.out) as campaign:
         summary = run.on(campaign)
     if options.json:

@@ -24,6 +24,9 @@ _CAUSES_APART = {
 }  # by whether it crashes
 _LONGEST_DETAIL = 110
 _IS_API = re.compile(r"_?Py[A-Z_]")
+_MAKES_ERRORS = re.compile(r"_?Py[A-Z_]|type_call|null_error|do_mk|va_build|tuple_alloc")
+_BROKE_CONVENTION = re.compile(r"(?P<is_set>exception set)|without (setting|raising) an exception")
+_NESTS_ARGUMENT = re.compile(r"^ +(v\d+) = (\[\1\]|\{.*: \1\})$", re.MULTILINE)
 _EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib[^/]*\+).*\.so\+0x")
 
 
@@ -72,7 +75,7 @@ class Fault:
 
     @property
     def symptom(self) -> Symptom:
-        function, log = self._function_and_log() if self.kind == "crash" else (None, None)
+        function, log = self._function_and_log() if self.kind in ("crash", "error") else (None, None)
         # What crashes as objects are freed is the late sign of a wrong count, wherever that shows.
         is_late = self.is_in_teardown and self.cause in ("call", "state")
         owner, dot, member = (self.running if is_late else self.blamed).rpartition(".")
@@ -82,7 +85,9 @@ class Fault:
         if self.check in ("collection", "laws") or is_too_deep:
             place = self.owner
         # One bad state trips many functions.
-        names_function = function and not (is_late or is_too_deep or self.cause == "state")
+        names_function = (
+            self.kind == "crash" and function and not (is_late or is_too_deep or self.cause == "state")
+        )
         parts = [
             self.check,
             place,
@@ -103,15 +108,46 @@ class Fault:
             runtime=ours or None,
             oracle=theirs or None,
             log=log,
-            function=function if names_function else None,
+            function=None if is_late or self.cause == "depth" else function,
             cause=f"{self.cause} {self.hook}".strip(),
             place=place,
+            pattern=self._pattern(),
         )
 
+    def _pattern(self) -> str | None:
+        """Only for a fault that the state of the object explains, rather than the arguments of the call."""
+        *earlier, last = [line for line in self.script.splitlines() if re.match(r"(del )?v\d+\b", line)] or [
+            ""
+        ]
+        if self.cause == "uninitialized":
+            state = "before __init__"
+        elif self.is_overflow and self.cause == "call":
+            state = "that contains itself"
+        elif self.counted and self.length == 1:
+            return f"{self.check} of a type, as an instance is made"
+        elif self.kind != "crash" and self.hook and not re.search(r"\b[Kf]\d+\b", last):
+            state = f"with {self._hook_name()} stored"
+        elif self.kind == "crash" and self.cause != "allocation" and self.running.startswith("del "):
+            state = "with an attribute deleted"
+        elif self.kind == "crash" and self.cause == "call" and earlier and re.search(r"\.\w+(\(\))?$", last):
+            state = "after " + " ".join(re.findall(r"\.(\w+)\(", "\n".join(earlier)))
+        else:
+            return None
+        return f"{self.check} of {self.owner} {state}"
+
     def _function_and_log(self) -> tuple[str | None, str]:
-        crash = read_crash(self.status, self.log)
         log = symbolized(self.log)
         stack = next(iter(read_stacks(log)), [])
+        if self.check == "swallowed":
+            # A dispatcher that lost it was only the last caller that is left after a tail call.
+            return blame.blame(stack[:1]) or (
+                stack[0].function if stack and _IS_API.match(stack[0].function) else None
+            ), log
+        if self.check == "errors":
+            # A function that broke the calling convention has returned by the time that is noticed.
+            callers = [frame for frame in stack if not _MAKES_ERRORS.match(frame.function)]
+            return None if _BROKE_CONVENTION.search(self.detail) else blame.blame(callers), log
+        crash = read_crash(self.status, self.log)
         # In an extension's crash, the interpreter's functions were only handed a bad object.
         own = _in_extensions(self.log, log)
         if self.is_overflow:
@@ -128,17 +164,25 @@ class Fault:
             "allocation": " when an allocation fails",
         }.get(self.cause, "")
         where = f", in {function}" if function else ""
+        if self.check == "memory" and self.is_in_teardown and self.cause == "call":
+            return f"after {self.running}, freeing the objects crashes{where}"
         if self.check == "memory" and self.cause == "state" and self.running != self.blamed:
             return f"after {self.blamed}, {self.running} crashes{where}"
+        if self.check == "memory" and self.cause == "depth" and _NESTS_ARGUMENT.search(self.script):
+            return f"{self.running} crashes on a deeply nested argument"
         if self.check == "memory" and self.cause == "depth":
             return f"a long chain of {self.owner} crashes"
         detail = re.sub(r" at 0x\w+|(?<!\w)/\S*/", "", self.detail)[:_LONGEST_DETAIL]
+        if broken := _BROKE_CONVENTION.search(self.detail):  # Its text may name one of our own functions.
+            detail = (
+                "it goes on with an exception set" if broken["is_set"] else "it fails with no exception set"
+            )
         death = "overflows the stack" if self.is_overflow else "crashes"
         loss = f"moves the count of {self.counted}" if self.counted else "leaks memory"
         return {
             "memory": f"{self.blamed} {death}{circumstance}{where}",
-            "errors": f"{self.blamed} leads to SystemError{circumstance}: {detail}",
-            "swallowed": f"{self.blamed} swallows a KeyboardInterrupt from {self._hook_name()}",
+            "errors": f"{self.blamed} leads to SystemError{circumstance}{where}: {detail}",
+            "swallowed": f"{self.blamed} swallows a KeyboardInterrupt from {self._hook_name()}{where}",
             "counts": f"{self.blamed} {loss}{circumstance}",
             "collection": f"a cycle through {self.owner or self.blamed} is never collected",
             "laws": f"{self.owner}: {detail}",

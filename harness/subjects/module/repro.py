@@ -75,16 +75,27 @@ def _parsed(fault: Fault, *, is_rewritten: bool) -> _Script:
 # ---- For each check, the scripts that may show it ----
 
 
-def _with_collections(script: _Script) -> _Script:
-    """A freed list, tuple, dict or float stays intact on a free list until a collection."""
+def _after_each_harm(script: _Script, statement: str) -> str:
+    """Its definitions, with the statement in each hook that does more than return."""
     tree = ast.parse(script.definitions)
     for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
         for block in [function.body, *(node.body for node in function.body if isinstance(node, ast.If))]:
             ends = isinstance(block[-1], ast.Return | ast.Raise)
             if any(not isinstance(node, ast.Return | ast.Raise | ast.If | ast.Pass) for node in block):
-                block.insert(len(block) - ends, ast.parse("gc.collect()").body[0])
+                block.insert(len(block) - ends, ast.parse(statement).body[0])
+    return ast.unparse(tree).replace("\n\n", "\n")
+
+
+def _with_guard_pages(script: _Script) -> _Script:
+    """They take the place of a large block that was freed, before the next large block can."""
+    definitions = _after_each_harm(script, "guards.append(mmap.mmap(-1, 1 << 22, prot=0))")
+    return replace(script, definitions=_joined("guards = []", definitions))
+
+
+def _with_collections(script: _Script) -> _Script:
+    """A freed list, tuple, dict or float stays intact on a free list until a collection."""
     statements = [*script.statements[:-1], "gc.collect()", *script.statements[-1:]]
-    definitions = ast.unparse(tree).replace("\n\n", "\n")
+    definitions = _after_each_harm(script, "gc.collect()")
     is_changed = definitions != script.definitions
     return replace(
         script, definitions=definitions, statements=script.statements if is_changed else statements
@@ -113,6 +124,9 @@ def _crashes(script: _Script) -> Iterator[str]:
         if f"{_LARGE}" in plain:
             yield from (re.sub(rf"\b{_LARGE}\b", f"{size:_}", plain) for size in _LARGER)
         yield _joined(plain, *_teardown(variant))
+    guarded = _with_guard_pages(script)
+    if f"{_LARGE}" in (plain := _joined(guarded.definitions, guarded.guarded(guarded.statements))):
+        yield re.sub(rf"\b{_LARGE}\b", f"{_LARGER[-1]:_}", plain)
     yield _joined(script.definitions, "for _ in range(100):", _indented(script.guarded(script.statements)))
 
 
@@ -211,7 +225,7 @@ def _standing_alone(body: str, imports: set[str], setup: Path | None) -> bytes:
             with tokenize.open(setup) as file:
                 copies.append(ast.unparse(ast.parse(file.read())))
     text = _joined(*dict.fromkeys(copies), _OWN_MODULES.sub(r"\2", readable.with_plain_names(body)))
-    imports |= {"gc", "sys", "weakref", "_testcapi"}
+    imports |= {"gc", "mmap", "sys", "weakref", "_testcapi"}
     used = {name for name in imports if re.search(rf"(?<![\w.]){re.escape(name)}[.)]", text)}
     needed = sorted(name for name in used if not any(other.startswith(f"{name}.") for other in used))
     return _joined(f"import {', '.join(needed)}" if needed else "", f"{text}\n").encode()

@@ -3,7 +3,6 @@
 import builtins
 import hashlib
 import json
-import re
 import socket
 import sys
 import tempfile
@@ -22,7 +21,7 @@ from harness.subjects.interface import (
     Sides,
     Subject,
 )
-from harness.subjects.module import repro
+from harness.subjects.module import causes, repro
 from harness.subjects.module.faults import Fault
 from harness.subjects.module.interpreter import (
     CHECKER,
@@ -32,7 +31,7 @@ from harness.subjects.module.interpreter import (
     Interpreter,
     OnInterpreter,
 )
-from harness.subjects.module.reach import Reach
+from harness.subjects.module.reach import Reach, some_of
 from harness.subjects.stacks import read_stacks
 from harness.subjects.totals import Totals
 from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
@@ -44,10 +43,6 @@ from harness.system.processes import Ended
 _AFL_MUTATOR = build.BUILD / "afl/mutator.so"
 _RUNS_A_SECOND = 100  # that a reduction may count on
 _MOST_RUNS = 2500
-# CPython's functions in which the faults of many callers show.
-_SERVES_ALL = re.compile(
-    r"_*(Py|list|tuple|dict|insert|set|unicode|long|bytes|object|(sub)?type|visit|gc|bin|find)"
-)
 _SECONDS_TO_CONFIRM = 25
 
 
@@ -78,6 +73,9 @@ class ModuleSubject(Subject):
         self._faults: dict[bytes, Fault] = {}  # of reduced programs
         self._shown_by: dict[bytes, bytes] = {}  # a script for each of them
         self._reductions: dict[bytes, Reduction | None] = {}
+        self._more_of_pattern: dict[
+            str, set[str]
+        ] = {}  # operations, by the summary of the finding they joined
         oracle = interpreter.oracle
         self.name = f"{', '.join(names)} on {oracle.name}"
         self.compares = twin is not None
@@ -218,9 +216,11 @@ class ModuleSubject(Subject):
         return False
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
-        return next(
-            (index for index, other in enumerate(others) if _is_same(one.symptom, other.symptom)), None
-        )
+        symptom, symptoms = one.symptom, [other.symptom for other in others]
+        same = next((index for index, other in enumerate(symptoms) if causes.is_same(symptom, other)), None)
+        if same is None and (same := causes.first_of_full_pattern(symptom, symptoms)) is not None:
+            self._more_of_pattern.setdefault(symptoms[same].summary, set()).add(symptom.place or "")
+        return same
 
     # ---- Repros ----
 
@@ -287,36 +287,7 @@ class ModuleSubject(Subject):
             outdated.unlink(missing_ok=True)
         if not knowledge.exists():
             return Remarks()
-        return from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
-
-
-def _is_same(one: Symptom, other: Symptom) -> bool:
-    """Where a use after free crashes is partly chance, and one function can be reached by several methods."""
-    if one.kind != other.kind or one.category != other.category:
-        return False
-    if one.signature == other.signature:
-        return True
-    if one.kind != "crash":
-        return False
-    (owner, _, member), (other_owner, _, other_member) = (
-        (each.place or "").rpartition(".") for each in (one, other)
-    )
-    if one.place == other.place and one.cause == other.cause and (one.cause or "").startswith("hook"):
-        return True
-    if (
-        one.place == other.place
-        and one.cause == other.cause == "call"
-        and not (one.function and other.function)
-    ):
-        return True
-    if one.function or other.function:
-        is_related = owner == other_owner or member == other_member or one.category == "allocation"
-        return one.function == other.function and (is_related or not _SERVES_ALL.match(one.function or ""))
-    return member == other_member and _innermost(one) == _innermost(other) and one.cause == other.cause
-
-
-def _innermost(symptom: Symptom) -> list[str]:
-    """Tells apart the crashes that have no function at fault, such as those after a tail call."""
-    return [
-        frame.function or frame.binary for stack in read_stacks(symptom.log or "")[:1] for frame in stack[:4]
-    ]
+        reach = from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
+        alike = {summary: sorted(places) for summary, places in self._more_of_pattern.items()}
+        lines = [f'Also filed under "{summary}": {some_of(places)}.' for summary, places in alike.items()]
+        return Remarks([*reach.lines, *lines], {**reach.json, "alike": alike}, reach.shortfall)

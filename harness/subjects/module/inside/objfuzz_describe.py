@@ -33,6 +33,7 @@ _NOT_ENTRIES = ("__new__", "__del__", "__weakref__", "__class__", "__subclasses_
 _SAMPLES = ("generator", "coroutine", "async_generator")
 _UNKNOWN: Signature = (0, ANY_ARITY, "")
 _HAS_VARARGS = 4
+_MOST_BYTES_SEARCHED = 4 << 20
 
 
 class Unusable(Exception):
@@ -130,6 +131,14 @@ def _extensions_under(package: types.ModuleType) -> Iterator[str]:
                     yield ".".join([package.__name__, *parts, file.partition(".")[0]])
 
 
+def _words_in(module: types.ModuleType) -> Iterator[str]:
+    """The keywords and options that its code compares with are among the strings of its file."""
+    if _file_of(module):
+        with open(_file_of(module), "rb") as file:
+            texts = file.read(_MOST_BYTES_SEARCHED).decode("latin-1").split("\0")
+        yield from (text for text in texts if 2 < len(text) < 30 and text.islower() and _is_name(text))
+
+
 def _native_stdlib() -> Iterator[str]:
     for name in sorted(sys.stdlib_module_names - REASONS.keys()):
         spec = None if name in ("__main__", "antigravity", "this") else importlib.util.find_spec(name)
@@ -153,8 +162,10 @@ class Subject:
         self._natives: dict[str, types.ModuleType] = {}
         self._single_types: dict[str, type] = {}
         self._paths: dict[int, str] = {}  # by id
+        self._functions: set[object] = set()  # Two names for one C function are equal.
         self._libraries: set[str | None] = set()
         self.constants: list[str] = []
+        self.words = {"": ["a"]}  # by package, and for any other
         for name in names:
             if name != "stdlib":
                 self._add(name)
@@ -252,6 +263,7 @@ class Subject:
     def survey(self) -> list[str]:
         """The paths of all that can be called. A value's first path is its most public."""
         self.constants.clear()
+        self._functions.clear()
         if self._is_stdlib:
             for name in _native_stdlib():
                 if module := _try_import(name):
@@ -266,6 +278,10 @@ class Subject:
             paths += self._survey_module(name, module)
         if not self._natives and not self._single_types:
             raise Unusable(f"{', '.join(self._names)} has no type or function that is written in C")
+        for name, module in self._natives.items():
+            if words := sorted(set(_words_in(module))):
+                package = name.partition(".")[0].lstrip("_") if self._is_stdlib else ""
+                self.words.setdefault(package, []).extend(words)
         if SETUP in sys.modules:
             paths += self._survey_module(SETUP, sys.modules[SETUP])
         return paths + [f"objfuzz_samples.{name}" for name in _SAMPLES if self._is_stdlib]
@@ -277,12 +293,15 @@ class Subject:
             is_private = name.startswith("__" if is_native else "_")
             if not _is_name(name) or is_private or id(value) in self._paths or path in REASONS:
                 continue
+            if type(value) is types.BuiltinFunctionType and value in self._functions:
+                continue
             if type(value) in (int, str, bytes) and is_native:
                 self.constants.append(path)
             elif self._is_callable_of(module_name, value) and (
                 is_native or not self._is_lent(module_name, value)
             ):
                 self._paths[id(value)] = path
+                self._functions.update([value] if type(value) is types.BuiltinFunctionType else [])
                 yield path
 
     def _is_lent(self, module_name: str, value: object) -> bool:

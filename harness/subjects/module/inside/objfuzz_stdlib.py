@@ -4,7 +4,7 @@ _LEFT_OUT = {
     "it reads and writes any address, by design": "_ctypes _remote_debugging",
     "it acts on the system, not in memory": (
         "posix _posixsubprocess _posixshmem _multiprocessing _socket _signal fcntl termios resource syslog "
-        "pwd grp _dbm _gdbm _uuid"
+        "pwd grp _dbm _gdbm _uuid time.clock_settime time.clock_settime_ns time.sleep"
     ),
     "it needs a terminal or a display": "_curses _curses_panel readline _tkinter",
     "it changes the interpreter that runs the programs": (

@@ -1,0 +1,52 @@
+"""Which faults of a module have one cause."""
+
+import re
+from collections.abc import Sequence
+
+from harness.subjects.stacks import read_stacks
+from harness.subjects.verdict import Symptom
+
+# CPython's functions in which the faults of many callers show.
+_SERVES_ALL = re.compile(
+    r"_*(Py|list|tuple|dict|insert|set|unicode|long|bytes|object|(sub)?type|visit|gc|bin|find)"
+)
+MOST_OF_A_PATTERN = 3
+
+
+def is_same(one: Symptom, other: Symptom) -> bool:
+    """Where a use after free crashes is partly chance, and one function can be reached by several methods."""
+    if one.kind != other.kind or one.category != other.category:
+        return False
+    if one.signature == other.signature or one.summary == other.summary:
+        return True
+    if one.kind == "error":
+        return one.function is not None and one.function == other.function
+    if one.kind != "crash":
+        return False
+    (owner, _, member), (other_owner, _, other_member) = (
+        (each.place or "").rpartition(".") for each in (one, other)
+    )
+    if one.place == other.place and one.cause == other.cause:
+        lacks_function = not (one.function and other.function)
+        if (one.cause or "").startswith("hook") or (one.cause == "call" and lacks_function):
+            return True
+    if one.function or other.function:
+        is_related = owner == other_owner or member == other_member or one.category == "allocation"
+        return one.function == other.function and (is_related or not _SERVES_ALL.match(one.function or ""))
+    return member == other_member and _innermost(one) == _innermost(other) and one.cause == other.cause
+
+
+def first_of_full_pattern(one: Symptom, others: Sequence[Symptom]) -> int | None:
+    """One mistake, such as a missing check for `__init__`, can show in every method of a type.
+
+    A few findings show the pattern. More would bury the other bugs.
+    """
+    alike = [index for index, other in enumerate(others) if one.pattern and other.pattern == one.pattern]
+    return alike[0] if len(alike) >= MOST_OF_A_PATTERN else None
+
+
+def _innermost(symptom: Symptom) -> list[str]:
+    """Tells apart the crashes that have no function at fault, such as those after a tail call."""
+    return [
+        frame.function or frame.binary for stack in read_stacks(symptom.log or "")[:1] for frame in stack[:4]
+    ]
