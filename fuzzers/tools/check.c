@@ -1,6 +1,7 @@
 /* objfuzz-check: checks, reduces and traces stored programs, each side in a process of its own. */
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
+#include "fuzzers/program/memory.h"
 #include "fuzzers/triage/footprint.h"
 #include "fuzzers/triage/isolate.h"
 #include "fuzzers/triage/plant.h"
@@ -20,13 +21,13 @@ enum {
 static const char usage[] = "usage: objfuzz-check check [--alone] FILE...\n"
                             "       objfuzz-check reduce [--alone] [--any] IN OUT\n"
                             "       objfuzz-check trace [--oracle] [--stable] FILE...\n"
-                            "       objfuzz-check edges [--alone] [--varied] FILE...\n"
+                            "       objfuzz-check footprint [--alone] FILE...\n"
+                            "       objfuzz-check edge-shares FILE...\n"
                             "       objfuzz-check planted-program\n";
 
 static struct {
     int alone;  /* with no oracle, and with the program's faults */
     int any;    /* the reduced program may fail in another way */
-    int varied; /* also say how many of the programs one step smaller reach each edge */
     int oracle; /* trace that side */
     int stable; /* give the part of the trace that no setting changes, as JSON */
 } flags;
@@ -59,6 +60,7 @@ static void save_progress(const Judge *latest, const void *data, size_t size, vo
 static int reduce(const char *path, char *out_path) {
     static Buffer reduced;
     judge.set_hurry = isolate_in_a_hurry;
+    judge.renew = isolate_afresh;
     if (!read_and_judge(path, &reduced))
         return STATUS_BAD_INPUT;
     if (judge.verdict.kind)
@@ -111,14 +113,29 @@ static int trace(const char *path) {
     return run->failure ? STATUS_FINDING : STATUS_CLEAN;
 }
 
-static int print_edges(const char *path) {
-    static Buffer encoded;
-    const char *fault = program_read(&encoded, path);
+static bool read_or_complain(const char *path, Buffer *encoded) {
+    const char *fault = program_read(encoded, path);
     if (fault)
         fprintf(stderr, "%s: %s\n", path, fault);
-    else
-        print_json_line(footprint_json(&encoded, flags.alone, flags.varied));
-    return fault ? STATUS_BAD_INPUT : STATUS_CLEAN;
+    return !fault;
+}
+
+static int print_footprint(const char *path) {
+    static Buffer encoded;
+    if (!read_or_complain(path, &encoded))
+        return STATUS_BAD_INPUT;
+    print_json_line(footprint_json(&encoded, flags.alone));
+    return STATUS_CLEAN;
+}
+
+static int print_edge_shares(char **paths, size_t count) {
+    static Buffer *encoded;
+    encoded = must_have(calloc(count + 1, sizeof *encoded));
+    for (size_t i = 0; i < count; i++)
+        if (!read_or_complain(paths[i], &encoded[i]))
+            return STATUS_BAD_INPUT;
+    print_json_line(edge_shares_json(encoded, count));
+    return STATUS_CLEAN;
 }
 
 static int print_planted_program(void) {
@@ -139,10 +156,11 @@ static int for_each(int (*action)(const char *path), char **paths) {
 }
 
 static bool read_flags(int argc, char **argv) {
-    static const struct option options[] = {
-        {"alone", no_argument, &flags.alone, true},   {"any", no_argument, &flags.any, true},
-        {"varied", no_argument, &flags.varied, true}, {"oracle", no_argument, &flags.oracle, true},
-        {"stable", no_argument, &flags.stable, true}, {0}};
+    static const struct option options[] = {{"alone", no_argument, &flags.alone, true},
+                                            {"any", no_argument, &flags.any, true},
+                                            {"oracle", no_argument, &flags.oracle, true},
+                                            {"stable", no_argument, &flags.stable, true},
+                                            {0}};
     int result;
     do
         result = getopt_long(argc, argv, "", options, NULL);
@@ -160,8 +178,10 @@ int main(int argc, char **argv) {
         return for_each(check, paths);
     if (strcmp(verb, "trace") == 0 && path_count > 0)
         return for_each(trace, paths);
-    if (strcmp(verb, "edges") == 0 && path_count > 0)
-        return for_each(print_edges, paths);
+    if (strcmp(verb, "footprint") == 0 && path_count > 0)
+        return for_each(print_footprint, paths);
+    if (strcmp(verb, "edge-shares") == 0)
+        return print_edge_shares(paths, (size_t)path_count);
     if (strcmp(verb, "reduce") == 0 && path_count == 2)
         return reduce(paths[0], paths[1]);
     if (strcmp(verb, "planted-program") == 0)

@@ -7,8 +7,12 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* An array of [EDGE, SHARE]. With `varied`, the share is that of the programs one step of reduction away
- * which reach the edge too; else it is 0. The array is empty if the program hangs. */
-json_t *footprint_json(const Buffer *encoded, bool with_faults, bool varied);
+/* Each gives an array of [EDGE, SHARE]. */
+
+/* The program's edges, with the share of the programs one step of reduction away that reach each too. The
+ * array is empty if the program hangs. */
+json_t *footprint_json(const Buffer *encoded, bool with_faults);
+/* The edges of many programs, with the share of them that reach each. */
+json_t *edge_shares_json(const Buffer *encoded, size_t count);
 
 #endif

@@ -2,18 +2,20 @@
 
 #include "fuzzers/execute/counters.h"
 #include "fuzzers/execute/scheduler.h"
+#include "fuzzers/program/codec.h"
 #include "fuzzers/triage/child.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 /* Of CPU time, so that a busy machine causes no false alarm. A bounded program takes milliseconds. */
-enum {
-    PATIENT_SECONDS = 10,
-    HURRIED_SECONDS = 1
-};
+#define PATIENT_SECONDS 5.0
+#define HURRIED_SECONDS 0.25
+#define HURRIED_SECONDS_OF_MORE 1.0 /* for threads, a script's bounds, or several runs */
+#define SECONDS_FOR_FREE_RUNS 10.0
 
 /* A program whose threads run freely is run again and again. ThreadSanitizer needs the accesses only to be
  * unordered, while CPython must lose the race. */
@@ -27,12 +29,39 @@ enum {
     CONFIRMATIONS = 3
 };
 
-static bool in_a_hurry;
+typedef struct Side {
+    Executor *execute;
+    unsigned free_runs;
+    bool may_stall_on_one_thread;
+    Child child; /* the pid is 0 unless it waits for another program */
+} Side;
+
+static Executor execute_on_shuffled_oracle;
+
+/* A free-threaded CPython can deadlock with one thread. */
+static Side runtime_side = {execute_on_runtime, FREE_RUNS_ON_RUNTIME, false},
+            oracle_side = {execute_on_shuffled_oracle, FREE_RUNS_ON_ORACLE, true};
+static bool in_a_hurry, has_reused_a_process;
 static Buffer last_log, reply;
 static uint8_t *kept_edges; /* shared with the children, or NULL */
 
+static void dismiss(Side *side) {
+    if (side->child.pid)
+        child_dismiss(&side->child);
+    side->child.pid = 0;
+}
+
+bool isolate_afresh(void) {
+    bool was_needed = has_reused_a_process;
+    has_reused_a_process = false;
+    dismiss(&runtime_side);
+    dismiss(&oracle_side);
+    return was_needed;
+}
+
 void isolate_in_a_hurry(bool hurry) {
     in_a_hurry = hurry;
+    isolate_afresh();
 }
 
 const char *isolated_log(void) {
@@ -41,10 +70,8 @@ const char *isolated_log(void) {
 
 const uint8_t *isolate_keep_edges(void) {
     start_runtime();
-    if (!kept_edges) {
+    if (!kept_edges)
         kept_edges = map_shared(edge_count() + 1);
-        memset(edge_counters(), 0, edge_count());
-    }
     return kept_edges;
 }
 
@@ -70,7 +97,7 @@ void __ubsan_on_report(void) {
 
 static Failure failure_of(ChildEnd end) {
     if (end != CHILD_DIED)
-        return end == CHILD_SUCCEEDED ? FAILURE_NONE : FAILURE_TIMEOUT;
+        return end == CHILD_SUCCEEDED || end == CHILD_WAITING ? FAILURE_NONE : FAILURE_TIMEOUT;
     return strstr(isolated_log(), "ThreadSanitizer: data race") ? FAILURE_RACE
            : strstr(isolated_log(), SCHEDULER_DEADLOCK)         ? FAILURE_INVARIANT
                                                                 : FAILURE_CRASH;
@@ -88,59 +115,88 @@ static void unpack_reply(Run *run) {
     *run = received;
 }
 
-typedef struct Side {
-    Executor *execute;
-    unsigned free_runs;
-    bool may_stall_on_one_thread;
-} Side;
+/* A request is the options and then the program. What the options point to is older than the child. */
+static void send_request(const Child *child, const Program *program, const RunOptions *options) {
+    static Buffer request, encoded;
+    program_encode(program, &encoded);
+    request.size = 0;
+    buffer_bytes(&request, options, sizeof *options);
+    buffer_bytes(&request, encoded.data, encoded.size);
+    child_request(child, &request);
+    has_reused_a_process = true;
+}
 
-static ChildEnd execute_in_child(Side side, unsigned seconds, const Program *program,
-                                 const Resolution *resolution, const RunOptions *options, Run *run) {
+static void run_and_reply(Side *side, double seconds, const Program *program, const Resolution *resolution,
+                          const RunOptions *options, Run *run) {
+    double last_start = CLOCKS_PER_SEC * seconds * FREE_RUNS_PERCENT_OF_TIME / 100;
+    if (kept_edges)
+        memset(edge_counters(), 0, edge_count());
+    do
+        side->execute(program, resolution, options, run);
+    while (run->ran_freely && !run->failure && --side->free_runs && (double)clock() < last_start);
+    hand_over_edges();
+    child_reply(&side->child, run, sizeof *run);
+    child_reply(&side->child, run->trace.data, run->trace.size);
+    child_reply(&side->child, run->checkpoints.data, run->checkpoints.size);
+}
+
+static void serve_requests(Side *side, double seconds, Run *run) {
+    Program *program = program_new();
+    for (Buffer request = {0}; !run->failure;) {
+        RunOptions options;
+        child_await_request(&side->child, &request, seconds);
+        memcpy(&options, request.data, sizeof options);
+        program_decode(program, (uint8_t *)request.data + sizeof options, request.size - sizeof options);
+        run_and_reply(side, seconds, program, program_resolve(program), &options, run);
+    }
+}
+
+static ChildEnd execute_in_child(Side *side, double seconds, const Program *program,
+                                 const Resolution *resolution, RunOptions options, Run *run) {
     static uint32_t *running_site;
-    if (!running_site)
-        running_site = map_shared(sizeof *running_site);
+    options.running_site = running_site = running_site ? running_site : map_shared(sizeof *running_site);
     *running_site = 0;
     if (kept_edges)
         memset(kept_edges, 0, edge_count());
-    Child child = child_start(seconds);
-    if (child.pid == 0) {
-        RunOptions watched = *options;
-        watched.running_site = running_site;
-        clock_t last_start = CLOCKS_PER_SEC / 100 * FREE_RUNS_PERCENT_OF_TIME * seconds;
-        do
-            side.execute(program, resolution, &watched, run);
-        while (run->ran_freely && !run->failure && --side.free_runs && clock() < last_start);
-        hand_over_edges();
-        child_reply(&child, run, sizeof *run);
-        child_reply(&child, run->trace.data, run->trace.size);
-        child_reply(&child, run->checkpoints.data, run->checkpoints.size);
+    bool has_threads = program->schedule->size;
+    if (side->child.pid) {
+        send_request(&side->child, program, &options);
+    } else if ((side->child = child_start(seconds)).pid == 0) {
+        run_and_reply(side, seconds, program, resolution, &options, run);
+        if (in_a_hurry && !has_threads)
+            serve_requests(side, seconds, run);
         _exit(0);
     }
-    bool may_stall = side.may_stall_on_one_thread || program->schedule->size;
-    ChildEnd end = child_finish(&child, may_stall, &reply, &last_log);
+    ChildEnd end =
+        child_finish(&side->child, side->may_stall_on_one_thread || has_threads, &reply, &last_log);
+    side->child.pid = end == CHILD_WAITING ? side->child.pid : 0;
     *run = (Run){.trace = run->trace, .checkpoints = run->checkpoints, .failure = failure_of(end)};
     run->trace.size = run->checkpoints.size = 0;
-    if (end == CHILD_SUCCEEDED)
+    if (!run->failure)
         unpack_reply(run);
     run->failure_site = run->failure ? *running_site : 0;
     return end;
 }
 
+static double first_limit(const Program *program, const RunOptions *options) {
+    if (!in_a_hurry && strcmp(program->schedule->text, "free") == 0)
+        return SECONDS_FOR_FREE_RUNS;
+    return program->schedule->size || options->doublings ? HURRIED_SECONDS_OF_MORE : HURRIED_SECONDS;
+}
+
 /* A run is called a hang only when it has passed a short limit, and then a long one. */
-static void execute_isolated(Side side, const Program *program, const Resolution *resolution,
+static void execute_isolated(Side *side, const Program *program, const Resolution *resolution,
                              const RunOptions *options, Run *run) {
-    bool needs_all_time = !in_a_hurry && strcmp(program->schedule->text, "free") == 0;
-    unsigned seconds = needs_all_time ? PATIENT_SECONDS : HURRIED_SECONDS;
-    if (execute_in_child(side, seconds, program, resolution, options, run) == CHILD_OUT_OF_TIME &&
+    double seconds = first_limit(program, options);
+    if (execute_in_child(side, seconds, program, resolution, *options, run) == CHILD_OUT_OF_TIME &&
         !in_a_hurry)
-        execute_in_child(side, PATIENT_SECONDS, program, resolution, options, run);
+        execute_in_child(side, fmax(seconds, PATIENT_SECONDS), program, resolution, *options, run);
 }
 
 static void execute_on_isolated_runtime(const Program *program, const Resolution *resolution,
                                         const RunOptions *options, Run *run) {
     start_runtime();
-    execute_isolated((Side){execute_on_runtime, FREE_RUNS_ON_RUNTIME, false}, program, resolution, options,
-                     run);
+    execute_isolated(&runtime_side, program, resolution, options, run);
 }
 
 static void execute_on_shuffled_oracle(const Program *program, const Resolution *resolution,
@@ -150,12 +206,10 @@ static void execute_on_shuffled_oracle(const Program *program, const Resolution 
     execute_on_oracle(program, resolution, options, run);
 }
 
-/* A free-threaded CPython can deadlock with one thread. */
 static void execute_on_isolated_oracle(const Program *program, const Resolution *resolution,
                                        const RunOptions *options, Run *run) {
     start_oracle();
-    execute_isolated((Side){execute_on_shuffled_oracle, FREE_RUNS_ON_ORACLE, true}, program, resolution,
-                     options, run);
+    execute_isolated(&oracle_side, program, resolution, options, run);
 }
 
 /* If another setting kills the runtime, nothing is excused. */
@@ -163,7 +217,7 @@ static size_t count_excused_in_child(const Program *program, const Resolution *r
                                      const RunOptions *options, const Run *run,
                                      const Differences *differences) {
     size_t count = 0;
-    Child child = child_start(in_a_hurry ? HURRIED_SECONDS : PATIENT_SECONDS);
+    Child child = child_start(in_a_hurry ? HURRIED_SECONDS_OF_MORE : 2 * PATIENT_SECONDS);
     if (child.pid == 0) {
         count = count_excused(program, resolution, options, run, differences);
         child_reply(&child, &count, sizeof count);

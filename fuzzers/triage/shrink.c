@@ -84,6 +84,9 @@ static bool meets(const void *data, size_t size, const Goal *goal) {
 
 static bool is_kept(const void *data, size_t size, const Goal *goal) {
     bool kept = meets(data, size, goal);
+    /* An earlier candidate may have damaged the process. A hang is too slow to be tried twice. */
+    if (kept && !goal->judge->diagnosis.is_hang && goal->judge->renew && goal->judge->renew())
+        kept = meets(data, size, goal);
     if (kept && goal->progress)
         goal->progress(goal->judge, data, size, goal->progress_context);
     return kept;

@@ -40,10 +40,10 @@ static bool is_empty(int file) {
     return fstat(file, &status) == 0 && status.st_size == 0;
 }
 
-bool child_stalls(pid_t child, int hang_up, int log) {
+bool child_stalls(pid_t child, int line, int log) {
     for (int looks = 0; looks < (is_empty(log) ? LOOKS : LOOKS_WITH_REPORT);
          looks = all_threads_sleep(child) ? looks + 1 : 0)
-        if (poll(&(struct pollfd){.fd = hang_up}, 1, MILLISECONDS_BETWEEN_LOOKS) > 0)
+        if (poll(&(struct pollfd){.fd = line, .events = POLLIN}, 1, MILLISECONDS_BETWEEN_LOOKS) > 0)
             return false;
     return true;
 }

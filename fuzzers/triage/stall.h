@@ -5,9 +5,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Returns false when the child has closed the pipe that `hang_up` reads, as it does by ending. Returns true
+/* Returns false when the child has written to the socket `line`, or closed it by ending. Returns true
  * if it stays asleep on every thread before that. Once it has written to `log` it may be waiting for a
  * sanitizer's symbolizer, and is given a minute. */
-bool child_stalls(pid_t child, int hang_up, int log);
+bool child_stalls(pid_t child, int line, int log);
 
 #endif

@@ -7,7 +7,6 @@ tuning half of the fault benchmark.
 
 import math
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from harness.program import programs
@@ -51,7 +50,7 @@ class Causes:
             if program not in self._weights:
                 self._rarity = self._rarity or self._measure_rarity()
                 target = INVARIANTS if programs.has_faults(program) else DIFF
-                (shares,) = self._checker.edges([program], target, varied=True)
+                shares = self._checker.footprint(program, target)
                 weights = {
                     edge: self._rarity(edge) * (1 - kept) ** _POWER_OF_NEED for edge, kept in shares.items()
                 }
@@ -60,9 +59,9 @@ class Causes:
             return self._weights[program]
 
     def _measure_rarity(self) -> Callable[[int], float]:
-        reached = self._checker.edges(self._seeds(), DIFF)
-        counts = Counter(edge for edges in reached for edge in edges)
-        return lambda edge: math.log((len(reached) + 1) / (counts[edge] + 1))
+        seeds = self._seeds()
+        shares = self._checker.edge_shares(seeds)
+        return lambda edge: math.log((len(seeds) + 1) / (shares.get(edge, 0) * len(seeds) + 1))
 
 
 def _is_told_by_edges(reduction: Reduction) -> bool:

@@ -92,15 +92,20 @@ class Checker:
                 else []
             )
 
-    def edges(self, batch: Sequence[bytes], target: str, *, varied: bool = False) -> list[dict[int, float]]:
-        """The runtime's edges that each program reaches. fuzzers/triage/footprint.h explains their values."""
-        if not batch:
-            return []
+    def footprint(self, program: bytes, target: str) -> dict[int, float]:
+        """The runtime's edges that it reaches, with the share of its slightly smaller variants that do."""
+        return self._edges("footprint", [program], target)
+
+    def edge_shares(self, batch: Sequence[bytes]) -> dict[int, float]:
+        """The runtime's edges that any of the programs reaches, with the share of them that do."""
+        return self._edges("edge-shares", batch, DIFF)
+
+    def _edges(self, verb: str, batch: Sequence[bytes], target: str) -> dict[int, float]:
         with programs.as_files(*batch) as paths:
-            ended = self._run(["edges", *(["--varied"] if varied else []), *paths], target)
+            ended = self._run([verb, *paths], target)
         if ended.status != 0:
             raise UserError(f"objfuzz-check failed: {ended.complaint}")
-        return [dict(json.loads(line)) for line in ended.stdout.splitlines()]
+        return dict(json.loads(ended.stdout))
 
     def reduce(self, program: bytes, target: str, seconds: float | None = None) -> Reduction | None:
         """The smallest failure in the program that there is time to find."""
