@@ -48,12 +48,21 @@ def wait_until(condition):
 
 
 def workers_of(campaign):
-    """With AFL++, its fork servers and their children too."""
+    """With their fork servers, and the children of those."""
     found = []
     for path in Path("/proc").glob("[0-9]*/environ"):
         with contextlib.suppress(OSError):
             if b"OBJFUZZ_STATS=" + bytes(campaign) in path.read_bytes():
                 found.append(int(path.parent.name))
+    return found
+
+
+def engines_of(campaign):
+    """The first process of each worker."""
+    found = []
+    for pid in workers_of(campaign):
+        with contextlib.suppress(ProcessLookupError):
+            found += [pid] * (os.getpgid(pid) == pid)
     return found
 
 
@@ -123,7 +132,7 @@ def running(built, tmp_path):
     command = [ROOT / "objfuzz", "fuzz", "--time", "1h", "--jobs", "2", "--no-seeds", "--json"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, process_group=0) as process:
         try:
-            wait_until(lambda: len(list(campaign.glob("corpus/*"))) > 20 and len(workers_of(campaign)) == 2)
+            wait_until(lambda: len(list(campaign.glob("corpus/*"))) > 20 and len(engines_of(campaign)) == 2)
             yield process, campaign
         finally:
             process.kill()
@@ -180,9 +189,9 @@ def test_same_command_goes_on_after_kill_9(running, objfuzz):
 
 def test_killed_worker_is_replaced(running):
     _, campaign = running
-    victim = workers_of(campaign)[0]
+    victim = engines_of(campaign)[0]
     os.kill(victim, signal.SIGKILL)
-    wait_until(lambda: len(set(workers_of(campaign)) - {victim}) == 2)
+    wait_until(lambda: len(set(engines_of(campaign)) - {victim}) == 2)
     assert victim not in workers_of(campaign)
 
 

@@ -21,10 +21,13 @@ from test_campaigns import (
 
 from harness import ROOT
 from harness.campaign.corpus import Corpus, digest
+from harness.campaign.deaths import deaths, quick_key
 from harness.campaign.engines import worker_kinds
 from harness.campaign.folder import Campaign
 from harness.program import programs
 from harness.program.lower import lower_source
+from harness.subjects.runtime.checker import Checker
+from harness.subjects.runtime.subject import RuntimeSubject
 
 
 def queue_of(campaign):
@@ -176,21 +179,44 @@ def test_libfuzzer_saves_its_totals_when_stopped(tool, tmp_path):
     assert worker.returncode == 0 and programs_run(stats) >= len(names(corpus))
 
 
-def test_successor_keeps_only_what_its_predecessor_did_not_reach(tool, tmp_path):
-    def entries_kept(name):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "seed").write_bytes(lower_source(b"r0 = [1]", "seed.py"))
-        command = [tool("fuzz-diff"), "-seed=1", "-runs=100", "-print_funcs=0", name]
-        subprocess.run(
-            command, cwd=tmp_path, env={"OBJFUZZ_REACHED": "reached"}, capture_output=True, check=True
-        )
-        return len(names(tmp_path / name))
+def run_planted(kind, folder, batch):
+    """Gives the totals of a worker as a campaign starts it, on a runtime whose `print` has the fault."""
+    for name in ("new", "inbox"):
+        (folder / name).mkdir()
+    for program in batch:
+        (folder / "new" / digest(program)).write_bytes(program)
+    target = RuntimeSubject().fuzz_target("libfuzzer", sanitized=True)
+    settings = {"WORK": ".", "INBOX": "inbox", "STATS": "stats.json", "PLANT": kind}
+    environment = {f"OBJFUZZ_{name}": value for name, value in settings.items()}
+    environment |= {**target.environment, "ASAN_OPTIONS": "symbolize=0"}
+    command = [*target.command, "-seed=1", "-runs=0", "-prefer_small=0", "new"]
+    subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
+    return json.loads((folder / "stats.json").read_text())
 
-    assert entries_kept("first") > 10
-    reached = (tmp_path / "reached").read_bytes()
-    assert any(reached)
-    (tmp_path / "reached").write_bytes(b"\1" * len(reached))
-    assert entries_kept("second") == 1
+
+@pytest.mark.parametrize("kind", ["crash", "leak"])
+def test_libfuzzer_outlives_each_script_that_ends_its_runner(kind, tmp_path):
+    killers = {lower_source(b"print(%d)" % number, "seed.py") for number in range(12)}
+    others = [lower_source(b"len([%d])" % number, "seed.py") for number in range(100)]
+    assert run_planted(kind, tmp_path, [*killers, *others])["programs"] >= len(others)
+    left = deaths(tmp_path)
+    assert {path.read_bytes() for path in left} == killers
+    (key,) = {quick_key(log.read_text()) for log in left.values()}
+    assert key.startswith("leak" if kind == "leak" else "heap-use-after-free")
+
+
+def test_worker_steers_round_what_keeps_ending_it_and_says_so(tool, tmp_path):
+    (tmp_path / "samples").mkdir()
+    subprocess.run([tool("objfuzz-generate"), "1", "600", tmp_path / "samples"], check=True)
+    samples = [path.read_bytes() for path in sorted(tmp_path.glob("samples/*"))]
+    printing = Checker().program_for_planted_fault()
+    header_size = len(programs.EMPTY) + 3
+    killers = [printing + sample[header_size:] for sample in samples[:100]]
+    cuts = run_planted("crash", tmp_path, [*killers, *samples[100:]])["cuts"]
+    skipped = sum(count for cut, count in cuts.items() if cut.startswith("skipped"))
+    died = len(deaths(tmp_path))
+    assert "skipped: programs with `print` keep ending the worker" in cuts
+    assert 5 < died < 50 and 100 <= died + skipped < 150
 
 
 def test_afl_is_given_no_setting_that_it_calls_mistyped(start):

@@ -178,10 +178,11 @@ static size_t hand_over(Bytes program, uint8_t *out) {
     return program.size;
 }
 
-/* libFuzzer hands a dull result straight back to be mutated again, and a fresh program would be better. Its
- * size tells it well enough. */
+/* A parent that comes again takes no second place. libFuzzer also hands a dull result straight back to be
+ * mutated again, and a fresh program would be better. Their sizes tell them well enough. */
 static void note_parent(Batch *batch, Bytes parent) {
-    if (!parent.size || (batch->taken && parent.size == batch->programs[batch->taken - 1].size))
+    if (!parent.size || parent.size == batch->parents[(batch->parents_seen - 1) % BATCH_PARENTS].size ||
+        (batch->taken && parent.size == batch->programs[batch->taken - 1].size))
         return;
     Buffer *oldest = &batch->parents[batch->parents_seen++ % BATCH_PARENTS];
     oldest->size = 0;

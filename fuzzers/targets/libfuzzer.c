@@ -1,22 +1,35 @@
-/* libFuzzer's entry points, for whichever target is linked in. */
+/* libFuzzer's entry points, for whichever target is linked in.
+ *
+ * In a campaign, a runner executes the inputs. The mutator then has it run a batch, and gives libFuzzer only
+ * a program that reached something new. Elsewhere inputs run in this process, which a finding ends. */
 #include "fuzzers/execute/counters.h"
-#include "fuzzers/program/memory.h"
-#include "fuzzers/targets/inherited.h"
+#include "fuzzers/generate/random.h"
+#include "fuzzers/targets/runner.h"
 #include "fuzzers/targets/settings.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/target.h"
 #include "fuzzers/targets/worker.h"
+#include "fuzzers/triage/child.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8_t features[FEATURE_COUNT];
 
-static uint8_t seen_features[FEATURE_COUNT], *seen_edges, *inherited;
-static bool loading = true;
+/* Each has the features and then the edges, and is shared with the runners. */
+static uint8_t *seen, *news;
+static RunnerBatch *batch; /* or NULL */
+static bool is_offer_run;  /* the mutator's last result, whose outcome the batch has */
 static FILE *redundant;
 static volatile sig_atomic_t stopping;
+
+#ifdef WORKER_BREEDS
+#define HAS_ITS_OWN_RUNNER true
+#else
+#define HAS_ITS_OWN_RUNNER false
+#endif
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -33,8 +46,10 @@ static void prepend_default_flags(int *argc, char ***argv) {
     static Buffer words;
     buffer_bytes(&words, *argv, sizeof(char *));
     buffer_bytes(&words, defaults, sizeof defaults);
+    if (batch) /* It would hand a dull result back as the parent of whole batches. */
+        buffer_bytes(&words, &(char *){"-mutate_depth=1"}, sizeof(char *));
     buffer_bytes(&words, *argv + 1, sizeof(char *) * (size_t)*argc); /* with the closing NULL */
-    *argc += sizeof defaults / sizeof defaults[0];
+    *argc = (int)(words.size / sizeof(char *)) - 1;
     *argv = (char **)(void *)words.data;
 }
 
@@ -43,32 +58,46 @@ static void stop_soon(int number) {
     stopping = true;
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    prepend_default_flags(argc, argv);
-    seen_edges = must_have(calloc(edge_count() + 1, 1));
-    inherited = inherit_coverage(FEATURE_COUNT + edge_count());
-    const char *redundant_path = getenv("OBJFUZZ_REDUNDANT");
-    redundant = redundant_path ? fopen(redundant_path, "wbe") : NULL;
+static void start(void) {
     worker_start(features);
+}
+
+/* libFuzzer looks each counter that is set up in a table of megabytes, and a program sets thousands. So it is
+ * shown only the new ones. It ignores the coverage of its first, empty input. */
+static Outcome run(const uint8_t *data, size_t size) {
+    Outcome outcome = OUTCOME_REFUSED;
+    if (worker_run(data, size) && size) {
+        bool has_new_features = keep_unseen(features, seen, FEATURE_COUNT);
+        if (!keep_unseen(edge_counters(), seen + FEATURE_COUNT, edge_count()) && !has_new_features)
+            return OUTCOME_REDUNDANT;
+        memcpy(news, features, FEATURE_COUNT);
+        memcpy(news + FEATURE_COUNT, edge_counters(), edge_count());
+        outcome = OUTCOME_NEW;
+    }
+    memset(features, 0, FEATURE_COUNT);
+    memset(edge_counters(), 0, edge_count());
+    return outcome;
+}
+
+static void finish(void) {
+    if (batch)
+        runner_stop();
+    else
+        statistics_save();
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    const char *folder = getenv("OBJFUZZ_WORK"), *redundant_path = getenv("OBJFUZZ_REDUNDANT");
+    seen = map_shared(FEATURE_COUNT + edge_count());
+    news = map_shared(FEATURE_COUNT + edge_count());
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = stop_soon, .sa_flags = SA_RESTART}, NULL);
-    return atexit(statistics_save);
-}
-
-static void discard_coverage(void) {
-    memset(features, 0, sizeof features);
-    if (edge_count())
-        memset(edge_counters(), 0, edge_count());
-}
-
-/* libFuzzer looks each counter that is set up in a table of megabytes, and a program sets thousands. */
-static bool show_only_new_coverage(void) {
-    bool has_new_features = keep_unseen(features, seen_features, FEATURE_COUNT);
-    bool has_new_edges = keep_unseen(edge_counters(), seen_edges, edge_count());
-    if (has_new_features)
-        keep_uninherited(features, inherited, FEATURE_COUNT, loading);
-    if (has_new_edges)
-        keep_uninherited(edge_counters(), inherited + FEATURE_COUNT, edge_count(), loading);
-    return has_new_features || has_new_edges;
+    if (folder && !HAS_ITS_OWN_RUNNER)
+        batch = runner_start(folder, start, run);
+    else
+        start();
+    prepend_default_flags(argc, argv);
+    redundant = redundant_path ? fopen(redundant_path, "wbe") : NULL;
+    return atexit(finish);
 }
 
 /* `merge` deletes only the entries that it finds here, each after its size. So a failed write loses nothing.
@@ -81,35 +110,65 @@ static void note_redundant(const uint8_t *data, size_t size) {
     }
 }
 
+static Outcome outcome_of(const uint8_t *data, size_t size) {
+    if (!batch)
+        return run(data, size);
+    if (!is_offer_run) {
+        batch->next = batch->inputs;
+        batch->end = batch->next + 1;
+        batch->next->size = size < RUNNER_LONGEST_INPUT ? size : RUNNER_LONGEST_INPUT;
+        memcpy(batch->next->bytes, data, batch->next->size);
+        runner_advance();
+    }
+    is_offer_run = false;
+    return batch->outcome;
+}
+
+/* libFuzzer would take `exit` for a crash. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (stopping)
-        worker_exit();
-    if (!worker_run(data, size))
-        discard_coverage();
-    else if (size && !show_only_new_coverage()) /* libFuzzer ignores the coverage of its first, empty input */
+    if (stopping) {
+        if (!batch)
+            worker_exit();
+        runner_stop();
+        _exit(0);
+    }
+    Outcome outcome = outcome_of(data, size);
+    if (outcome == OUTCOME_NEW) {
+        memcpy(features, news, FEATURE_COUNT);
+        memcpy(edge_counters(), news + FEATURE_COUNT, edge_count());
+    } else if (outcome == OUTCOME_REDUNDANT) {
         note_redundant(data, size);
+    }
     return 0;
 }
 
 #ifdef WORKER_BREEDS
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
-    loading = false;
     return worker_offer(data, size, max_size);
 }
 #else
-static Mutator *mutator(void) {
-    static Mutator *made;
-    return made ? made : (made = mutator_from_environment(!fuzz_target.sides.oracle));
-}
-
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
-    loading = false;
-    return mutator_mutate(mutator(), data, size, max_size, seed);
+    return LLVMFuzzerCustomCrossOver(data, size, NULL, 0, data, max_size, seed);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size,
                                  uint8_t *out, size_t max_size, unsigned seed) {
-    loading = false;
-    return mutator_cross(mutator(), a, a_size, b, b_size, out, max_size, seed);
+    static Mutator *mutator;
+    mutator = mutator ? mutator : mutator_from_environment(!fuzz_target.sides.oracle);
+    if (!batch)
+        return mutator_cross(mutator, a, a_size, b, b_size, out, max_size, seed);
+    if (batch->next == batch->end) {
+        Random random = {seed};
+        max_size = max_size < RUNNER_LONGEST_INPUT ? max_size : RUNNER_LONGEST_INPUT;
+        batch->next = batch->end = batch->inputs;
+        for (; batch->end < batch->inputs + RUNNER_BATCH; batch->end++)
+            batch->end->size = mutator_cross(mutator, a, a_size, b, b_size, batch->end->bytes, max_size,
+                                             random_bits(&random));
+    }
+    runner_advance();
+    is_offer_run = true;
+    const RunnerInput *last = batch->next - 1;
+    memcpy(out, last->bytes, last->size);
+    return last->size;
 }
 #endif

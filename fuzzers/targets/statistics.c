@@ -57,6 +57,12 @@ void statistics_hit(const char *key) {
     tally(totals.hits, key);
 }
 
+void statistics_skip(const char *trait) {
+    char key[128];
+    snprintf(key, sizeof key, "skipped: programs with `%s` keep ending the worker", trait);
+    tally(totals.cuts, key);
+}
+
 bool statistics_add(const Verdict *verdict) {
     totals.programs++;
     totals.wasted_ops += verdict->runtime.wasted_ops;

@@ -11,6 +11,8 @@ void statistics_resume(void);
 bool statistics_add(const Verdict *verdict);
 /* Counts a mismatch by its quick key. */
 void statistics_hit(const char *key);
+/* Counts a program that was not run, by the trait that was held against it. */
+void statistics_skip(const char *trait);
 void statistics_save(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "fuzzers/execute/counters.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/targets/statistics.h"
+#include "fuzzers/targets/steering.h"
 #include "fuzzers/targets/target.h"
 #include "fuzzers/triage/plant.h"
 #include "fuzzers/triage/sampler.h"
@@ -19,7 +20,11 @@
 
 enum {
     MOST_GROWTH_MB = 512,
-    SECONDS_TO_HANG = 5 /* of CPU time */
+    MOST_MEMORY_MB = 2048,
+    /* A tick is a quarter of a CPU-second. Each hang halves the limit, since more are likely to follow. */
+    MICROSECONDS_A_TICK = 250000,
+    TICKS_TO_HANG = 20,
+    MOST_HALVINGS = 2
 };
 
 extern bool sanitizer_has_reported; /* in sanitizers.c */
@@ -30,7 +35,8 @@ static Sides sides;
 static Verdict verdict;
 static Diagnosis diagnosis;
 static const char *threads_mode;
-static volatile sig_atomic_t is_running, seconds_running, has_hung;
+static bool is_replaying;
+static volatile sig_atomic_t is_running, ticks_running, has_hung;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): ASan calls this before it reports. */
 void __asan_on_error(void);
@@ -45,8 +51,7 @@ static const char *quick_key(void) {
     return buffer_string(diagnosis.site && !sides.other_version ? &diagnosis.signature : &diagnosis.symptom);
 }
 
-/* Another version differs on most programs. A difference that would only be counted is not worth more runs.
- */
+/* A frequent difference that would only be counted is not worth dozens of further runs. */
 static size_t count_excused_if_due(const Program *checked, const Resolution *resolution,
                                    const RunOptions *run_options, const Run *run,
                                    const Differences *differences) {
@@ -64,18 +69,30 @@ static size_t count_excused_if_due(const Program *checked, const Resolution *res
     return count;
 }
 
-static void abort_if_hung(int number) {
-    static const char complaint[] = "objfuzz: timeout\n";
-    has_hung = is_running && ++seconds_running > SECONDS_TO_HANG;
-    if (has_hung) {
-        (void)!write(STDERR_FILENO, complaint, sizeof complaint - 1);
+static long peak_megabytes(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss >> 10;
+}
+
+static void abort_if_over_a_limit(int number) {
+    if (!is_running)
+        return;
+    unsigned hangs = steering_hang_count();
+    has_hung = ++ticks_running > TICKS_TO_HANG >> (hangs < MOST_HALVINGS ? hangs : MOST_HALVINGS);
+    if (has_hung)
+        steering_note_hang();
+    if (has_hung || peak_megabytes() > MOST_MEMORY_MB) {
+        const char *complaint = has_hung ? WORKER_TIMEOUT : "objfuzz: out-of-memory\n";
+        (void)!write(STDERR_FILENO, complaint, strlen(complaint));
         abort();
     }
 }
 
 void worker_watch_for_hangs(void) {
-    sigaction(SIGPROF, &(struct sigaction){.sa_handler = abort_if_hung, .sa_flags = SA_RESTART}, NULL);
-    struct timeval period = {.tv_sec = 1};
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = abort_if_over_a_limit, .sa_flags = SA_RESTART},
+              NULL);
+    struct timeval period = {.tv_usec = MICROSECONDS_A_TICK};
     setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = period, .it_value = period}, NULL);
 }
 
@@ -85,14 +102,17 @@ bool worker_has_hung(void) {
 
 void worker_start(uint8_t *features) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sampler_start();
+    steering_start();
     sides = fuzz_target.sides;
     sides.other_version = getenv("OBJFUZZ_OTHER_VERSION") != NULL;
+    sides.count_excused = count_excused_if_due;
     if (sides.other_version) {
-        sides.count_excused = count_excused_if_due;
         sides.confirmations = 0;
         sampler_ration(getenv("OBJFUZZ_STATE"), getenv("OBJFUZZ_INBOX"));
     }
     threads_mode = getenv("OBJFUZZ_THREADS");
+    is_replaying = getenv("OBJFUZZ_REDUNDANT") != NULL;
     program = program_new();
     options = default_run_options(sides.oracle != NULL);
     options.check_interval = fuzz_target.check_interval;
@@ -138,17 +158,12 @@ void worker_exit(void) {
     _exit(0);
 }
 
-/* CPython keeps the objects of a program that could not be torn down. Only a campaign, which asks for
- * statistics, replaces a worker: libFuzzer's merge would take its exit for success, and drop the entries not
- * yet run. */
+/* CPython keeps the objects of a program that could not be torn down. Only a campaign, which gives a folder,
+ * replaces a process: libFuzzer's merge would take its exit for success, and drop the entries not yet run. */
 static bool is_bloated(void) {
     static long first_mb;
-    struct rusage usage;
-    if (!getenv("OBJFUZZ_STATS") || getrusage(RUSAGE_SELF, &usage) != 0)
-        return false;
-    long peak_mb = usage.ru_maxrss >> 10;
-    first_mb = first_mb ? first_mb : peak_mb;
-    return peak_mb - first_mb > MOST_GROWTH_MB;
+    first_mb = first_mb ? first_mb : peak_megabytes();
+    return getenv("OBJFUZZ_WORK") && peak_megabytes() - first_mb > MOST_GROWTH_MB;
 }
 
 bool worker_run(const uint8_t *data, size_t size) {
@@ -156,17 +171,26 @@ bool worker_run(const uint8_t *data, size_t size) {
     /* A corpus may serve several modes, but triage checks a program in the one that it names. */
     if (threads_mode && program->body->child && strcmp(program->schedule->text, threads_mode) != 0)
         return false;
-    seconds_running = 0;
+    /* Someone wrote a script for a reason, and a replay of the corpus must leave nothing out. */
+    const char *trait = steering_objection(program, program->from_script || is_replaying);
+    if (trait) {
+        statistics_skip(trait);
+        return false;
+    }
+    ticks_running = 0;
     is_running = true;
     clear_foreign_counters();
     crosscheck(program, &sides, &options, &verdict);
-    if (sanitizer_has_reported)
+    if (sanitizer_has_reported) {
+        statistics_save();
         abort();
+    }
     show_foreign_counters();
     is_running = false;
     bool saved = statistics_add(&verdict);
     if (verdict.kind)
         report(data, size);
+    steering_note_survival();
     if (saved && is_bloated())
         worker_exit();
     /* The offspring of a program whose comparison stopped would all stop at the same place. */

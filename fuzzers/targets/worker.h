@@ -4,9 +4,12 @@
 
 #include "fuzzers/execute/execute.h"
 
+#define WORKER_TIMEOUT "objfuzz: timeout\n" /* in the log of a process that has hung */
+
 /* Starts the target. Runs will set flags among the FEATURE_COUNT features. */
 void worker_start(uint8_t *features);
-/* Aborts the process when one input has taken some seconds of CPU time. A forked child must ask again. */
+/* Aborts the process when one input has taken some seconds of CPU time, or gigabytes. A forked child must ask
+ * again. */
 void worker_watch_for_hangs(void);
 bool worker_has_hung(void);
 /* Aborts on a finding, but for a mismatch that has an inbox to go to. Returns whether the input may join the

@@ -7,7 +7,6 @@
 #include "fuzzers/triage/sampler.h"
 
 #include "fuzzers/program/file.h"
-#include "fuzzers/program/memory.h"
 #include "fuzzers/program/text.h"
 #include "fuzzers/triage/child.h"
 #include "fuzzers/triage/shrink.h"
@@ -17,7 +16,7 @@
 #include <sanitizer/common_interface_defs.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,37 +26,50 @@
 enum {
     SECONDS_TO_REDUCE = 2,
     LONGEST_WAIT_SECONDS = 300,
-    MOST_WAITING = 4 /* rationed mismatches in the inbox */
+    MOST_WAITING = 4, /* rationed mismatches in the inbox */
+    MOST_KEYS = 1 << 13,
+    LONGEST_KEY = 1000
 };
 
 typedef struct Key {
-    char *text;
+    uint64_t hash;
     double seconds;           /* spent on reducing mismatches that came with it */
     uint64_t examined;        /* how many mismatches ended with it */
     const struct Key *led_to; /* the last time, or NULL */
-    struct Key *next;
+    char text[LONGEST_KEY];
 } Key;
 
-static Key *keys;
-static unsigned sampled_keys;
+/* It outlasts each process of the worker, or every crash would make all keys new. */
+static struct {
+    double started;
+    unsigned count, sampled;
+    Key keys[MOST_KEYS];
+} * known;
+
 static const char *shared_folder, *shared_inbox; /* if rationed */
 
-static Key *key_named(const char *text) {
-    Key **link = &keys;
-    while (*link && strcmp((*link)->text, text) != 0)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = must_have(calloc(1, sizeof(Key)));
-        (*link)->text = must_have(strdup(text));
-    }
-    return *link;
+static double wall_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static double cpu_seconds(int who) {
-    struct rusage usage = {0};
-    getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+void sampler_start(void) {
+    known = map_shared(sizeof *known);
+    known->started = wall_seconds();
+}
+
+/* When the table is full, each new key takes the place of the last. */
+static Key *key_named(const char *text) {
+    uint64_t hash = hash_bytes(text, strlen(text));
+    for (unsigned i = 0; i < known->count; i++)
+        if (known->keys[i].hash == hash)
+            return &known->keys[i];
+    known->count += known->count < MOST_KEYS;
+    Key *key = &known->keys[known->count - 1];
+    *key = (Key){.hash = hash};
+    snprintf(key->text, sizeof key->text, "%s", text);
+    return key;
 }
 
 void sampler_ration(const char *folder, const char *inbox) {
@@ -74,12 +86,6 @@ static const char *shared_file(const char *key) {
     return buffer_string(&path);
 }
 
-static double wall_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void remember(const Key *key, double started) {
     file_write_whole(shared_file(key->text), key->led_to->text, strlen(key->led_to->text));
     struct timespec due = {.tv_sec = (time_t)(started + (wall_seconds() - started) / SHARE_OF_TIME) + 1};
@@ -93,7 +99,7 @@ static void recall(Key *key) {
     if (file && getdelim(&text, &(size_t){0}, '\0', file) > 0) {
         key->led_to = key_named(text);
         key->seconds = SECONDS_TO_REDUCE;
-        sampled_keys++;
+        known->sampled++;
     }
     free(text);
     if (file)
@@ -122,7 +128,8 @@ bool sampler_is_due(const char *quick_key) {
     Key *key = key_named(quick_key);
     if (shared_folder && !key->led_to)
         recall(key);
-    bool is_due = !key->seconds || key->seconds * sampled_keys < SHARE_OF_TIME * cpu_seconds(RUSAGE_SELF);
+    bool is_due =
+        !key->seconds || key->seconds * known->sampled < SHARE_OF_TIME * (wall_seconds() - known->started);
     return is_due && !(shared_folder && (is_ration_spent() || is_triage_behind()));
 }
 
@@ -168,15 +175,14 @@ static void leave_in_inbox(const char *inbox, const char *key, const void *data,
 static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool can_fork, const char *inbox) {
     static Buffer record;
     record.size = 0;
-    double wall_started = wall_seconds();
+    double started = wall_seconds();
     if (can_fork) {
-        double started = cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN);
         Child child = child_start(SECONDS_TO_REDUCE);
         if (child.pid == 0)
             reduce_in_child(&child, sides, encoded);
         child_finish(&child, true, &record, NULL);
-        sampled_keys += !key->seconds;
-        key->seconds += cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN) - started;
+        known->sampled += !key->seconds;
+        key->seconds += wall_seconds() - started;
     }
     size_t key_size = strlen(buffer_string(&record)) + 1;
     if (record.size <= key_size) {
@@ -192,7 +198,7 @@ static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool ca
         if (!result->examined && access(shared_file(result->text), F_OK) == 0)
             result->examined = 2;
         file_write_whole(shared_file(result->text), result->text, strlen(result->text));
-        remember(key, wall_started);
+        remember(key, started);
     }
     /* The first, second, fourth and so on. */
     result->examined++;

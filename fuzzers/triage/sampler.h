@@ -4,6 +4,8 @@
 
 #include "fuzzers/compare/crosscheck.h"
 
+/* Call it before the first fork. */
+void sampler_start(void);
 /* Another version differs in hundreds of harmless ways, which must not take the time of the search for
  * crashes. So all workers together then keep to one share, even for new keys, and remember in this folder
  * what they have examined. */

@@ -8,7 +8,7 @@ from harness.subjects.crash import read_crash
 
 LOG = "log"
 _OF_LIBFUZZER = re.compile(r"(crash|leak|timeout|oom)-[0-9a-f]{40}")
-_OF_AFL = re.compile(r"(crash|timeout)-[0-9a-f]{16}")
+_OF_A_CHILD = re.compile(r"(crash|timeout)-[0-9a-f]{16}")
 _OWN_REPORT = re.compile(r"^objfuzz: (.*)|ERROR: libFuzzer: (timeout|out-of-memory)", re.MULTILINE)
 
 
@@ -16,7 +16,7 @@ def deaths(folder: Path) -> dict[Path, Path]:
     """Each input with its log. One of libFuzzer's that does not match its name was only half written."""
     found = {}
     for path in folder.iterdir():
-        if _OF_AFL.fullmatch(path.name):
+        if _OF_A_CHILD.fullmatch(path.name):
             found[path] = path.with_suffix(".log")
         elif _OF_LIBFUZZER.fullmatch(path.name) and path.name.endswith(digest(path.read_bytes())):
             found[path] = folder / LOG

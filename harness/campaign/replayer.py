@@ -8,10 +8,9 @@ from concurrent.futures import Executor, Future
 from pathlib import Path
 
 from harness.campaign.companions import NewEntries
-from harness.campaign.corpus import LONGEST_PROGRAM, digest
-from harness.campaign.deaths import deaths, quick_key
+from harness.campaign.corpus import digest
 from harness.campaign.engines.libfuzzer import LibFuzzer
-from harness.campaign.worker import Surroundings
+from harness.campaign.worker import Surroundings, WorkFolder
 from harness.system import processes
 from harness.system.errors import UserError
 
@@ -20,29 +19,21 @@ _SECONDS_BETWEEN_BATCHES = 3  # Starting the target costs as much as a hundred e
 
 def replay_entries(engine: LibFuzzer, surroundings: Surroundings, names: Collection[str]) -> set[str]:
     """Gives the entries that ran to their end and reached nothing that a smaller one had not."""
-    corpus, redundant = surroundings.corpus, set[str]()
-    entries = {name: program for name in sorted(names) if (program := corpus.read(name))}
-    waiting = sorted(entries, key=lambda name: len(entries[name]))
-    while waiting:
-        with tempfile.TemporaryDirectory(prefix="objfuzz-") as name:
-            folder = Path(name)
-            launch = engine.prepare_replay(folder, corpus.folder, waiting)
-            own = {"OBJFUZZ_WORK": name, "OBJFUZZ_REDUNDANT": f"{name}/redundant"}
-            settings = {**surroundings.environment, **own, **launch.environment}
-            ended = processes.run(launch.command, settings, cwd=launch.cwd)
-            redundant |= _read_redundant(folder / "redundant")
-            if ended.status == 0:
-                break
-            artifact = next(iter(deaths(folder)), None)
-            program = artifact.read_bytes() if artifact else None
-            last = next((one for one in waiting if entries[one][:LONGEST_PROGRAM] == program), None)
-            if not artifact or not last:
-                raise UserError(f"could not replay the corpus: {ended.complaint}")
-        kind = artifact.name.partition("-")[0]
-        surroundings.inbox.submit(kind, entries[last], quick_key(ended.stderr), ended.stderr)
-        corpus.hold(entries[last])
-        waiting = waiting[waiting.index(last) + 1 :]
-    return redundant
+    corpus = surroundings.corpus
+    whole = [name for name in sorted(names) if corpus.read(name)]
+    if not whole:
+        return set()
+    with tempfile.TemporaryDirectory(prefix="objfuzz-") as name:
+        folder = Path(name)
+        launch = engine.prepare_replay(folder, corpus.folder, whole)
+        own = {"OBJFUZZ_WORK": name, "OBJFUZZ_REDUNDANT": f"{name}/redundant"}
+        ended = processes.run(
+            launch.command, {**surroundings.environment, **own, **launch.environment}, cwd=launch.cwd
+        )
+        WorkFolder(folder, corpus, surroundings.inbox).collect_deaths()
+        if ended.status != 0:
+            raise UserError(f"could not replay the corpus: {ended.complaint}")
+        return _read_redundant(folder / "redundant")
 
 
 def _read_redundant(path: Path) -> set[str]:

@@ -6,7 +6,7 @@ import re
 import shutil
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,12 +56,16 @@ class WorkFolder:
             with contextlib.suppress(FileNotFoundError):  # afl-fuzz is writing it again, trimmed.
                 if path.name.startswith("id:") and (queued := path.read_bytes()).startswith(MAGIC):
                     self.known |= {path.name, self._corpus.add(queued)}
+        self.collect_deaths()
+
+    def collect_deaths(self) -> None:
         for artifact, log in deaths(self.path).items():
             program, report = artifact.read_bytes(), read_log(log)
             self._inbox.submit(artifact.name.partition("-")[0], program, key := quick_key(report), report)
             self._corpus.hold(program)
             self.deaths[key] += 1
             artifact.unlink()
+            artifact.with_suffix(".log").unlink(missing_ok=True)
 
     def totals(self) -> Totals:
         stats = self.path / _STATS
@@ -86,7 +90,6 @@ class Worker:
         surroundings: Surroundings,
         names: Sequence[str],
         seed: int,
-        settings: Mapping[str, str] = {},
     ) -> None:
         path.mkdir()
         self.engine = engine
@@ -97,7 +100,7 @@ class Worker:
             launch = engine.prepare(path, surroundings.corpus.folder, names, seed)
             own = {"WORK": path.absolute(), "STATS": path.absolute() / _STATS, "SEED": seed}
             environment = {f"OBJFUZZ_{name}": str(value) for name, value in own.items()}
-            environment |= {**surroundings.environment, **settings, **launch.environment}
+            environment |= {**surroundings.environment, **launch.environment}
             self.process = self._cleanup.enter_context(
                 processes.started(launch.command, environment, output=log, cwd=launch.cwd)
             )

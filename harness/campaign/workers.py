@@ -22,9 +22,8 @@ _FAILURES_IN_A_ROW = 5
 _SECONDS_BETWEEN_EXCHANGES = 1
 _SEED_STRIDE = 1_000_003  # so that campaigns with neighbouring seeds share no worker's seed
 _LOADED_PER_SECOND = 150  # of the run, which is about a tenth of what a worker can do
-_LOADED_AT_LEAST, _LOADED_AT_MOST, _LOADED_AFTER_A_CRASH = 1000, 6000, 64
+_LOADED_AT_LEAST, _LOADED_AT_MOST = 1000, 6000
 _PROGRAMS_PER_ENTRY = 5
-_REACHED = ".reached"
 
 
 class Workers:
@@ -49,9 +48,7 @@ class Workers:
     def start(self, engines: Sequence[Engine]) -> None:
         """A worker for each."""
         for index, engine in enumerate(engines):
-            path = self._campaign.work / f"{self._surroundings.inbox.path.name}-{index}"
-            path.with_suffix(_REACHED).unlink(missing_ok=True)  # Another build numbers its edges otherwise.
-            self._spawn(engine, path, self.most_loaded)
+            self._spawn(engine, self._campaign.work / f"{self._surroundings.inbox.path.name}-{index}")
 
     def tend(self) -> None:
         for worker in [worker for worker in self._running if worker.has_ended]:
@@ -64,16 +61,13 @@ class Workers:
         stop(self._running)
         for worker in list(self._running):
             self._reap(worker)
-            worker.folder.path.with_suffix(_REACHED).unlink(missing_ok=True)
 
     def totals(self) -> Totals:
         return sum((worker.folder.totals() for worker in self._running), self._ended)
 
-    def _spawn(self, engine: Engine, path: Path, entries: int) -> None:
-        """With the coverage that its predecessors reached, it keeps only what is new to all of them."""
-        names = self._corpus.sample(entries, random.Random(self._next_seed))
-        settings = {"OBJFUZZ_REACHED": str(path.absolute().with_suffix(_REACHED))}
-        worker = Worker(engine, path, self._surroundings, names, self._next_seed, settings)
+    def _spawn(self, engine: Engine, path: Path) -> None:
+        names = self._corpus.sample(self.most_loaded, random.Random(self._next_seed))
+        worker = Worker(engine, path, self._surroundings, names, self._next_seed)
         worker.folder.known |= set(names)
         self._running.append(worker)
         self._next_seed += _SEED_STRIDE
@@ -86,14 +80,9 @@ class Workers:
         self._failures = self._failures + 1 if has_failed else 0
         if self._failures >= _FAILURES_IN_A_ROW:
             raise UserError(f"the workers keep failing: {worker.complaint}")
-        entries = self.most_loaded
-        if worker.engine.reloads_after_a_crash and worker.folder.deaths:
-            # After a frequent crash, it would do little but load.
-            share = worker.folder.totals().programs // _PROGRAMS_PER_ENTRY
-            entries = min(entries, max(share, _LOADED_AFTER_A_CRASH))
         self._replacements += not worker.folder.deaths
         self._reap(worker)
-        self._spawn(worker.engine, worker.folder.path, entries)
+        self._spawn(worker.engine, worker.folder.path)
 
     def _exchange(self) -> None:
         for worker in self._running:

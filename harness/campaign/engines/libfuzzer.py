@@ -16,8 +16,6 @@ _LIMITS = [f"-max_len={LONGEST_PROGRAM}", "-timeout=60", "-rss_limit_mb=2048", "
 
 
 class LibFuzzer(Engine):
-    reloads_after_a_crash = True
-
     def prepare(self, folder: Path, corpus: Path, names: Sequence[str], seed: int) -> Launch:
         (folder / NEW_ENTRIES).mkdir(exist_ok=True)
         (folder / "corpus").symlink_to(corpus.absolute())

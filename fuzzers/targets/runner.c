@@ -1,0 +1,116 @@
+#include "fuzzers/targets/runner.h"
+
+#include "fuzzers/program/file.h"
+#include "fuzzers/program/text.h"
+#include "fuzzers/targets/statistics.h"
+#include "fuzzers/targets/worker.h"
+#include "fuzzers/triage/child.h"
+
+#include <errno.h>
+#include <sanitizer/common_interface_defs.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    SECONDS_ASLEEP = 50 /* of wall time for one input, which is less than the engine waits */
+};
+
+static struct {
+    RunnerBatch batch;
+    bool is_awaited;            /* the engine waits for an answer */
+    bool is_stopped;            /* it has hung up */
+    const RunnerInput *running; /* or NULL */
+} * shared;
+
+static int line; /* a socket between the engine and whichever runner is alive */
+static pid_t server;
+
+static void abort_for_sleeping(int number) {
+    (void)!write(STDERR_FILENO, WORKER_TIMEOUT, sizeof WORKER_TIMEOUT - 1);
+    abort();
+}
+
+/* It takes up the batch where its predecessor died. */
+static _Noreturn void run_batches(Outcome (*run)(const uint8_t *data, size_t size)) {
+    RunnerBatch *batch = &shared->batch;
+    statistics_resume();
+    __sanitizer_set_death_callback(statistics_save);
+    worker_watch_for_hangs();
+    signal(SIGALRM, abort_for_sleeping);
+    while (shared->is_awaited || await_byte(line)) {
+        shared->is_awaited = true;
+        for (batch->outcome = OUTCOME_REFUSED; batch->next < batch->end && batch->outcome != OUTCOME_NEW;) {
+            const RunnerInput *input = shared->running = batch->next++;
+            alarm(SECONDS_ASLEEP);
+            batch->outcome = run(input->bytes, input->size);
+            shared->running = NULL;
+        }
+        alarm(0);
+        shared->is_awaited = false;
+        send_byte(line);
+    }
+    shared->is_stopped = true;
+    worker_exit();
+}
+
+/* The input comes last, as the sign that the pair is whole. */
+static void hand_over_death(const char *folder, const RunnerInput *input, Buffer *log) {
+    static Buffer path;
+    path.size = 0;
+    buffer_printf(&path, "%s/%s-%016llx", folder,
+                  strstr(buffer_string(log), WORKER_TIMEOUT) ? "timeout" : "crash",
+                  (unsigned long long)hash_bytes(input->bytes, input->size));
+    size_t stem = path.size;
+    buffer_text(&path, ".log");
+    file_write_whole(buffer_string(&path), log->data, log->size);
+    path.size = stem;
+    file_write_whole(buffer_string(&path), input->bytes, input->size);
+}
+
+static _Noreturn void serve(const char *folder, Outcome (*run)(const uint8_t *data, size_t size)) {
+    static Buffer reply, log;
+    while (!shared->is_stopped) {
+        shared->running = NULL;
+        Child runner = child_start(0);
+        if (runner.pid == 0)
+            run_batches(run);
+        if (child_finish(&runner, false, &reply, &log) == CHILD_SUCCEEDED)
+            continue;
+        if (!shared->running) {
+            fputs(buffer_string(&log), stderr);
+            _exit(EXIT_FAILURE);
+        }
+        hand_over_death(folder, shared->running, &log);
+    }
+    _exit(0);
+}
+
+RunnerBatch *runner_start(const char *folder, void (*start)(void),
+                          Outcome (*run)(const uint8_t *data, size_t size)) {
+    shared = map_shared(sizeof *shared);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    server = fork_with_line(&line);
+    if (server == 0) {
+        start();
+        serve(folder, run);
+    }
+    return &shared->batch;
+}
+
+/* If the server has ended, it has said why. */
+void runner_advance(void) {
+    send_byte(line);
+    if (!await_byte(line))
+        _exit(EXIT_FAILURE);
+}
+
+void runner_stop(void) {
+    close(line);
+    while (waitpid(server, NULL, 0) < 0 && errno == EINTR) {
+    }
+}

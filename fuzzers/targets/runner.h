@@ -1,0 +1,42 @@
+/* Runs a worker's inputs in another process, so that the engine and its corpus outlive a crash.
+ *
+ * A server sets the target up once and never runs a program. It forks the runner, and another whenever an
+ * input ends one. That input and its log go to the worker's folder, as `KIND-HEX` and `KIND-HEX.log`. */
+#ifndef OBJFUZZ_RUNNER_H
+#define OBJFUZZ_RUNNER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    RUNNER_BATCH = 64, /* Waking a process costs too much to do it for each input. */
+    RUNNER_LONGEST_INPUT = 4096
+};
+
+typedef enum Outcome {
+    OUTCOME_REFUSED, /* it may not join the corpus */
+    OUTCOME_REDUNDANT,
+    OUTCOME_NEW
+} Outcome;
+
+typedef struct RunnerInput {
+    size_t size;
+    uint8_t bytes[RUNNER_LONGEST_INPUT];
+} RunnerInput;
+
+/* All the processes share it. */
+typedef struct RunnerBatch {
+    RunnerInput *next, *end; /* those that have not run yet */
+    Outcome outcome;         /* of the one before `next` */
+    RunnerInput inputs[RUNNER_BATCH];
+} RunnerBatch;
+
+/* Call it before the engine has threads or handlers. The server calls `start`, and the runners `run`. */
+RunnerBatch *runner_start(const char *folder, void (*start)(void),
+                          Outcome (*run)(const uint8_t *data, size_t size));
+/* Runs the batch until an input is new, or none is left. */
+void runner_advance(void);
+/* Waits until the statistics are saved. */
+void runner_stop(void);
+
+#endif

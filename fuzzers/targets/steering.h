@@ -1,0 +1,22 @@
+/* Steers a worker round the programs that keep ending its processes.
+ *
+ * A trait is an op with its word or operator, such as a call of `popitem`. For each trait, the worker counts
+ * how many programs had it, and how many of those died. That gives the time which such a program can be
+ * expected to cost. One that costs k times the usual is run only once in k times, so it keeps its usual share
+ * of the time. */
+#ifndef OBJFUZZ_STEERING_H
+#define OBJFUZZ_STEERING_H
+
+#include "fuzzers/program/program.h"
+
+/* Call it before the first fork, so that what is counted outlasts each process. */
+void steering_start(void);
+/* Returns NULL if the program is to run, else the name of its costliest trait. A program that runs counts as
+ * a death unless `steering_note_survival` follows. */
+const char *steering_objection(const Program *program, bool must_run);
+void steering_note_survival(void);
+/* A signal handler may call these. */
+void steering_note_hang(void);
+unsigned steering_hang_count(void);
+
+#endif
