@@ -8,6 +8,7 @@
 
 enum {
     ROUND_MICROSECONDS = 15000,
+    SHORT_MICROSECONDS = 400,
     RIVALS = 16, /* from which the entry with the least time is picked */
     CALLS_A_BOUT = 32,
     MOST_REPAIRS = 16,
@@ -23,10 +24,23 @@ static Draft draft = {.random = &chance};
 static Entry *target;
 static uint64_t target_since;
 
-uint64_t cpu_microseconds(void) {
+static uint64_t microseconds_of(clockid_t clock) {
     struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    clock_gettime(clock, &time);
     return (uint64_t)time.tv_sec * 1000000 + (uint64_t)time.tv_nsec / 1000;
+}
+
+/* Reading the CPU clock takes a system call. So a short span, in which the process can hardly have waited, is
+ * taken from the real one. Only runners call this, since a fork starts the CPU clock again. */
+uint64_t cpu_microseconds(void) {
+    static uint64_t read_at, reading, latest;
+    uint64_t now = microseconds_of(CLOCK_MONOTONIC);
+    if (now - read_at >= SHORT_MICROSECONDS) {
+        reading = microseconds_of(CLOCK_THREAD_CPUTIME_ID);
+        read_at = now;
+    }
+    /* It never goes back. */
+    return latest = reading + now - read_at > latest ? reading + now - read_at : latest;
 }
 
 void charge_target(uint64_t microseconds) {

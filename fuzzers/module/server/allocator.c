@@ -12,7 +12,8 @@ enum {
     LARGEST_BLOCK = 2 << 20,
     GRANULE = 64 << 10, /* no page is larger */
     SLOT_SIZE = LARGEST_BLOCK + GRANULE,
-    SLOT_COUNT = 256,
+    SLOT_COUNT = 24,
+    FRESH_BYTE = 0xCD, /* as the debug allocator has it */
     ALIGNMENT = 16,
     YOUNG_BLOCKS = 256
 };
@@ -22,8 +23,9 @@ Allocator allocator;
 static bool is_in_run;
 static PyMemAllocatorEx originals[2];
 
-/* A block ends where its slot's unmapped tail starts. Slots are taken in turn, so a freed one stays unmapped.
- */
+/* A block ends where its slot's forbidden tail starts. Slots are taken in turn, so a freed one stays
+ * forbidden for a while. It keeps its pages, since faulting them in again would cost more than most programs
+ * do. */
 static struct {
     char *start;
     uint32_t sizes[SLOT_COUNT], next;
@@ -55,30 +57,25 @@ static char *end_of_slot(size_t slot) {
     return slots.start + slot * SLOT_SIZE + LARGEST_BLOCK;
 }
 
-/* Zeroed, or NULL if the block is to be an ordinary one. */
-static void *take_slot(size_t size) {
+/* NULL if the block is to be an ordinary one. */
+static void *take_slot(size_t size, int filling) {
     if (size < SMALLEST_GUARDED || !slots.start || !is_in_run)
         return NULL;
     for (size_t tries = 0; tries < SLOT_COUNT; tries++) {
         size_t slot = slots.next++ % SLOT_COUNT, span = rounded_up(size, GRANULE);
         if (!slots.sizes[slot] && mprotect(end_of_slot(slot) - span, span, PROT_READ | PROT_WRITE) == 0) {
             slots.sizes[slot] = (uint32_t)size;
-            return end_of_slot(slot) - rounded_up(size, ALIGNMENT);
+            return memset(end_of_slot(slot) - rounded_up(size, ALIGNMENT), filling, size);
         }
     }
     return NULL;
-}
-
-static void *map_nothing(void *place, size_t size) {
-    return mmap(place, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0),
-                -1, 0);
 }
 
 static void release_slot(size_t slot) {
     if (!slots.sizes[slot])
         Py_FatalError("a block was freed twice");
     size_t span = rounded_up(slots.sizes[slot], GRANULE);
-    map_nothing(end_of_slot(slot) - span, span);
+    mprotect(end_of_slot(slot) - span, span, PROT_NONE);
     slots.sizes[slot] = 0;
 }
 
@@ -109,7 +106,7 @@ static void *hooked_malloc(void *context, size_t size) {
     const PyMemAllocatorEx *original = context;
     if (!is_granted(size))
         return NULL;
-    void *block = take_slot(size);
+    void *block = take_slot(size, FRESH_BYTE);
     return counted(block ? block : original->malloc(original->ctx, size));
 }
 
@@ -117,7 +114,7 @@ static void *hooked_calloc(void *context, size_t count, size_t size) {
     const PyMemAllocatorEx *original = context;
     if (!is_granted(count * size)) /* CPython has checked for overflow. */
         return NULL;
-    void *block = take_slot(count * size);
+    void *block = take_slot(count * size, 0);
     return counted(block ? block : original->calloc(original->ctx, count, size));
 }
 
@@ -135,7 +132,7 @@ static void hooked_free(void *context, void *block) {
 static void *resize_ordinary(const PyMemAllocatorEx *original, void *block, size_t size) {
     note_release(block);
     void *resized = original->realloc(original->ctx, block, size),
-         *guarded = resized ? take_slot(size) : NULL;
+         *guarded = resized ? take_slot(size, FRESH_BYTE) : NULL;
     if (guarded) {
         memcpy(guarded, resized, size);
         original->free(original->ctx, resized);
@@ -160,7 +157,8 @@ static void *hooked_realloc(void *context, void *block, size_t size) {
 void allocator_install(bool guards_large_blocks) {
     static const PyMemAllocatorDomain domains[] = {PYMEM_DOMAIN_MEM, PYMEM_DOMAIN_OBJ};
     if (guards_large_blocks) {
-        void *start = map_nothing(NULL, (size_t)SLOT_SIZE * SLOT_COUNT);
+        void *start = mmap(NULL, (size_t)SLOT_SIZE * SLOT_COUNT, PROT_NONE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         slots.start = must_have(start == MAP_FAILED ? NULL : start);
     }
     for (size_t i = 0; i < 2; i++) {
