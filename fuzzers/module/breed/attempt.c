@@ -10,6 +10,7 @@
 
 enum {
     MOST_OPERATIONS_IN_EXAMPLE = 5,
+    TEXTS_TOLD_APART = 6, /* since a text often chooses a mode */
     BOUT_MICROSECONDS = 5000,
     SLOW_MICROSECONDS = 1500,
     DRIFT_PERCENT = 2 /* of the examples that show nothing new, which are kept all the same */
@@ -128,13 +129,13 @@ bool attempt(Draft *draft, uint64_t way) {
 
 /* ---- Learning ---- */
 
-static uint64_t name_hash(const Symbol *name) {
+uint64_t hook_name_hash(const Symbol *name) {
     return *name->text == 'f' && name->size > 1 && name->text[1] <= '9' ? 0
                                                                         : hash_bytes(name->text, name->size);
 }
 
 static uint64_t hook_of(const Visit *visit) {
-    return name_hash(visit->function->symbol) + hash_bytes(visit->asked, strlen(visit->asked));
+    return hook_name_hash(visit->function->symbol) + hash_bytes(visit->asked, strlen(visit->asked));
 }
 
 static bool has_new_edges(void) {
@@ -171,14 +172,16 @@ void publish_features(void) {
 /* Tells an empty container from a full one, and a spy from its like. */
 static uint64_t kind_of_value(const Draft *draft, const Node *value, int depth) {
     if (value->op == OP_KEYWORD)
-        return mix(name_hash(value->symbol), kind_of_value(draft, value->child, depth));
+        return mix(hash_bytes(value->symbol->text, value->symbol->size),
+                   kind_of_value(draft, value->child, depth));
     const Node *binding = value->op == OP_GLOBAL ? draft_binding(draft, value->symbol) : NULL;
     value = binding && binding->op == OP_ASSIGN ? binding->child : value;
     uint64_t kind = genre_of(draft, value);
     if (value->op == OP_LIST && value->child && depth)
         return mix(kind, kind_of_value(draft, value->child, depth - 1));
     if (value->op == OP_STR || value->op == OP_BYTES)
-        return kind << 1 | !value->symbol->size;
+        return mix(kind << 1 | !value->symbol->size,
+                   depth ? hash_bytes(value->symbol->text, value->symbol->size) % TEXTS_TOLD_APART : 0);
     return kind << 1 | !value->child;
 }
 
@@ -193,7 +196,7 @@ static bool has_new_arguments(const Draft *draft, const Node *statement, const E
     return is_new(feature(FEATURE_ARGUMENT, entry, position)) || is_any_new;
 }
 
-static uint64_t arguments_of(const Draft *draft, const Node *statement) {
+uint64_t kinds_of_arguments(const Draft *draft, const Node *statement) {
     Action action = action_of(statement);
     if (action.kind == ENTRY_SET)
         return kind_of_value(draft, statement->child, 0);
@@ -203,26 +206,36 @@ static uint64_t arguments_of(const Draft *draft, const Node *statement) {
     return kinds;
 }
 
+/* A plain function has no name that matters, but the keyword that it is given under has. */
+static uint64_t role_of(const Node *function, const Node *call) {
+    for (const Node *argument = call->child; argument; argument = argument->next)
+        if (argument->op == OP_KEYWORD && argument->child->op == OP_GLOBAL &&
+            argument->child->symbol == function->symbol)
+            return hash_bytes(argument->symbol->text, argument->symbol->size);
+    return hook_name_hash(function->symbol);
+}
+
 /* Returns 0, or a tag for the hook that was entered in a new place. */
-static uint64_t new_hook(Entry *entry, uint64_t arguments, bool *is_for_engine) {
-    uint64_t tag = 0;
-    uint64_t context = 0;
+static uint64_t new_hook(Entry *entry, const Node *call, uint64_t arguments, bool *is_for_engine) {
+    uint64_t tag = 0, first_tag = 0, context = 0;
     for (const Visit *visit = seen.visits; visit < seen.visits + seen.visit_count; visit++) {
         if (visit->step != seen.step_count - 1)
             continue;
-        if (is_new(feature(FEATURE_HOOK, entry, name_hash(visit->function->symbol)))) {
+        uint64_t role = role_of(visit->function, call);
+        if (is_new(feature(FEATURE_HOOK, entry, role))) {
             entry->hooks++;
+            first_tag = mix(role, 1);
             *is_for_engine = true;
         }
         /* The hook before it tells one place in the callee from another. */
-        uint64_t place = mix(hook_of(visit), context + seen.steps[visit->step].has_raised);
+        uint64_t place = mix(hook_of(visit) + role, context + seen.steps[visit->step].has_raised);
         bool has_raised = seen.steps[visit->step].has_raised;
         if (is_new(feature(FEATURE_HOOK_PLACE, entry, mix(place, has_raised ? 0 : arguments))) ||
             random_percent(chance, has_raised ? 1 : 2 * DRIFT_PERCENT))
-            tag = has_raised && entry->successes ? 1 : mix(name_hash(visit->function->symbol), 1);
-        context = name_hash(visit->function->symbol) << 1;
+            tag = has_raised && entry->successes ? 1 : mix(role, 1);
+        context = hook_name_hash(visit->function->symbol) << 1;
     }
-    return tag;
+    return first_tag ? first_tag : tag;
 }
 
 /* Returns how many of the subject's operations the program has, or 0 if one before the last failed. */
@@ -271,7 +284,8 @@ static void learn(Draft *draft) {
         return;
     learn_signature(entry, action_of(statement).node, step);
     bool is_novel = is_new(feature(FEATURE_OUTCOME, entry, step->outcome)) || is_for_engine;
-    uint64_t arguments = arguments_of(draft, statement), hook = new_hook(entry, arguments, &is_for_engine);
+    uint64_t arguments = kinds_of_arguments(draft, statement),
+             hook = new_hook(entry, action_of(statement).node, arguments, &is_for_engine);
     if (hook) {
         shelf_put(&entry->hooked, &encoded, hook, chance);
         is_novel |= random_percent(chance, entry->successes ? 10 : 60);

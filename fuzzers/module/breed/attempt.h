@@ -43,6 +43,15 @@ void attempt_allocations(Draft *draft);
 /* Sets the engine's features for the last attempt. */
 void publish_features(void);
 
+/* All of a program's plain functions have the same. */
+uint64_t hook_name_hash(const Symbol *name);
+uint64_t kinds_of_arguments(const Draft *draft, const Node *statement);
+
+/* ---- simplify.c ---- */
+
+/* Replaces one example by a shorter one that does the same, if it finds one. It overwrites the draft. */
+void simplify_example(Draft *draft, Shelf *shelf);
+
 /* ---- makers.c ---- */
 
 /* After a run whose last statement succeeded. It may run the draft again. */

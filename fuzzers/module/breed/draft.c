@@ -1,6 +1,7 @@
 #include "fuzzers/module/server/catalogue.h"
 
 #include "fuzzers/module/breed/draft.h"
+#include "fuzzers/program/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -134,17 +135,25 @@ void draft_copy(Draft *draft, const Program *original) {
         draft_emit(draft, splice(draft, original, &(Renaming){.count = 0}));
 }
 
-static Program *taken_from(const Shelf *shelf, Random *random) {
+static Program *taken_at(const Shelf *shelf, uint32_t position) {
     static Program *example;
     example = example ? example : program_new();
-    return shelf_take(shelf, example, random) ? example : NULL;
+    return shelf_take(shelf, position, example) ? example : NULL;
 }
 
-bool draft_take(Draft *draft, const Shelf *shelf) {
-    const Program *example = taken_from(shelf, draft->random);
+static Program *taken_from(const Shelf *shelf, Random *random) {
+    return shelf->count ? taken_at(shelf, random_below(random, shelf->count)) : NULL;
+}
+
+bool draft_take_at(Draft *draft, const Shelf *shelf, uint32_t position) {
+    const Program *example = taken_at(shelf, position);
     if (example)
         draft_copy(draft, example);
     return example;
+}
+
+bool draft_take(Draft *draft, const Shelf *shelf) {
+    return shelf->count && draft_take_at(draft, shelf, random_below(draft->random, shelf->count));
 }
 
 const Symbol *draft_instance(Draft *draft, const Type *type) {
@@ -176,6 +185,13 @@ static void prune(Node **link, const Symbol *given) {
 void draft_prune(Draft *draft) {
     prune(&draft->program->body->child, NULL);
     draft->at = list_end(&draft->program->body->child);
+}
+
+void draft_drop_earlier_call(Draft *draft) {
+    Node **link = draft_link(
+        draft, random_below(draft->random, (unsigned)node_list_length(draft->program->body->child)));
+    if (*link && (*link)->next && action_of(*link).receiver)
+        list_remove(link);
 }
 
 /* ---- Calls ---- */
@@ -250,7 +266,11 @@ Node *draft_guess(Draft *draft, const Entry *entry, const Symbol *receiver) {
 }
 
 Node *draft_recall(Draft *draft, const Entry *entry, const Symbol *receiver) {
-    Program *example = taken_from(&entry->working, draft->random);
+    return draft_recall_from(draft, &entry->working, entry, receiver);
+}
+
+Node *draft_recall_from(Draft *draft, const Shelf *shelf, const Entry *entry, const Symbol *receiver) {
+    Program *example = taken_from(shelf, draft->random);
     const Node *old = example ? action_of(last_child(example->body)).receiver : NULL;
     if (!old || !receiver)
         return draft_guess(draft, entry, receiver);
@@ -342,7 +362,16 @@ static bool holds_value(const Node *parent, const Node *child) {
     }
 }
 
+/* Another argument would only make it fail, before the subject is reached. */
+static bool is_conversion(const Node *node) {
+    return node->op == OP_CALL && node->child->op == OP_BUILTIN &&
+           list_has("chr,float,complex,range,bytes,bytearray,memoryview,io.BytesIO,io.StringIO",
+                    node->child->symbol->text);
+}
+
 static void search(Search *state, Node *parent) {
+    if (!state->suits && parent != (*state->statement)->child && is_conversion(parent))
+        return;
     for (Node **link = &parent->child; *link; link = &(*link)->next) {
         if (holds_value(parent, *link) && (*link)->op != OP_LOCAL &&
             (!state->suits || state->suits(state->draft, *link)) &&

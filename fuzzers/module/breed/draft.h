@@ -5,7 +5,8 @@
 #include "fuzzers/module/breed/statements.h"
 
 enum {
-    LARGE = 20000 /* elements. A repro may raise this number. */
+    MEDIUM = 40,  /* elements, which is more than a type keeps in itself or in spare room */
+    LARGE = 20000 /* so that they have pages of their own. A repro may raise this number. */
 };
 
 /* What a value is, as far as its expression tells. */
@@ -47,6 +48,7 @@ void draft_follow(Draft *draft, const Draft *leader);
 /* Starts from a copy, with new statements going to its end. */
 void draft_copy(Draft *draft, const Program *original);
 bool draft_take(Draft *draft, const Shelf *shelf);
+bool draft_take_at(Draft *draft, const Shelf *shelf, uint32_t position);
 
 const Symbol *draft_symbol(Draft *draft, const char *text);
 Node *draft_path(Draft *draft, const char *path);
@@ -68,6 +70,8 @@ Node **draft_last(Draft *draft);
 Node *draft_binding(const Draft *draft, const Symbol *name);
 /* Drops the statements that the last one does not depend on. */
 void draft_prune(Draft *draft);
+/* Drops one statement at random, if it calls a method and is not the last. */
+void draft_drop_earlier_call(Draft *draft);
 
 /* Emits what makes an instance, and returns its global. NULL if no way is known. */
 const Symbol *draft_instance(Draft *draft, const Type *type);
@@ -75,6 +79,7 @@ const Symbol *draft_instance(Draft *draft, const Type *type);
  * arguments are guessed, or those of an example that worked. */
 Node *draft_guess(Draft *draft, const Entry *entry, const Symbol *receiver);
 Node *draft_recall(Draft *draft, const Entry *entry, const Symbol *receiver);
+Node *draft_recall_from(Draft *draft, const Shelf *shelf, const Entry *entry, const Symbol *receiver);
 unsigned draft_argument_count(Draft *draft, const Entry *entry);
 /* To the last statement, if it may take another. */
 void draft_add_argument(Draft *draft, const Entry *entry);
@@ -120,8 +125,8 @@ const char *class_of_display(const Node *value);
 bool is_container(const Draft *draft, const Node *value);
 bool is_mutable(const Draft *draft, const Node *value);
 bool can_grow(const Draft *draft, const Node *value);
-/* Makes a value that `can_grow` large enough for its memory to have pages of its own. */
-void draft_enlarge(Draft *draft, Place place);
+/* Repeats a value that `can_grow`, or replaces a number. */
+void draft_enlarge(Draft *draft, Place place, int size);
 /* Small ints and literals are never freed. This puts objects that can be in the place of some of them. */
 void draft_freshen(Draft *draft);
 

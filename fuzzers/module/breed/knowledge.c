@@ -193,10 +193,18 @@ void shelf_put(Shelf *shelf, const Buffer *encoded, uint64_t tag, Random *random
     shelf->count = count < SHELF_SIZE ? count + 1 : SHELF_SIZE;
 }
 
-bool shelf_take(const Shelf *shelf, Program *program, Random *random) {
-    if (!shelf->count)
+void shelf_shorten(Shelf *shelf, uint32_t position, const Buffer *encoded) {
+    struct Example *example = &shelf->examples[position];
+    if (encoded->size < example->size && example->offset + encoded->size <= sizeof knowledge->bytes) {
+        memcpy(knowledge->bytes + example->offset, encoded->data, encoded->size);
+        example->size = (uint16_t)encoded->size;
+    }
+}
+
+bool shelf_take(const Shelf *shelf, uint32_t position, Program *program) {
+    if (position >= shelf->count)
         return false;
-    struct Example example = shelf->examples[random_below(random, shelf->count) % SHELF_SIZE];
+    struct Example example = shelf->examples[position % SHELF_SIZE];
     if ((size_t)example.offset + example.size > sizeof knowledge->bytes)
         return false;
     program_decode(program, knowledge->bytes + example.offset, example.size);

@@ -142,7 +142,8 @@ bool is_avoided(const Entry *entry, uint64_t way, Random *random);
 
 /* A full shelf gives up an example of its commonest tag, so that it stays varied. */
 void shelf_put(Shelf *shelf, const Buffer *encoded, uint64_t tag, Random *random);
-/* Decodes one at random. Returns false if there is none. */
-bool shelf_take(const Shelf *shelf, Program *program, Random *random);
+void shelf_shorten(Shelf *shelf, uint32_t position, const Buffer *encoded);
+/* Decodes one. Returns false if there is none. */
+bool shelf_take(const Shelf *shelf, uint32_t position, Program *program);
 
 #endif

@@ -155,8 +155,9 @@ void change_sources(Draft *base) {
             emit_row(&variant, &drop, source);
         else if (random_percent(variant.random, 40))
             draft_filling(&variant, type, source);
-        if (random_percent(variant.random, 15))
-            draft_enlarge(&variant, draft_place(&variant, draft_link(&variant, 0), can_grow));
+        if (random_percent(variant.random, 25))
+            draft_enlarge(&variant, draft_place(&variant, draft_link(&variant, 0), can_grow),
+                          random_percent(variant.random, 50) ? MEDIUM : LARGE);
         draft_aftermath(&variant, receiver, base->near);
         attempt(&variant, WAY_SOURCE);
     }

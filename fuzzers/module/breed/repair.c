@@ -122,12 +122,12 @@ static Node *wanted_value(Draft *draft) {
                     : draft_value(draft, GENRE_ANY);
 }
 
-/* NULL if the message quotes no name. */
-static const Symbol *quoted_name(Draft *draft) {
+/* One of those that `next` finds in the message, or NULL. */
+static const Symbol *any_of(Draft *draft, size_t (*next)(const char **, const char **)) {
     const Symbol *chosen = NULL;
     const char *at = seen.complaint, *name;
     unsigned count = 0;
-    for (size_t size; (size = next_quoted_name(&at, &name));)
+    for (size_t size; (size = next(&at, &name));)
         if (!random_below(draft->random, ++count))
             chosen = program_symbol(draft->program, name, size);
     return chosen;
@@ -149,7 +149,7 @@ static void repair_type(Draft *draft) {
         return;
     draft->at = place.statement;
     bool misses_attribute = strstr(seen.complaint, "attribute") || strstr(seen.complaint, " method");
-    if (misses_attribute && quoted_name(draft) && random_percent(draft->random, 85))
+    if (misses_attribute && any_of(draft, next_quoted_name) && random_percent(draft->random, 85))
         supply_attributes(draft, place);
     else
         place_set(place, wanted_value(draft));
@@ -166,7 +166,9 @@ static void repair_value(Draft *draft, const Entry *entry) {
         return;
     }
     draft->at = place.statement;
-    const Symbol *word = choice < 4 && (*place.link)->op == OP_STR ? quoted_name(draft) : NULL;
+    const Symbol *word = choice < 5 && (*place.link)->op == OP_STR
+                             ? any_of(draft, choice % 2 ? next_word : next_quoted_name)
+                             : NULL;
     place_set(place, word ? node_named(draft->program, OP_STR, word, NULL)
                           : draft_value(draft, choice == 9 ? GENRE_RESULT : genre_of(draft, *place.link)));
 }
@@ -201,7 +203,8 @@ bool draft_repair(Draft *draft) {
     if (is_about_unknown_keyword(seen.complaint))
         return accept_keywords(draft, draft->program->body);
     bool is_call = call->op != OP_ATTR && last->entry->kind != ENTRY_USE;
-    const Symbol *keyword = is_call && strstr(seen.complaint, "required keyword") ? quoted_name(draft) : NULL;
+    const Symbol *keyword =
+        is_call && strstr(seen.complaint, "required keyword") ? any_of(draft, next_quoted_name) : NULL;
     draft->at = draft_last(draft);
     if (keyword)
         *list_end(&call->child) =

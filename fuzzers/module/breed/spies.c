@@ -240,7 +240,7 @@ Node *draft_probe(Draft *draft, Place place, const Symbol *spared) {
     add_hooks(draft, class, value, NULL);
     list_insert(place.link, instance_of(draft, class, base ? value : NULL));
     draft_emit(draft, class);
-    if (random_percent(draft->random, 35)) {
+    if (random_percent(draft->random, 45)) {
         replace_neighbours(draft, &(*place.link)->next, class, base);
         replace_in_other_statements(draft, &class->next, class, base);
     }

@@ -9,7 +9,7 @@ enum {
     TRIES_FOR_MUTATOR = 60,
     MOST_EMPTIED = 5,
     MOST_ENLARGED = 5,
-    FRESH_VARIANTS = 5
+    FRESH_VARIANTS = 4
 };
 
 typedef struct Target {
@@ -250,13 +250,15 @@ void press_disturbance(Draft *base) {
         growable++;
     unsigned enlarged = growable < MOST_ENLARGED ? growable : MOST_ENLARGED;
     unsigned start = growable ? random_below(base->random, growable) : 0;
-    for (unsigned i = 0; i < enlarged + FRESH_VARIANTS && !is_bout_over(); i++) {
+    for (unsigned i = 0; i < 2 * enlarged + FRESH_VARIANTS && !is_bout_over(); i++) {
         draft_copy(&variant, base->program);
         Victim used = victim_among(&variant, &variables, MOST_STEPS, true);
         if (i < FRESH_VARIANTS)
             draft_freshen(&variant);
         else
-            draft_enlarge(&variant, draft_place_at(&variant, (start + i) % growable, can_grow));
+            draft_enlarge(&variant,
+                          draft_place_at(&variant, (start + (i - FRESH_VARIANTS) / 2) % growable, can_grow),
+                          i % 2 ? MEDIUM : LARGE);
         draft_aftermath(&variant, used.name, used.type);
         attempt(&variant, WAY_PRESS);
     }
@@ -277,8 +279,7 @@ void sweep(Draft *base) {
             (visit->step + 1u < seen.step_count && random_percent(base->random, 70)))
             visit = &seen.visits[seen.visit_count - 1 - i];
         const Symbol *name = visit->function->symbol;
-        targets[i] = (Target){0, visit->step, visit->arrival,
-                              *name->text == 'f' ? 0 : hash_bytes(name->text, name->size)};
+        targets[i] = (Target){0, visit->step, visit->arrival, hook_name_hash(name)};
         find_definition(base->program->body, visit->function, &targets[i].function, UINT32_MAX);
     }
     draft_follow(&variant, base);

@@ -86,14 +86,6 @@ static void repeat_last(void) {
     list_insert(draft_last(&draft), again);
 }
 
-/* An example keeps the calls that its parent had, whether it needs them or not. */
-static void drop_earlier_call(void) {
-    Node **link =
-        draft_link(&draft, random_below(&chance, (unsigned)node_list_length(draft.program->body->child)));
-    if (*link && (*link)->next && action_of(*link).receiver)
-        list_remove(link);
-}
-
 static void mutate(const Entry *entry) {
     unsigned choice = random_below(&chance, 100);
     const Node *receiver = action_of(*draft_last(&draft)).receiver;
@@ -113,10 +105,21 @@ static void mutate(const Entry *entry) {
     }
 }
 
+/* An example is often put on another receiver, or all of them would come to share one. */
+static bool draft_from(const Entry *entry, const Shelf *shelf) {
+    if (!shelf->count || entry->kind == ENTRY_FUNCTION || random_percent(&chance, 70))
+        return draft_take(&draft, shelf);
+    draft_clear(&draft);
+    const Symbol *receiver = draft_instance(&draft, type_at(entry->type));
+    if (receiver)
+        draft_emit(&draft, draft_recall_from(&draft, shelf, entry, receiver));
+    return receiver || draft_take(&draft, shelf);
+}
+
 static bool draft_example(const Entry *entry, unsigned percent_hooked, unsigned percent_failing) {
-    return (random_percent(&chance, percent_hooked) && draft_take(&draft, &entry->hooked)) ||
-           (random_percent(&chance, percent_failing) && draft_take(&draft, &entry->failing)) ||
-           draft_take(&draft, &entry->working) || draft_take(&draft, &entry->failing);
+    return (random_percent(&chance, percent_hooked) && draft_from(entry, &entry->hooked)) ||
+           (random_percent(&chance, percent_failing) && draft_from(entry, &entry->failing)) ||
+           draft_from(entry, &entry->working) || draft_from(entry, &entry->failing);
 }
 
 /* Returns how many runs it took. */
@@ -139,13 +142,13 @@ static void explore(const Entry *entry) {
                 mutate(entry);
             while (random_percent(&chance, 25));
             if (random_percent(&chance, 30))
-                drop_earlier_call();
+                draft_drop_earlier_call(&draft);
         } else if (!draft_fresh(entry)) {
             use_uninitialized(&draft, entry);
             return;
         }
         if (random_percent(&chance, 2)) {
-            draft_enlarge(&draft, draft_place(&draft, draft_link(&draft, 0), can_grow));
+            draft_enlarge(&draft, draft_place(&draft, draft_link(&draft, 0), can_grow), LARGE);
             attempt(&draft, WAY_CALL);
         } else {
             runs += attempt_with_repairs(entry);
@@ -174,19 +177,41 @@ static bool add_asked_names(Node *class) {
     return has_added;
 }
 
-static void probe(void) {
+/* Returns whether the draft now has a probe that was entered. */
+static bool add_probe(void) {
     Place place = random_percent(&chance, 20) ? receivers_construction() : (Place){0};
     place = place.link ? place : likely_place(55);
     if (!place.link)
-        return;
+        return false;
     Node *class = draft_probe(&draft, place, action_of(*draft_last(&draft)).name);
     for (int runs = 1;; runs++) {
         if (!attempt(&draft, WAY_PROBE) || !seen.visit_count)
-            return;
+            return false;
         if (runs == MOST_PROBE_RUNS || !add_asked_names(class))
             break;
     }
     probe_trim(&draft, class);
+    return true;
+}
+
+/* An example is as short as it can be, so its receiver is often empty. */
+static void maybe_fill_receiver(const Entry *entry) {
+    const Node *receiver = action_of(*draft_last(&draft)).receiver;
+    unsigned fillings = receiver && random_percent(&chance, 45) ? random_between(&chance, 1, 2) : 0;
+    for (; fillings; fillings--) {
+        draft.at = draft_last(&draft);
+        draft_filling(&draft, type_at(entry->type), receiver->symbol);
+    }
+}
+
+static void probe(const Entry *entry) {
+    if (random_percent(&chance, 50))
+        maybe_fill_receiver(entry);
+    /* A second call can meet what the first has stored. */
+    if (entry->mutates && random_percent(&chance, 30))
+        repeat_last();
+    if (!add_probe())
+        return;
     /* What a hook gives may be of the wrong type. */
     for (int runs = 0; runs < MOST_PROBE_RUNS; runs++) {
         draft_prune(&draft);
@@ -211,17 +236,6 @@ static void plant_finalizer(void) {
 }
 
 /* ---- Bouts ---- */
-
-/* An example is as short as it can be, so its receiver is often empty. */
-static void maybe_fill_receiver(const Entry *entry) {
-    const Node *receiver = action_of(*draft_last(&draft)).receiver;
-    unsigned fillings =
-        receiver && entry->type && random_percent(&chance, 45) ? random_between(&chance, 1, 2) : 0;
-    for (; fillings; fillings--) {
-        draft.at = draft_last(&draft);
-        draft_filling(&draft, type_at(entry->type), receiver->symbol);
-    }
-}
 
 static void attack_example(Entry *entry, unsigned choice) {
     maybe_fill_receiver(entry);
@@ -261,35 +275,51 @@ static void revisit_disturbance(const Entry *entry) {
         press_disturbance(&draft);
     } else if (choice < 80) {
         sweep(&draft);
-    } else {
-        probe();
+    } else if (add_probe()) {
         press_disturbance(&draft);
     }
+}
+
+static void simplify_examples(Entry *entry) {
+    simplify_example(&draft, &entry->working);
+    simplify_example(&draft, &entry->hooked);
+    if (entry->kind == ENTRY_FUNCTION && type_at(entry->type))
+        simplify_example(&draft, &type_at(entry->type)->makers);
+}
+
+/* Until a type can be made, the time of its members goes to its constructor. */
+static Entry *first_obstacle(Entry *entry) {
+    const Type *type = type_at(entry->type);
+    Entry *constructor = type && !type->makers.count ? entry_named(NULL, ENTRY_FUNCTION, type->path) : NULL;
+    return constructor && random_percent(&chance, 50) ? constructor : entry;
 }
 
 static void bout(Entry *entry) {
     charge_target(0);
     attempts_begin_bout();
     target = entry;
+    entry = first_obstacle(entry);
     draft.entry = entry;
     draft.near = type_at(entry->type);
     unsigned choice = random_below(&chance, 100);
     if (choice < 25 || (!entry->successes && choice < 80) || !draft_example(entry, 30, 15)) {
         explore(entry);
-    } else if (choice % 4 == 0) {
+    } else if (choice < 31) {
+        simplify_examples(entry);
+    } else if (choice % 4 == 0 || (!entry->hooks && choice % 4 == 3)) {
         for (int i = 0; i < PROBES_A_BOUT && draft_example(entry, 25, 15); i++)
-            probe();
+            probe(entry);
         for (int i = 0; i < PROBES_A_BOUT && entry->mutates && draft_take(&draft, &entry->working); i++)
             plant_finalizer();
     } else if (choice % 8 == 2 && draft_take(&draft, &entry->disturbed)) {
         revisit_disturbance(entry);
-    } else if (choice % 4 != 1 && draft_take(&draft, &entry->hooked)) {
+    } else if (choice % 4 != 1 && draft_from(entry, &entry->hooked)) {
         maybe_fill_receiver(entry);
         /* If that keeps the example from entering its hooks, little time is lost. */
         if (random_percent(&chance, 45))
             draft_freshen(&draft);
         if (random_percent(&chance, 30))
-            drop_earlier_call();
+            draft_drop_earlier_call(&draft);
         sweep(&draft);
     } else {
         for (int i = 0; i < 3 && draft_example(entry, 15, 10); i++)
@@ -300,12 +330,12 @@ static void bout(Entry *entry) {
 /* An entry that enters hooks has more ways to go wrong, and yet more if they can free what it works on. */
 static uint64_t time_for_its_worth(const Entry *entry) {
     bool is_call = entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_METHOD;
-    unsigned worth = !is_call ? (entry->successes ? 2 : 1) : entry->most ? 6 : 3;
-    worth *= entry->hooks > 4 ? 5 : entry->hooks ? 3 : 1;
-    worth *= entry->kind == ENTRY_FUNCTION && entry->type ? 2 : 1;
-    worth *= 2 + (entry->disturbances < 24 ? entry->disturbances / 3 : 8);
-    worth *= type_at(entry->type) && type_at(entry->type)->is_mutable ? 2 : 1;
-    return entry->microseconds * (entry->is_native ? 4 : 8) / worth;
+    bool is_mutable = type_at(entry->type) && type_at(entry->type)->is_mutable;
+    unsigned worth = !is_call ? 1 : entry->most || is_mutable ? 6 : 3;
+    worth *= entry->hooks > 4 ? 4 : entry->hooks ? 3 : entry->successes ? 2 : 1;
+    worth *= is_mutable || (entry->kind == ENTRY_FUNCTION && entry->type) ? 2 : 1;
+    worth *= entry->disturbances > 10 ? 5 : entry->disturbances ? 3 : 2;
+    return entry->microseconds * 8 / worth;
 }
 
 static Entry *neediest_entry(void) {

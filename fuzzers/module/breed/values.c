@@ -211,6 +211,7 @@ Genre genre_of(const Draft *draft, const Node *value) {
     case OP_LIST:
     case OP_SET:
     case OP_ITER:
+    case OP_BINARY:
         return GENRE_SEQUENCE;
     case OP_DICT:
         return GENRE_MAPPING;
@@ -252,10 +253,10 @@ bool can_grow(const Draft *draft, const Node *value) {
            (value->op == OP_LIST && value->child);
 }
 
-void draft_enlarge(Draft *draft, Place place) {
+void draft_enlarge(Draft *draft, Place place, int size) {
     if (!place.link)
         return;
-    Node *large = node_int(draft->program, LARGE), *old = list_remove(place.link);
+    Node *large = node_int(draft->program, size), *old = list_remove(place.link);
     if (old->op != OP_INT) {
         large = node_pair(draft->program, OP_BINARY, old, large);
         large->number = OPERATOR_MULTIPLY;

@@ -5,6 +5,7 @@
 #include "fuzzers/program/memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     ALLOCATIONS_A_RUN = 150000,
@@ -74,9 +75,14 @@ static void *take_slot(size_t size, int filling) {
 static void release_slot(size_t slot) {
     if (!slots.sizes[slot])
         Py_FatalError("a block was freed twice");
-    size_t span = rounded_up(slots.sizes[slot], GRANULE);
-    mprotect(end_of_slot(slot) - span, span, PROT_NONE);
+    mprotect(end_of_slot(slot) - LARGEST_BLOCK, LARGEST_BLOCK, PROT_NONE);
     slots.sizes[slot] = 0;
+}
+
+/* The C library shrinks a large block where it is, so no script could show a stale read of its start. */
+static void keep_first_page(char *block) {
+    size_t page = (size_t)getpagesize();
+    mprotect(block - (uintptr_t)block % page, page + 1, PROT_READ | PROT_WRITE);
 }
 
 static bool is_granted(size_t size) {
@@ -150,6 +156,8 @@ static void *hooked_realloc(void *context, void *block, size_t size) {
     if (moved && block) {
         memcpy(moved, block, size < slots.sizes[slot] ? size : slots.sizes[slot]);
         hooked_free(context, block);
+        if (size < SMALLEST_GUARDED)
+            keep_first_page(block);
     }
     return moved;
 }
@@ -166,6 +174,10 @@ void allocator_install(bool guards_large_blocks) {
         PyMem_SetAllocator(domains[i], &(PyMemAllocatorEx){&originals[i], hooked_malloc, hooked_calloc,
                                                            hooked_realloc, hooked_free});
     }
+}
+
+bool is_guarded(const void *address) {
+    return slot_of(address) < SLOT_COUNT;
 }
 
 bool is_allocator_hook(uintptr_t function) {

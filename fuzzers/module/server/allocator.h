@@ -18,6 +18,7 @@ typedef struct Allocator {
 extern Allocator allocator;
 
 void allocator_install(bool guards_large_blocks);
+bool is_guarded(const void *address);
 /* Whether the function that starts there is one of the hooks. */
 bool is_allocator_hook(uintptr_t function);
 /* Outside a run, nothing is refused. */

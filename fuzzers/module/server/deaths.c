@@ -2,10 +2,12 @@
 #include "fuzzers/module/server/deaths.h"
 
 #include "fuzzers/module/breed/tactics.h"
+#include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/run.h"
 #include "fuzzers/module/server/stacks.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -38,10 +40,20 @@ static void blame_crash(void) {
         blame_subject(CHECK_MEMORY, 1);
 }
 
+/* A program can ask for such memory, and then has itself to blame for touching it. */
+static bool was_mapped_without_access(const siginfo_t *signal) {
+    return signal->si_code == SEGV_ACCERR && !is_guarded(signal->si_addr) &&
+           access(signal->si_addr, F_OK) != 0 && errno == EFAULT;
+}
+
 static void on_crash(int number, siginfo_t *signal, void *context) {
-    blame_crash();
     uintptr_t depth = stack_start - (uintptr_t)signal->si_addr;
     bool is_overflow = number == SIGSEGV && depth > SERVER_STACK_SIZE / 2 && depth < 2 * SERVER_STACK_SIZE;
+    if (number == SIGSEGV && !is_overflow && was_mapped_without_access(signal)) {
+        blame_subject(CHECK_NONE, 3);
+        _exit(1);
+    }
+    blame_crash();
     dprintf(STDERR_FILENO, "%s%s\n", sigdescr_np(number), is_overflow ? " (stack-overflow)" : "");
     Stack stack;
     stack_capture(&stack);

@@ -87,3 +87,11 @@ size_t next_quoted_name(const char **at, const char **name) {
     }
     return 0;
 }
+
+size_t next_word(const char **at, const char **word) {
+    while (**at && !is_name_letter(**at))
+        ++*at;
+    for (*word = *at; is_name_letter(**at);)
+        ++*at;
+    return (size_t)(*at - *word);
+}

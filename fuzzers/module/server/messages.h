@@ -19,5 +19,7 @@ bool names_as_given(const char *message, const char *type);
 bool names_as_wanted(const char *message, const char *word);
 /* The next name in quotes from `*at` on, which moves past it. Returns its size, or 0 if there is none. */
 size_t next_quoted_name(const char **at, const char **name);
+/* The same for any word. */
+size_t next_word(const char **at, const char **word);
 
 #endif

@@ -31,8 +31,8 @@ static ObjRef idle_code;
 /* What this run has done so far. */
 static struct {
     uint16_t arrivals[MOST_SCOPES];
-    unsigned step;      /* the one that is running; `seen.step_count` in the teardown */
-    const Node *action; /* its call or attribute */
+    unsigned step;                 /* the one that is running; `seen.step_count` in the teardown */
+    const Node *action, *receiver; /* its call or attribute, and the global that this is applied to */
     bool is_in_last_step, has_unraisable;
     Entry *last_entry;
     Entry *harmed_entry; /* the one whose hook did more than return */
@@ -179,27 +179,48 @@ static void note_visit(const Scope *scope, const ObjFrame *frame, unsigned arriv
         snprintf(visit->asked, sizeof visit->asked, "%s", (const char *)PyUnicode_DATA(name));
 }
 
+/* Stands for the object's own fields, which is all that can be read without knowing its type. */
+static uint64_t fields_of(const Obj *object) {
+    size_t size = (size_t)Py_TYPE(object)->tp_basicsize - sizeof *object;
+    uint64_t sum = 0, word;
+    for (size_t at = 0; at + sizeof word <= size && at < MOST_FIELD_BYTES && !PyUnicode_Check(object);
+         at += sizeof word) {
+        memcpy(&word, (const char *)(object + 1) + at, sizeof word);
+        sum = sum * 31 + word;
+    }
+    return sum;
+}
+
 /* An error in these has nowhere to go. */
 static bool is_finalizer(const Scope *scope) {
     return scope->name->id == WORD___del__ || strcmp(scope->name->text, "__release_buffer__") == 0;
 }
 
+static ObjRef run_watching_receiver(ObjFrame *frame) {
+    Obj *receiver = value_of(so_far.receiver);
+    uint64_t fields = receiver ? fields_of(receiver) : 0;
+    allocator_begin_hook();
+    ObjRef result = run_function(frame);
+    bool has_changed = receiver && (receiver != value_of(so_far.receiver) || fields_of(receiver) != fields);
+    seen.steps[so_far.step].is_disturbed |= allocator_end_hook() || has_changed;
+    return result;
+}
+
 static ObjRef run_hook(ObjFrame *frame) {
     const Scope *scope = frame->code->data;
     const Operation *caller = this_thread.operation;
-    bool is_from_subject = caller && so_far.step < seen.step_count && seen.steps[so_far.step].entry &&
-                           (this_thread.depth > 1 || caller->node == so_far.action);
+    const Entry *entry = so_far.step < seen.step_count ? seen.steps[so_far.step].entry : NULL;
+    /* The call of a Python function is no operation to the executor. */
+    bool is_from_subject =
+        entry && (caller ? this_thread.depth > 1 || caller->node == so_far.action
+                         : !entry->is_native && this_thread.depth == 1 && !is_finalizer(scope));
     if (this_thread.depth > MOST_HOOK_DEPTH)
         stop(CUT_LIMIT, "call depth");
     unsigned arrival = so_far.arrivals[scope->index]++;
     if (is_from_subject)
         note_visit(scope, frame, arrival);
     bool is_outermost = is_from_subject && this_thread.depth == 1;
-    if (is_outermost)
-        allocator_begin_hook();
-    ObjRef result = run_function(frame);
-    if (is_outermost)
-        seen.steps[so_far.step].is_disturbed |= allocator_end_hook();
+    ObjRef result = is_outermost ? run_watching_receiver(frame) : run_function(frame);
     Word name = scope->name->id;
     seen.has_rejected_result |= result && !PyLong_Check(result) &&
                                 (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
@@ -301,18 +322,6 @@ static bool changes_state(const Entry *entry, const Action *action) {
                                 !strcmp(entry->name, "__init__") || !strcmp(entry->name, "__setstate__"));
 }
 
-/* Stands for the object's own fields, which is all that can be read without knowing its type. */
-static uint64_t fields_of(const Obj *object) {
-    size_t size = (size_t)Py_TYPE(object)->tp_basicsize - sizeof *object;
-    uint64_t sum = 0, word;
-    for (size_t at = 0; at + sizeof word <= size && at < MOST_FIELD_BYTES && !PyUnicode_Check(object);
-         at += sizeof word) {
-        memcpy(&word, (const char *)(object + 1) + at, sizeof word);
-        sum = sum * 31 + word;
-    }
-    return sum;
-}
-
 /* One that was reported, or that something still holds, is not lost. */
 static void check_interrupt(const Step *step) {
     const void *dropper = interrupt_dropper();
@@ -349,6 +358,7 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
     step->value[0] = '\0';
     so_far.has_unraisable = false;
     so_far.action = action.node;
+    so_far.receiver = action.receiver;
     note_start(step, statement, &action);
     Obj *receiver = step->entry ? value_of(action.receiver) : NULL;
     uint64_t fields = receiver ? fields_of(receiver) : 0;

@@ -22,7 +22,7 @@ typedef struct Step {
     uint64_t outcome; /* stands for the result's type, or the exception's type and wording */
     bool has_raised, has_mutated;
     bool is_empty;             /* its result is 0, or a built-in container with nothing in it */
-    bool is_disturbed;         /* a hook freed or moved a block that was there before it */
+    bool is_disturbed;         /* a hook changed its receiver, or freed a block that was there before */
     char value[LONGEST_LABEL]; /* with `describes_values`: empty if a twin need not agree */
 } Step;
 

@@ -27,6 +27,7 @@ _IS_API = re.compile(r"_?Py[A-Z_]")
 _MAKES_ERRORS = re.compile(r"_?Py[A-Z_]|type_call|null_error|do_mk|va_build|tuple_alloc")
 _BROKE_CONVENTION = re.compile(r"(?P<is_set>exception set)|without (setting|raising) an exception")
 _NESTS_ARGUMENT = re.compile(r"^ +(v\d+) = (\[\1\]|\{.*: \1\})$", re.MULTILINE)
+_FINALIZES = re.compile(r"(?i)dealloc|finalize|releasebuf")
 _EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib[^/]*\+).*\.so\+0x")
 
 
@@ -62,6 +63,12 @@ class Fault:
     @property
     def is_overflow(self) -> bool:
         return "stack-overflow" in self.log
+
+    @property
+    def is_in_finalizer(self) -> bool:
+        """An exception has nowhere to go from there."""
+        stack = next(iter(read_stacks(symbolized(self.log))), []) if self.check == "swallowed" else []
+        return any(_FINALIZES.search(frame.function) for frame in stack)
 
     @property
     def may_be_the_interpreters(self) -> bool:

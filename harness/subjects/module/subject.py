@@ -158,6 +158,8 @@ class ModuleSubject(Subject):
             return Verdict(
                 cut=Cut(KNOWN_DEFECT, "CPython itself fails when an allocation does"), ops=answer.ops
             )
+        if answer.fault.is_in_finalizer:
+            return Verdict(cut=Cut(KNOWN_DEFECT, "a finalizer cannot pass an interrupt on"), ops=answer.ops)
         if not self.reduce(program, _SECONDS_TO_CONFIRM):
             return Verdict(cut=Cut(UNSUPPORTED, "no plain script shows the fault"), ops=answer.ops)
         return Verdict(answer.fault.symptom, ops=answer.ops)

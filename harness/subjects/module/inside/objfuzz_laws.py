@@ -17,7 +17,7 @@ def equal_objects_hash_alike(one: Any, other: Any) -> None:
 
 
 def iterator_is_its_own_iterator(one: Any) -> None:
-    if hasattr(type(one), "__next__") and hasattr(type(one), "__iter__"):
+    if hasattr(type(one), "__next__") and type(getattr(type(one), "__iter__", None)) is type(list.__iter__):
         other = iter(one)
         forwards = one.__class__ is not type(one) or id(other) in map(id, gc.get_referents(one))
         assert other is one or forwards, "an iterator's __iter__ returns another object"
