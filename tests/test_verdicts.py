@@ -14,6 +14,7 @@ from harness.subjects.runtime.subject import RuntimeSubject
 OBJECTS = "import weakref\nclass A: pass\na = A(); b = A()\n"
 # CPython leaks a reference here, which is a mismatch when the list of known defects is off.
 LEAK = "p = weakref.proxy(a)\nq = weakref.proxy(b)\ndel b\ntry: p == q\nexcept ReferenceError: pass\n"
+REFCOUNT = (ROOT / "oracle/prelude/helpers/refcount.py").read_text()
 NUMBERED = """
 class A:
     def __init__(self, n): self.n = n
@@ -67,9 +68,14 @@ def test_a_script_gets_the_same_excuse(subject, script):
     assert (verdict.finding, verdict.cut.reason) == (None, "address")
 
 
+def test_the_moment_of_an_automatic_collection_is_not_compared(subject, script):
+    wait = "a.cycle = a\nalive = weakref.ref(a)\ndel a\njunk = []\nwhile alive(): junk.append([])\n"
+    verdict = subject.check_script(script(f"{OBJECTS}{wait}print(len(junk))\n"))
+    assert (verdict.finding, verdict.cut.reason) == (None, "address")
+
+
 def test_a_scripts_excuse_covers_no_other_line(subject, script):
-    count = (ROOT / "oracle/prelude/helpers/refcount.py").read_text()
-    verdict = subject.check_script(script(f"{count}{SET_OF_INSTANCES}{OBJECTS}{LEAK}print(refcount(a))\n"))
+    verdict = subject.check_script(script(f"{REFCOUNT}{SET_OF_INSTANCES}{OBJECTS}{LEAK}print(refcount(a))\n"))
     assert verdict.finding.source == "print(refcount(a))"
     assert verdict.outputs[0] != verdict.outputs[1]
 
@@ -96,8 +102,14 @@ for n in (400, 600, 900):
     N(n)
     print(n)
 """,
+        f"""{REFCOUNT}
+class A:
+    def __add__(self, other): return refcount(self), refcount(other)
+def add(a, b): return a + b
+print(add(A(), []))
+""",
     ],
-    ids=["an argument dies earlier", "a call takes two frames"],
+    ids=["an argument dies earlier", "a call takes two frames", "a local is borrowed"],
 )
 def test_specialised_bytecode_is_no_mismatch(source, subject, script):
     path = script(source)

@@ -16,7 +16,11 @@
 enum {
     MEMORY_CHECK_INTERVAL = 32 << 20,
     MOST_OUTPUT_ROWS = 1 << 20,
-    CLOCK_RETRY_MICROSECONDS = 5000
+    CLOCK_RETRY_MICROSECONDS = 5000,
+    /* From half of CPython's 2,000 to half as much again. A lower one would excuse small scripts too. */
+    LOWEST_THRESHOLD = 1000,
+    THRESHOLD_STEP = 64,
+    THRESHOLDS = 32
 };
 
 static struct {
@@ -175,6 +179,18 @@ static uintptr_t shuffled_address(const void *object) {
     for (int round = 0; round < 2; round++)
         bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
     return (bits >> 17 | UINT64_C(1) << 46) & ~UINT64_C(15);
+}
+
+/* Nor may it depend on the size of the stack, or on the moment of an automatic collection. CPython's start-up
+ * leaves it part of the way to its first, and its caches shift the later ones. */
+static void vary_setting(unsigned order) {
+    obj_host.address_of = shuffled_address;
+    if (order == 1)
+        obj_set_stack_budget(obj_stack_room() / 8);
+    obj_gc_set_threshold(0, LOWEST_THRESHOLD + THRESHOLD_STEP * (int)(order % THRESHOLDS));
+#if THREADED
+    obj_gc_set_order(order);
+#endif
 }
 
 /* A subclass's `__str__` is not asked. */
@@ -343,12 +359,7 @@ int execute_script(Program *program, const ScriptOptions *options) {
                          .allow_allocation = allow_allocation,
                          .check_signals = check_signals};
     if (options->order)
-        obj_host.address_of = shuffled_address;
-    if (options->order == 1)
-        obj_set_stack_budget(obj_stack_room() / 8);
-#if THREADED
-    obj_gc_set_order(options->order);
-#endif
+        vary_setting(options->order);
     HeapSize before = heap_size();
     load_program(program, program_resolve(program), NULL);
     /* CPython's start-up leaves the main module in the middle generation. */

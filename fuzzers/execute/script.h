@@ -27,7 +27,7 @@ typedef struct ScriptOptions {
     FILE *lines;
     double seconds; /* of CPU time */
     size_t memory_mb;
-    unsigned order; /* for obj_gc_set_order, in the free-threaded build */
+    unsigned order; /* unless it is 0, varies what no script may depend on */
 } ScriptOptions;
 
 /* Returns the exit status, unless it ends the process with SCRIPT_REFUSED. */

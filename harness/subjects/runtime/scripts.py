@@ -47,6 +47,8 @@ def run_on_cpython(
 ) -> Ended:
     settings = {} if plain else CPYTHON_SETTINGS | {"PYTHONMALLOC": oracle.allocator}
     flags = ["-BPs"] if specialised else ["-BPs", "-Xobjfuzz-unspecialised"]
+    if not specialised and b"getrefcount" in script.read_bytes():
+        flags += ["-m", "objfuzz-counted"]
     return oracle.run([*flags, script.absolute()], settings, timeout)
 
 
@@ -159,7 +161,7 @@ class _Comparison:
     def _excuse(self) -> Cut:
         if self._oracle.is_free_threaded:
             return Cut(UNSPECIFIED, "what a collection does first, or an address")
-        return Cut("address", "address or stack depth")
+        return Cut("address", "address, stack depth or automatic collection")
 
     def _with_source(self, symptom: Symptom) -> Symptom:
         if not symptom.line:
