@@ -204,13 +204,15 @@ static inline Kind backend_kind(const Obj *object) {
     case Py_TPFLAGS_BASE_EXC_SUBCLASS:
         return KIND_EXCEPTION;
     default:
-        return PyAnySet_Check(object)       ? KIND_SET
-               : PyFloat_Check(object)      ? KIND_FLOAT
-               : PyWeakref_CheckRef(object) ? KIND_WEAKREF
-               : type == &PyCell_Type       ? KIND_CELL
-               : type == &PyFunction_Type   ? KIND_FUNCTION
-               : type == &PyMethod_Type     ? KIND_METHOD
-                                            : KIND_OTHER;
+        while (type->tp_base && type->tp_base != &PyBaseObject_Type)
+            type = type->tp_base;
+        return type == &PySet_Type || type == &PyFrozenSet_Type ? KIND_SET
+               : type == &PyFloat_Type                          ? KIND_FLOAT
+               : type == &_PyWeakref_RefType                    ? KIND_WEAKREF
+               : type == &PyCell_Type                           ? KIND_CELL
+               : type == &PyFunction_Type                       ? KIND_FUNCTION
+               : type == &PyMethod_Type                         ? KIND_METHOD
+                                                                : KIND_OTHER;
     }
 }
 

@@ -210,7 +210,7 @@ OUT_OF_LINE static ObjRef evaluate_method_call(Activation *activation, const Nod
     if (node->shape == SHAPE_UNPACKED) {
         method = obj_get_attr(self, text_of(node->symbol));
         obj_clear(&self);
-    } else if (!obj_get_method(self, text_of(node->symbol), &method)) {
+    } else if (!NAMED_BY(node, obj_get_method, self, &method)) {
         obj_clear(&self);
     }
     if (method)
@@ -225,7 +225,7 @@ OUT_OF_LINE static ObjRef evaluate_method_call(Activation *activation, const Nod
  */
 static ObjRef call_build_class(Activation *activation, const Node *node, ObjRef body) {
     const Node *group = node->child->next, *first = group->child;
-    ObjRef callee = obj_retain(obj_builtin(vocabulary[WORD___build_class__].text));
+    ObjRef callee = obj_retain(BUILTIN_NAMED(vocabulary[WORD___build_class__].text));
     if (group->shape == SHAPE_UNPACKED) {
         ObjRef list = obj_list_from_array((Obj *[]){body, text_of(node->symbol)}, 2);
         obj_decref(body);

@@ -102,7 +102,7 @@ static ObjRef make_function(Activation *activation, const Scope *scope, const No
 
 /* ---- Their bodies ---- */
 
-static bool make_cells(const Activation *activation) {
+OUT_OF_LINE static bool make_cells(const Activation *activation) {
     const Scope *scope = activation->scope;
     for (uint32_t i = 0; i < scope->local_count - scope->free_count; i++) {
         if (scope->locals[i].is_cell && !scope->locals[i].is_hidden) {
@@ -138,7 +138,7 @@ static ObjRef module_name(const Activation *activation) {
     return obj_retain(word(WORD_MAIN));
 }
 
-static ObjRef run_class_body(Activation *activation) {
+OUT_OF_LINE static ObjRef run_class_body(Activation *activation) {
     const Scope *scope = activation->scope;
     /* A comprehension's variable in that slot is not bound yet. */
     Obj *class_cell = scope->local_count > scope->free_count ? activation->locals[0] : NULL;
@@ -159,7 +159,7 @@ static ObjRef run_class_body(Activation *activation) {
 
 static ObjRef run_body(Activation *activation) {
     const Scope *scope = activation->scope;
-    if (!make_cells(activation))
+    if (scope->has_cells && !make_cells(activation))
         return NULL;
     if (scope->node->op == OP_CLASS)
         return run_class_body(activation);

@@ -9,9 +9,7 @@ static void describe(Buffer *trace, Obj *value, int level);
 
 /* Its `__name__`. */
 static const char *short_type_name(const ObjType *type) {
-    const char *name = backend_type_name(type);
-    const char *dot = backend_is_class(type) ? NULL : strrchr(name, '.');
-    return dot ? dot + 1 : name;
+    return backend_is_class(type) ? backend_type_name(type) : after_last_dot(backend_type_name(type));
 }
 
 static bool is_singleton(const Obj *value) {
@@ -29,7 +27,7 @@ static ObjRef weakref_target(Obj *reference) {
     return target;
 }
 
-static inline ObjSize length_of(const Obj *value, Kind kind) {
+static ALWAYS_INLINE ObjSize length_of(const Obj *value, Kind kind) {
     ObjSize length = 0;
     if (kind == KIND_TUPLE)
         obj_tuple_items(value, &length);
@@ -45,7 +43,7 @@ static inline ObjSize length_of(const Obj *value, Kind kind) {
 static bool refers_to_programs_own(Obj *reference);
 
 /* The counts of the rest depend on what an implementation shares and caches. */
-static inline bool is_programs_own(Obj *value, Kind kind) {
+static ALWAYS_INLINE bool is_programs_own(Obj *value, Kind kind) {
     if (obj_is_immortal(value) || obj_is_deferred(value))
         return false;
     if ((kind >= KIND_TUPLE && kind != KIND_WEAKREF) ||

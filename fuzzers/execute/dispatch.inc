@@ -1,64 +1,70 @@
-/* Chooses the code for an expression. */
+/* Chooses the code for an expression or a statement. Each caller makes the jump itself, which predicts better. */
 
 /* A variable comes here only if `evaluate` did not find it bound in its slot. */
-static ObjRef dispatch(Activation *activation, const Node *node) {
-    switch (node->op) {
-    case OP_NONE:
-        return OBJ_NONE;
-    case OP_TRUE:
-    case OP_FALSE:
-        return obj_bool(node->op == OP_TRUE);
-    case OP_INT:
-    case OP_BIG_INT:
-    case OP_FLOAT:
-    case OP_BYTES:
-    case OP_CONSTANT:
-        return evaluate_constant(activation, node);
-    case OP_STR:
-        return evaluate_text(node);
-    case OP_BUILTIN:
-        return evaluate_builtin(node);
-    case OP_GLOBAL:
-    case OP_LOCAL:
-    case OP_FREE:
-        return load_slowly(activation, node);
-    case OP_ITEM:
-        return evaluate_item(activation, node);
-    case OP_BINARY:
-        return evaluate_binary(activation, node);
-    case OP_ATTR:
-        return evaluate_attribute(activation, node);
-    case OP_TUPLE:
-    case OP_LIST:
-        return evaluate_sequence(activation, node);
-    case OP_SET:
-        return evaluate_set(activation, node);
-    case OP_DICT:
-        return evaluate_dict(activation, node);
-    case OP_LAMBDA:
-        return evaluate_lambda(activation, node);
-    case OP_CALL:
-    case OP_DEREF:
-        return evaluate_call(activation, node);
-    case OP_CALL_METHOD:
-        return evaluate_method_call(activation, node);
-    case OP_AND:
-    case OP_OR:
-    case OP_CHOOSE:
-        return evaluate_choice(activation, node);
-    case OP_CHAIN:
-        return evaluate_chain(activation, node);
-    case OP_F_STRING:
-        return evaluate_f_string(activation, node);
-    case OP_FIELD:
-        return evaluate_field(activation, node);
-    case OP_LIST_COMP:
-    case OP_SET_COMP:
-    case OP_DICT_COMP:
-        return evaluate_comprehension(activation, node);
-    case OP_THREAD_NUMBER:
-        return evaluate_thread_op(activation, node);
-    default:
-        return evaluate_operation(activation, node);
-    }
-}
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Winitializer-overrides"
+static Evaluator *const evaluators[OP_COUNT] = {
+    [0 ... OP_COUNT - 1] = evaluate_operation,
+    [OP_NONE] = evaluate_singleton,
+    [OP_TRUE] = evaluate_singleton,
+    [OP_FALSE] = evaluate_singleton,
+    [OP_INT] = evaluate_constant,
+    [OP_BIG_INT] = evaluate_constant,
+    [OP_FLOAT] = evaluate_constant,
+    [OP_BYTES] = evaluate_constant,
+    [OP_CONSTANT] = evaluate_constant,
+    [OP_STR] = evaluate_text,
+    [OP_BUILTIN] = evaluate_builtin,
+    [OP_GLOBAL] = load_slowly,
+    [OP_LOCAL] = load_slowly,
+    [OP_FREE] = load_slowly,
+    [OP_ITEM] = evaluate_item,
+    [OP_BINARY] = evaluate_binary,
+    [OP_LT ... OP_GE] = evaluate_comparison,
+    [OP_ATTR] = evaluate_attribute,
+    [OP_TUPLE] = evaluate_sequence,
+    [OP_LIST] = evaluate_sequence,
+    [OP_SET] = evaluate_set,
+    [OP_DICT] = evaluate_dict,
+    [OP_LAMBDA] = evaluate_lambda,
+    [OP_CALL] = evaluate_call,
+    [OP_DEREF] = evaluate_call,
+    [OP_CALL_METHOD] = evaluate_method_call,
+    [OP_AND] = evaluate_choice,
+    [OP_OR] = evaluate_choice,
+    [OP_CHOOSE] = evaluate_choice,
+    [OP_CHAIN] = evaluate_chain,
+    [OP_F_STRING] = evaluate_f_string,
+    [OP_FIELD] = evaluate_field,
+    [OP_LIST_COMP] = evaluate_comprehension,
+    [OP_SET_COMP] = evaluate_comprehension,
+    [OP_DICT_COMP] = evaluate_comprehension,
+    [OP_THREAD_NUMBER] = evaluate_thread_op,
+};
+
+static StatementRunner *const statement_runners[OP_COUNT] = {
+    [0 ... OP_COUNT - 1] = execute_operation,
+    [OP_PASS] = execute_jump,
+    [OP_BREAK] = execute_jump,
+    [OP_CONTINUE] = execute_jump,
+    [OP_EXPRESSION] = execute_expression,
+    [OP_SHOW] = execute_expression,
+    [OP_ASSIGN] = execute_assign,
+    [OP_DELETE] = execute_delete,
+    [OP_UPDATE] = execute_update,
+    [OP_IF] = execute_if,
+    [OP_WHILE] = execute_while,
+    [OP_FOR] = execute_for,
+    [OP_RETURN] = execute_return,
+    [OP_RAISE] = execute_raise,
+    [OP_ASSERT] = execute_assert,
+    [OP_TRY_EXCEPT] = execute_try_except,
+    [OP_TRY_FINALLY] = execute_try_finally,
+    [OP_WITH] = execute_with,
+    [OP_DEF] = execute_definition,
+    [OP_CLASS] = execute_definition,
+    [OP_GUARD] = execute_guard,
+    [OP_TURN] = execute_turn,
+    [OP_IN_TURN ... OP_EXIT_THREAD] = execute_thread_op,
+};
+#pragma clang diagnostic pop

@@ -92,6 +92,9 @@ typedef struct Run {
     Buffer checkpoints; /* of Checkpoint */
     OpCounts ops;
     uint32_t wasted_ops; /* raised TypeError, AttributeError or NameError without entering a hook */
+    /* Counted only where there are features. */
+    uint32_t hook_ops;       /* entered a hook */
+    uint32_t disturbing_ops; /* and it resized, retyped or orphaned an operand */
     uint32_t
         allocations; /* on the runtime, as a failing one is counted, up to the last statement that ended */
     Cut cut;

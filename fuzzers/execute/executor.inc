@@ -30,8 +30,8 @@
 #include "fuzzers/execute/conditions.inc"
 #include "fuzzers/execute/targets.inc"
 #include "fuzzers/execute/comprehensions.inc"
-#include "fuzzers/execute/dispatch.inc"
 #include "fuzzers/execute/handlers.inc"
 #include "fuzzers/execute/statements.inc"
+#include "fuzzers/execute/dispatch.inc"
 #include "fuzzers/execute/lifecycle.inc"
 /* clang-format on */

@@ -1,8 +1,7 @@
 /* Evaluation of operations and constants. */
 
-/* Returns how many there are, or -1 with none held. A constant `most` unrolls the loop. */
-static ALWAYS_INLINE int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands,
-                                           int most) {
+/* Returns how many there are, or -1 with none held. */
+static inline int evaluate_operands(Activation *activation, const Node *node, ObjRef *operands, int most) {
     int count = 0;
     for (const Node *child = node->child; count < most && child && child->op != OP_ABSENT;
          child = child->next) {
@@ -16,6 +15,17 @@ static ALWAYS_INLINE int evaluate_operands(Activation *activation, const Node *n
     return count;
 }
 
+/* The same for an op that always has so many, one or two, which then stay in registers. */
+static ALWAYS_INLINE int evaluate_exactly(Activation *activation, const Node *node, ObjRef *operands,
+                                          int count) {
+    if (!(operands[0] = evaluate(activation, node->child)))
+        return -1;
+    if (count == 1 || (operands[1] = evaluate(activation, node->child->next)))
+        return count;
+    obj_decref(operands[0]);
+    return -1;
+}
+
 static bool is_two_part_slice(const Node *key) {
     return key->op == OP_SLICE && node_child(key, 2)->op == OP_NONE;
 }
@@ -26,9 +36,11 @@ static inline void release_binary_operands(ObjRef left, ObjRef right, bool succe
     obj_xdecref(succeeded ? right : left);
 }
 
-static ALWAYS_INLINE ObjRef evaluate_as(Op op, int most, Activation *activation, const Node *node) {
+/* With an `arity` of 0, the node has as many operands as it likes. */
+static ALWAYS_INLINE ObjRef evaluate_as(Op op, int arity, Activation *activation, const Node *node) {
     ObjRef operands[3] = {NULL, NULL, NULL};
-    int count = evaluate_operands(activation, node, operands, most);
+    int count = arity ? evaluate_exactly(activation, node, operands, arity)
+                      : evaluate_operands(activation, node, operands, 3);
     if (count < 0)
         return NULL;
     Operation operation;
@@ -43,12 +55,25 @@ static ALWAYS_INLINE ObjRef evaluate_as(Op op, int most, Activation *activation,
 }
 
 OUT_OF_LINE static ObjRef evaluate_operation(Activation *activation, const Node *node) {
-    return evaluate_as(node->op, 3, activation, node);
+    return evaluate_as(node->op, 0, activation, node);
 }
 
 /* The commonest ops, without the generality. */
-OUT_OF_LINE static ObjRef evaluate_attribute(Activation *activation, const Node *node) {
+OUT_OF_LINE static ObjRef evaluate_any_attribute(Activation *activation, const Node *node) {
     return evaluate_as(OP_ATTR, 1, activation, node);
+}
+
+/* Where no hook can run, a local variable holds the owner well enough. */
+static ObjRef evaluate_attribute(Activation *activation, const Node *node) {
+#ifdef BACKEND_HAS_INLINE_CACHES
+    Obj *owner = is_plain_local(node->child) ? activation->locals[node->child->slot] : NULL;
+    Obj *value = owner ? obj_peek_attr(owner, &machine.caches[node->cache]) : NULL;
+    if (value) {
+        count_op(node);
+        return obj_retain(value);
+    }
+#endif
+    return evaluate_any_attribute(activation, node);
 }
 
 OUT_OF_LINE static ObjRef evaluate_item(Activation *activation, const Node *node) {
@@ -59,12 +84,21 @@ OUT_OF_LINE static ObjRef evaluate_binary(Activation *activation, const Node *no
     return evaluate_as(OP_BINARY, 2, activation, node);
 }
 
-OUT_OF_LINE static ObjRef evaluate_builtin(const Node *node) {
+static ObjRef evaluate_comparison(Activation *activation, const Node *node) {
+    __builtin_assume(node->op >= OP_LT && node->op <= OP_GE);
+    return evaluate_as(node->op, 2, activation, node);
+}
+
+OUT_OF_LINE static ObjRef evaluate_builtin(Activation *activation, const Node *node) {
     Obj *builtin = machine.any_module ? backend_import(node->symbol->text) : builtin_of(node->symbol);
     return builtin ? obj_retain(builtin) : stop_and_raise(CUT_UNSUPPORTED, node->symbol->text);
 }
 
-OUT_OF_LINE static ObjRef evaluate_text(const Node *node) {
+static ObjRef evaluate_singleton(Activation *activation, const Node *node) {
+    return node->op == OP_NONE ? OBJ_NONE : obj_bool(node->op == OP_TRUE);
+}
+
+OUT_OF_LINE static ObjRef evaluate_text(Activation *activation, const Node *node) {
     return obj_retain(text_of(node->symbol));
 }
 
@@ -73,10 +107,7 @@ OUT_OF_LINE static ObjRef evaluate_lambda(Activation *activation, const Node *no
     return make_function(activation, node->scope, node->child);
 }
 
-OUT_OF_LINE static ObjRef evaluate_constant(Activation *activation, const Node *node) {
-    ObjRef known = load_shared(&machine.constants[node->slot]);
-    if (known)
-        return known;
+OUT_OF_LINE static ObjRef make_constant(Activation *activation, const Node *node) {
     ObjRef value = node->op == OP_INT       ? obj_int_new(node->number)
                    : node->op == OP_FLOAT   ? obj_float_new(node->real)
                    : node->op == OP_BIG_INT ? obj_int_from_hex(node->symbol->text, node->symbol->size)
@@ -85,4 +116,9 @@ OUT_OF_LINE static ObjRef evaluate_constant(Activation *activation, const Node *
     if (value)
         obj_xdecref(swap_shared(&machine.constants[node->slot], obj_retain(value)));
     return value;
+}
+
+static ObjRef evaluate_constant(Activation *activation, const Node *node) {
+    ObjRef known = load_shared(&machine.constants[node->slot]);
+    return known ? known : make_constant(activation, node);
 }

@@ -38,6 +38,7 @@ static void note_hook_entry(const Symbol *hook) {
 }
 
 static void note_effects(const Operation *operation) {
+    bool is_disturbed = false;
     for (unsigned i = 0; i < operation->operand_count && i < WATCHED_OPERANDS; i++) {
         if (!operation->operands[i])
             continue;
@@ -49,6 +50,11 @@ static void note_effects(const Operation *operation) {
                                                                         : 0;
         if (effect)
             note_feature(operation, operation->hook, effect << 2 | i);
+        is_disturbed |= effect != 0;
+    }
+    if (recording() && !this_thread.repeating) {
+        SHARED_ADD(machine.run->hook_ops, 1);
+        SHARED_ADD(machine.run->disturbing_ops, is_disturbed);
     }
 }
 

@@ -19,6 +19,9 @@ static size_t lay_out_storage(Obj ***parameter_names) {
     machine.constants = take_storage(&used, resolution->constant_count, sizeof(ObjRef));
     machine.arrivals = take_storage(&used, resolution->turn_count, 1);
     machine.codes = take_storage(&used, resolution->scope_count, sizeof(ObjCode));
+#ifdef BACKEND_HAS_INLINE_CACHES
+    machine.caches = take_storage(&used, resolution->cache_count, sizeof(ObjInlineCache));
+#endif
     machine.own_meanings = take_storage(&used, machine.program->symbol_count - WORD_COUNT, sizeof(Meaning));
     *parameter_names = take_storage(&used, parameter_count, sizeof(Obj *));
     return used;

@@ -58,6 +58,9 @@ static struct Machine {
     ObjRef *constants;
     uint8_t *arrivals; /* at each TURN */
     ObjCode *codes;
+#ifdef BACKEND_HAS_INLINE_CACHES
+    ObjInlineCache *caches;
+#endif
     Meaning *own_meanings;
     Buffer passing_words; /* of Meaning *: the words whose strs die with the run */
     Buffer held;          /* of ObjRef: INCREF's references */
@@ -98,9 +101,12 @@ static Meaning word_meanings[WORD_COUNT];
 static Flow drive_top_level(Activation *activation);
 static void stop(CutReason reason, const char *detail);
 
-static ObjRef dispatch(Activation *activation, const Node *node);
+typedef ObjRef Evaluator(Activation *activation, const Node *node);
+typedef Flow StatementRunner(Activation *activation, const Node *node);
+static Evaluator *const evaluators[OP_COUNT];
+static StatementRunner *const statement_runners[OP_COUNT];
 static inline Flow execute(Activation *activation, const Node *node);
-static Flow execute_block(Activation *activation, const Node *block);
+static inline Flow execute_block(Activation *activation, const Node *block);
 static ObjRef run_function(ObjFrame *frame);
 
 #define SCRIPT_THREAD_STACK_BUDGET (6 << 20)
@@ -150,7 +156,7 @@ static void count_op(const Node *node) {
         SHARED_ADD(machine.run->ops.by_family[op_table[node->op].family], 1);
 }
 
-static inline void release_all(ObjRef *objects, size_t count) {
+static ALWAYS_INLINE void release_all(ObjRef *objects, size_t count) {
     while (count--)
         obj_xdecref(objects[count]);
 }

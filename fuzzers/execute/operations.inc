@@ -12,12 +12,28 @@ static ObjRef none_result(int status) {
     return status < 0 ? NULL : OBJ_NONE;
 }
 
-/* For the rare operands whose handling belongs to the built-in function, not to the C API under it. */
-#define CALL_BUILTIN(name, args, count)                                                                      \
+/* Looks it up once. */
+#define BUILTIN_NAMED(name)                                                                                  \
     __extension__({                                                                                          \
         static PER_THREAD Obj *builtin_;                                                                     \
-        obj_call(builtin_ ? builtin_ : (builtin_ = obj_builtin(name)), args, count);                         \
+        builtin_ ? builtin_ : (builtin_ = obj_builtin(name));                                                \
     })
+
+/* For the rare operands whose handling belongs to the built-in function, not to the C API under it. */
+#define CALL_BUILTIN(name, args, count) obj_call(BUILTIN_NAMED(name), args, count)
+
+/* The attribute that an ATTR or a CALL_METHOD names. */
+#ifdef BACKEND_HAS_INLINE_CACHES
+static ALWAYS_INLINE ObjInlineCache *cache_of(const Node *node) {
+    ObjInlineCache *cache = &machine.caches[node->cache];
+    if (__builtin_expect(!cache->name, 0))
+        cache->name = text_of(node->symbol);
+    return cache;
+}
+#define NAMED_BY(node, function, owner, ...) function##_cached(owner, cache_of(node), ##__VA_ARGS__)
+#else
+#define NAMED_BY(node, function, owner, ...) function(owner, text_of((node)->symbol), ##__VA_ARGS__)
+#endif
 
 static ObjRef get_attr_or(Obj *object, Obj *name, Obj *fallback) {
     if (!fallback)
@@ -108,7 +124,7 @@ static ALWAYS_INLINE ObjRef apply(Op op, const Node *node, Obj *const *operands)
     case OP_SLICE:
         return obj_slice_new(first, second, third);
     case OP_ATTR:
-        return obj_get_attr(first, text_of(node->symbol));
+        return NAMED_BY(node, obj_get_attr, first);
     case OP_GETATTR:
         return get_attr_or(first, second, third);
     case OP_HASATTR:
@@ -208,7 +224,7 @@ static ALWAYS_INLINE ObjRef apply(Op op, const Node *node, Obj *const *operands)
 }
 
 /* The same, counted and watched. */
-static ObjRef perform(Op op, const Node *node, Obj *first, Obj *second) {
+static ALWAYS_INLINE ObjRef perform(Op op, const Node *node, Obj *first, Obj *second) {
     Obj *const operands[3] = {first, second, NULL};
     Operation operation;
     begin_operation(&operation, node, operands, 2);
@@ -224,10 +240,10 @@ static bool type_has(const Obj *object, Word name) {
 }
 
 /* Stores in an attribute or an item, or deletes it if the value is NULL. */
-static int apply_store(const Node *place, Obj *owner, Obj *key, Obj *value) {
-    switch (place->op) {
+static ALWAYS_INLINE int apply_store(Op op, const Node *place, Obj *owner, Obj *key, Obj *value) {
+    switch (op) {
     case OP_ATTR:
-        return obj_set_attr(owner, text_of(place->symbol), value);
+        return NAMED_BY(place, obj_set_attr, owner, value);
     case OP_ITEM:
         return value ? obj_set_item(owner, key, value) : obj_del_item(owner, key);
     case OP_ITEM_STRING:

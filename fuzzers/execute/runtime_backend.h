@@ -29,7 +29,7 @@ static inline Obj *backend_import(const char *path) {
     return obj_builtin(path);
 }
 
-static inline Kind backend_kind(const Obj *object) {
+static inline __attribute__((always_inline)) Kind backend_kind(const Obj *object) {
     const ObjType *type = object->type;
     /* A type has at most one of these flags. */
     switch (type->flags & -(uint32_t)OBJ_TYPE_IS_INT & (2 * OBJ_TYPE_IS_WEAKREF - 1)) {
@@ -66,6 +66,8 @@ static inline Kind backend_kind(const Obj *object) {
 
 #ifdef OBJ_FREE_THREADED
 #include "fuzzers/execute/scheduling.h"
+#else
+#define BACKEND_HAS_INLINE_CACHES
 #endif
 
 #endif

@@ -111,6 +111,10 @@ void start_runtime(void) {
         return;
     if (obj_runtime_init() < 0)
         must_have(NULL);
+#ifdef OBJ_DEBUG
+    if (getenv("OBJFUZZ_WORK")) /* A worker's crash is run again by triage, for a full report. */
+        obj_use_region();
+#endif
     obj_gc_set_threshold(0, 1);
     obj_host = (ObjHost){.write = record_print,
                          .unraisable = record_unraisable,

@@ -68,7 +68,8 @@ static bool stores_early(const Activation *activation, const Node *node, const N
 }
 
 /* The result is stored, or with no target dropped, in exchange for the comprehension's last variable. */
-static Flow finish_comprehension_early(Activation *activation, const Node *node, const Node *target) {
+OUT_OF_LINE static Flow finish_comprehension_early(Activation *activation, const Node *node,
+                                                   const Node *target) {
     ObjRef value = blame(activation, node, run_comprehension(activation, node));
     if (value && target)
         store_variable(activation, target, value);
@@ -81,7 +82,7 @@ static Flow finish_comprehension_early(Activation *activation, const Node *node,
     return flow_if(value != NULL);
 }
 
-static Flow assign_backwards(Activation *activation, const Node *tuple, const Node *targets) {
+OUT_OF_LINE static Flow assign_backwards(Activation *activation, const Node *tuple, const Node *targets) {
     ObjRef values[3];
     int length = (int)node_list_length(tuple->child);
     const Node *last = last_child(tuple), *last_target = last_child(targets);
@@ -148,9 +149,10 @@ OUT_OF_LINE static Flow execute_if(Activation *activation, const Node *node) {
 }
 
 /* The owner, and then any key or the two bounds of a slice. Returns how many, or -1 with none held. */
-static int evaluate_place(Activation *activation, const Node *place, ObjRef operands[3]) {
-    if (place->op != OP_ITEM || !is_two_part_slice(place->child->next))
-        return evaluate_operands(activation, place, operands, 2);
+static ALWAYS_INLINE int evaluate_place(Op op, Activation *activation, const Node *place,
+                                        ObjRef operands[3]) {
+    if (op != OP_ITEM || !is_two_part_slice(place->child->next))
+        return evaluate_exactly(activation, place, operands, op == OP_ITEM ? 2 : 1);
     if (evaluate_operands(activation, place, operands, 1) < 0)
         return -1;
     if (evaluate_operands(activation, place->child->next, operands + 1, 2) < 0) {
@@ -162,18 +164,18 @@ static int evaluate_place(Activation *activation, const Node *place, ObjRef oper
 }
 
 /* CPython loads through copies of the operands, whose references a hook can count. */
-static ObjRef load_place(const Node *place, Obj *const *operands) {
+static ALWAYS_INLINE ObjRef load_place(Op op, const Node *place, Obj *const *operands) {
     ObjRef key = operands[2] ? obj_slice_new(operands[1], operands[2], OBJ_NONE) : obj_xretain(operands[1]);
     if (operands[2] && !key)
         return NULL;
     ObjRef copies[3] = {obj_retain(operands[0]), key, NULL};
-    ObjRef value = place->op == OP_ATTR ? apply(OP_ATTR, place, copies) : apply(place->op, place, copies);
+    ObjRef value = apply(op, place, copies);
     release_all(copies, 2);
     return value;
 }
 
 /* Two bounds become a slice of their own again, which takes their place. */
-static bool store_place(const Node *place, ObjRef operands[3], Obj *value) {
+static ALWAYS_INLINE bool store_place(Op op, const Node *place, ObjRef operands[3], Obj *value) {
     if (operands[2]) {
         ObjRef slice = obj_slice_new(operands[1], operands[2], OBJ_NONE);
         if (!slice)
@@ -181,27 +183,43 @@ static bool store_place(const Node *place, ObjRef operands[3], Obj *value) {
         obj_replace(&operands[1], slice);
         obj_clear(&operands[2]);
     }
-    return apply_store(place, operands[0], operands[1], value) == 0;
+    return apply_store(op, place, operands[0], operands[1], value) == 0;
+}
+
+/* Consumes the old value, which is NULL after a failure. */
+static ALWAYS_INLINE ObjRef updated(Activation *activation, const Node *node, ObjRef old) {
+    ObjRef change = old ? evaluate(activation, node->child->next) : NULL;
+    ObjRef result = change ? perform(OP_UPDATE, node, old, change) : NULL;
+    release_binary_operands(old, change, result != NULL);
+    return result;
 }
 
 /* `+=` and its kin evaluate the target's operands once. */
-OUT_OF_LINE static Flow execute_update(Activation *activation, const Node *node) {
+static ALWAYS_INLINE Flow update_place(Op op, Activation *activation, const Node *node) {
     const Node *target = node->child;
     ObjRef operands[3] = {NULL, NULL, NULL};
-    int count = evaluate_place(activation, target, operands);
+    int count = evaluate_place(op, activation, target, operands);
     if (count < 0)
         return FLOW_RAISE;
-    ObjRef old = count ? load_place(target, operands) : evaluate(activation, target);
-    ObjRef change = old ? evaluate(activation, target->next) : NULL;
-    ObjRef result = change ? perform(OP_UPDATE, node, old, change) : NULL;
-    release_binary_operands(old, change, result != NULL);
-    if (!count)
-        return flow_if(result && store_variable(activation, target, result) == 0);
+    ObjRef result = updated(activation, node, load_place(op, target, operands));
     count_op(target);
-    bool ok = result && store_place(target, operands, result);
+    bool ok = result && store_place(op, target, operands, result);
     release_all(operands, (size_t)count);
     obj_xdecref(result);
     return flow_if(ok);
+}
+
+OUT_OF_LINE static Flow update_any_place(Activation *activation, const Node *node) {
+    return update_place(node->child->op, activation, node);
+}
+
+static Flow execute_update(Activation *activation, const Node *node) {
+    const Node *target = node->child;
+    if (!is_variable(target))
+        return target->op == OP_ATTR ? update_place(OP_ATTR, activation, node)
+                                     : update_any_place(activation, node);
+    ObjRef result = updated(activation, node, evaluate(activation, target));
+    return flow_if(result && store_variable(activation, target, result) == 0);
 }
 
 OUT_OF_LINE static Flow execute_definition(Activation *activation, const Node *node) {
@@ -294,60 +312,24 @@ OUT_OF_LINE static Flow execute_turn(Activation *activation, const Node *node) {
     return taken ? execute_block(activation, node->child) : FLOW_NEXT;
 }
 
-static inline Flow dispatch_statement(Activation *activation, const Node *node) {
-    switch (node->op) {
-    case OP_PASS:
-        return FLOW_NEXT;
-    case OP_EXPRESSION:
-    case OP_SHOW:
-        return execute_expression(activation, node);
-    case OP_ASSIGN:
-        return execute_assign(activation, node);
-    case OP_DELETE:
-        return execute_delete(activation, node);
-    case OP_UPDATE:
-        return execute_update(activation, node);
-    case OP_IF:
-        return execute_if(activation, node);
-    case OP_WHILE:
-        return execute_loop(activation, node, NULL);
-    case OP_FOR:
-        return execute_for(activation, node);
-    case OP_BREAK:
-        return FLOW_BREAK;
-    case OP_CONTINUE:
-        return FLOW_CONTINUE;
-    case OP_RETURN:
-        return execute_return(activation, node);
-    case OP_RAISE:
-        return execute_raise(activation, node);
-    case OP_ASSERT:
-        return execute_assert(activation, node);
-    case OP_TRY_EXCEPT:
-        return execute_try_except(activation, node);
-    case OP_TRY_FINALLY:
-        return execute_try_finally(activation, node);
-    case OP_WITH:
-        return execute_with(activation, node);
-    case OP_DEF:
-    case OP_CLASS:
-        return execute_definition(activation, node);
-    case OP_GUARD:
-        return execute_guard(activation, node);
-    case OP_TURN:
-        return execute_turn(activation, node);
-    case OP_IN_TURN:
-    case OP_AT_ONCE:
-    case OP_PASS_TURN:
-    case OP_PREEMPT:
-    case OP_EXIT_THREAD:
-        return flow_if(evaluate_thread_op(activation, node) != NULL);
-    default:
-        return flow_if(evaluate_operation(activation, node) != NULL); /* the result is None */
-    }
+static Flow execute_jump(Activation *activation, const Node *node) {
+    return node->op == OP_BREAK ? FLOW_BREAK : node->op == OP_CONTINUE ? FLOW_CONTINUE : FLOW_NEXT;
 }
 
-static inline Flow execute(Activation *activation, const Node *node) {
+static Flow execute_thread_op(Activation *activation, const Node *node) {
+    return flow_if(evaluate_thread_op(activation, node) != NULL);
+}
+
+/* The result is None. */
+static Flow execute_operation(Activation *activation, const Node *node) {
+    return flow_if(evaluate_operation(activation, node) != NULL);
+}
+
+static Flow execute_while(Activation *activation, const Node *node) {
+    return execute_loop(activation, node, NULL);
+}
+
+static ALWAYS_INLINE Flow execute(Activation *activation, const Node *node) {
     obj_thread_safepoint();
     if (recording() && SHARED_ADD(machine.steps, 1) > bound(TRACED_MAX_STEPS))
         stop(CUT_LIMIT, "steps");
@@ -358,7 +340,7 @@ static inline Flow execute(Activation *activation, const Node *node) {
         return FLOW_RAISE;
     }
     set_statement(node);
-    Flow flow = dispatch_statement(activation, node);
+    Flow flow = statement_runners[node->op](activation, node);
     /* A traced run reports this as a finding. */
     assert(TRACED || (flow != FLOW_RAISE) == !obj_error_occurred());
     if (flow == FLOW_RAISE)
@@ -366,7 +348,7 @@ static inline Flow execute(Activation *activation, const Node *node) {
     return flow;
 }
 
-static Flow execute_block(Activation *activation, const Node *block) {
+static inline Flow execute_block(Activation *activation, const Node *block) {
     Flow flow = FLOW_NEXT;
     for (const Node *node = block->child; node && flow == FLOW_NEXT; node = node->next)
         flow = execute(activation, node);

@@ -1,17 +1,22 @@
 /* Assignment to a target, and its deletion. */
 
-OUT_OF_LINE static int store_in_place(Activation *activation, const Node *place, ObjRef value) {
+static ALWAYS_INLINE int store_as(Op op, Activation *activation, const Node *place, ObjRef value) {
     ObjRef operands[3] = {NULL, NULL, value};
-    int count = evaluate_operands(activation, place, operands, 2), status = -1;
+    int count = evaluate_exactly(activation, place, operands, op == OP_ITEM ? 2 : 1), status = -1;
     if (count >= 0) {
         Operation operation;
         begin_operation(&operation, place, operands, 3);
-        status = apply_store(place, operands[0], operands[1], value);
+        status = apply_store(op, place, operands[0], operands[1], value);
         end_operation(&operation);
         release_all(operands, (size_t)count);
     }
     obj_xdecref(value);
     return status;
+}
+
+OUT_OF_LINE static int store_in_place(Activation *activation, const Node *place, ObjRef value) {
+    return place->op == OP_ATTR ? store_as(OP_ATTR, activation, place, value)
+                                : store_as(place->op, activation, place, value);
 }
 
 static int unpack(Activation *activation, const Node *targets, ObjRef value, const Node *after);
@@ -29,10 +34,6 @@ static ALWAYS_INLINE bool assign(Activation *activation, const Node *target, Obj
 
 static const Node *without_star(const Node *target) {
     return target->op == OP_REST ? target->child : target;
-}
-
-static bool is_plain_local(const Node *target) {
-    return target->op == OP_LOCAL && target->storage == STORAGE_LOCAL;
 }
 
 /* In `_, _ = pair`, CPython's compiler drops the first value and does not store it. */

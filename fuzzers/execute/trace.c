@@ -91,6 +91,22 @@ void trace_holder(Buffer *trace, const void *object, const void *const *globals,
     }
 }
 
+void trace_checkpoint(Run *run, uint64_t bound_classes) {
+    Checkpoint *checkpoint = (void *)buffer_reserve(&run->checkpoints, sizeof(Checkpoint));
+    *checkpoint =
+        (Checkpoint){.trace_size = run->trace.size, .ops = run->ops, .bound_classes = bound_classes};
+    run->checkpoints.size += sizeof(Checkpoint);
+}
+
+/* A sanitizer makes strrchr dear. */
+const char *after_last_dot(const char *name) {
+    const char *rest = name;
+    while (*name)
+        if (*name++ == '.')
+            rest = name;
+    return rest;
+}
+
 void trace_real(Buffer *trace, double real) {
     buffer_printf(trace, "%.17gf", isnan(real) ? NAN : real);
 }

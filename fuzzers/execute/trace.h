@@ -2,8 +2,7 @@
 #ifndef OBJFUZZ_TRACE_H
 #define OBJFUZZ_TRACE_H
 
-#include "fuzzers/program/buffer.h"
-#include "fuzzers/program/resolve.h"
+#include "fuzzers/execute/execute.h"
 
 /* Starts a line. */
 void trace_event(Buffer *trace, uint32_t site, const char *event);
@@ -16,6 +15,10 @@ void trace_holder(Buffer *trace, const void *object, const void *const *globals,
                   const Resolution *resolution);
 /* Ends a `count` line. */
 void trace_counts(Buffer *trace, uint32_t refcount, uint32_t length);
+/* Ends a top-level statement. */
+void trace_checkpoint(Run *run, uint64_t bound_classes);
+/* What follows the last dot, or all of it. */
+const char *after_last_dot(const char *name);
 void trace_real(Buffer *trace, double real);
 /* Puts the lines from that offset on in byte order. Returns whether there are several. */
 bool trace_sort_lines(Buffer *trace, size_t start);

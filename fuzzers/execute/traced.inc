@@ -111,12 +111,8 @@ static bool run_top_level_statement(Activation *activation, const Node *statemen
         return false;
     record_counts();
     machine.steps += machine.resolution->global_count / GLOBALS_PER_STEP;
-    Checkpoint *checkpoint = (void *)buffer_reserve(&machine.run->checkpoints, sizeof(Checkpoint));
-    *checkpoint = (Checkpoint){.trace_size = machine.run->trace.size,
-                               .ops = machine.run->ops,
-                               .bound_classes = machine.bound_classes};
+    trace_checkpoint(machine.run, machine.bound_classes);
     machine.bound_classes = 0;
-    machine.run->checkpoints.size += sizeof(Checkpoint);
     return goes_on;
 }
 

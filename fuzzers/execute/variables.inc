@@ -44,14 +44,18 @@ static inline ObjRef blame(Activation *activation, const Node *node, ObjRef resu
     return result;
 }
 
+static inline bool is_plain_local(const Node *node) {
+    return node->op == OP_LOCAL && node->storage == STORAGE_LOCAL;
+}
+
 /* Any expression. The commonest, a variable that is bound in its slot, takes no call. */
 static ALWAYS_INLINE ObjRef evaluate(Activation *activation, const Node *node) {
     ObjRef value = NULL;
-    if (node->op == OP_LOCAL && node->storage == STORAGE_LOCAL)
+    if (is_plain_local(node))
         value = obj_xretain(activation->locals[node->slot]);
     else if (node->op == OP_GLOBAL)
         value = load_shared(&machine.globals[node->slot]);
-    return value ? value : blame(activation, node, dispatch(activation, node));
+    return value ? value : blame(activation, node, evaluators[node->op](activation, node));
 }
 
 static inline void store_global(uint32_t slot, ObjRef value) {

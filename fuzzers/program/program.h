@@ -36,7 +36,8 @@ typedef struct Node {
         const Symbol *symbol;
     };
     /* Set by program_resolve. */
-    uint32_t site; /* numbers the statements and lambdas from 1, a parent before its children */
+    uint32_t site;  /* numbers the statements and lambdas from 1, a parent before its children */
+    uint32_t cache; /* numbers the ATTRs and CALL_METHODs from 0 */
     union {
         uint32_t slot;       /* of a variable, a literal, a CONSTANT, a TURN, or a call's keywords */
         struct Scope *scope; /* of a DEF, LAMBDA or CLASS */

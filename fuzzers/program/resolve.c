@@ -21,6 +21,7 @@ typedef struct Variable {
     struct Variable *next;     /* in its scope */
     bool is_parameter, is_cell, is_hidden;
     uint32_t first_use, slot;
+    uint32_t first_hidden; /* when a comprehension first had a variable of the same name, or 0 */
 } Variable;
 
 typedef struct Use {
@@ -371,6 +372,16 @@ static void assign_slot(Resolver *resolver, Node *node) {
     }
 }
 
+/* The function's variable that a comprehension's hides, or NULL. CPython keeps both in one slot, so the
+ * comprehension can decide where that is, and make it a cell. */
+static Variable *namesake_of(const Variable *hidden) {
+    Variable *variable = hidden->shadowed;
+    while (variable && variable->is_hidden)
+        variable = variable->shadowed;
+    bool is_local = variable && variable->owner == hidden->owner && variable->binding == BINDING_OWN;
+    return is_local && is_function(hidden->owner) ? variable : NULL;
+}
+
 /* `older` is the count of uses before the comprehension began. */
 static void declare_hidden(Resolver *resolver, Node *comprehension, const Node *target, uint32_t older) {
     if (target->op == OP_UNPACK || target->op == OP_REST)
@@ -386,6 +397,9 @@ static void declare_hidden(Resolver *resolver, Node *comprehension, const Node *
     variable->first_use = ++resolver->use_count;
     if (!comprehension->variable_count++)
         note_use(resolver, comprehension, variable);
+    Variable *namesake = namesake_of(variable);
+    if (namesake && !namesake->first_hidden)
+        namesake->first_hidden = variable->first_use;
 }
 
 /* CPython runs it in the enclosing frame, with variables of its own. Only the first iterable is outside it.
@@ -407,8 +421,12 @@ static void resolve_comprehension(Resolver *resolver, Node *node) {
     for (Node *part = node->child; part != first; part = part->next)
         resolve_node(resolver, part);
     draft->comprehension_depth--;
-    for (; own != before; own = own->next)
+    for (; own != before; own = own->next) {
         facts_of(resolver, own->name)->innermost = own->shadowed;
+        Variable *namesake = own->is_cell ? namesake_of(own) : NULL;
+        if (namesake)
+            namesake->is_cell = true;
+    }
 }
 
 static void resolve_node(Resolver *resolver, Node *node) {
@@ -416,6 +434,8 @@ static void resolve_node(Resolver *resolver, Node *node) {
     normalize_children(resolver->program, node);
     if (op_table[node->op].role == ROLE_STATEMENT || node->op == OP_LAMBDA)
         node->site = ++resolver->resolution->site_count;
+    if (node->op == OP_ATTR || node->op == OP_CALL_METHOD)
+        node->cache = resolver->resolution->cache_count++;
     assign_slot(resolver, node);
     if (!node->child)
         return;
@@ -441,19 +461,27 @@ static void resolve_node(Resolver *resolver, Node *node) {
 
 /* ---- Layout ---- */
 
+/* When CPython's compiler first needs its slot for more than a cell, or 0 if it never does. */
+static uint32_t first_plain_use(const Variable *variable) {
+    if (variable->is_parameter || variable->is_hidden)
+        return variable->first_use;
+    bool is_hidden_first = variable->first_hidden && variable->first_hidden < variable->first_use;
+    return variable->is_cell || is_hidden_first ? variable->first_hidden : variable->first_use;
+}
+
 static int frame_section(const Variable *variable) {
     if (variable->is_hidden)
-        return 3;
-    return variable->is_parameter ? 0 : !variable->is_cell ? 1 : variable->binding == BINDING_OWN ? 2 : 4;
+        return 2;
+    return first_plain_use(variable) ? 0 : variable->binding == BINDING_OWN ? 1 : 3;
 }
 
 static int compare_in_frame(const void *left_slot, const void *right_slot) {
     const Variable *left = *(Variable *const *)left_slot, *right = *(Variable *const *)right_slot;
     if (frame_section(left) != frame_section(right))
         return frame_section(left) - frame_section(right);
-    if (left->is_cell && !left->is_parameter && !left->is_hidden)
+    if (!first_plain_use(left))
         return strcmp(left->name->text, right->name->text);
-    return left->first_use < right->first_use ? -1 : 1;
+    return first_plain_use(left) < first_plain_use(right) ? -1 : 1;
 }
 
 static int compare_names(const void *left, const void *right) {
@@ -485,6 +513,7 @@ static void lay_out_frame(Resolver *resolver, const Draft *draft) {
                                       .is_cell = variable->is_cell,
                                       .is_hidden = variable->is_hidden,
                                       .outer_slot = variable->source ? variable->source->slot : 0};
+        scope->has_cells |= variable->is_cell && !variable->source;
         scope->free_count += variable->source != NULL;
     }
 }

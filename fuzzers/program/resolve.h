@@ -34,6 +34,7 @@ typedef struct Scope {
     Local *locals;
     uint32_t local_count, parameter_count, free_count;
     uint32_t positional_count, positional_only_count, keyword_only_count;
+    bool has_cells; /* of its own */
     bool has_star_parameter, has_double_star_parameter;
     /* Of a class: the sorted names that its functions assign on `self`, and whether it has functions. */
     const Symbol **static_attributes;
@@ -48,7 +49,7 @@ typedef struct Resolution {
     uint32_t scope_count;
     const Symbol **globals; /* by slot, in order of first appearance */
     uint32_t global_count;
-    uint32_t constant_count, turn_count, site_count;
+    uint32_t constant_count, cache_count, turn_count, site_count;
 } Resolution;
 
 /* The result lives in the program's memory. Resolving again, after a change or not, is fine. */

@@ -42,7 +42,8 @@ __attribute__((noinline)) static void dealloc_without_nesting(Obj *object) {
     queue.next = NULL;
 }
 
-void obj_dealloc(Obj *object) {
+/* Inlined, it would give each caller a frame pointer. */
+__attribute__((noinline)) void obj_dealloc(Obj *object) {
     if (OBJ_UNLIKELY((uintptr_t)__builtin_frame_address(0) < obj_deferral_limit) && obj_is_gc(object))
         dealloc_without_nesting(object);
     else

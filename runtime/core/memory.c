@@ -1,9 +1,10 @@
-/* Blocks and objects. Unless the build has pools, they come straight from malloc and go back to free, so that
- * a sanitizer sees every one. */
+/* Blocks and objects. Unless the build has pools, each is allocated and freed by itself, so that a sanitizer
+ * sees every one. */
 #include "core/memory.h"
 
 #include "core/gc.h"
 #include "core/pool.h"
+#include "core/region.h"
 #include "types/tables/instance.h"
 
 #include <stdlib.h>
@@ -123,10 +124,8 @@ static inline void *allocate(size_t prefix, size_t size) {
     if (!may_allocate(size))
         return obj_raise_no_memory();
     uint32_t pool = obj_pool_for(prefix + size);
-    void *block = obj_pool_take(&pools[pool]);
-    if (block)
-        return block;
-    if (!(block = malloc(pool == OBJ_NO_POOL ? prefix + size : (size_t)pool * OBJ_POOL_STEP)))
+    void *block = obj_region_malloc(pool == OBJ_NO_POOL ? prefix + size : (size_t)pool * OBJ_POOL_STEP);
+    if (!block)
         return obj_raise_no_memory();
     OBJ_TALLY(all_blocks, 1);
     return block;
@@ -134,7 +133,7 @@ static inline void *allocate(size_t prefix, size_t size) {
 
 /* NULL if it takes `allocate`. */
 static OBJ_FAST_PATH void *allocate_at_once(size_t prefix, size_t size) {
-    if (!OBJ_HAS_POOLS || OBJ_UNLIKELY(size > OBJ_LARGEST_POOLED - prefix || obj_host.allow_allocation))
+    if (!OBJ_HAS_POOLS || OBJ_UNLIKELY(size > OBJ_LARGEST_POOLED - prefix))
         return NULL;
     return obj_pool_take(&pools[obj_pool_for(prefix + size)]);
 }
@@ -147,7 +146,7 @@ static OBJ_FAST_PATH void release(void *block, uint32_t pool) {
     if (obj_pool_give(&pools[pool], block))
         return;
     OBJ_TALLY(all_blocks, -1);
-    free(OBJ_HAS_POOLS && pool == OBJ_POOL_OF_BLOCK ? (char *)block - BLOCK_PREFIX_SIZE : block);
+    obj_region_free(OBJ_HAS_POOLS && pool == OBJ_POOL_OF_BLOCK ? (char *)block - BLOCK_PREFIX_SIZE : block);
 }
 
 static uint32_t pool_of_block(const char *block) {
@@ -183,7 +182,7 @@ void *obj_memory_calloc(size_t count, size_t size) {
 
 static OBJ_SLOW_PATH void *resize(char *block, size_t size) {
     /* realloc would take a size of zero as a request to free. */
-    block = may_allocate(size) ? realloc(block, BLOCK_PREFIX_SIZE + size + !size) : NULL;
+    block = may_allocate(size) ? obj_region_realloc(block, BLOCK_PREFIX_SIZE + size + !size) : NULL;
     return block ? open_block(block, OBJ_NO_POOL) : obj_raise_no_memory();
 }
 

@@ -47,7 +47,7 @@ typedef struct ObjHost {
     void (*departure)(const char *defect);
     /* Replaces an object's address wherever Python code can see it: in hashes and in text. */
     uintptr_t (*address_of)(const void *object);
-    /* Asked before each allocation; false makes it fail. */
+    /* Asked before each allocation; false makes it fail. The release build reuses some blocks unasked. */
     bool (*allow_allocation)(size_t size);
     /* Polled by repr, str and loops that need not end. Returns -1 with an exception to interrupt them. */
     int (*check_signals)(void);
@@ -516,6 +516,9 @@ void obj_dump(Obj *object, FILE *stream);
 int obj_visit_live(ObjVisitor visit, void *context);
 /* Whether the memory bears the fill of a freed object. */
 bool obj_is_freed(const Obj *object);
+/* Makes allocation under ASan much quicker from now on, if the program often frees all that it has made
+ * since. ASan finds the same faults, but its reports no longer say where a block came from. */
+void obj_use_region(void);
 /* Visits each reference that the embedding program holds, once per reference. */
 typedef int (*ObjRootWalker)(ObjVisitor visit, void *context);
 /* Checks each live object's consistency, its count against an independent walk of the heap, and the
@@ -588,6 +591,26 @@ ObjRef obj_generic_get_attr(Obj *object, Obj *name);
 int obj_generic_set_attr(Obj *object, Obj *name, Obj *value);
 /* 1: `*method` is unbound and wants the object first. 0: it is the attribute, or NULL on failure. */
 int obj_get_method(Obj *object, Obj *name, ObjRef *method);
+
+#ifndef OBJ_FREE_THREADED
+/* What one place in a program remembers about the last class whose instance it used. Start from zeros and
+ * the name, an interned str that outlasts it. No static type may change afterwards. */
+typedef struct ObjInlineCache {
+    Obj *name;
+    uint64_t version;
+    ObjSize key_count, index;
+    Obj *inherited;
+    bool is_own;
+} ObjInlineCache;
+
+/* As their namesakes above, but quicker when they meet the same class again. */
+ObjRef obj_get_attr_cached(Obj *object, ObjInlineCache *cache);
+int obj_set_attr_cached(Obj *object, ObjInlineCache *cache, Obj *value);
+int obj_get_method_cached(Obj *object, ObjInlineCache *cache, ObjRef *method);
+/* The attribute, if the cache knows it and no descriptor has to be asked; else NULL. Runs no hook. */
+Obj *obj_peek_attr(const Obj *object, const ObjInlineCache *cache);
+#endif
+
 /* Looks a special method up on the type and binds it. */
 int obj_lookup_special(Obj *object, Obj *name, ObjRef *method);
 /* The same, as `with` does it. A function stays unbound, and then `*self` is the object; otherwise it is

@@ -7,6 +7,10 @@
 #include "types/tables/dict.h"
 #include "types/text/str.h"
 
+enum {
+    KEYWORDS_ON_STACK = 4
+};
+
 /* ---- Forms ---- */
 
 ObjSize obj_keywords_count(const ObjKeywords *keywords) {
@@ -30,13 +34,15 @@ const ObjKeywords *obj_keywords_named(Obj *names, Obj *const *values, ObjKeyword
 
 ObjRef obj_keywords_to_dict(const ObjKeywords *keywords) {
     ObjSize count = obj_keywords_count(keywords);
-    Obj **pairs = obj_memory_calloc((size_t)count, 2 * sizeof(Obj *));
+    Obj *on_stack[2 * KEYWORDS_ON_STACK];
+    Obj **pairs = count <= KEYWORDS_ON_STACK ? on_stack : obj_memory_calloc((size_t)count, 2 * sizeof(Obj *));
     if (!pairs)
         return NULL;
     for (ObjSize position = 0, i = 0; i < count; i++)
         obj_keywords_next(keywords, &position, &pairs[2 * i], &pairs[2 * i + 1]);
     ObjRef dict = obj_dict_from_pairs(pairs, count);
-    obj_memory_free(pairs);
+    if (pairs != on_stack)
+        obj_memory_free(pairs);
     return dict;
 }
 
@@ -51,11 +57,13 @@ ObjRef obj_pass_as_dict(ObjKeywordCallFn function, Obj *self, Obj *const *args, 
     return result;
 }
 
-/* Gives a tuple of the names, and a block with a reference to each value. */
-static ObjRef *split_dict(Obj *dict, ObjRef *names) {
+/* Gives a tuple of the names, and a reference to each value: on the stack if they fit, or else in a block. */
+static ObjRef *split_dict(Obj *dict, ObjRef *names, ObjRef *on_stack) {
     OBJ_LOCKED(dict);
-    *names = obj_tuple_new(obj_dict_size(dict));
-    ObjRef *values = *names ? obj_memory_calloc((size_t)obj_dict_size(dict) + 1, sizeof(ObjRef)) : NULL;
+    ObjSize count = obj_dict_size(dict);
+    if (!(*names = obj_tuple_new(count)))
+        return NULL;
+    ObjRef *values = count <= KEYWORDS_ON_STACK ? on_stack : obj_memory_calloc((size_t)count, sizeof(ObjRef));
     Obj *name, *value;
     for (ObjSize position = 0, i = 0; values && obj_dict_next(dict, &position, &name, &value); i++) {
         obj_tuple_slots(*names)[i] = obj_retain(name);
@@ -79,13 +87,15 @@ ObjRef obj_pass_as_names(ObjKeywordCallFn function, Obj *self, Obj *const *args,
     if (!keywords->dict)
         return function(self, args, count, keywords);
     OBJ_PACKED(args, count);
-    ObjRef names, result = NULL, *values = split_dict(keywords->dict, &names);
+    ObjRef on_stack[KEYWORDS_ON_STACK];
+    ObjRef names, result = NULL, *values = split_dict(keywords->dict, &names, on_stack);
     ObjKeywords named = {.names = names, .values = values};
     if (values && obj_check_keywords_are_strs(&named) == 0)
         result = function(self, args, count, &named);
-    for (ObjSize i = 0; values && values[i]; i++)
+    for (ObjSize i = 0; values && i < obj_tuple_size(names); i++)
         obj_decref(values[i]);
-    obj_memory_free(values);
+    if (values != on_stack)
+        obj_memory_free(values);
     obj_xdecref(names);
     return result;
 }

@@ -2,6 +2,7 @@
 #include "protocols/number.h"
 
 #include "protocols/arguments.h"
+#include "types/numbers/int.h"
 
 static const char *const symbols[] = {
     [OBJ_ADD] = "+",           [OBJ_SUBTRACT] = "-",      [OBJ_MULTIPLY] = "*",  [OBJ_MATRIX_MULTIPLY] = "@",
@@ -88,14 +89,14 @@ static OBJ_SLOW_PATH ObjRef fall_back_on_sequence(Obj *left, Obj *right, ObjBina
     return refuse(symbols[op], in_place ? "=" : "", left, right);
 }
 
-ObjRef obj_binary(Obj *left, Obj *right, ObjBinaryOp op) {
+static OBJ_SLOW_PATH ObjRef any_binary(Obj *left, Obj *right, ObjBinaryOp op) {
     if (op == OBJ_POWER)
         return obj_power(left, right, OBJ_NONE);
     ObjRef result = dispatch(left, right, op);
     return result == OBJ_NOT_IMPLEMENTED ? fall_back_on_sequence(left, right, op, false) : result;
 }
 
-ObjRef obj_in_place(Obj *left, Obj *right, ObjBinaryOp op) {
+static OBJ_SLOW_PATH ObjRef any_in_place(Obj *left, Obj *right, ObjBinaryOp op) {
     assert(op != OBJ_DIVMOD);
     if (op == OBJ_POWER)
         return obj_in_place_power(left, right, OBJ_NONE);
@@ -104,6 +105,20 @@ ObjRef obj_in_place(Obj *left, Obj *right, ObjBinaryOp op) {
     if (result == OBJ_NOT_IMPLEMENTED)
         result = dispatch(left, right, op);
     return result == OBJ_NOT_IMPLEMENTED ? fall_back_on_sequence(left, right, op, true) : result;
+}
+
+static bool is_int_arithmetic(const Obj *left, const Obj *right, ObjBinaryOp op) {
+    return left->type == &obj_int_type && right->type == &obj_int_type && op != OBJ_POWER &&
+           op != OBJ_MATRIX_MULTIPLY;
+}
+
+ObjRef obj_binary(Obj *left, Obj *right, ObjBinaryOp op) {
+    return is_int_arithmetic(left, right, op) ? obj_int_binary(left, right, op) : any_binary(left, right, op);
+}
+
+ObjRef obj_in_place(Obj *left, Obj *right, ObjBinaryOp op) {
+    return is_int_arithmetic(left, right, op) ? obj_int_binary(left, right, op)
+                                              : any_in_place(left, right, op);
 }
 
 ObjRef obj_concat(Obj *left, Obj *right, bool in_place) {

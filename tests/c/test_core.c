@@ -1,5 +1,6 @@
 /* The parts of the runtime's core that no script can reach. Every test must also leave the heap as it was. */
 #include "core/gc.h"
+#include "core/region.h"
 #include "types/exceptions/exception.h"
 #include "types/weakrefs/weakref.h"
 
@@ -599,6 +600,39 @@ static void a_negative_count_aborts(void **state) {
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
 }
 
+#ifdef OBJ_HAS_REGION
+static bool is_poisoned(const char *start, ObjSize size) {
+    while (size > 0 && __asan_address_is_poisoned(start + size - 1))
+        size--;
+    return size == 0;
+}
+
+static void misuse_the_region(void) {
+    obj_use_region();
+    char *kept = obj_memory_alloc(1), *last = kept;
+    for (ObjSize size = 1; size < 600; size += 7) {
+        char *block = obj_memory_alloc((size_t)size);
+        bool is_guarded = block > last && !__asan_region_is_poisoned(block, (size_t)size) &&
+                          is_poisoned(block - 16, 16) && is_poisoned(block + size, size < 100 ? 16 : 64) &&
+                          block[size - 1] == (char)0xbe;
+        block[0] = 1;
+        last = obj_memory_realloc(block, 2);
+        is_guarded &= is_poisoned(block, size) && last[0] == 1;
+        obj_memory_free(last);
+        if (!is_guarded || !is_poisoned(last, 2))
+            _exit(1);
+    }
+    obj_memory_free(kept);
+    if (obj_memory_alloc(1) == kept && kept[0] == (char)0xbe)
+        obj_memory_free(last);
+}
+
+static void the_region_guards_blocks_and_refuses_a_second_free(void **state) {
+    int status;
+    assert_contains(stderr_of(misuse_the_region, &status), "AddressSanitizer: attempting free");
+}
+#endif
+
 /* ---- The heap check. Each test plants a fault, and repairs it for the fixture's own check. ---- */
 
 static ObjRef held[4];
@@ -741,6 +775,9 @@ int main(void) {
         TEST(the_live_table_lists_oldest_first),
         TEST(a_freed_object_is_recognised),
         TEST(a_negative_count_aborts),
+#ifdef OBJ_HAS_REGION
+        TEST(the_region_guards_blocks_and_refuses_a_second_free),
+#endif
         TEST(the_check_finds_a_wrong_count),
         TEST(the_check_finds_a_freed_referent),
         TEST(the_check_finds_a_wrong_traverse),

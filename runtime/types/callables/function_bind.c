@@ -28,7 +28,7 @@ static const char *plural(ObjSize count) {
 
 /* ---- Defaults ---- */
 
-static int raise_too_many(const ObjFunction *function, const ObjRef *locals, ObjSize given) {
+static OBJ_SLOW_PATH int raise_too_many(const ObjFunction *function, const ObjRef *locals, ObjSize given) {
     const ObjCode *code = function->code;
     ObjSize most = code->parameter_count;
     ObjSize named = code->keyword_only_count - count_unbound(locals, most, named_count(code));
@@ -52,11 +52,9 @@ static int raise_too_many(const ObjFunction *function, const ObjRef *locals, Obj
 }
 
 /* Names the unbound parameters of a range: 'a', 'b', and 'c'. */
-static int require_bound(const ObjFunction *function, const ObjRef *locals, ObjSize start, ObjSize end,
-                         const char *kind) {
+static OBJ_SLOW_PATH int raise_missing(const ObjFunction *function, const ObjRef *locals, ObjSize start,
+                                       ObjSize end, const char *kind) {
     ObjSize missing = count_unbound(locals, start, end), written = 0;
-    if (OBJ_LIKELY(missing == 0))
-        return 0;
     ObjWriter writer;
     obj_writer_init(&writer);
     for (ObjSize i = start; i < end; i++) {
@@ -75,6 +73,11 @@ static int require_bound(const ObjFunction *function, const ObjRef *locals, ObjS
                   missing, kind, plural(missing), names);
     obj_xdecref(names);
     return -1;
+}
+
+static int require_bound(const ObjFunction *function, const ObjRef *locals, ObjSize start, ObjSize end,
+                         const char *kind) {
+    return count_unbound(locals, start, end) ? raise_missing(function, locals, start, end, kind) : 0;
 }
 
 static int apply_keyword_defaults(const ObjFunction *function, ObjRef *locals) {
@@ -121,7 +124,7 @@ static int find_parameter(const ObjCode *code, Obj *keyword, ObjSize *index) {
 }
 
 /* Raises if any of the keywords names a parameter that is positional only. */
-static int check_no_positional_only(ObjFunction *function, const Obj *keywords) {
+static OBJ_SLOW_PATH int check_no_positional_only(ObjFunction *function, const Obj *keywords) {
     ObjWriter writer;
     obj_writer_init(&writer);
     ObjSize found = 0;

@@ -65,7 +65,7 @@ static OBJ_FAST_PATH ObjRef finish_call(ObjRef function, FunctionHold hold, ObjR
 }
 
 /* For a plain function, whose first locals hold as many of the `given` arguments as there are parameters. */
-static ObjRef run_frame(ObjRef function, FunctionHold hold, ObjRef *locals, ObjSize given) {
+static OBJ_FAST_PATH ObjRef run_frame(ObjRef function, FunctionHold hold, ObjRef *locals, ObjSize given) {
     const ObjCode *code = ((ObjFunction *)function)->code;
     for (ObjSize i = given < code->parameter_count ? given : code->parameter_count; i < code->local_count;
          i++)
@@ -93,7 +93,8 @@ static ObjSize arguments_that_fit(const Obj *function, ObjSize given) {
 static OBJ_SLOW_PATH ObjRef bind_and_run(ObjRef function, FunctionHold hold, const ObjRef *args,
                                          ObjSize count, const ObjKeywords *keywords, ObjRef names) {
     ObjRef locals[room_for_locals(function)];
-    memset(locals, 0, sizeof locals);
+    for (ObjSize i = 0; i < room_for_locals(function); i++)
+        locals[i] = NULL;
     ObjRef held = keywords ? obj_retain(keywords->names) : NULL; /* a hook may end the caller's hold */
     bool runs = obj_function_bind((ObjFunction *)function, locals, args, count, keywords) == 0;
     obj_xdecref(held);

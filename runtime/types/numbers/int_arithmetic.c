@@ -204,11 +204,7 @@ static OBJ_SLOW_PATH ObjRef operate_wide(const Obj *left, const Obj *right, ObjB
     return finish_result(room, result);
 }
 
-ObjRef obj_int_binary(Obj *left, Obj *right, ObjBinaryOp op) {
-    if (!obj_is_int(left) || !obj_is_int(right))
-        return OBJ_NOT_IMPLEMENTED;
-    if (op == OBJ_ADD || op == OBJ_SUBTRACT)
-        return op == OBJ_ADD ? obj_int_add(left, right) : obj_int_subtract(left, right);
+static OBJ_SLOW_PATH ObjRef operate(Obj *left, Obj *right, ObjBinaryOp op) {
     int64_t word = obj_int_clamped(right);
     if (word == 0 && obj_operator_divides(op))
         return obj_raise_division_by_zero();
@@ -225,6 +221,14 @@ ObjRef obj_int_binary(Obj *left, Obj *right, ObjBinaryOp op) {
         operate_on_words(obj_int_clamped(left), word, op, &word))
         return obj_int_new(word);
     return operate_wide(left, right, op);
+}
+
+ObjRef obj_int_binary(Obj *left, Obj *right, ObjBinaryOp op) {
+    if (!obj_is_int(left) || !obj_is_int(right))
+        return OBJ_NOT_IMPLEMENTED;
+    if (op == OBJ_ADD || op == OBJ_SUBTRACT)
+        return op == OBJ_ADD ? obj_int_add(left, right) : obj_int_subtract(left, right);
+    return operate(left, right, op);
 }
 
 /* ---- Power ---- */

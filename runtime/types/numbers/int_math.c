@@ -144,7 +144,7 @@ int obj_int_order(const Obj *left, const Obj *right) {
 
 /* ---- Sums ---- */
 
-static ObjRef add_wide(const Obj *left, const Obj *right, bool negate_right) {
+static OBJ_SLOW_PATH ObjRef add_wide(const Obj *left, const Obj *right, bool negate_right) {
     ObjMagnitude a, b;
     obj_int_magnitude(left, &a);
     obj_int_magnitude(right, &b);

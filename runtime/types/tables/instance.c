@@ -225,7 +225,7 @@ static int raise_no_attribute(const ObjType *type, Obj *name) {
     return -1;
 }
 
-static int store_inline(Obj *object, ObjSize index, Obj *name, Obj *value) {
+int obj_instance_set_inline(Obj *object, ObjSize index, Obj *name, Obj *value) {
     ObjValues *values = obj_inline_values(object);
     ObjRef old = obj_values_exchange(values, index, obj_xretain(value));
     if (!old && !value)
@@ -320,7 +320,7 @@ int obj_instance_set(Obj *object, Obj *name, Obj *value) {
     if (obj_has_inline_values(object) && name->type == &obj_str_type) {
         ObjSize index = obj_keys_share(object->type->shared_keys, name);
         if (index >= 0)
-            return store_inline(object, index, name, value);
+            return obj_instance_set_inline(object, index, name, value);
     }
     if (OBJ_THREADED && !value && name->type == &obj_str_type)
         share_deleted_name(object, name);

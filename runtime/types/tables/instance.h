@@ -51,6 +51,8 @@ static inline bool obj_instance_has_lost_dict(const Obj *object) {
 /* The rest need obj_type_has_dict. A NULL value deletes; a missing name is AttributeError, or a dict's
  * KeyError. */
 int obj_instance_set(Obj *object, Obj *name, Obj *value);
+/* The same for inline values that are in use, and the name's index among the shared keys. */
+int obj_instance_set_inline(Obj *object, ObjSize index, Obj *name, Obj *value);
 /* The getter of `__dict__`. Makes the dict if need be; raises AttributeError if the type has none. */
 ObjRef obj_instance_dict(Obj *object);
 /* Stores a dict, or NULL, unchecked. */
