@@ -77,6 +77,7 @@ typedef struct RunOptions {
     uint32_t setting;          /* varies what no program may depend on: addresses, stack, order */
     bool moves_lines;          /* the setting also shifts the line numbers of a program that has none */
     uint32_t check_interval;   /* top-level statements between heap checks; 0 for one at the end */
+    bool skips_heap_check;     /* so that the edges of the run are all the program's */
     bool inject_faults;        /* obey the program's failing allocation and forced collection */
     const char *known_defects; /* comma-separated; meeting one cuts the run */
     uint8_t *features;         /* FEATURE_COUNT flags for what hooks did to their callers, or NULL */

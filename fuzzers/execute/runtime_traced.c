@@ -98,7 +98,8 @@ static bool check_between_statements(uint32_t done, bool last) {
     machine.run->allocations = SHARED_GET(meter.allocations);
     const char *fault = obj_error_occurred() ? "an op succeeded with an exception pending" : NULL;
 #ifdef OBJ_DEBUG
-    if (!fault && (last || (options.check_interval && done % options.check_interval == 0)))
+    bool is_due = last || (options.check_interval && done % options.check_interval == 0);
+    if (!fault && is_due && !options.skips_heap_check)
         fault = obj_check_heap(visit_roots);
 #endif
     if (fault)
