@@ -27,6 +27,8 @@ _CONFIGURATIONS = {
 class Rate:
     per_cpu_second: float  # the launcher, self-test, loops and triage count as cost
     per_wall_second: float
+    hooks: float  # ops a CPU second that entered a hook
+    disturbances: float  # and had an operand resized, retyped or orphaned
     families: Counter[str]
 
 
@@ -35,7 +37,10 @@ def _fuzz(flags: list[str], seconds: int) -> Rate:
         run = timed(OBJFUZZ, "fuzz", *flags, "--time", str(seconds), "--no-seeds", "--json", "--out", out)
     summary = json.loads(run.output)
     families = Counter({name: counts["compared_ops"] for name, counts in summary["families"].items()})
-    return Rate(summary["compared_ops"] / run.cpu, summary["compared_ops"] / summary["seconds"], families)
+    compared, hooks, disturbances = (summary[key] for key in ("compared_ops", "hook_ops", "disturbing_ops"))
+    return Rate(
+        compared / run.cpu, compared / summary["seconds"], hooks / run.cpu, disturbances / run.cpu, families
+    )
 
 
 def _atheris(python: Path) -> float:
@@ -58,8 +63,13 @@ def show_rates(atheris: Path, seconds: int, rounds: int) -> None:
         "two jobs, against one",
         [one["two jobs"].per_wall_second / one["all"].per_wall_second for one in rates],
     )
-    ours = statistics.median(one["all"].per_cpu_second for one in rates)
-    print(f"ops a CPU second: {ours:,.0f} compared and sanitized, {statistics.median(peer):,.0f} by Atheris")
+    print(f"ops a CPU second by Atheris: {statistics.median(peer):,.0f}")
+    for name in ("all", "none", "afl"):
+        rows = [(one[name].per_cpu_second, one[name].hooks, one[name].disturbances) for one in rates]
+        compared, hooks, disturbances = map(statistics.median, zip(*rows, strict=True))
+        print(
+            f"{name}: {compared:,.0f} compared, {hooks:,.0f} enter a hook, {disturbances:,.0f} are disturbed"
+        )
     mix = sum((one["all"].families for one in rates), Counter[str]())
     print("mix:", ", ".join(f"{name} {count / mix.total():.1%}" for name, count in mix.most_common()))
 

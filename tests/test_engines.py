@@ -84,6 +84,7 @@ def test_afl_fills_the_corpus_and_reports_stability(variant, start, oracle_pytho
     summary = interrupt(process)
     assert summary["engine"] == "afl" and summary["programs"] > 100 and summary["stability"] >= 98
     assert (summary["compared_ops"] > 0) == (variant != "invariants")
+    assert 0 < summary["disturbing_ops"] < summary["hook_ops"] < summary["ops"]
     assert any(programs.has_faults(path.read_bytes()) for path in campaign.glob("corpus/*")) == (
         variant == "invariants"
     )

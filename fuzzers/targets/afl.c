@@ -6,6 +6,7 @@
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/memory.h"
 #include "fuzzers/program/text.h"
+#include "fuzzers/targets/afl_batch.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/worker.h"
 
@@ -36,9 +37,17 @@ __attribute__((used)) static const char persistent[] = "##SIG_AFL_PERSISTENT##",
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static uint8_t features[FEATURE_COUNT];
-static uint8_t *seen_edges;  /* by this process */
+static uint8_t *seen;        /* the features and then the edges, by this process */
 static uint32_t first_entry; /* ours in the map */
-static Buffer last_accepted; /* the last input, if it may join the corpus */
+static AflBatch *batch;      /* or NULL */
+
+/* The last program that ran, or is running. */
+static struct {
+    Buffer bytes;
+    bool is_accepted; /* it may join the corpus */
+    uint8_t *flags;   /* its features and then its edges */
+    unsigned times_published;
+} last;
 
 /* Where the harness looks for what ends a child; all empty without OBJFUZZ_WORK. */
 static struct {
@@ -59,32 +68,39 @@ static void copy_as_flags(uint8_t *restrict flags, const uint8_t *restrict count
         flags[i] = counters[i] != 0;
 }
 
+static void note_coverage(void) {
+    copy_as_flags(last.flags, features, FEATURE_COUNT);
+    copy_as_flags(last.flags + FEATURE_COUNT, edge_counters(), edge_count());
+}
+
 static void publish_coverage(void) {
-    copy_as_flags(__afl_area_ptr + first_entry, features, FEATURE_COUNT);
-    copy_as_flags(__afl_area_ptr + first_entry + FEATURE_COUNT, edge_counters(), edge_count());
+    memcpy(__afl_area_ptr + first_entry, last.flags, FEATURE_COUNT + edge_count());
+    last.times_published++;
 }
 
 /* afl-fuzz keeps no report, and no crash whose edges it has seen, so the child hands both over itself. The
  * input comes last, as the sign that the pair is whole. */
 static void hand_over_death(void) {
+    note_coverage();
     publish_coverage();
     statistics_save();
     if (!work.folder)
         return;
     Buffer path = {0};
     buffer_printf(&path, "%s/%s-%016llx", work.folder, worker_has_hung() ? "timeout" : "crash",
-                  (unsigned long long)hash_bytes(__afl_fuzz_ptr, *__afl_fuzz_len));
+                  (unsigned long long)hash_bytes(last.bytes.data, last.bytes.size));
     size_t stem = path.size;
     buffer_text(&path, ".log");
     rename(buffer_string(&work.log), buffer_string(&path));
     path.size = stem;
-    file_write_whole(buffer_string(&path), __afl_fuzz_ptr, *__afl_fuzz_len);
+    file_write_whole(buffer_string(&path), last.bytes.data, last.bytes.size);
 }
 
 static void start_child(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     statistics_resume();
-    seen_edges = must_have(calloc(edge_count(), 1));
+    seen = must_have(calloc(FEATURE_COUNT + edge_count(), 1));
+    last.flags = must_have(calloc(FEATURE_COUNT + edge_count(), 1));
     if ((work.folder = getenv("OBJFUZZ_WORK"))) {
         buffer_printf(&work.log, "%s/child.log", work.folder);
         buffer_printf(&work.stop, "%s/stop", work.folder);
@@ -103,29 +119,50 @@ static void start_afresh(void) {
     memset(edge_counters(), 0, edge_count());
 }
 
-/* afl-fuzz calibrates a new entry by running it several times in a row. Whether CPython's addresses cut the
- * comparison short differs from run to run, and a run that then published nothing would mark all of the
- * entry's edges as unstable. So the first verdict stands, and only the runtime runs again. */
-static bool repeats_last_accepted(const uint8_t *data, size_t size) {
-    return size && size == last_accepted.size && memcmp(data, last_accepted.data, size) == 0;
-}
-
-/* By this name, the sanitizers' defaults know a fuzz target. */
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!repeats_last_accepted(data, size)) {
-        last_accepted.size = 0;
-        start_afresh();
-        if (!worker_run(data, size))
-            return 0;
-        buffer_bytes(&last_accepted, data, size);
-        publish_coverage();
-        /* The runtime sets much up on first use, along edges that no later run would repeat. */
-        if (!keep_unseen(edge_counters(), seen_edges, edge_count()))
-            return 0;
-    }
+static void run_again(void) {
     start_afresh();
     worker_run_again();
-    publish_coverage();
+    note_coverage();
+}
+
+/* Returns whether it is accepted and reached something new to this process. */
+static bool run(const uint8_t *data, size_t size) {
+    last.bytes.size = last.times_published = 0;
+    buffer_bytes(&last.bytes, data, size);
+    start_afresh();
+    if (!(last.is_accepted = worker_run(data, size)))
+        return false;
+    note_coverage();
+    bool has_new_features = keep_unseen(features, seen, FEATURE_COUNT);
+    if (!keep_unseen(edge_counters(), seen + FEATURE_COUNT, edge_count()))
+        return has_new_features;
+    /* The runtime sets much up on first use, along edges that no later run would repeat. */
+    run_again();
+    return true;
+}
+
+static void advance_batch(void) {
+    while (batch->done < batch->count && !batch->last_is_new) {
+        const RunnerInput *input = &batch->inputs[batch->done++];
+        batch->last_is_new = run(input->bytes, input->size);
+    }
+}
+
+/* afl-fuzz calibrates a new entry by running it several times in a row. Whether CPython's addresses cut the
+ * comparison short differs from run to run, and a run that then published nothing would mark all of the
+ * entry's edges as unstable. So the first verdict stands. Only the runtime runs again, and beside a batch
+ * only once. By this name, the sanitizers' defaults know a fuzz target. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (batch && size == sizeof AFL_BATCH_REQUEST && memcmp(data, AFL_BATCH_REQUEST, size) == 0) {
+        advance_batch();
+        return 0;
+    }
+    if (!last.is_accepted || !size || size != last.bytes.size || memcmp(data, last.bytes.data, size) != 0)
+        run(data, size);
+    else if (!batch || last.times_published == 1)
+        run_again();
+    if (last.is_accepted)
+        publish_coverage();
     return 0;
 }
 
@@ -133,6 +170,7 @@ int main(int argc, char **argv) {
     pid_t afl_fuzz = getppid();
     worker_start(features);
     reserve_map_entries();
+    batch = afl_batch_open();
     __afl_manual_init(); /* returns in each child of the fork server */
     if (!__afl_fuzz_ptr) {
         fputs("objfuzz: only afl-fuzz runs this program; `objfuzz replay` checks a stored input\n", stderr);

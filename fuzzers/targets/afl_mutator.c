@@ -6,6 +6,7 @@
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/tree.h"
+#include "fuzzers/targets/afl_batch.h"
 #include "fuzzers/targets/settings.h"
 
 #include <dirent.h>
@@ -15,7 +16,6 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_PROGRAM = 4096,
     CROSSING_PERCENT = 50, /* as in libFuzzer */
     MUTATIONS_BETWEEN_SCANS = 64,
     MOST_TRIM_STEPS = 8 /* every entry is trimmed, so each step is a run less for fuzzing */
@@ -24,7 +24,8 @@ enum {
 typedef struct State {
     Mutator *mutator; /* NULL if the worker breeds for itself, and leaves its programs to be imported */
     Random random;
-    uint8_t mutant[LONGEST_PROGRAM];
+    RunnerInput mutant;
+    AflBatch *batch; /* or NULL */
 
     Buffer import_folder, import_path, imported;
     DIR *imports; /* NULL if there is no such folder */
@@ -50,6 +51,7 @@ State *afl_custom_init(void *afl, unsigned seed) {
         state.mutator = mutator_from_environment(getenv("OBJFUZZ_FAULTS") != NULL);
     state.random = (Random){seed};
     state.program = program_new();
+    state.batch = afl_batch_open();
     const char *work = getenv("OBJFUZZ_WORK");
     if (work) {
         prctl(PR_SET_PDEATHSIG, SIGTERM); /* after SIGKILL, its shared memory would stay */
@@ -87,23 +89,43 @@ static size_t at_most(size_t size, size_t limit) {
     return size < limit ? size : limit;
 }
 
+static size_t give(RunnerInput *input, uint8_t **out) {
+    *out = input->bytes;
+    return input->size;
+}
+
+/* A size of 0 makes afl-fuzz run nothing. So it still decides how many mutants each entry gets. */
+static size_t request_if_full(const AflBatch *batch, uint8_t **out) {
+    static uint8_t request[] = AFL_BATCH_REQUEST;
+    *out = request;
+    return batch->count == RUNNER_BATCH ? sizeof request : 0;
+}
+
 size_t afl_custom_fuzz(State *state, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t max_size) {
-    max_size = at_most(max_size, LONGEST_PROGRAM);
+    AflBatch *batch = state->batch;
+    if (batch && batch->last_is_new) {
+        batch->last_is_new = false;
+        return give(&batch->inputs[batch->done - 1], out);
+    }
+    max_size = at_most(max_size, RUNNER_LONGEST_INPUT);
     if (take_import(state)) {
         *out = (uint8_t *)state->imported.data;
         return at_most(state->imported.size, max_size);
     }
-    *out = state->mutator ? state->mutant : data;
-    if (!state->mutator)
+    if (!state->mutator) {
+        *out = data;
         return at_most(size, max_size);
+    }
+    if (batch && batch->done == RUNNER_BATCH)
+        batch->count = batch->done = 0;
+    if (batch && batch->count == RUNNER_BATCH)
+        return request_if_full(batch, out);
+    RunnerInput *mutant = batch ? &batch->inputs[batch->count++] : &state->mutant;
     bool crosses = other && random_percent(&state->random, CROSSING_PERCENT);
-    uint64_t seed = random_bits(&state->random);
-    if (crosses)
-        return mutator_cross(state->mutator, data, size, other, other_size, state->mutant, max_size, seed);
-    size = at_most(size, max_size);
-    memcpy(state->mutant, data, size);
-    return mutator_mutate(state->mutator, state->mutant, size, max_size, seed);
+    mutant->size = mutator_cross(state->mutator, data, size, crosses ? other : NULL, crosses ? other_size : 0,
+                                 mutant->bytes, max_size, random_bits(&state->random));
+    return batch ? request_if_full(batch, out) : give(mutant, out);
 }
 
 static void replace_bytes(Buffer *buffer, const void *data, size_t size) {

@@ -10,7 +10,7 @@
 
 static struct {
     double started, saved;
-    json_int_t programs, wasted_ops, unordered;
+    json_int_t programs, wasted_ops, hook_ops, disturbing_ops, unordered;
     json_int_t ops[FAMILY_COUNT], compared_ops[FAMILY_COUNT];
     json_t *cuts, *hits;
 } totals;
@@ -42,6 +42,8 @@ void statistics_resume(void) {
         return;
     totals.programs = integer_in(saved, "programs");
     totals.wasted_ops = integer_in(saved, "wasted_ops");
+    totals.hook_ops = integer_in(saved, "hook_ops");
+    totals.disturbing_ops = integer_in(saved, "disturbing_ops");
     totals.unordered = integer_in(saved, "unordered");
     for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
         const json_t *counts = json_object_get(json_object_get(saved, "families"), family_names[family]);
@@ -66,6 +68,8 @@ void statistics_skip(const char *trait) {
 bool statistics_add(const Verdict *verdict) {
     totals.programs++;
     totals.wasted_ops += verdict->runtime.wasted_ops;
+    totals.hook_ops += verdict->runtime.hook_ops;
+    totals.disturbing_ops += verdict->runtime.disturbing_ops;
     totals.unordered += total_ops(&verdict->compared) ? verdict->runtime.unordered : 0;
     for (int family = 0; family < FAMILY_COUNT; family++) {
         totals.ops[family] += verdict->runtime.ops.by_family[family];
@@ -96,10 +100,11 @@ void statistics_save(void) {
             families, family_names[family],
             json_pack("{s:I, s:I}", "ops", totals.ops[family], "compared_ops", totals.compared_ops[family]));
     }
-    json_t *document = json_pack("{s:I, s:I, s:I, s:I, s:I, s:f, s:o, s:O, s:O}", "programs", totals.programs,
-                                 "ops", ops, "compared_ops", compared_ops, "wasted_ops", totals.wasted_ops,
-                                 "unordered", totals.unordered, "seconds", totals.saved - totals.started,
-                                 "families", families, "cuts", totals.cuts, "hits", totals.hits);
+    json_t *document = json_pack(
+        "{s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:f, s:o, s:O, s:O}", "programs", totals.programs, "ops", ops,
+        "compared_ops", compared_ops, "wasted_ops", totals.wasted_ops, "hook_ops", totals.hook_ops,
+        "disturbing_ops", totals.disturbing_ops, "unordered", totals.unordered, "seconds",
+        totals.saved - totals.started, "families", families, "cuts", totals.cuts, "hits", totals.hits);
     char *text = json_dumps(document, JSON_COMPACT);
     if (text)
         file_write_whole(path, text, strlen(text)); /* on a full disk, the last totals stay */

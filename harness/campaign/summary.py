@@ -89,6 +89,11 @@ class Summary:
         write_line(
             (f"{verb} {self.seconds:.1f} s: ", "bold"), f"{done}, {self.ops_per_second:,} ops a second."
         )
+        if totals.hook_ops:
+            entered, disturbed = totals.hook_ops / self.seconds, totals.disturbing_ops / self.seconds
+            write_line(
+                f"Of those, {entered:,.0f} entered a hook, which disturbed an operand in {disturbed:,.0f}."
+            )
         restarts = counted(self.restarts, "restart")
         write_line(f"The corpus has {counted(self.corpus, 'program')}. The workers had {restarts}.")
         if self.looped:

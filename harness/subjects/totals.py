@@ -19,6 +19,8 @@ class Totals:
     ops: int = 0
     compared_ops: int = 0
     wasted_ops: int = 0
+    hook_ops: int = 0  # entered a hook
+    disturbing_ops: int = 0  # and it resized, retyped or orphaned an operand
     unordered: int = 0  # collections whose events were compared as a set
     families: dict[str, Ops] = field(default_factory=dict)
     cuts: dict[str, int] = field(default_factory=dict)  # by "reason: detail"
@@ -31,6 +33,8 @@ class Totals:
             ops=self.ops + other.ops,
             compared_ops=self.compared_ops + other.compared_ops,
             wasted_ops=self.wasted_ops + other.wasted_ops,
+            hook_ops=self.hook_ops + other.hook_ops,
+            disturbing_ops=self.disturbing_ops + other.disturbing_ops,
             unordered=self.unordered + other.unordered,
             families={
                 name: self.families.get(name, Ops()) + other.families.get(name, Ops())
