@@ -248,6 +248,18 @@ def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
     assert firsts == [0, 0, 2, 3, 4, 5, 6]
 
 
+def test_two_leaks_are_not_one_cause_for_the_heap_checkers_sake(scratch, oracle_python):
+    sources = [
+        "class K: ...\ntry: (lambda: None)(x=None, other=K)\nexcept TypeError: pass\n",
+        "class K:\n    def __iter__(self): return self\ntry: list(K())\nexcept TypeError: pass\n",
+    ]
+    with contextlib.ExitStack() as stack:
+        for fault in chosen_faults(["failed_binding_leaks_keywords", "non_iterator_leaks"]):
+            stack.enter_context(scratch.patched(fault.patch))
+        firsts, signatures = causes_in(scratch, oracle_python, sources)
+    assert signatures[0] == signatures[1] and firsts == [0, 1]
+
+
 def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):
     source = "class K:\n    def __repr__(self):\n        len(range(0, 1, 7))\nrepr(K())\n"
     (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))

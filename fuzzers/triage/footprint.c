@@ -29,6 +29,7 @@ static void add_program(Tally *tally, const void *data, size_t size) {
     Program *program = program_new();
     program_decode(program, data, size);
     RunOptions options = default_run_options(!tally->with_faults);
+    options.skips_heap_check = true; /* The edges of its complaint would make all leaks alike. */
     isolated_sides(false).runtime(program, program_resolve(program), &options, &run);
     program_free(program);
     tally->programs++;

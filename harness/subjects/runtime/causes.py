@@ -7,15 +7,17 @@ tuning half of the fault benchmark.
 
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from harness.program import programs
 from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
 from harness.subjects.verdict import Reduction
 
-_POWER_OF_NEED = 4
-_LEAST_SIMILARITY = 0.28
-_LEAST_WITH_ONE_SIGNATURE = 0.05
+_POWER_OF_RARITY = 2
+_LEAST_SIMILARITY = 0.2
+_LEAST_WITH_ONE_SIGNATURE = 0.04
+_MOST_JOINED = 32
 
 
 class Causes:
@@ -26,11 +28,18 @@ class Causes:
         self._lock = threading.Lock()
         self._rarity: Callable[[int], float] | None = None
         self._weights: dict[bytes, dict[int, float]] = {}
+        self._joined: defaultdict[bytes, set[Reduction]] = defaultdict(set)  # by the program that they joined
 
     def find(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
-        """The index of the most similar of those that have its cause."""
-        scores = [self._score(one, other) for other in others]
-        return scores.index(max(scores)) if any(scores) else None
+        """The index of the most similar of those that have its cause. What joined one stands for it too."""
+        groups = [(other, *self._joined[other.program]) for other in others]
+        scores = [max(self._score(one, member) for member in group) for group in groups]
+        if not any(scores):
+            return None
+        index = scores.index(max(scores))
+        if len(groups[index]) <= _MOST_JOINED:
+            self._joined[others[index].program].add(one)
+        return index
 
     def _score(self, one: Reduction, other: Reduction) -> float:
         """0 if their causes differ."""
@@ -52,7 +61,7 @@ class Causes:
                 target = INVARIANTS if programs.has_faults(program) else DIFF
                 shares = self._checker.footprint(program, target)
                 weights = {
-                    edge: self._rarity(edge) * (1 - kept) ** _POWER_OF_NEED for edge, kept in shares.items()
+                    edge: self._rarity(edge) ** _POWER_OF_RARITY * (1 - kept) for edge, kept in shares.items()
                 }
                 length = math.hypot(*weights.values())
                 self._weights[program] = {edge: one / length for edge, one in weights.items() if one}
