@@ -1,10 +1,12 @@
 """The inputs that ended a worker or its child, as either engine leaves them in the worker's folder."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from harness.campaign.corpus import digest
 from harness.subjects.crash import read_crash
+from harness.subjects.stacks import symbolized
 
 LOG = "log"
 _OF_LIBFUZZER = re.compile(r"(crash|leak|timeout|oom)-[0-9a-f]{40}")
@@ -25,6 +27,11 @@ def deaths(folder: Path) -> dict[Path, Path]:
 
 def read_log(log: Path) -> str:
     return log.read_text(errors="backslashreplace") if log.exists() else ""
+
+
+def quick_keys(logs: Collection[str]) -> list[str]:
+    symbolized("".join(log for log in logs if not _OWN_REPORT.search(log)))  # in one run of the symbolizer
+    return [quick_key(log) for log in logs]
 
 
 def quick_key(log: str) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.campaign.corpus import Corpus, read_entry
-from harness.campaign.deaths import LOG, deaths, quick_key, read_log
+from harness.campaign.deaths import LOG, deaths, quick_keys, read_log
 from harness.campaign.engines.afl import QUEUE
 from harness.campaign.engines.interface import NEW_ENTRIES, Engine
 from harness.program.programs import MAGIC
@@ -59,9 +59,11 @@ class WorkFolder:
         self.collect_deaths()
 
     def collect_deaths(self) -> None:
-        for artifact, log in deaths(self.path).items():
-            program, report = artifact.read_bytes(), read_log(log)
-            self._inbox.submit(artifact.name.partition("-")[0], program, key := quick_key(report), report)
+        reports = {artifact: read_log(log) for artifact, log in deaths(self.path).items()}
+        keys = quick_keys(reports.values())
+        for (artifact, report), key in zip(reports.items(), keys, strict=True):
+            program = artifact.read_bytes()
+            self._inbox.submit(artifact.name.partition("-")[0], program, key, report)
             self._corpus.hold(program)
             self.deaths[key] += 1
             artifact.unlink()

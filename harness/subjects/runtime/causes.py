@@ -6,6 +6,7 @@ tuning half of the fault benchmark.
 """
 
 import math
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -18,6 +19,8 @@ _POWER_OF_RARITY = 2
 _LEAST_SIMILARITY = 0.2
 _LEAST_WITH_ONE_SIGNATURE = 0.04
 _MOST_JOINED = 32
+# Any code can get a count wrong, but few places keep the invariants of one structure.
+_OF_ONE_STRUCTURE = re.compile("broken invariant: (?!a referent)")
 
 
 class Causes:
@@ -44,6 +47,8 @@ class Causes:
     def _score(self, one: Reduction, other: Reduction) -> float:
         """0 if their causes differ."""
         is_like = one.symptom.is_like(other.symptom)
+        if is_like and _OF_ONE_STRUCTURE.search(one.symptom.signature):
+            return 1
         if one.program == other.program or not (_is_told_by_edges(one) and _is_told_by_edges(other)):
             return is_like
         left, right = self._weights_of(one.program), self._weights_of(other.program)
