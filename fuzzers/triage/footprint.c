@@ -14,13 +14,13 @@ enum {
 };
 
 typedef struct Tally {
-    bool with_faults;
+    bool with_faults, checks_heap;
     unsigned programs;
     unsigned *reached; /* by how many of them, for each edge */
 } Tally;
 
 static Tally tally_new(bool with_faults) {
-    return (Tally){with_faults, 0, must_have(calloc(edge_count() + 1, sizeof(unsigned)))};
+    return (Tally){with_faults, false, 0, must_have(calloc(edge_count() + 1, sizeof(unsigned)))};
 }
 
 static void add_program(Tally *tally, const void *data, size_t size) {
@@ -29,7 +29,7 @@ static void add_program(Tally *tally, const void *data, size_t size) {
     Program *program = program_new();
     program_decode(program, data, size);
     RunOptions options = default_run_options(!tally->with_faults);
-    options.skips_heap_check = true; /* The edges of its complaint would make all leaks alike. */
+    options.skips_heap_check = !tally->checks_heap;
     isolated_sides(false).runtime(program, program_resolve(program), &options, &run);
     program_free(program);
     tally->programs++;
@@ -49,16 +49,21 @@ static void append_edge(json_t *edges, size_t edge, double share) {
     json_array_append_new(edges, json_pack("[I, f]", (json_int_t)edge, share));
 }
 
+/* The edges of the heap checker's complaint would make all leaks alike, and so would those of a teardown that
+ * meets a leak. A run has only the one or the other, so the program runs both ways. */
 json_t *footprint_json(const Buffer *encoded, bool with_faults) {
     Tally own = tally_new(with_faults), variants = tally_new(with_faults);
     isolate_in_a_hurry(true);
+    add_program(&own, encoded->data, encoded->size);
+    isolate_afresh();
+    own.checks_heap = true;
     add_program(&own, encoded->data, encoded->size);
     Buffer unchanged = *encoded;
     program_reduce(&unchanged, add_variant, &variants);
     isolate_in_a_hurry(false);
     json_t *edges = json_array();
     for (size_t edge = 0; edge < edge_count(); edge++)
-        if (own.reached[edge])
+        if (own.reached[edge] == own.programs)
             append_edge(edges, edge, variants.reached[edge] / fmax(variants.programs, 1));
     free(own.reached);
     free(variants.reached);
