@@ -11,7 +11,7 @@
 enum {
     MOST_OPERATIONS_IN_EXAMPLE = 5,
     TEXTS_TOLD_APART = 6, /* since a text often chooses a mode */
-    BOUT_MICROSECONDS = 5000,
+    BOUT_MICROSECONDS = 8000,
     SLOW_MICROSECONDS = 1500,
     DRIFT_PERCENT = 2 /* of the examples that show nothing new, which are kept all the same */
 };
@@ -264,8 +264,10 @@ static void learn_signature(Entry *entry, const Node *call, const Step *step) {
         return;
     }
     entry->refuses_keywords |= step->has_raised && strstr(seen.complaint, "no keyword");
+    entry->checks_keywords |= step->has_raised && is_about_unknown_keyword(seen.complaint);
     size_t used = strnlen(entry->parameters, sizeof entry->parameters);
-    if (!step->has_raised && used + last->symbol->size + 2 <= sizeof entry->parameters &&
+    if (!step->has_raised && entry->checks_keywords &&
+        used + last->symbol->size + 2 <= sizeof entry->parameters &&
         !words_have(entry->parameters, last->symbol->text))
         snprintf(entry->parameters + used, sizeof entry->parameters - used, "%s ", last->symbol->text);
 }

@@ -222,8 +222,9 @@ static Node *draft_keyword(Draft *draft, const Entry *entry) {
     for (const char *at = entry->parameters, *end; (end = strchr(at, ' ')); at = end + 1)
         if (!random_below(draft->random, ++count))
             chosen = at;
+    /* A callee that takes any keyword would seem to know every word. */
     if (!chosen || (entry->most == ANY_ARITY && random_percent(draft->random, 40)))
-        chosen = catalogue_word(entry, draft->random);
+        chosen = entry->checks_keywords ? catalogue_word(entry, draft->random) : "a";
     return node_named(draft->program, OP_KEYWORD,
                       program_symbol(draft->program, chosen, strcspn(chosen, " ")),
                       draft_value(draft, GENRE_ANY));
@@ -290,7 +291,9 @@ void draft_add_argument(Draft *draft, const Entry *entry) {
     size_t count = node_list_length(call->child->next);
     bool has_room = op_fits(last_child(call)->op, 'e') && count < entry->most &&
                     count < MOST_GUESSED_ARGUMENTS && !(entry->refused_counts >> (count + 1) & 1);
-    bool takes_keywords = !entry->refuses_keywords && (*entry->parameters || entry->most == ANY_ARITY);
+    bool takes_keywords =
+        !entry->refuses_keywords && (*entry->parameters || entry->checks_keywords ||
+                                     (entry->most == ANY_ARITY && random_percent(draft->random, 25)));
     if (takes_keywords && (!has_room || random_percent(draft->random, 50)))
         *list_end(&call->child) = draft_keyword(draft, entry);
     else if (has_room)
@@ -320,12 +323,7 @@ void draft_share_argument(Draft *draft) {
     draft->at = argument.statement;
     const Symbol *shared = draft_hoist(draft, argument.link);
     Node *filling = draft_filling(draft, draft->near, receiver->symbol);
-    if (!filling)
-        return;
-    Node *last = filling->next;
-    filling->next = NULL;
-    Place place = draft_place(draft, &filling, NULL);
-    filling->next = last;
+    Place place = filling ? draft_place_in(draft, &filling, NULL) : (Place){0};
     if (place.link)
         place_set(place, draft_global(draft, shared));
 }
@@ -390,6 +388,12 @@ static Place search_from(Node **first, Search state) {
 
 Place draft_place(Draft *draft, Node **first, bool (*suits)(const Draft *, const Node *)) {
     return search_from(first, (Search){.draft = draft, .suits = suits});
+}
+
+Place draft_place_in(Draft *draft, Node **statement, bool (*suits)(const Draft *, const Node *)) {
+    Search state = {.draft = draft, .suits = suits, .statement = statement};
+    search(&state, *statement);
+    return state.chosen;
 }
 
 Place draft_place_at(Draft *draft, unsigned number, bool (*suits)(const Draft *, const Node *)) {

@@ -99,6 +99,8 @@ typedef struct Place {
 /* One at random, in the statements from `first` on, and whose value `suits` if that is not NULL. The link is
  * NULL if there is none. */
 Place draft_place(Draft *draft, Node **first, bool (*suits)(const Draft *, const Node *));
+/* The same, in that statement alone. */
+Place draft_place_in(Draft *draft, Node **statement, bool (*suits)(const Draft *, const Node *));
 /* The one of that number among them, or none. */
 Place draft_place_at(Draft *draft, unsigned number, bool (*suits)(const Draft *, const Node *));
 /* Puts another value there. */
@@ -124,6 +126,7 @@ const char *class_of_display(const Node *value);
 /* A built-in one that is not empty and can be cleared. */
 bool is_container(const Draft *draft, const Node *value);
 bool is_mutable(const Draft *draft, const Node *value);
+bool can_repeat(const Draft *draft, const Node *value);
 bool can_grow(const Draft *draft, const Node *value);
 /* Repeats a value that `can_grow`, or replaces a number. */
 void draft_enlarge(Draft *draft, Place place, int size);

@@ -44,14 +44,14 @@ typedef struct Entry {
     char parameters[2 * LONGEST_NAME]; /* the names that can be keywords, each before a space */
     uint16_t type;                     /* its owner, or what it constructs; 0 for none */
     uint8_t kind;
-    uint8_t least, most;     /* positional arguments */
-    uint16_t refused_counts; /* a bit for each number of them that it has complained of */
-    bool refuses_keywords;
-    bool gives_data;      /* text or bytes, which a neighbour may be able to read */
-    bool is_native;       /* and not Python code in front of the subject's */
-    bool mutates;         /* it has changed its receiver's fields */
-    bool releases;        /* and freed memory in doing so */
-    bool is_slow;         /* so it is left out of other entries' programs */
+    uint8_t least, most;                    /* positional arguments */
+    uint16_t refused_counts;                /* a bit for each number of them that it has complained of */
+    bool refuses_keywords, checks_keywords; /* all of them, or those that it does not know */
+    bool gives_data;                        /* text or bytes, which a neighbour may be able to read */
+    bool is_native;                         /* and not Python code in front of the subject's */
+    bool mutates;                           /* it has changed its receiver's fields */
+    bool releases;                          /* and freed memory in doing so */
+    bool is_slow;                           /* so it is left out of other entries' programs */
     uint8_t plain_faults; /* with no hook; likewise, or its fault would be found again under their names */
     uint32_t calls, successes, hooks;
     uint32_t disturbances; /* the ways in which its hooks have freed memory under it */

@@ -89,9 +89,7 @@ static const Entry *change_state(Draft *draft, const Symbol *name, const Type *t
 /* A call that worked, but for one argument, fails half way. */
 static void spoil_previous(Draft *draft) {
     Node **previous = draft_link(draft, last_position(draft) - 1);
-    Node *rest = list_remove(&(*previous)->next);
-    Place place = draft_place(draft, previous, NULL);
-    (*previous)->next = rest;
+    Place place = draft_place_in(draft, previous, NULL);
     draft->at = previous;
     if (place.link)
         place_set(place, draft_value(draft, GENRE_ANY));

@@ -5,11 +5,19 @@
 
 enum {
     VISITS_SWEPT = 3,
-    HARMS_A_VISIT = 14,
     TRIES_FOR_MUTATOR = 60,
     MOST_EMPTIED = 5,
     MOST_ENLARGED = 5,
     FRESH_VARIANTS = 4
+};
+
+/* The attacks on one visit, in order. The first raises KeyboardInterrupt, and the next two only end the hook
+ * oddly. */
+enum {
+    FIRST_EMPTYING = 3,
+    FIRST_ON_RECEIVER = 5,
+    FIRST_AT_RANDOM = 10,
+    HARMS_A_VISIT = 16
 };
 
 typedef struct Target {
@@ -144,6 +152,21 @@ static void empty_all(Draft *draft, Harm *harm, const Node *running) {
     }
 }
 
+/* A call that replaces something does harm only if there is something to replace. So it may run beforehand
+ * too. */
+static void add_mutation(Draft *draft, Harm *harm, Victim victim) {
+    Node *mutation = draft_mutation(draft, victim.name, victim.type);
+    Action action = action_of(mutation);
+    bool stores = action.kind == ENTRY_SET || (action.receiver && action.receiver->next);
+    if (victim.type && random_percent(draft->random, 40)) {
+        if (stores)
+            draft_emit(draft, draft_again(draft, mutation));
+        else
+            draft_filling(draft, victim.type, victim.name);
+    }
+    add_harm(harm, mutation);
+}
+
 static void add_any_harm(Draft *draft, Harm *harm, Victim victim, const Node *running) {
     static Row drop = {"it_ = None"};
     static Row any_object = {"2* it_.__dict__.clear() | args_[0].clear() | args_[-1].clear() | gc.collect()"};
@@ -162,7 +185,7 @@ static void add_any_harm(Draft *draft, Harm *harm, Victim victim, const Node *ru
     else if (choice < 40)
         add_harm(harm, node_over(draft->program, OP_EXPRESSION, draft_row(draft, &any_object)));
     else
-        add_harm(harm, draft_mutation(draft, victim.name, victim.type));
+        add_mutation(draft, harm, victim);
 }
 
 static void insert_turn(Draft *draft, Node *function, unsigned arrival, Node *statements) {
@@ -174,6 +197,15 @@ static void insert_turn(Draft *draft, Node *function, unsigned arrival, Node *st
 static Victim victim_among(Draft *draft, const Variables *variables, unsigned position, bool of_subject) {
     const struct Variable *variable = choose_variable(draft, variables, position, of_subject);
     return variable ? (Victim){name_of(draft, variable), variable->type} : (Victim){0};
+}
+
+static Victim receiver_of(Draft *draft, const Variables *variables, const Node *statement) {
+    const Node *receiver = action_of(statement).receiver;
+    for (const struct Variable *one = variables->items; receiver && one < variables->items + variables->count;
+         one++)
+        if (name_of(draft, one) == receiver->symbol)
+            return (Victim){receiver->symbol, one->type};
+    return (Victim){0};
 }
 
 static void end_hook(Draft *draft, Harm *harm, const Node *function) {
@@ -198,9 +230,16 @@ static void interrupt(Draft *draft, Node *function, unsigned arrival) {
 /* The step of the last run that a hook disturbed, or NULL. */
 static const Step *disturbed_step(void) {
     for (const Step *step = seen.steps; step < seen.steps + seen.step_count; step++)
-        if (step->is_disturbed && step->entry)
+        if (is_disturbed(step) && step->entry)
             return step;
     return NULL;
+}
+
+/* Enlarges what each statement before the running one gives to its object. */
+static void enlarge_contents(Draft *draft, const Node *running, int size) {
+    for (Node **link = draft_link(draft, 0); *link != running; link = &(*link)->next)
+        if (action_of(*link).node)
+            draft_enlarge(draft, draft_place_in(draft, link, can_repeat), size);
 }
 
 static void attack(Draft *draft, const Variables *variables, Target target, unsigned number) {
@@ -214,13 +253,18 @@ static void attack(Draft *draft, const Variables *variables, Target target, unsi
     Victim second = victim_among(draft, variables, target.step, false);
     Victim used = victim_among(draft, variables, target.step + 1, true);
     Node *running = *draft_link(draft, target.step), *last = *draft_last(draft);
+    Victim receiver = receiver_of(draft, variables, running);
     Harm harm = {0};
-    if (number == 3 || number == 4)
+    if (number >= FIRST_EMPTYING && number < FIRST_ON_RECEIVER)
         empty_all(draft, &harm, running);
-    if (number > 3 || (number == 3 && !harm.statements))
+    if (number >= FIRST_ON_RECEIVER && number < FIRST_AT_RANDOM && receiver.type) {
+        draft->at = link_to(draft, running);
+        add_mutation(draft, &harm, receiver);
+    } else if (number > FIRST_EMPTYING || (number == FIRST_EMPTYING && !harm.statements)) {
         add_any_harm(draft, &harm, first, running);
+    }
     uint64_t kind = harm.kind;
-    if (number > 4 && random_percent(draft->random, 25))
+    if (number >= FIRST_ON_RECEIVER && random_percent(draft->random, 20))
         add_any_harm(draft, &harm, second, running);
     const Symbol *kept = harm.statements ? name_bound_by(harm.statements) : NULL;
     draft->at = link_to(draft, running);
@@ -230,11 +274,20 @@ static void attack(Draft *draft, const Variables *variables, Target target, unsi
     if (kept && random_percent(draft->random, 40))
         draft_bind(draft, node_over(draft->program, OP_REPR, draft_global(draft, kept)));
     const Step *step = attempt(draft, mix(WAY_HARM, target.name)) ? disturbed_step() : NULL;
-    if (!step || !is_new(feature(FEATURE_HARM, step->entry, mix(mix(target.name, kind), step->has_raised))))
+    if (!step)
         return;
-    last->next = NULL;
-    keep_as_disturbed(draft, step->entry, mix(target.name, kind));
-    press_disturbance(draft);
+    Entry *entry = step->entry;
+    uint64_t effect = step->has_raised + 2 * step->was_changed + 4 * step->lost_block;
+    if (is_new(
+            feature(FEATURE_HARM, entry, mix(mix(target.name, kind), effect + 8 * (target.arrival > 0))))) {
+        last->next = NULL;
+        keep_as_disturbed(draft, entry, mix(target.name, kind));
+        press_disturbance(draft);
+    } else if (step->was_changed && random_percent(draft->random, step->lost_block ? 70 : 40)) {
+        enlarge_contents(draft, running,
+                         step->lost_block && random_percent(draft->random, 80) ? LARGE : MEDIUM);
+        attempt(draft, WAY_PRESS);
+    }
 }
 
 /* A stale pointer shows only if it leads to pages that are gone, or to an object that nothing else holds. */

@@ -248,9 +248,13 @@ bool is_mutable(const Draft *draft, const Node *value) {
            (value->op == OP_CALL && value->child->op == OP_BUILTIN && value->child->next);
 }
 
-bool can_grow(const Draft *draft, const Node *value) {
-    return value->op == OP_INT || ((value->op == OP_STR || value->op == OP_BYTES) && value->symbol->size) ||
+bool can_repeat(const Draft *draft, const Node *value) {
+    return ((value->op == OP_STR || value->op == OP_BYTES) && value->symbol->size) ||
            (value->op == OP_LIST && value->child);
+}
+
+bool can_grow(const Draft *draft, const Node *value) {
+    return value->op == OP_INT || can_repeat(draft, value);
 }
 
 void draft_enlarge(Draft *draft, Place place, int size) {

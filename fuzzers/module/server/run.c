@@ -201,8 +201,9 @@ static ObjRef run_watching_receiver(ObjFrame *frame) {
     uint64_t fields = receiver ? fields_of(receiver) : 0;
     allocator_begin_hook();
     ObjRef result = run_function(frame);
-    bool has_changed = receiver && (receiver != value_of(so_far.receiver) || fields_of(receiver) != fields);
-    seen.steps[so_far.step].is_disturbed |= allocator_end_hook() || has_changed;
+    Step *step = &seen.steps[so_far.step];
+    step->lost_block |= allocator_end_hook();
+    step->was_changed |= receiver && (receiver != value_of(so_far.receiver) || fields_of(receiver) != fields);
     return result;
 }
 
@@ -308,7 +309,7 @@ static void note_result(Step *step, Obj *result) {
     step->is_empty = is_empty(result);
     step->outcome = 2 * (step->result ? type_number(step->result) : backend_kind(result)) + step->is_empty;
     if (step->entry && settings.random && (PyTuple_CheckExact(result) || PyList_CheckExact(result)) &&
-        !step->is_disturbed)
+        !is_disturbed(step))
         note_items(step, result);
     if (step->entry && !step->is_empty && (PyBytes_CheckExact(result) || PyUnicode_CheckExact(result)) &&
         !step->entry->gives_data)
@@ -354,7 +355,8 @@ static void note_start(Step *step, const Node *statement, const Action *action) 
 static void run_step(Activation *activation, const Node *statement, Step *step) {
     Action action = action_of(statement);
     step->result = step->item = NULL;
-    step->outcome = step->has_raised = step->has_mutated = step->is_empty = step->is_disturbed = false;
+    step->outcome = step->has_raised = step->has_mutated = step->is_empty = false;
+    step->was_changed = step->lost_block = false;
     step->value[0] = '\0';
     so_far.has_unraisable = false;
     so_far.action = action.node;

@@ -21,9 +21,9 @@ typedef struct Step {
     uint8_t item_index;
     uint64_t outcome; /* stands for the result's type, or the exception's type and wording */
     bool has_raised, has_mutated;
-    bool is_empty;             /* its result is 0, or a built-in container with nothing in it */
-    bool is_disturbed;         /* a hook changed its receiver, or freed a block that was there before */
-    char value[LONGEST_LABEL]; /* with `describes_values`: empty if a twin need not agree */
+    bool is_empty;                /* its result is 0, or a built-in container with nothing in it */
+    bool was_changed, lost_block; /* Under a hook, its receiver changed, or an older block was freed. */
+    char value[LONGEST_LABEL];    /* with `describes_values`: empty if a twin need not agree */
 } Step;
 
 /* One of the program's functions was entered by C code. */
@@ -55,6 +55,10 @@ typedef struct RunSettings {
     bool describes_values;
     bool omits_last_operation; /* but evaluates its operands, as a control */
 } RunSettings;
+
+static inline bool is_disturbed(const Step *step) {
+    return step->was_changed || step->lost_block;
+}
 
 /* Of the last run. */
 extern Observation seen;
