@@ -1,13 +1,17 @@
 """The native stacks in a crash report: a sanitizer's, faulthandler's, Rust's or Go's."""
 
+import atexit
+import contextlib
 import os
 import re
 import shutil
+import subprocess
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.system import processes
+from harness.system.watch import Limits, watch
 
 _OF_SANITIZER = re.compile(
     r" *#\d+ (?:0x[0-9a-f]+ )?(?:in )?(?P<function>[^(/ ].*?)??"
@@ -24,6 +28,8 @@ _UNSYMBOLIZED = re.compile(
 )
 _LONGEST_FRAME = 2000  # A longer line is a script's own output, and slow to match.
 _SYMBOLIZER_SECONDS = 60
+_MOST_SYMBOLIZERS = 6
+_LAST_LINE = "end of request"  # The symbolizer repeats a line that is no address.
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,9 @@ type _Build = tuple[str, int]  # a binary's path, and when it was written
 
 _lock = threading.Lock()
 _symbols: dict[_Build, dict[str, list[str]]] = {}
+_symbolizers: dict[
+    _Build, tuple[subprocess.Popen[bytes], contextlib.ExitStack]
+] = {}  # the last used comes last
 
 
 def symbolized(log: str) -> str:
@@ -92,15 +101,36 @@ def _look_up(binary: str, offsets: set[str]) -> dict[str, list[str]]:
     if not os.path.isfile(binary) or not shutil.which("llvm-symbolizer"):
         return {}
     with _lock:
-        known = _symbols.setdefault((binary, os.stat(binary).st_mtime_ns), {})
+        build = binary, os.stat(binary).st_mtime_ns
+        known = _symbols.setdefault(build, {})
         if missing := sorted(offsets - known.keys()):
-            command = ["llvm-symbolizer", f"--obj={binary}", *missing]
-            # It would otherwise ask the distribution's server for debug information.
-            ended = processes.run(command, {"DEBUGINFOD_URLS": ""}, _SYMBOLIZER_SECONDS)
-            answers = os.fsdecode(ended.stdout).split("\n\n")
+            request = "".join(f"{line}\n" for line in [*missing, _LAST_LINE]).encode()
+            symbolizer = _symbolizer_of(build)
+            reading = watch(symbolizer, Limits(_SYMBOLIZER_SECONDS), request, until=_LAST_LINE.encode())
+            if not reading.answered:
+                processes.finish(symbolizer, reading)
+            answers = os.fsdecode(reading.output).split("\n\n")[:-1]
             for offset, answer in zip(missing, answers, strict=False):
                 known[offset] = list(_calls(answer.splitlines(), f"({binary}+{offset})"))
         return known
+
+
+def _symbolizer_of(build: _Build) -> subprocess.Popen[bytes]:
+    """Starting one takes longer than most runs, so those of the last few binaries are kept."""
+    if build in _symbolizers and _symbolizers[build][0].poll() is not None:
+        _symbolizers.pop(build)[1].close()
+    if build not in _symbolizers:
+        if len(_symbolizers) == _MOST_SYMBOLIZERS:
+            _symbolizers.pop(next(iter(_symbolizers)))[1].close()
+        ending = contextlib.ExitStack()
+        atexit.register(ending.close)
+        # It would otherwise ask the distribution's server for debug information.
+        started = processes.started(
+            ["llvm-symbolizer", f"--obj={build[0]}"], {"DEBUGINFOD_URLS": ""}, subprocess.PIPE
+        )
+        _symbolizers[build] = ending.enter_context(started), ending
+    _symbolizers[build] = _symbolizers.pop(build)
+    return _symbolizers[build][0]
 
 
 def _calls(lines: list[str], address: str) -> Iterable[str]:
