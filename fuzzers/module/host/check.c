@@ -1,8 +1,9 @@
-/* objfuzz-module-check SCRATCH check PROGRAM...       prints a verdict for each, as a line of JSON
- * objfuzz-module-check SCRATCH reduce PROGRAM RUNS    replaces the program by a smaller one, and prints its
- * verdict objfuzz-module-check SCRATCH reach KNOWLEDGE        prints the subject's operations and how far
- * each got objfuzz-module-check SCRATCH installed              prints the files and versions of the subject
- */
+/* objfuzz-module-check SCRATCH, and then one of:
+ *
+ *   check PROGRAM...      prints a verdict for each, as a line of JSON
+ *   reduce PROGRAM RUNS   replaces the program by a smaller one, and prints the verdicts of some runs of that
+ *   reach KNOWLEDGE       prints the subject's operations and how far each got
+ *   installed             prints the files and versions of the subject */
 #include "fuzzers/lift/lift.h"
 #include "fuzzers/module/host/host.h"
 #include "fuzzers/program/codec.h"
@@ -15,7 +16,9 @@
 #include <sys/wait.h>
 
 enum {
-    RUNS_A_STALL = 200
+    RUNS_A_STALL = 200,
+    VERDICTS_OF_A_REDUCTION =
+        5 /* Triage asks for as many, and starting the server again costs more than all. */
 };
 
 typedef struct Reduction {
@@ -139,7 +142,8 @@ static int reduce(const char *path, long runs) {
     Reduction reduction = {channel->fault, runs, count_rigid_functions(program->body)};
     if (check)
         program_reduce(&encoded, still_fails, &reduction);
-    print_verdict(&encoded, check, reduction.runs_left >= 0);
+    for (int i = check ? VERDICTS_OF_A_REDUCTION : 1; i; i--)
+        print_verdict(&encoded, check, reduction.runs_left >= 0);
     bool written = file_write_whole(path, encoded.data, encoded.size);
     if (!written)
         perror(path);

@@ -28,6 +28,9 @@ _MAKES_ERRORS = re.compile(r"_?Py[A-Z_]|type_call|null_error|do_mk|va_build|tupl
 _BROKE_CONVENTION = re.compile(r"(?P<is_set>exception set)|without (setting|raising) an exception")
 _NESTS_ARGUMENT = re.compile(r"^ +(v\d+) = (\[\1\]|\{.*: \1\})$", re.MULTILINE)
 _FINALIZES = re.compile(r"(?i)dealloc|finalize|releasebuf")
+_OPERATOR = re.compile(
+    r"__((?P<in_place>i)|r)?(add|sub|(mat)?mul|(true|floor)div|(div)?mod|pow|[lr]shift|and|x?or)__$"
+)
 _EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib[^/]*\+).*\.so\+0x")
 
 
@@ -49,6 +52,7 @@ class Fault:
     status: int
     log: str
     script: str
+    is_of_extension: bool = False  # and not of the standard library
 
     @property
     def owner(self) -> str:
@@ -73,7 +77,7 @@ class Fault:
     @property
     def may_be_the_interpreters(self) -> bool:
         """CPython has faults of its own after a failed allocation, which any caller can meet."""
-        if self.kind != "crash" or self.cause != "allocation":
+        if self.kind != "crash" or self.cause != "allocation" or not self.is_of_extension:
             return False
         log = symbolized(self.log)
         stack, own = next(iter(read_stacks(log)), []), _in_extensions(self.log, log)
@@ -122,7 +126,7 @@ class Fault:
         )
 
     def _pattern(self) -> str | None:
-        """Only for a fault that the state of the object explains, rather than the arguments of the call."""
+        """Only where it is likely that many operations share one mistake."""
         *earlier, last = [line for line in self.script.splitlines() if re.match(r"(del )?v\d+\b", line)] or [
             ""
         ]
@@ -134,6 +138,11 @@ class Fault:
             return f"{self.check} of a type, as an instance is made"
         elif self.kind != "crash" and self.hook and not re.search(r"\b[Kf]\d+\b", last):
             state = f"with {self._hook_name()} stored"
+        elif self.cause == "hook" and self.is_of_extension and not _in_extensions(self.log, self.log):
+            state = "in a call that it only forwards"
+        elif operator := _OPERATOR.search(self.running):
+            hook = "an operator" if _OPERATOR.search(self.hook) else self._hook_name()
+            state = f"in {'in-place ' if operator['in_place'] else ''}operators, {self.cause} {hook}"
         elif self.kind == "crash" and self.cause != "allocation" and self.running.startswith("del "):
             state = "with an attribute deleted"
         elif self.kind == "crash" and self.cause == "call" and earlier and re.search(r"\.\w+(\(\))?$", last):

@@ -71,6 +71,7 @@ class ModuleSubject(Subject):
         self._names, self._interpreter, self._twin, self._setup = names, interpreter, twin, setup
         self._installed: _Installed | None = None
         self._faults: dict[bytes, Fault] = {}  # of reduced programs
+        self._unused_answers: dict[bytes, list[_Answer]] = {}  # of further runs of them
         self._shown_by: dict[bytes, bytes] = {}  # a script for each of them
         self._reductions: dict[bytes, Reduction | None] = {}
         self._more_of_pattern: dict[
@@ -137,12 +138,20 @@ class ModuleSubject(Subject):
         return ended.stdout
 
     def _answers(self, batch: Sequence[bytes]) -> list[_Answer]:
+        if len(set(batch)) == 1 and len(unused := self._unused_answers.pop(batch[0], [])) >= len(batch):
+            return unused[: len(batch)]
         with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
             paths = [Path(folder, str(number)) for number in range(len(batch))]
             for path, program in zip(paths, batch, strict=True):
                 path.write_bytes(program)
             lines = self._ask("check", *paths).splitlines() if batch else []
-        return [from_json(_Answer, json.loads(line)) for line in lines]
+        return [self._read_answer(line) for line in lines]
+
+    def _read_answer(self, line: bytes) -> _Answer:
+        standard = {"stdlib", *sys.stdlib_module_names, *vars(builtins)}
+        is_standard = any(name.partition(".")[0] in standard for name in self._names)
+        answer = from_json(_Answer, json.loads(line))
+        return replace(answer, fault=answer.fault and replace(answer.fault, is_of_extension=not is_standard))
 
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
         return [
@@ -154,7 +163,7 @@ class ModuleSubject(Subject):
         if not answer.fault:
             stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
             return Verdict(cut=stopped if answer.was_cut else None, ops=answer.ops)
-        if self._is_foreign(answer.fault):
+        if answer.fault.may_be_the_interpreters:
             return Verdict(
                 cut=Cut(KNOWN_DEFECT, "CPython itself fails when an allocation does"), ops=answer.ops
             )
@@ -163,11 +172,6 @@ class ModuleSubject(Subject):
         if not self.reduce(program, _SECONDS_TO_CONFIRM):
             return Verdict(cut=Cut(UNSUPPORTED, "no plain script shows the fault"), ops=answer.ops)
         return Verdict(answer.fault.symptom, ops=answer.ops)
-
-    def _is_foreign(self, fault: Fault) -> bool:
-        standard = {"stdlib", *sys.stdlib_module_names, *vars(builtins)}
-        is_standard = any(name.partition(".")[0] in standard for name in self._names)
-        return not is_standard and fault.may_be_the_interpreters
 
     def check_script(self, path: Path) -> Verdict:
         """A script fails if it crashes or, as a repro does, ends with an exception."""
@@ -200,9 +204,10 @@ class ModuleSubject(Subject):
             path = Path(folder, "program")
             path.write_bytes(program)
             runs = _MOST_RUNS if seconds is None else int(seconds * _RUNS_A_SECOND)
-            answer = from_json(_Answer, json.loads(self._ask("reduce", path, str(runs))))
+            answer, *repeats = map(self._read_answer, self._ask("reduce", path, str(runs)).splitlines())
             reduced = path.read_bytes()
-        if not answer.fault or self._is_foreign(answer.fault):
+        self._unused_answers[reduced] = repeats
+        if not answer.fault or answer.fault.may_be_the_interpreters:
             return None
         reduction = Reduction(reduced, answer.fault.symptom, answer.is_complete)
         self._faults[reduced] = answer.fault
