@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -13,8 +14,11 @@ from pathlib import Path
 import pytest
 
 from bench.planted import SOURCE, compile_extension
+from harness import ROOT
 from harness.subjects import selection
 from harness.subjects.interface import GENERATOR
+from harness.subjects.module import causes
+from harness.subjects.module.faults import Fault
 from harness.subjects.module.interpreter import INSIDE
 from harness.system.errors import UserError
 from harness.triage.evidence import Rate
@@ -81,6 +85,7 @@ def repro_of(subject, candidates, key):
     [
         ("BORROWED_ITEM", "memory hook planted.Box.count"),
         ("STALE_BUFFER", "memory hook planted.Box.holds_byte"),
+        ("UNCHECKED_CALLBACK", "memory call planted.Box.configure"),
         ("NO_INIT", "memory uninitialized planted.Box.__len__"),
         ("UNCHECKED_ALLOCATION", "memory allocation planted.Box.pair"),
         ("NULL_WITHOUT_ERROR", "errors call planted.Box.first"),
@@ -105,6 +110,56 @@ def test_correct_type_with_a_cache_and_a_registry_gives_no_finding(subject_of, c
     assert not [one.finding.summary for one in subject.check(programs) if one.finding]
     reach = subject.remarks(None, tmp_path / "state").json["reach"]
     assert {"planted.Box.register", "planted.Box.cache"} <= set(reach["called"])
+
+
+def test_hook_behind_a_python_function_is_attacked(subject_of, tmp_path):
+    compile_extension(SOURCE, tmp_path / "front", "-DFAULT=BORROWED_ITEM")
+    (tmp_path / "front/__init__.py").write_text(
+        "from . import planted\n_box = planted.Box()\ndel planted.Box\n"
+        "def count(items, wanted):\n"
+        "    _box.__setstate__((items,))\n"
+        "    try:\n        return _box.count(wanted)\n"
+        "    finally:\n        _box.__init__()\n"
+    )
+    subject, key = subject_of("front", tmp_path), "memory hook front.count"
+    symptom, _ = repro_of(subject, fuzz(subject, tmp_path, until=key), key)
+    assert symptom.function == "box_count"
+
+
+def fault_of(blamed, script, **fields):
+    blank = {"hook": "", "detail": "", "counted": "", "statement": 1, "raised": 0, "status": -11, "log": ""}
+    place = {"kind": "crash", "check": "memory", "running": blamed, "blamed": blamed, "length": 2}
+    return Fault(**{**blank, **place, "script": script, **fields}).symptom
+
+
+def test_fourth_fault_of_a_pattern_joins_the_first():
+    def uninitialized(owner, name):
+        return fault_of(f"{owner}.{name}", f"v0 = T.__new__(T)\nv0.{name}()", cause="uninitialized")
+
+    stored = [uninitialized("T", name) for name in "abc"]
+    assert causes.first_of_full_pattern(uninitialized("T", "d"), stored[:2]) is None
+    assert causes.first_of_full_pattern(uninitialized("T", "d"), stored) == 0
+    assert causes.first_of_full_pattern(uninitialized("Other", "d"), stored) is None
+
+
+def test_crashes_that_need_their_own_arguments_form_no_pattern():
+    for fields in ({"cause": "call"}, {"cause": "hook", "hook": "__index__"}):
+        *stored, new = (fault_of(f"T.{name}", f"v0 = T()\nv0.{name}(K0())", **fields) for name in "abcd")
+        assert causes.first_of_full_pattern(new, stored) is None
+
+
+def test_walk_of_the_manual_ends_with_a_clean_replay(objfuzz, tmp_path):
+    page = (ROOT / "docs/extensions.md").read_text()
+    build, fuzzing, replay = re.findall(r"^    (?:\$ )?(clang .*|objfuzz .*campaign.*)$", page, re.MULTILINE)
+    flags = [flag for flag in build.split() if flag.startswith("-DFAULT")]
+    finding = tmp_path / replay.split()[-1]
+    compile_extension(SOURCE, tmp_path, *flags)
+    for seconds in (3, 10, 60):  # The campaign resumes, so a loaded machine only takes longer.
+        if not finding.exists():
+            objfuzz(*fuzzing.split()[1:], f"--time={seconds}", "--jobs=1", env={"VIRTUAL_ENV": ""})
+    assert (finding / "repro.py").read_text().partition("\n")[0] in page
+    compile_extension(SOURCE, tmp_path)
+    assert objfuzz(*replay.split()[1:]).stdout.strip().splitlines()[-1] in page
 
 
 def test_one_reference_that_is_traversed_twice_breaks_the_law(subject_of, correct, tmp_path):

@@ -27,7 +27,8 @@ enum {
     UNCHECKED_ALLOCATION,
     BORROWED_RESULT,
     HASH_OF_ADDRESS,
-    UNCHECKED_ARGUMENT
+    UNCHECKED_ARGUMENT,
+    UNCHECKED_CALLBACK
 };
 
 #ifndef FAULT
@@ -195,6 +196,21 @@ static PyObject *box_setstate(PyObject *self, PyObject *state) {
     Py_RETURN_NONE;
 }
 
+/* It has no signature, and takes too many arguments to guess. */
+static PyObject *box_configure(PyObject *self, PyObject *args, PyObject *keywords) {
+    static char *names[] = {"", "", "", "", "", "on_change", NULL};
+    PyObject *name, *data, *options, *choices, *callback = NULL;
+    int size;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "UiSO!O!|$O:configure", names, &name, &size, &data,
+                                     &PyDict_Type, &options, &PyTuple_Type, &choices, &callback))
+        return NULL;
+    PyObject *result = callback ? PyObject_CallOneArg(callback, name) : Py_None;
+    if (!result && !HAS(UNCHECKED_CALLBACK))
+        return NULL;
+    Py_DECREF(result);
+    Py_RETURN_NONE;
+}
+
 /* A registry and a bounded cache keep objects too, but neither is a leak. */
 static PyObject *box_register(PyObject *self, PyObject *item) {
     return PyList_Append(registry, item) < 0 ? NULL : Py_NewRef(Py_None);
@@ -250,6 +266,7 @@ static PyMethodDef methods[] = {{"add", box_add, METH_O},
                                 {"merge", box_merge, METH_O},
                                 {"store", box_store, METH_O},
                                 {"holds_byte", box_holds_byte, METH_O},
+                                {"configure", _PyCFunction_CAST(box_configure), METH_VARARGS | METH_KEYWORDS},
                                 {"register", box_register, METH_O},
                                 {"cache", box_cache, METH_NOARGS},
                                 {"__setstate__", box_setstate, METH_O},
