@@ -216,6 +216,10 @@ static inline Kind backend_kind(const Obj *object) {
     }
 }
 
+static inline uint32_t obj_pin_count(const Obj *object) {
+    return 0;
+}
+
 static inline uint32_t obj_refcount(const Obj *object) {
     return (uint32_t)Py_REFCNT(object);
 }

@@ -70,7 +70,8 @@ static int backend_operator(const Node *node) {
 
 /* The count of an object that the executor holds once itself. */
 static ObjRef visible_refcount(Obj *object) {
-    return obj_int_new(is_programs_own(object, backend_kind(object)) ? obj_refcount(object) - 1 : 0);
+    bool is_compared = is_programs_own(object, backend_kind(object));
+    return obj_int_new(is_compared ? obj_refcount(object) - obj_pin_count(object) - 1 : 0);
 }
 
 /* Teardown must be able to count the references to it, so it cannot be what an untraversed field may hold. */

@@ -1,6 +1,7 @@
 /* `type(name, bases, namespace)`. The steps come in CPython's order, which hooks and the collector can see.
  */
 #include "classes/slots.h"
+#include "core/pin.h"
 #include "protocols/arguments.h"
 #include "protocols/call.h"
 #include "types/descriptors/method_decorator.h"
@@ -263,9 +264,9 @@ static ObjRef create_class(ObjType *metaclass, Obj *name, Obj *given_bases, Obj 
     if (!bases)
         return NULL;
     ObjRef cls = (Obj *)allocate(metaclass, name, bases, namespace);
-    obj_decref(bases);
     if (cls && complete((ObjClass *)cls, keywords) < 0)
         obj_clear(&cls);
+    obj_decref(bases);
     return cls;
 }
 
@@ -278,11 +279,12 @@ ObjRef obj_class_new_with_keywords(ObjType *metaclass, Obj *const *args, ObjSize
         return NULL;
     if (!winner->create)
         return obj_raise_cannot_create(winner);
-    obj_incref(&winner->head);
+    ObjPin pin;
+    obj_pin(&pin, &winner->head, NULL);
     ObjRef cls = winner != metaclass && winner->create != obj_class_new
                      ? obj_slot_create(winner, winner, args, count, keywords)
                      : create_class(winner, args[0], args[1], args[2], keywords);
-    obj_decref(&winner->head);
+    obj_unpin(&pin);
     return cls;
 }
 

@@ -348,9 +348,10 @@ static ObjRef hook_descr_get(Obj *self, Obj *instance, Obj *owner) {
     if (!method)
         return obj_retain(self);
     Obj *args[] = {instance ? instance : OBJ_NONE, owner ? owner : OBJ_NONE};
-    obj_incref(args[1]); /* borrowed from the instance, whose class can change */
+    ObjPin pin;
+    obj_pin(&pin, args[1], NULL); /* borrowed from the instance, whose class can change */
     ObjRef result = call_and_release((Special){.callable = method, .wants_self = true}, self, args, 2);
-    obj_decref(args[1]);
+    obj_unpin(&pin);
     return result;
 }
 

@@ -1,10 +1,18 @@
 /* The end of an object's life: deallocation on a bounded stack, finalizers, and immortality. */
 #include "core/gc.h"
+#include "core/pin.h"
 #include "core/stack.h"
 
 #ifdef OBJ_DEBUG
 ObjSize obj_total_refcount;
 #endif
+
+uint32_t obj_pin_count(const Obj *object) {
+    uint32_t count = 0;
+    for (const ObjPin *pin = obj_thread.pins; pin; pin = pin->outer)
+        count += pin->object == object;
+    return count;
+}
 
 static void suspend_tracking(Obj *object) {
     if (obj_gc_is_tracked(object)) {

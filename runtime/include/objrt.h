@@ -472,6 +472,8 @@ ObjRef obj_generic_alloc(ObjType *type, ObjSize size);
 ObjRef obj_generic_create(ObjType *type, Obj *const *args, ObjSize count);
 /* Frees the memory. A class's own dealloc releases the reference to the class. */
 void obj_free(Obj *object);
+/* How many of its references this thread holds only for safety across a hook, where CPython has none. */
+uint32_t obj_pin_count(const Obj *object);
 void obj_call_finalizer(Obj *object);
 /* For a dealloc slot. True if the finalizer resurrected the object, which ends the deallocation. */
 bool obj_finalizer_resurrects(Obj *object);

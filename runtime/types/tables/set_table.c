@@ -59,13 +59,13 @@ typedef enum Outcome {
     FOUND_BUT_DISTURBED, /* enough to refuse a duplicate, but the slot means nothing */
 } Outcome;
 
-static Outcome compare_slot(const ObjSet *set, size_t slot, Obj *key) {
+static Outcome compare_slot(const ObjSet *set, size_t slot, Obj *key, bool is_adding) {
     Obj *stored = set->table[slot].key;
     size_t mask = set->mask;
     ObjTablePlace place = set->place;
-    /* Nothing can take a key out of a frozenset, so CPython does not hold it, and a collection can tell. */
-    int equal = set->head.type == &obj_frozenset_type ? obj_compare_bool(stored, key, OBJ_EQ)
-                                                      : obj_table_keys_equal(stored, key);
+    /* CPython holds a frozenset's key only while it adds to the set, and a collection can tell. */
+    bool is_lent = set->head.type == &obj_frozenset_type && !is_adding;
+    int equal = is_lent ? obj_compare_bool(stored, key, OBJ_EQ) : obj_table_keys_equal(stored, key);
     if (equal < 0)
         return FAILED;
     if (set->mask != mask || set->table[slot].key != stored || obj_table_has_moved(place, set->place))
@@ -78,7 +78,7 @@ typedef struct Place {
     bool was_removed;
 } Place;
 
-static inline Outcome search_once(const ObjSet *set, Obj *key, ObjHash hash, Place *place) {
+static inline Outcome search_once(const ObjSet *set, Obj *key, ObjHash hash, bool is_adding, Place *place) {
     size_t mask = set->mask;
     *place = (Place){0};
     for (ObjProbe probe = obj_probe_start(hash, mask);; obj_probe_advance(&probe, mask)) {
@@ -92,7 +92,7 @@ static inline Outcome search_once(const ObjSet *set, Obj *key, ObjHash hash, Pla
             if (!entry->key) {
                 *place = (Place){.slot = slot, .was_removed = true};
             } else if (entry->hash == hash) {
-                Outcome outcome = entry->key == key ? FOUND : compare_slot(set, slot, key);
+                Outcome outcome = entry->key == key ? FOUND : compare_slot(set, slot, key, is_adding);
                 if (outcome != ABSENT) {
                     place->slot = slot;
                     return outcome;
@@ -105,7 +105,7 @@ static inline Outcome search_once(const ObjSet *set, Obj *key, ObjHash hash, Pla
 static int search(const ObjSet *set, Obj *key, ObjHash hash, Place *place) {
     Outcome outcome;
     do
-        outcome = search_once(set, key, hash, place);
+        outcome = search_once(set, key, hash, false, place);
     while (outcome == DISTURBED || outcome == FOUND_BUT_DISTURBED);
     return outcome;
 }
@@ -219,7 +219,7 @@ static int add_held_key(ObjSet *set, Obj *key, ObjHash hash) {
     OBJ_LOCKED(set);
     for (;;) {
         Place place;
-        Outcome outcome = search_once(set, key, hash, &place);
+        Outcome outcome = search_once(set, key, hash, true, &place);
         if (outcome == DISTURBED)
             continue;
         if (outcome != ABSENT)
