@@ -10,7 +10,7 @@ from bench import api, commands, latency, throughput
 from bench.timing import OBJFUZZ, show, timed
 from harness import ROOT
 
-PARTS = ("fuzz", "ageing", "api", "counting", "run", "latency", "growth")
+PARTS = ("fuzz", "jobs", "ageing", "api", "counting", "run", "latency", "growth")
 
 
 def _script_ratio(script: Path) -> float:
@@ -35,6 +35,8 @@ def _measure(part: str, options: argparse.Namespace) -> None:
     match part:
         case "fuzz":
             throughput.show_rates(options.atheris, options.seconds, options.rounds)
+        case "jobs":
+            throughput.show_scaling(options.seconds, options.rounds)
         case "ageing":
             with tempfile.TemporaryDirectory() as out:
                 throughput.show_ageing(10, options.out or Path(out))

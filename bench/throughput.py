@@ -19,7 +19,6 @@ _CONFIGURATIONS = {
     "all": ["--jobs", "1", "--sanitizers", "all"],
     "none": ["--jobs", "1", "--sanitizers", "none"],
     "afl": ["--jobs", "1", "--sanitizers", "all", "--engine", "afl"],
-    "two jobs": ["--jobs", "2", "--sanitizers", "all"],
 }
 
 
@@ -59,10 +58,6 @@ def show_rates(atheris: Path, seconds: int, rounds: int) -> None:
         ratios = [ours[name].per_cpu_second / theirs for ours, theirs in zip(rates, peer, strict=True)]
         show(f"fuzz --sanitizers {name}, against Atheris", ratios)
     show("AFL++, against libFuzzer", [one["afl"].per_cpu_second / one["all"].per_cpu_second for one in rates])
-    show(
-        "two jobs, against one",
-        [one["two jobs"].per_wall_second / one["all"].per_wall_second for one in rates],
-    )
     print(f"ops a CPU second by Atheris: {statistics.median(peer):,.0f}")
     for name in ("all", "none", "afl"):
         rows = [(one[name].per_cpu_second, one[name].hooks, one[name].disturbances) for one in rates]
@@ -72,6 +67,13 @@ def show_rates(atheris: Path, seconds: int, rounds: int) -> None:
         )
     mix = sum((one["all"].families for one in rates), Counter[str]())
     print("mix:", ", ".join(f"{name} {count / mix.total():.1%}" for name, count in mix.most_common()))
+
+
+def show_scaling(seconds: int, rounds: int) -> None:
+    """In wall time, so it needs two idle cores."""
+    _fuzz(["--jobs", "1"], 1)  # builds what is missing
+    rates = [[_fuzz(["--jobs", jobs], seconds).per_wall_second for jobs in "12"] for _ in range(rounds)]
+    show("two jobs, against one", [two / one for one, two in rates])
 
 
 @dataclass(frozen=True)
