@@ -51,9 +51,11 @@ class Together:
 def triage(scratch: Scratch, target: Target, seed: int, seconds: float) -> Triaged:
     scratch.build(target.checker, *target.fuzzers(), *TOOLS)
     with tempfile.TemporaryDirectory(prefix="objfuzz-triage-") as folder:
-        _fuzz(scratch, Path(folder), [*target.flags, "--no-seeds", "--seed", str(seed)], _FOR_EVER, seconds)
-        command = [str(scratch.root / "objfuzz"), "triage", "campaign", "--jobs", "1", "--json"]
-        summary = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
+        flags = [*target.flags, "--no-seeds", "--seed", str(seed)]
+        summary = _fuzz(scratch, Path(folder), flags, _FOR_EVER, seconds)
+        if summary["untriaged"]:
+            command = [str(scratch.root / "objfuzz"), "triage", "campaign", "--jobs", "1", "--json"]
+            summary = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
         caused = [
             one for one in summary["findings"] if not target.check(scratch.pristine, Path(one["program"]))
         ]

@@ -209,8 +209,9 @@ threads.in_turn(None, lambda: {read}, lambda: table.get(0))
 ONLY_WITHOUT_THE_GIL = [defect for defect in defects.listed() if defect.affects == ["3.14.7t"]]
 
 
-def cross_checked(program, **options):
-    checker = Checker.against(pinned_free_threaded(), **options)
+def cross_checked(program):
+    oracle = pinned_free_threaded()
+    checker = Checker([defect.name for defect in defects.of_oracle(oracle)], oracle)
     (verdict,) = checker.check_in(threads.CROSS_CHECKED, [program])
     return verdict
 

@@ -23,9 +23,6 @@ class NewEntries:
         self._seen |= new
         return new
 
-    def put_back(self, name: str) -> None:
-        self._seen.discard(name)
-
     def pass_over(self, name: str) -> None:
         self._seen.add(name)
 
@@ -34,7 +31,7 @@ class NewEntries:
         whole = []
         for name in sorted(self.take()):
             if (program := self._corpus.read(name)) is None:
-                self.put_back(name)
+                self._seen.discard(name)
             else:
                 whole.append(program)
         return whole

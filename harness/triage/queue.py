@@ -85,7 +85,7 @@ class Queue:
         now = time.monotonic()
         for future in [future for future in self._running if future.done()]:
             self._finish(future, now)
-        self.admit()
+        self._admit()
         for task in [] if has_spare_time else [task for task in self._waiting if task.is_repeat]:
             self._waiting.remove(task)
             self._discard(task)
@@ -94,7 +94,7 @@ class Queue:
                 self._waiting.remove(task)
                 self._running[pool.submit(self._examine, task)] = task, now if task.is_repeat else None
 
-    def admit(self) -> None:
+    def _admit(self) -> None:
         """A key has all of its tries waiting until it is explained, and then one."""
         waiting = Counter((task.source.inbox.path, task.key) for task in self._waiting)
         for source in self.sources:

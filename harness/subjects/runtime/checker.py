@@ -33,12 +33,6 @@ class Checker:
     mode: str = ""  # of the threads target
     planted: str = ""  # the kind of fault that the self-test puts into the runtime
 
-    @classmethod
-    def against(cls, oracle: Oracle, *, no_known: bool = False, mode: str = "") -> Checker:
-        """One that knows the defects listed for the oracle's version."""
-        known = [] if no_known else [defect.name for defect in defects.of_oracle(oracle)]
-        return cls(known, oracle, mode)
-
     @property
     def threaded(self) -> ThreadedBuild | None:
         return ThreadedBuild.of(self.mode, self.oracle) if self.mode else None

@@ -17,12 +17,11 @@ from harness.subjects.runtime.causes import Causes
 from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
 from harness.subjects.runtime.threads import scripts as threaded_scripts
 from harness.subjects.totals import Totals
-from harness.subjects.verdict import KNOWN_DEFECT, Cut, Reduction, Symptom, Verdict
+from harness.subjects.verdict import KNOWN_DEFECT, STALE, Cut, Reduction, Symptom, Verdict
 from harness.system import build
 from harness.system.errors import UserError, describe
 from harness.system.processes import Ended
 
-STALE = "stale"
 _AFL_MUTATOR = build.BUILD / "afl/mutator.so"
 
 
@@ -177,13 +176,9 @@ class RuntimeSubject(Subject):
         return Remarks(notes, {"stale_defects": stale})
 
     def remarks(self, totals: Totals, state: Path) -> Remarks:
-        prefix, threaded = f"{KNOWN_DEFECT}: ", self.checker.threaded
-        met = {
-            cut.removeprefix(prefix): count for cut, count in totals.cuts.items() if cut.startswith(prefix)
-        }
+        threaded = self.checker.threaded
         return Remarks(
             json={
-                "known_defects": met,
                 "mode": self.checker.mode or None,
                 "oracle": (threaded.oracle if threaded and threaded.oracle else self.oracle).name,
                 "oracle_path": None if self.oracle == PINNED else str(self.oracle.executable),
