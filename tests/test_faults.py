@@ -260,6 +260,17 @@ def test_two_leaks_are_not_one_cause_for_the_heap_checkers_sake(scratch, oracle_
     assert signatures[0] == signatures[1] and firsts == [0, 1]
 
 
+def test_a_bug_that_only_triages_closer_checks_show_hides_no_other(scratch, tmp_path):
+    """The cache is wrong only until the next statement, and a worker checks the heap only at the end."""
+    source = "class A: ...\nclass B(A): ...\nB().__class__\nA.x = 1\nB.x = 2\ngetattr(None, 'x' * 9 + 'é', 0)\n"
+    with contextlib.ExitStack() as stack:
+        for fault in chosen_faults(["cache_misses_subclasses", "str_leaks_utf8"]):
+            stack.enter_context(scratch.patched(fault.patch))
+        scratch.build(DIFF.checker)
+        assert traced_signature(scratch, tmp_path, source).startswith("leak")
+        assert DIFF.check(scratch.root, tmp_path / "input").kind == "invariant"
+
+
 def test_a_statement_that_needs_no_hook_is_moved_out_of_it(scratch, tmp_path):
     source = "class K:\n    def __repr__(self):\n        len(range(0, 1, 7))\nrepr(K())\n"
     (tmp_path / "input").write_bytes(lower_source(source.encode(), "input.py"))

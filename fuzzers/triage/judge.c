@@ -23,7 +23,7 @@ void judge_program(Judge *judge, const void *encoded, size_t size) {
     Verdict *verdict = &judge->verdict;
     RunOptions options = default_run_options(judge->sides.oracle != NULL);
     program_decode(program, encoded, size);
-    if (!judge->shares_process)
+    if (!judge->shares_process && !judge->checks_heap_once)
         options.check_interval = 1 + (uint32_t)node_list_length(program->body->child) / MOST_HEAP_CHECKS;
     options.doublings = doublings_for(program);
     do {

@@ -7,6 +7,7 @@
 typedef struct Judge {
     Sides sides;
     bool shares_process;           /* with its sides, so that a run which damages the runtime ends it */
+    bool checks_heap_once;         /* at the end, as a worker does */
     void (*set_hurry)(bool hurry); /* told when a reduction starts and ends, or NULL */
     bool (*renew)(void);           /* as `isolate_afresh`, or NULL */
     /* The last that was judged. The diagnosis is valid only if the verdict has a finding. */

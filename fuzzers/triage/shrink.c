@@ -202,8 +202,27 @@ static bool has_root_to_find(const Judge *judge) {
            !(judge->sides.other_version && judge->verdict.kind == FINDING_MISMATCH);
 }
 
+/* Checking the heap after each statement can show another bug first, which may be in most programs and would
+ * then hide the one that the worker saw. So if the program also fails as a worker runs it, that is reduced.
+ */
+static void shrink_as_a_worker_saw_it(Judge *judge, Buffer *encoded, ShrinkProgress *progress,
+                                      void *context) {
+    judge->checks_heap_once = true;
+    judge->set_hurry(true);
+    judge_program(judge, encoded->data, encoded->size);
+    judge->set_hurry(false);
+    if (judge->verdict.kind && !judge->diagnosis.is_hang)
+        shrink(judge, encoded, true, progress, context);
+    judge->checks_heap_once = false;
+    sound_programs.size = 0;
+    judge_program(judge, encoded->data, encoded->size);
+}
+
 void shrink_finding(Judge *judge, Buffer *encoded, bool keeps_symptom, ShrinkProgress *progress,
                     void *context) {
+    if (!keeps_symptom && judge->set_hurry && judge->verdict.kind == FINDING_INVARIANT &&
+        !judge->program->schedule->size)
+        shrink_as_a_worker_saw_it(judge, encoded, progress, context);
     shrink(judge, encoded, true, progress, context);
     if (!keeps_symptom && has_root_to_find(judge))
         shrink(judge, encoded, false, progress, context);
