@@ -16,6 +16,7 @@ from typing import Any
 from bench.fault_catalogue import Fault
 from bench.fault_hunt import Target
 from bench.scratch import Scratch
+from harness.campaign.folder import Campaign
 from harness.system.errors import UserError
 from harness.system.processes import last_line
 from harness.system.watch import Limits, Meter
@@ -79,6 +80,8 @@ def together(
         for id in [id for id in causes if causes[id] != [last]]:
             accept = [str(scratch.root / "objfuzz"), "accept", id, "--reason", "planted"]
             subprocess.run(accept, cwd=folder, capture_output=True, check=True)
+        for candidate in Campaign(folder / "campaign").candidates():  # They alone would make the status 1.
+            candidate.discard()
         again = _fuzz(scratch, folder, flags, 1)
         new = {one["id"] for one in again["findings"] if not one["known"]}
         return Together(own, len(causes), round(spent, 1), again["status"] == 1 and bool(new & {*own[last]}))

@@ -262,7 +262,8 @@ def test_two_leaks_are_not_one_cause_for_the_heap_checkers_sake(scratch, oracle_
 
 def test_a_bug_that_only_triages_closer_checks_show_hides_no_other(scratch, tmp_path):
     """The cache is wrong only until the next statement, and a worker checks the heap only at the end."""
-    source = "class A: ...\nclass B(A): ...\nB().__class__\nA.x = 1\nB.x = 2\ngetattr(None, 'x' * 9 + 'é', 0)\n"
+    source = "class A: ...\nclass B(A): ...\nhasattr(B, 'x')\nA.x = 1\nA().x\n"
+    source += "try: (lambda: None)(**{'\\xa0\\xad': None})\nexcept TypeError: pass\n"
     with contextlib.ExitStack() as stack:
         for fault in chosen_faults(["cache_misses_subclasses", "str_leaks_utf8"]):
             stack.enter_context(scratch.patched(fault.patch))
