@@ -17,7 +17,6 @@ from bench.planted import SOURCE, compile_extension
 from harness import ROOT
 from harness.subjects import selection
 from harness.subjects.interface import GENERATOR
-from harness.subjects.module import causes
 from harness.subjects.module.faults import Fault
 from harness.subjects.module.interpreter import INSIDE
 from harness.system.errors import UserError
@@ -132,20 +131,16 @@ def fault_of(blamed, script, **fields):
     return Fault(**{**blank, **place, "script": script, **fields}).symptom
 
 
-def test_fourth_fault_of_a_pattern_joins_the_first():
-    def uninitialized(owner, name):
-        return fault_of(f"{owner}.{name}", f"v0 = T.__new__(T)\nv0.{name}()", cause="uninitialized")
+def test_uninitialized_methods_of_one_type_share_a_pattern():
+    def pattern(owner, name):
+        return fault_of(f"{owner}.{name}", f"v0 = T.__new__(T)\nv0.{name}()", cause="uninitialized").pattern
 
-    stored = [uninitialized("T", name) for name in "abc"]
-    assert causes.first_of_full_pattern(uninitialized("T", "d"), stored[:2]) is None
-    assert causes.first_of_full_pattern(uninitialized("T", "d"), stored) == 0
-    assert causes.first_of_full_pattern(uninitialized("Other", "d"), stored) is None
+    assert pattern("T", "a") == pattern("T", "b") != pattern("Other", "a")
 
 
-def test_crashes_that_need_their_own_arguments_form_no_pattern():
-    for fields in ({"cause": "call"}, {"cause": "hook", "hook": "__index__"}):
-        *stored, new = (fault_of(f"T.{name}", f"v0 = T()\nv0.{name}(K0())", **fields) for name in "abcd")
-        assert causes.first_of_full_pattern(new, stored) is None
+@pytest.mark.parametrize("fields", [{"cause": "call"}, {"cause": "hook", "hook": "__index__"}])
+def test_crash_that_needs_its_own_argument_has_no_pattern(fields):
+    assert fault_of("T.a", "v0 = T()\nv0.a(K0())", **fields).pattern is None
 
 
 def test_walk_of_the_manual_ends_with_a_clean_replay(objfuzz, tmp_path):

@@ -196,3 +196,18 @@ def test_findings_that_were_stored_apart_are_accepted_apart(campaign, tmp_path):
     accept(first, "known", path := tmp_path / "baseline.json")
     subject.same_cause = lambda one, others: 0
     assert triage(campaign, subject, baseline=Baseline.load(path)).has_news
+
+
+def test_fourth_failure_of_a_pattern_joins_the_first_unless_that_is_accepted(campaign, tmp_path):
+    symptoms = {
+        programs.EMPTY + bytes(10 + n): Symptom("crash", name, name, place=name, pattern="p")
+        for n, name in enumerate("abcde")
+    }
+    subject = Scripted({program: [symptom] for program, symptom in symptoms.items()})
+    *candidates, last = [("crash", program, symptom.place) for program, symptom in symptoms.items()]
+    findings = triage(campaign, subject, *candidates).findings
+    assert sorted(len(finding.record.alike) for finding in findings) == [0, 0, 1]
+    for finding in findings:
+        accept(finding, "known", tmp_path / "baseline.json")
+    listing = triage(campaign, subject, last, baseline=Baseline.load(tmp_path / "baseline.json"))
+    assert listing.has_news and len(listing.findings) == 4

@@ -87,6 +87,8 @@ class Listing:
         write_line(
             "  ", (finding.id, "yellow" if entry else "bold red"), f" ({', '.join(notes)}) {symptom.summary}"
         )
+        if finding.record.alike:
+            write_line(f"    and likewise {', '.join(finding.record.alike)}")
 
     def _finding_as_json(self, finding: Finding) -> dict[str, object]:
         symptom = finding.record.symptom
@@ -105,6 +107,7 @@ class Listing:
             "rate": asdict(finding.record.rate),
             "not_compared": finding.record.not_compared,
             "related": [],
+            "alike": finding.record.alike,
             "script": str(finding.script.absolute()),
             "program": str(finding.program.absolute()),
             "replay": finding.replay_command,

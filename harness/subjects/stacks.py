@@ -29,7 +29,8 @@ _UNSYMBOLIZED = re.compile(
 _LONGEST_FRAME = 2000  # A longer line is a script's own output, and slow to match.
 _SYMBOLIZER_SECONDS = 60
 _MOST_SYMBOLIZERS = 6
-_LAST_LINE = "end of request"  # The symbolizer repeats a line that is no address.
+_NO_OFFSET = "0x7fffffffffff"  # ends a request
+_ANSWER = re.compile(r"^(0x[0-9a-f]+)\n((?:.+\n)+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -104,15 +105,23 @@ def _look_up(binary: str, offsets: set[str]) -> dict[str, list[str]]:
         build = binary, os.stat(binary).st_mtime_ns
         known = _symbols.setdefault(build, {})
         if missing := sorted(offsets - known.keys()):
-            request = "".join(f"{line}\n" for line in [*missing, _LAST_LINE]).encode()
-            symbolizer = _symbolizer_of(build)
-            reading = watch(symbolizer, Limits(_SYMBOLIZER_SECONDS), request, until=_LAST_LINE.encode())
-            if not reading.answered:
-                processes.finish(symbolizer, reading)
-            answers = os.fsdecode(reading.output).split("\n\n")[:-1]
-            for offset, answer in zip(missing, answers, strict=False):
-                known[offset] = list(_calls(answer.splitlines(), f"({binary}+{offset})"))
+            answers = _answers(build, missing)
+            for offset in missing:
+                known[offset] = list(_calls(answers.get(int(offset, 16), []), f"({binary}+{offset})"))
         return known
+
+
+def _answers(build: _Build, offsets: list[str]) -> dict[int, list[str]]:
+    """The lines for each offset. A pool that closes ends every child, so the first try may fail."""
+    request = "".join(f"{offset}\n" for offset in [*offsets, _NO_OFFSET]).encode()
+    for _ in range(2):
+        symbolizer = _symbolizer_of(build)
+        reading = watch(symbolizer, Limits(_SYMBOLIZER_SECONDS), request, until=_NO_OFFSET.encode())
+        if reading.answered:
+            answers = _ANSWER.findall(os.fsdecode(reading.output))
+            return {int(offset, 16): lines.splitlines() for offset, lines in answers}
+        processes.finish(symbolizer, reading)
+    return {}
 
 
 def _symbolizer_of(build: _Build) -> subprocess.Popen[bytes]:
@@ -126,7 +135,7 @@ def _symbolizer_of(build: _Build) -> subprocess.Popen[bytes]:
         atexit.register(ending.close)
         # It would otherwise ask the distribution's server for debug information.
         started = processes.started(
-            ["llvm-symbolizer", f"--obj={build[0]}"], {"DEBUGINFOD_URLS": ""}, subprocess.PIPE
+            ["llvm-symbolizer", "--addresses", f"--obj={build[0]}"], {"DEBUGINFOD_URLS": ""}, subprocess.PIPE
         )
         _symbolizers[build] = ending.enter_context(started), ending
     _symbolizers[build] = _symbolizers.pop(build)

@@ -5,6 +5,7 @@ kind first. Once a key is explained, or many of it have come to nothing, later o
 only spare time, in case they have another cause, and otherwise count as hits.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from harness.triage.store import Store
 
 _TRIES_OF_A_DIFFERENCE, _TRIES_OF_A_DEATH = 3, 32  # for each key
 _SHARE_FOR_REPEATS = 0.15
+_URGENT_OF_A_TYPE = 6
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Source:
     inbox: Inbox
     store: Store
     examined: Counter[str] = field(default_factory=Counter)  # by key
+    examined_by_type: Counter[str] = field(default_factory=Counter)
     confirmed: Counter[str] = field(default_factory=Counter)
     known_defects: set[str] = field(default_factory=set)  # the keys that led to one
 
@@ -47,6 +50,11 @@ class _Task:
         return source.store.knows(key) or key in source.known_defects or source.examined[key] >= self.tries
 
     @property
+    def type_key(self) -> str:
+        """Without the member, if it ends in `Type.member`."""
+        return re.sub(r"\.\w+( = \.\.\.)?$", "", self.key)
+
+    @property
     def tries(self) -> int:
         return _TRIES_OF_A_DIFFERENCE if self.is_difference else _TRIES_OF_A_DEATH
 
@@ -57,6 +65,8 @@ class _Task:
     @property
     def priority(self) -> tuple[bool, int, int]:
         turn, gravity = self.source.examined[self.key], KINDS.index(self.candidate.kind)
+        # One type's many like faults must not hold up the first of another kind.
+        turn += self.source.examined_by_type[self.type_key] // _URGENT_OF_A_TYPE
         return (
             (True, turn, gravity)
             if self.is_repeat
@@ -140,6 +150,7 @@ class Queue:
             self.cuts[f"{outcome.reason}: {outcome.detail}"] += 1
             task.source.known_defects.update([task.key] * (outcome.reason == KNOWN_DEFECT))
         task.source.examined[task.key] += 1
+        task.source.examined_by_type[task.type_key] += task.type_key != task.key
         task.source.confirmed[task.key] += isinstance(outcome, Confirmed)
         self._discard(task)
 

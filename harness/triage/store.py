@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import Reduction
+from harness.subjects.verdict import Reduction, Symptom
 from harness.triage.baseline import Baseline, Review
 from harness.triage.evidence import GONE, PRESENT, UNKNOWN, presence
 from harness.triage.examine import Confirmed
@@ -16,6 +16,7 @@ from harness.triage.inbox import Inbox
 from harness.triage.repro import find_repro
 
 _MOST_KEYS = 256
+_MOST_OF_A_PATTERN = 3
 _SIZE_OF_A_BETTER_EXAMPLE = 0.8  # Each costs a search for its repro.
 
 
@@ -54,7 +55,7 @@ class Store:
 
     def file(self, original: bytes, confirmed: Confirmed, key: str) -> None:
         reduction = confirmed.reduction
-        finding = self._with_same_cause(reduction)
+        finding = self._with_same_cause(reduction) or self._joined_by_pattern(reduction.symptom)
         if not finding or _may_be_better(confirmed, finding):
             repro = find_repro(self._subject, reduction, confirmed.rate)
             example = Example(original, reduction.program, repro.script)
@@ -130,6 +131,25 @@ class Store:
         index = self._subject.same_cause(reduction, [stored for _, stored in known]) if known else None
         return None if index is None else known[index][0]
 
+    def _joined_by_pattern(self, symptom: Symptom) -> Finding | None:
+        """One mistake, such as a missing check for `__init__`, can show in every method of a type.
+
+        A few findings show the pattern, and more would bury the other bugs. An accepted one hides nothing.
+        """
+        with self._lock:
+            alike = [
+                finding
+                for finding, stored in self._open
+                if symptom.pattern
+                and stored.symptom.pattern == symptom.pattern
+                and not self._baseline.id_accepting(finding)
+            ]
+            if len(alike) < _MOST_OF_A_PATTERN:
+                return None
+            record = alike[0].record
+            alike[0].update(replace(record, alike=sorted({*record.alike, symptom.place or ""})))
+            return alike[0]
+
     def _keep(self, finding: Finding | None, record: Record, example: Example) -> Finding:
         reduction = Reduction(example.reduced, record.symptom, record.reduced)
         if not finding:
@@ -142,7 +162,15 @@ class Store:
         ):
             old = finding.record
             finding.rewrite(
-                replace(record, id=old.id, covered_by=old.covered_by, hits=old.hits, keys=old.keys), example
+                replace(
+                    record,
+                    id=old.id,
+                    covered_by=old.covered_by,
+                    hits=old.hits,
+                    keys=old.keys,
+                    alike=old.alike,
+                ),
+                example,
             )
         return finding
 

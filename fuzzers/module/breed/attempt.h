@@ -11,7 +11,7 @@ typedef enum Way {
     WAY_PROBE,
     WAY_INTERRUPT,
     WAY_HARM,
-    WAY_PRESS,
+    WAY_AMPLIFY,
     WAY_UNINITIALIZED,
     WAY_STATE,
     WAY_SOURCE,
@@ -24,7 +24,6 @@ typedef enum Way {
 
 /* ---- attempt.c ---- */
 
-void attempts_start(void);
 void attempts_begin_round(Channel *channel, Random *random);
 void attempts_begin_bout(void);
 /* Once a fault has been found, or the bout has had its time, the other attempts do nothing. */
@@ -34,14 +33,22 @@ bool is_bout_over(void);
 bool attempt(Draft *draft, uint64_t way);
 /* The same, and keeps it as an example if its last statement did something new. */
 bool attempt_and_learn(Draft *draft, uint64_t way);
-/* For a draft whose hook has freed memory under its last statement in a new way. */
-void keep_as_disturbed(Draft *draft, Entry *entry, uint64_t tag);
+/* The same as `attempt`, but it gives only the last step, and leaves `seen` as it was. */
+bool attempt_aside(Draft *draft, Step *last);
 /* These apply the checks that take several runs. */
 void attempt_counts(Draft *draft, bool watches);
 void attempt_twin(Draft *draft);
 void attempt_allocations(Draft *draft);
+
+/* ---- learn.c ---- */
+
+void learning_start(void);
+/* After a run of the draft, which took that long. Returns whether the engine should have it too. */
+bool learn(Draft *draft, const Buffer *encoded, uint64_t microseconds);
+/* For a draft whose hook has freed memory under its last statement in a new way. */
+void keep_as_disturbed(Draft *draft, Entry *entry, uint64_t tag);
 /* Sets the engine's features for the last attempt. */
-void publish_features(void);
+void publish_features(Channel *channel);
 
 /* All of a program's plain functions have the same. */
 uint64_t hook_name_hash(const Symbol *name);
@@ -71,7 +78,7 @@ void draft_aftermath(Draft *draft, const Symbol *receiver, const Type *type);
 /* Returns a statement that is likely to change the object. */
 Node *draft_mutation(Draft *draft, const Symbol *receiver, const Type *type);
 /* Runs variants in which what a hook has freed is more likely to be missed. */
-void press_disturbance(Draft *base);
+void amplify_disturbance(Draft *base);
 
 /* ---- life_cycle.c ---- */
 

@@ -190,7 +190,8 @@ void draft_prune(Draft *draft) {
 void draft_drop_earlier_call(Draft *draft) {
     Node **link = draft_link(
         draft, random_below(draft->random, (unsigned)node_list_length(draft->program->body->child)));
-    if (*link && (*link)->next && action_of(*link).receiver)
+    if (*link && (*link)->next && action_of(*link).receiver &&
+        !is_used_in((*link)->next, name_bound_by(*link)))
         list_remove(link);
 }
 
@@ -237,9 +238,10 @@ static Node *guess_arguments(Draft *draft, const Entry *entry) {
         *end = draft_value(draft, random_percent(draft->random, 40) ? genre : GENRE_ANY);
         genre = genre_of(draft, *end);
     }
-    if (!entry->refuses_keywords && random_percent(draft->random, *entry->parameters         ? 30
-                                                                  : entry->most == ANY_ARITY ? 8
-                                                                                             : 1))
+    if ((!entry->refuses_keywords || random_percent(draft->random, 20)) &&
+        random_percent(draft->random, *entry->parameters         ? 30
+                                      : entry->most == ANY_ARITY ? 8
+                                                                 : 1))
         *end = draft_keyword(draft, entry);
     return arguments;
 }

@@ -125,7 +125,7 @@ Genre genre_of(const Draft *draft, const Node *value);
 const char *class_of_display(const Node *value);
 /* A built-in one that is not empty and can be cleared. */
 bool is_container(const Draft *draft, const Node *value);
-bool is_mutable(const Draft *draft, const Node *value);
+bool may_be_mutable(const Draft *draft, const Node *value);
 bool can_repeat(const Draft *draft, const Node *value);
 bool can_grow(const Draft *draft, const Node *value);
 /* Repeats a value that `can_grow`, or replaces a number. */

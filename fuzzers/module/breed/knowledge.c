@@ -10,8 +10,7 @@
 
 enum {
     IS_TYPE = MOST_ENTRIES, /* marks a type's number in the index */
-    FAULTS_TOLERATED = 3,
-    LONGEST_LINEAGE = 16
+    FAULTS_TOLERATED = 3
 };
 
 Knowledge *knowledge;

@@ -16,6 +16,7 @@ enum {
     LONGEST_NAME = 96,
     LONGEST_EXAMPLE = 1024,
     SHELF_SIZE = 16,
+    LONGEST_LINEAGE = 16,
     ANY_ARITY = 255
 };
 

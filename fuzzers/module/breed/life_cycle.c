@@ -138,7 +138,7 @@ void change_sources(Draft *base) {
         const Symbol *source = variable ? name_of(&variant, variable) : receiver;
         const Type *type = source == receiver ? NULL : variable->type;
         if (source == receiver) {
-            Place place = draft_place(&variant, draft_link(&variant, 0), is_mutable);
+            Place place = draft_place(&variant, draft_link(&variant, 0), may_be_mutable);
             if (!place.link || (*place.statement)->op != OP_ASSIGN || !(*place.statement)->next)
                 return;
             variant.at = place.statement;

@@ -5,18 +5,18 @@
 
 enum {
     MOST_OPERATIONS_IN_MAKER = 3,
-    MOST_DULL_MAKERS = 3
+    MOST_EMPTY_MAKERS = 3
 };
 
 /* The tags of makers that are all alike. */
 enum {
-    TAG_DULL,
+    TAG_EMPTY,
     TAG_WITH_SPY,
     TAG_OTHER
 };
 
-/* An empty container is dull, and so is an iterator that gives nothing. It takes a run to tell. */
-static bool is_dull(Draft *draft, const Type *type, const Symbol *name) {
+/* An iterator that gives nothing counts too. It takes a run to tell. */
+static bool is_empty_instance(Draft *draft, const Type *type, const Symbol *name) {
     const Entry *test = member_named(type, ENTRY_METHOD, "__next__");
     bool is_iterator = test;
     test = test ? test : member_named(type, ENTRY_METHOD, "__len__");
@@ -25,10 +25,10 @@ static bool is_dull(Draft *draft, const Type *type, const Symbol *name) {
     Node **end = draft->at = list_end(&draft->program->body->child);
     draft_bind(draft, node_named(draft->program, OP_CALL_METHOD, draft_symbol(draft, test->name),
                                  draft_global(draft, name)));
-    bool has_run = attempt(draft, WAY_CALL);
+    Step step;
+    bool has_run = attempt_aside(draft, &step);
     *(draft->at = end) = NULL;
-    const Step *step = &seen.steps[has_run ? seen.step_count - 1 : 0];
-    return !has_run || step->has_raised || (step->is_empty && !is_iterator);
+    return has_run && (step.has_raised || (step.is_empty && !is_iterator));
 }
 
 static void shelve(Draft *draft, Type *type, const Symbol *name, uint64_t tag) {
@@ -40,8 +40,8 @@ static void shelve(Draft *draft, Type *type, const Symbol *name, uint64_t tag) {
         if (type->makers.count > 2 && random_percent(random, 70))
             return;
     }
-    tag = is_dull(draft, type, name) ? TAG_DULL : tag;
-    if (tag == TAG_DULL && type->makers.count >= MOST_DULL_MAKERS)
+    tag = is_empty_instance(draft, type, name) ? TAG_EMPTY : tag;
+    if (tag == TAG_EMPTY && type->makers.count >= MOST_EMPTY_MAKERS)
         return;
     Node **end = list_end(&draft->program->body->child);
     *end = node_over(draft->program, OP_EXPRESSION, draft_global(draft, name));
@@ -49,7 +49,7 @@ static void shelve(Draft *draft, Type *type, const Symbol *name, uint64_t tag) {
     *end = NULL;
     shelf_put(&type->makers, &maker, tag, random);
     /* A base's operations get their receivers from its own makers. */
-    for (int depth = 0; (type = type_at(type->base)) && depth < 8; depth++)
+    for (int depth = 0; (type = type_at(type->base)) && depth < LONGEST_LINEAGE; depth++)
         if (!type->is_constructed || random_percent(random, 10))
             shelf_put(&type->makers, &maker, tag, random);
 }
@@ -70,12 +70,8 @@ static Type *type_of_useful_receiver(Draft *draft, const Step *step, const Symbo
     bool seldom_works = entry->successes < 3 && entry->calls > 20;
     if (!seldom_works && !(is_filled && random_percent(draft->random, 20)))
         return NULL;
-    const Step *binding = seen.steps;
-    for (const Node *earlier = draft->program->body->child; binding < step;
-         binding++, earlier = earlier->next)
-        if (name_bound_by(earlier) == receiver)
-            return binding->result;
-    return NULL;
+    const Step *binding = step_binding(draft->program, receiver);
+    return binding ? binding->result : NULL;
 }
 
 void learn_makers(Draft *draft, unsigned operations, uint64_t arguments, bool is_novel) {
@@ -91,7 +87,7 @@ void learn_makers(Draft *draft, unsigned operations, uint64_t arguments, bool is
         bool constructs = type_at(entry->type) == made && entry->kind == ENTRY_FUNCTION;
         bool is_first = is_new(feature(FEATURE_MAKER, entry, type_number(made)));
         made->is_constructed |= constructs;
-        bool is_few = made->makers.count <= MOST_DULL_MAKERS;
+        bool is_few = made->makers.count <= MOST_EMPTY_MAKERS;
         if ((is_novel || is_first || (is_few && random_percent(draft->random, 25))) &&
             (constructs || !made->is_constructed || random_percent(draft->random, is_first ? 5 : 1)))
             shelve(draft, made, name_bound_by(statement),

@@ -9,7 +9,7 @@
 static struct {
     const char *words;
     Row row;
-} wishes[] = {
+} rows_by_word[] = {
     {"int integer index indices integral number PyInt", {"int_"}},
     {"float real number double", {"float_"}},
     {"str string unicode text PyString name", {"text_"}},
@@ -41,25 +41,19 @@ static const char *type_name_of(const Draft *draft, const Node *value) {
         [OP_NONE] = "NoneType", [OP_TRUE] = "bool",    [OP_FALSE] = "bool",
         [OP_SLICE] = "slice",   [OP_DEF] = "function", [OP_ITER] = "list_iterator",
         [OP_CLASS] = "type",    [OP_BUILTIN] = "type", [OP_TYPE_OF] = "type"};
-    const Symbol *global = value->op == OP_GLOBAL ? value->symbol : NULL;
-    const Step *step = seen.steps;
-    for (const Node *statement = draft->program->body->child; global && statement;
-         statement = statement->next, step++) {
-        if (name_bound_by(statement) != global)
-            continue;
-        if (step < seen.steps + seen.step_count && step->result)
-            return without_module(step->result->name);
-        value = statement->op == OP_ASSIGN ? statement->child : statement;
-        break;
-    }
+    const Step *step = value->op == OP_GLOBAL ? step_binding(draft->program, value->symbol) : NULL;
+    if (step && step->result)
+        return without_module(step->result->name);
+    const Node *binding = step ? draft_binding(draft, value->symbol) : value;
+    value = binding->op == OP_ASSIGN ? binding->child : binding;
     if (value->op == OP_CALL && (value->child->op == OP_BUILTIN || value->child->op == OP_GLOBAL))
         return without_module(value->child->symbol->text);
     return class_of_display(value) ? class_of_display(value) : names[value->op] ? names[value->op] : "";
 }
 
 static bool is_named_as_given(const Draft *draft, const Node *value) {
-    return names_as_given(seen.complaint, type_name_of(draft, value)) ||
-           (value->op == OP_NONE && names_as_given(seen.complaint, "None"));
+    return names_as_given(seen.message, type_name_of(draft, value)) ||
+           (value->op == OP_NONE && names_as_given(seen.message, "None"));
 }
 
 static bool is_plain_data(const Draft *draft, const Node *value) {
@@ -76,7 +70,7 @@ static Place numbered_argument(Node **statement, unsigned number) {
 /* The fault may lie in an earlier statement, which gave the receiver what it now trips over. */
 static Place find_culprit(Draft *draft, bool (*suits)(const Draft *, const Node *)) {
     Node **last = draft_last(draft);
-    Place place = numbered_argument(last, argument_named_in(seen.complaint));
+    Place place = numbered_argument(last, argument_named_in(seen.message));
     if (!place.link && random_percent(draft->random, 75))
         place = draft_place(draft, last, suits);
     if (!place.link)
@@ -88,7 +82,7 @@ static bool is_any_wanted(const char *words) {
     char word[LONGEST_NAME] = "";
     for (size_t size; (size = strcspn(words, " ")); words += size + (words[size] == ' ')) {
         *stpncpy(word, words, size) = '\0';
-        if (names_as_wanted(seen.complaint, word))
+        if (names_as_wanted(seen.message, word))
             return true;
     }
     return false;
@@ -103,7 +97,7 @@ static const Type *wanted_type(const Draft *draft) {
     for (unsigned number = near > REACH ? near - REACH : 1;
          number <= count && (!near || number < near + REACH); number++) {
         const Type *type = type_at((uint16_t)number);
-        if (type && type->makers.count && names_as_wanted(seen.complaint, without_module(type->name)))
+        if (type && type->makers.count && names_as_wanted(seen.message, without_module(type->name)))
             return type;
     }
     return NULL;
@@ -112,9 +106,9 @@ static const Type *wanted_type(const Draft *draft) {
 static Node *wanted_value(Draft *draft) {
     Row *chosen = NULL;
     unsigned count = 0;
-    for (size_t i = 0; i < COUNT_OF(wishes); i++)
-        if (is_any_wanted(wishes[i].words) && !random_below(draft->random, ++count))
-            chosen = &wishes[i].row;
+    for (size_t i = 0; i < COUNT_OF(rows_by_word); i++)
+        if (is_any_wanted(rows_by_word[i].words) && !random_below(draft->random, ++count))
+            chosen = &rows_by_word[i].row;
     const Symbol *instance =
         !chosen || random_percent(draft->random, 25) ? draft_instance(draft, wanted_type(draft)) : NULL;
     return instance ? draft_global(draft, instance)
@@ -123,9 +117,9 @@ static Node *wanted_value(Draft *draft) {
 }
 
 /* One of those that `next` finds in the message, or NULL. */
-static const Symbol *any_of(Draft *draft, size_t (*next)(const char **, const char **)) {
+static const Symbol *any_name(Draft *draft, size_t (*next)(const char **, const char **)) {
     const Symbol *chosen = NULL;
-    const char *at = seen.complaint, *name;
+    const char *at = seen.message, *name;
     unsigned count = 0;
     for (size_t size; (size = next(&at, &name));)
         if (!random_below(draft->random, ++count))
@@ -138,7 +132,7 @@ static void supply_attributes(Draft *draft, Place place) {
     Node *class = class_of_spy(draft, *place.link);
     if (!class)
         class = draft_bare_spy(draft, place);
-    const char *at = seen.complaint, *name;
+    const char *at = seen.message, *name;
     for (size_t size; (size = next_quoted_name(&at, &name));)
         probe_add(draft, class, program_symbol(draft->program, name, size)->text);
 }
@@ -148,8 +142,8 @@ static void repair_type(Draft *draft) {
     if (!place.link)
         return;
     draft->at = place.statement;
-    bool misses_attribute = strstr(seen.complaint, "attribute") || strstr(seen.complaint, " method");
-    if (misses_attribute && any_of(draft, next_quoted_name) && random_percent(draft->random, 85))
+    bool misses_attribute = strstr(seen.message, "attribute") || strstr(seen.message, " method");
+    if (misses_attribute && any_name(draft, next_quoted_name) && random_percent(draft->random, 85))
         supply_attributes(draft, place);
     else
         place_set(place, wanted_value(draft));
@@ -167,7 +161,7 @@ static void repair_value(Draft *draft, const Entry *entry) {
     }
     draft->at = place.statement;
     const Symbol *word = choice < 5 && (*place.link)->op == OP_STR
-                             ? any_of(draft, choice % 2 ? next_word : next_quoted_name)
+                             ? any_name(draft, choice % 2 ? next_word : next_quoted_name)
                              : NULL;
     place_set(place, word ? node_named(draft->program, OP_STR, word, NULL)
                           : draft_value(draft, choice == 9 ? GENRE_RESULT : genre_of(draft, *place.link)));
@@ -187,7 +181,7 @@ static bool accept_keywords(Draft *draft, Node *node) {
     for (Node *child = node->child; child; child = child->next)
         if (accept_keywords(draft, child))
             return true;
-    const char *name = node->op == OP_DEF ? strstr(seen.complaint, node->symbol->text) : NULL;
+    const char *name = node->op == OP_DEF ? strstr(seen.message, node->symbol->text) : NULL;
     if (!name || name[node->symbol->size] != '(' || tree_find(node_child(node, 1), OP_DOUBLE_STAR_PARAMETER))
         return false;
     *list_end(&node_child(node, 1)->child) =
@@ -200,18 +194,18 @@ bool draft_repair(Draft *draft) {
     Node *call = action_of(*draft_last(draft)).node;
     if (!last->has_raised || !last->entry)
         return false;
-    if (is_about_unknown_keyword(seen.complaint))
+    if (is_about_unknown_keyword(seen.message))
         return accept_keywords(draft, draft->program->body);
     bool is_call = call->op != OP_ATTR && last->entry->kind != ENTRY_USE;
     const Symbol *keyword =
-        is_call && strstr(seen.complaint, "required keyword") ? any_of(draft, next_quoted_name) : NULL;
+        is_call && strstr(seen.message, "required keyword") ? any_name(draft, next_quoted_name) : NULL;
     draft->at = draft_last(draft);
     if (keyword)
         *list_end(&call->child) =
             node_named(draft->program, OP_KEYWORD, keyword, draft_value(draft, GENRE_ANY));
-    else if (is_call && is_about_argument_count(seen.complaint))
+    else if (is_call && is_about_argument_count(seen.message))
         repair_count(draft, last->entry);
-    else if (seen.complains_of_type)
+    else if (seen.is_type_error)
         repair_type(draft);
     else
         repair_value(draft, last->entry);

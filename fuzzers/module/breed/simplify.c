@@ -16,6 +16,9 @@ static uint64_t behaviour_of(Draft *draft) {
         hooks |= (uint64_t)(&seen.steps[visit->step] == last) << hook_name_hash(visit->function->symbol) % 64;
     uint64_t call =
         last->entry ? mix(entry_number(last->entry), kinds_of_arguments(draft, *draft_last(draft))) : 0;
+    const Node *made = if_global((*draft_last(draft))->child);
+    const Step *making = made ? step_binding(draft->program, made->symbol) : NULL;
+    call += making ? type_number(making->result) : 0;
     return mix(mix(mix(call, hooks), last->outcome), __builtin_popcountll(raised_steps()));
 }
 

@@ -11,14 +11,20 @@ enum {
     FRESH_VARIANTS = 4
 };
 
-/* The attacks on one visit, in order. The first raises KeyboardInterrupt, and the next two only end the hook
- * oddly. */
-enum {
-    FIRST_EMPTYING = 3,
-    FIRST_ON_RECEIVER = 5,
-    FIRST_AT_RANDOM = 10,
-    HARMS_A_VISIT = 16
-};
+typedef enum Attack {
+    ATTACK_INTERRUPT,
+    ATTACK_ENDING, /* another result, or an exception */
+    ATTACK_CONTAINERS,
+    ATTACK_RECEIVER,
+    ATTACK_ANYTHING,
+    ATTACK_COUNT
+} Attack;
+
+static const unsigned attacks_a_visit[ATTACK_COUNT] = {[ATTACK_INTERRUPT] = 1,
+                                                       [ATTACK_ENDING] = 2,
+                                                       [ATTACK_CONTAINERS] = 2,
+                                                       [ATTACK_RECEIVER] = 5,
+                                                       [ATTACK_ANYTHING] = 6};
 
 typedef struct Target {
     unsigned function; /* its position among the program's definitions */
@@ -154,7 +160,8 @@ static void empty_all(Draft *draft, Harm *harm, const Node *running) {
 
 /* A call that replaces something does harm only if there is something to replace. So it may run beforehand
  * too. */
-static void add_mutation(Draft *draft, Harm *harm, Victim victim) {
+static void add_mutation(Draft *draft, Harm *harm, Victim victim, const Node *running) {
+    draft->at = link_to(draft, running);
     Node *mutation = draft_mutation(draft, victim.name, victim.type);
     Action action = action_of(mutation);
     bool stores = action.kind == ENTRY_SET || (action.receiver && action.receiver->next);
@@ -172,7 +179,7 @@ static void add_any_harm(Draft *draft, Harm *harm, Victim victim, const Node *ru
     static Row any_object = {"2* it_.__dict__.clear() | args_[0].clear() | args_[-1].clear() | gc.collect()"};
     unsigned choice = random_below(draft->random, 100);
     Place place =
-        choice < 20 || !victim.name ? draft_place(draft, draft_link(draft, 0), is_mutable) : (Place){0};
+        choice < 20 || !victim.name ? draft_place(draft, draft_link(draft, 0), may_be_mutable) : (Place){0};
     const Symbol *container = name_container(draft, place, running);
     draft->at = link_to(draft, running);
     draft->it = victim.name ? draft_global(draft, victim.name) : NULL;
@@ -185,7 +192,7 @@ static void add_any_harm(Draft *draft, Harm *harm, Victim victim, const Node *ru
     else if (choice < 40)
         add_harm(harm, node_over(draft->program, OP_EXPRESSION, draft_row(draft, &any_object)));
     else
-        add_mutation(draft, harm, victim);
+        add_mutation(draft, harm, victim, running);
 }
 
 static void insert_turn(Draft *draft, Node *function, unsigned arrival, Node *statements) {
@@ -227,12 +234,11 @@ static void interrupt(Draft *draft, Node *function, unsigned arrival) {
         attempt_twin(draft);
 }
 
-/* The step of the last run that a hook disturbed, or NULL. */
-static const Step *disturbed_step(void) {
+static bool is_any_step_disturbed(void) {
     for (const Step *step = seen.steps; step < seen.steps + seen.step_count; step++)
-        if (is_disturbed(step) && step->entry)
-            return step;
-    return NULL;
+        if (is_disturbed(step))
+            return true;
+    return false;
 }
 
 /* Enlarges what each statement before the running one gives to its object. */
@@ -242,9 +248,30 @@ static void enlarge_contents(Draft *draft, const Node *running, int size) {
             draft_enlarge(draft, draft_place_in(draft, link, can_repeat), size);
 }
 
-static void attack(Draft *draft, const Variables *variables, Target target, unsigned number) {
+/* After a run in which a hook of the running statement did that harm. The aftermath follows `last`. */
+static void follow_up(Draft *draft, Node *running, Node *last, uint64_t harm, bool is_later_visit) {
+    const Step *step = seen.steps;
+    for (const Node *statement = draft->program->body->child; statement != running;
+         statement = statement->next)
+        step++;
+    if (!is_disturbed(step) || !step->entry)
+        return;
+    uint64_t effect = step->has_raised + 2 * step->was_changed + 4 * step->lost_block + 8 * is_later_visit;
+    if (is_new(feature(FEATURE_HARM, step->entry, mix(harm, effect)))) {
+        last->next = NULL;
+        if (running == last)
+            keep_as_disturbed(draft, step->entry, harm);
+        amplify_disturbance(draft);
+    } else if (step->was_changed && random_percent(draft->random, step->lost_block ? 70 : 40)) {
+        enlarge_contents(draft, running,
+                         step->lost_block && random_percent(draft->random, 80) ? LARGE : MEDIUM);
+        attempt(draft, WAY_AMPLIFY);
+    }
+}
+
+static void attack(Draft *draft, const Variables *variables, Target target, Attack kind) {
     Node *function = find_definition(draft->program->body, NULL, &(unsigned){0}, target.function);
-    if (number == 0) {
+    if (kind == ATTACK_INTERRUPT) {
         interrupt(draft, function, target.arrival);
         return;
     }
@@ -255,16 +282,14 @@ static void attack(Draft *draft, const Variables *variables, Target target, unsi
     Node *running = *draft_link(draft, target.step), *last = *draft_last(draft);
     Victim receiver = receiver_of(draft, variables, running);
     Harm harm = {0};
-    if (number >= FIRST_EMPTYING && number < FIRST_ON_RECEIVER)
+    if (kind == ATTACK_CONTAINERS)
         empty_all(draft, &harm, running);
-    if (number >= FIRST_ON_RECEIVER && number < FIRST_AT_RANDOM && receiver.type) {
-        draft->at = link_to(draft, running);
-        add_mutation(draft, &harm, receiver);
-    } else if (number > FIRST_EMPTYING || (number == FIRST_EMPTYING && !harm.statements)) {
+    if (kind == ATTACK_RECEIVER && receiver.type)
+        add_mutation(draft, &harm, receiver, running);
+    if (kind != ATTACK_ENDING && !harm.statements)
         add_any_harm(draft, &harm, first, running);
-    }
-    uint64_t kind = harm.kind;
-    if (number >= FIRST_ON_RECEIVER && random_percent(draft->random, 20))
+    uint64_t first_harm = harm.kind;
+    if (kind != ATTACK_ENDING && random_percent(draft->random, kind == ATTACK_CONTAINERS ? 50 : 20))
         add_any_harm(draft, &harm, second, running);
     const Symbol *kept = harm.statements ? name_bound_by(harm.statements) : NULL;
     draft->at = link_to(draft, running);
@@ -273,27 +298,14 @@ static void attack(Draft *draft, const Variables *variables, Target target, unsi
     draft_aftermath(draft, used.name, used.type);
     if (kept && random_percent(draft->random, 40))
         draft_bind(draft, node_over(draft->program, OP_REPR, draft_global(draft, kept)));
-    const Step *step = attempt(draft, mix(WAY_HARM, target.name)) ? disturbed_step() : NULL;
-    if (!step)
-        return;
-    Entry *entry = step->entry;
-    uint64_t effect = step->has_raised + 2 * step->was_changed + 4 * step->lost_block;
-    if (is_new(
-            feature(FEATURE_HARM, entry, mix(mix(target.name, kind), effect + 8 * (target.arrival > 0))))) {
-        last->next = NULL;
-        keep_as_disturbed(draft, entry, mix(target.name, kind));
-        press_disturbance(draft);
-    } else if (step->was_changed && random_percent(draft->random, step->lost_block ? 70 : 40)) {
-        enlarge_contents(draft, running,
-                         step->lost_block && random_percent(draft->random, 80) ? LARGE : MEDIUM);
-        attempt(draft, WAY_PRESS);
-    }
+    if (attempt(draft, mix(WAY_HARM, target.name)))
+        follow_up(draft, running, last, mix(target.name, first_harm), target.arrival > 0);
 }
 
 /* A stale pointer shows only if it leads to pages that are gone, or to an object that nothing else holds. */
-void press_disturbance(Draft *base) {
+void amplify_disturbance(Draft *base) {
     static Draft variant;
-    if (!attempt(base, WAY_PRESS) || !disturbed_step())
+    if (!attempt(base, WAY_AMPLIFY) || !is_any_step_disturbed())
         return;
     Variables variables;
     note_variables(base, &variables);
@@ -313,7 +325,7 @@ void press_disturbance(Draft *base) {
                           draft_place_at(&variant, (start + (i - FRESH_VARIANTS) / 2) % growable, can_grow),
                           i % 2 ? MEDIUM : LARGE);
         draft_aftermath(&variant, used.name, used.type);
-        attempt(&variant, WAY_PRESS);
+        attempt(&variant, WAY_AMPLIFY);
     }
 }
 
@@ -336,8 +348,12 @@ void sweep(Draft *base) {
         find_definition(base->program->body, visit->function, &targets[i].function, UINT32_MAX);
     }
     draft_follow(&variant, base);
-    for (unsigned i = 0; i < count * HARMS_A_VISIT && !is_bout_over(); i++) {
-        draft_copy(&variant, base->program);
-        attack(&variant, &variables, targets[i / HARMS_A_VISIT], i % HARMS_A_VISIT);
+    for (const Target *target = targets; target < targets + count; target++) {
+        for (Attack kind = 0; kind < ATTACK_COUNT; kind++) {
+            for (unsigned i = 0; i < attacks_a_visit[kind] && !is_bout_over(); i++) {
+                draft_copy(&variant, base->program);
+                attack(&variant, &variables, *target, kind);
+            }
+        }
     }
 }

@@ -1,14 +1,13 @@
 #include "fuzzers/module/breed/tactics.h"
 
 #include "fuzzers/module/breed/attempt.h"
+#include "fuzzers/module/server/clock.h"
 #include "fuzzers/program/codec.h"
 
 #include <string.h>
-#include <time.h>
 
 enum {
     ROUND_MICROSECONDS = 15000,
-    SHORT_MICROSECONDS = 400,
     RIVALS = 16, /* from which the entry with the least time is picked */
     CALLS_A_BOUT = 32,
     MOST_REPAIRS = 16,
@@ -24,25 +23,6 @@ static Draft draft = {.random = &chance};
 static Entry *target;
 static uint64_t target_since;
 
-static uint64_t microseconds_of(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (uint64_t)time.tv_sec * 1000000 + (uint64_t)time.tv_nsec / 1000;
-}
-
-/* Reading the CPU clock takes a system call. So a short span, in which the process can hardly have waited, is
- * taken from the real one. Only runners call this, since a fork starts the CPU clock again. */
-uint64_t cpu_microseconds(void) {
-    static uint64_t read_at, reading, latest;
-    uint64_t now = microseconds_of(CLOCK_MONOTONIC);
-    if (now - read_at >= SHORT_MICROSECONDS) {
-        reading = microseconds_of(CLOCK_THREAD_CPUTIME_ID);
-        read_at = now;
-    }
-    /* It never goes back. */
-    return latest = reading + now - read_at > latest ? reading + now - read_at : latest;
-}
-
 void charge_target(uint64_t microseconds) {
     uint64_t now = cpu_microseconds();
     /* Checking a leak or dying takes long, and would starve just the entries that have faults. */
@@ -55,7 +35,7 @@ void charge_target(uint64_t microseconds) {
 
 void tactics_start(void) {
     values_start();
-    attempts_start();
+    learning_start();
 }
 
 /* ---- Learning to call ---- */
@@ -135,7 +115,7 @@ static unsigned attempt_with_repairs(const Entry *entry) {
     return runs;
 }
 
-static void explore(const Entry *entry) {
+static void explore(Entry *entry) {
     for (unsigned runs = 0; runs < CALLS_A_BOUT && !is_bout_over();) {
         if (random_percent(&chance, 60) && draft_example(entry, 20, 20)) {
             do
@@ -237,7 +217,7 @@ static void plant_finalizer(void) {
 
 /* ---- Bouts ---- */
 
-static void attack_example(Entry *entry, unsigned choice) {
+static void misuse_example(Entry *entry, unsigned choice) {
     maybe_fill_receiver(entry);
     if (choice < 36) {
         abuse_life_cycle(&draft);
@@ -264,19 +244,21 @@ static void attack_example(Entry *entry, unsigned choice) {
     }
 }
 
-/* Takes up a program in which a hook has freed something, and adds a second twist. */
-static void revisit_disturbance(const Entry *entry) {
+/* Varies a program in which a hook has freed something. */
+static void revisit_disturbance(Entry *entry) {
+    if (!draft_take(&draft, &entry->disturbed))
+        return;
     unsigned choice = random_below(&chance, 100);
     if (choice < 35)
         maybe_fill_receiver(entry);
     if (choice < 60) {
         if (choice % 2)
             mutate(entry);
-        press_disturbance(&draft);
+        amplify_disturbance(&draft);
     } else if (choice < 80) {
         sweep(&draft);
     } else if (add_probe()) {
-        press_disturbance(&draft);
+        amplify_disturbance(&draft);
     }
 }
 
@@ -288,52 +270,74 @@ static void simplify_examples(Entry *entry) {
 }
 
 /* Until a type can be made, the time of its members goes to its constructor. */
-static Entry *first_obstacle(Entry *entry) {
+static Entry *entry_or_constructor(Entry *entry) {
     const Type *type = type_at(entry->type);
     Entry *constructor = type && !type->makers.count ? entry_named(NULL, ENTRY_FUNCTION, type->path) : NULL;
     return constructor && random_percent(&chance, 50) ? constructor : entry;
+}
+
+static void probe_examples(Entry *entry) {
+    for (int i = 0; i < PROBES_A_BOUT && draft_example(entry, 25, 15); i++)
+        probe(entry);
+    for (int i = 0; i < PROBES_A_BOUT && entry->mutates && draft_take(&draft, &entry->working); i++)
+        plant_finalizer();
+}
+
+static void sweep_example(Entry *entry) {
+    if (!draft_from(entry, &entry->hooked))
+        return;
+    maybe_fill_receiver(entry);
+    /* If that keeps the example from entering its hooks, little time is lost. */
+    if (random_percent(&chance, 45))
+        draft_freshen(&draft);
+    if (random_percent(&chance, 30))
+        draft_drop_earlier_call(&draft);
+    sweep(&draft);
+}
+
+static void misuse_examples(Entry *entry) {
+    for (int i = 0; i < 3 && draft_example(entry, 15, 10); i++)
+        misuse_example(entry, random_below(&chance, 100));
+}
+
+static void aim_at(const Entry *entry) {
+    draft.entry = entry;
+    draft.near = type_at(entry->type);
 }
 
 static void bout(Entry *entry) {
     charge_target(0);
     attempts_begin_bout();
     target = entry;
-    entry = first_obstacle(entry);
-    draft.entry = entry;
-    draft.near = type_at(entry->type);
-    unsigned choice = random_below(&chance, 100);
-    if (choice < 25 || (!entry->successes && choice < 80) || !draft_example(entry, 30, 15)) {
-        explore(entry);
-    } else if (choice < 31) {
-        simplify_examples(entry);
-    } else if (choice % 4 == 0 || (!entry->hooks && choice % 4 == 3)) {
-        for (int i = 0; i < PROBES_A_BOUT && draft_example(entry, 25, 15); i++)
-            probe(entry);
-        for (int i = 0; i < PROBES_A_BOUT && entry->mutates && draft_take(&draft, &entry->working); i++)
-            plant_finalizer();
-    } else if (choice % 8 == 2 && draft_take(&draft, &entry->disturbed)) {
-        revisit_disturbance(entry);
-    } else if (choice % 4 != 1 && draft_from(entry, &entry->hooked)) {
-        maybe_fill_receiver(entry);
-        /* If that keeps the example from entering its hooks, little time is lost. */
-        if (random_percent(&chance, 45))
-            draft_freshen(&draft);
-        if (random_percent(&chance, 30))
-            draft_drop_earlier_call(&draft);
-        sweep(&draft);
-    } else {
-        for (int i = 0; i < 3 && draft_example(entry, 15, 10); i++)
-            attack_example(entry, random_below(&chance, 100));
-    }
+    aim_at(entry = entry_or_constructor(entry));
+    bool has_examples = entry->working.count || entry->failing.count, has_hooks = entry->hooked.count;
+    const struct {
+        void (*run)(Entry *);
+        unsigned weight;
+    } tactics[] = {{explore, entry->successes ? 25 : 300},
+                   {simplify_examples, has_examples ? 6 : 0},
+                   {probe_examples, !has_examples ? 0
+                                    : has_hooks   ? 17
+                                                  : 34},
+                   {misuse_examples, !has_examples ? 0
+                                     : has_hooks   ? 18
+                                                   : 34},
+                   {sweep_example, has_hooks ? 28 : 0},
+                   {revisit_disturbance, entry->disturbed.count ? 9 : 0}};
+    size_t chosen = 0;
+    for (size_t i = 1, total = tactics[0].weight; i < COUNT_OF(tactics); i++)
+        if (random_below(&chance, (unsigned)(total += tactics[i].weight)) < tactics[i].weight)
+            chosen = i;
+    tactics[chosen].run(entry);
 }
 
 /* An entry that enters hooks has more ways to go wrong, and yet more if they can free what it works on. */
-static uint64_t time_for_its_worth(const Entry *entry) {
+static uint64_t weighted_time(const Entry *entry) {
     bool is_call = entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_METHOD;
-    bool is_mutable = type_at(entry->type) && type_at(entry->type)->is_mutable;
-    unsigned worth = !is_call ? 1 : entry->most || is_mutable ? 6 : 3;
+    bool can_change = type_at(entry->type) && type_at(entry->type)->is_mutable;
+    unsigned worth = !is_call ? 1 : entry->most || can_change ? 6 : 3;
     worth *= entry->hooks > 4 ? 4 : entry->hooks ? 3 : entry->successes ? 2 : 1;
-    worth *= is_mutable || (entry->kind == ENTRY_FUNCTION && entry->type) ? 2 : 1;
+    worth *= can_change || (entry->kind == ENTRY_FUNCTION && entry->type) ? 2 : 1;
     worth *= entry->disturbances > 10 ? 5 : entry->disturbances ? 3 : 2;
     return entry->microseconds * 8 / worth;
 }
@@ -343,14 +347,15 @@ static Entry *neediest_entry(void) {
     for (int i = 0; i < RIVALS; i++) {
         Entry *rival =
             &knowledge->entries[(1 + random_below(&chance, knowledge->entry_count)) % MOST_ENTRIES];
-        if (!chosen || time_for_its_worth(rival) < time_for_its_worth(chosen))
+        if (!chosen || weighted_time(rival) < weighted_time(chosen))
             chosen = rival;
     }
     return chosen;
 }
 
 /* Returns the entry of its last statement, or NULL. */
-static Entry *replay(const Input *input) {
+static Entry *replay(Channel *channel) {
+    const Input *input = &channel->input;
     static Program *program;
     program = program ? program : program_new();
     if (program_header_fault(input->bytes, input->size))
@@ -359,7 +364,7 @@ static Entry *replay(const Input *input) {
     draft_copy(&draft, program);
     if (!attempt_and_learn(&draft, WAY_CALL))
         return NULL;
-    publish_features();
+    publish_features(channel);
     return seen.steps[seen.step_count - 1].entry;
 }
 
@@ -369,13 +374,13 @@ void fuzz_round(Channel *channel, bool breeds) {
     memset(channel->features, 0, sizeof channel->features);
     attempts_begin_bout();
     target = NULL;
-    Entry *chosen_by_engine = replay(&channel->input);
+    Entry *chosen_by_engine = replay(channel);
     if (!breeds)
         return;
     uint64_t end = cpu_microseconds() + ROUND_MICROSECONDS;
     if (chosen_by_engine) {
         target_since = cpu_microseconds();
-        draft.entry = target = chosen_by_engine;
+        aim_at(target = chosen_by_engine);
         sweep(&draft);
     }
     do

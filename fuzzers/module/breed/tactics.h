@@ -11,7 +11,6 @@ void fuzz_round(Channel *channel, bool breeds);
 /* Counts time against the entry that is being attacked, so that one which crashes or blocks starves no other.
  */
 void charge_target(uint64_t microseconds);
-uint64_t cpu_microseconds(void);
 /* Of the interpreter and the subject; 0 if they were built with none. */
 size_t coverage_counter_count(void);
 

@@ -243,7 +243,7 @@ bool is_container(const Draft *draft, const Node *value) {
            is_bytearray;
 }
 
-bool is_mutable(const Draft *draft, const Node *value) {
+bool may_be_mutable(const Draft *draft, const Node *value) {
     return is_container(draft, value) ||
            (value->op == OP_CALL && value->child->op == OP_BUILTIN && value->child->next);
 }

@@ -106,8 +106,8 @@ static bool is_alike(const Fault *one, const Fault *other) {
     if (one->is_in_operation && !other->is_in_operation)
         return false;
     return one->check == other->check &&
-           (lost_hook || !one->is_in_operation || strcmp(one->running, other->running) == 0 ||
-            strcmp(one->blamed, other->blamed) == 0);
+           (lost_hook || (!one->is_in_operation && one->cause == other->cause) ||
+            strcmp(one->running, other->running) == 0 || strcmp(one->blamed, other->blamed) == 0);
 }
 
 /* A hook that raises only because its parameters do not fit is short, but puzzles a reader. */

@@ -20,7 +20,6 @@
 
 enum {
     MOST_WAITING_OFFERS = 256,
-    URGENT_A_GROUP = 3,
     CONFIRMATIONS_A_KEY = 12
 };
 
@@ -104,22 +103,11 @@ void worker_exit(void) {
 
 /* ---- What a round leaves ---- */
 
-/* The quick key without the member's name, and with the hook's. */
-static const char *group_of(const Fault *fault) {
-    static Buffer group;
-    const char *key = quick_key(fault), *dot = strrchr(key, '.');
-    group.size = 0;
-    buffer_printf(&group, "%.*s.* %s", (int)(dot ? (size_t)(dot - key) : strlen(key)), key, fault->hook);
-    return buffer_string(&group);
-}
-
 static void put_in_inbox(const Input *input) {
     static Buffer path;
     char name[64];
-    /* Triage takes the kinds in order. These can wait for the last, so that one type's many like faults do
-     * not hold up the first of another kind. */
-    bool is_lesser =
-        channel->fault.cause == CAUSE_ALLOCATION || tally(sent, group_of(&channel->fault)) > URGENT_A_GROUP;
+    /* Triage takes the kinds in order, and these findings can wait for the last. */
+    bool is_lesser = channel->fault.cause == CAUSE_ALLOCATION;
     snprintf(name, sizeof name, "%s-%016llx", check_kinds[is_lesser ? CHECK_TWIN : channel->fault.check],
              (unsigned long long)hash_bytes(input->bytes, input->size));
     joined(&path, "OBJFUZZ_INBOX", name);

@@ -82,7 +82,7 @@ static void release_slot(size_t slot) {
 /* The C library shrinks a large block where it is, so no script could show a stale read of its start. */
 static void keep_first_page(char *block) {
     size_t page = (size_t)getpagesize();
-    mprotect(block - (uintptr_t)block % page, page + 1, PROT_READ | PROT_WRITE);
+    mprotect(block - (uintptr_t)block % page, page, PROT_READ | PROT_WRITE);
 }
 
 static bool is_granted(size_t size) {
@@ -174,6 +174,13 @@ void allocator_install(bool guards_large_blocks) {
         PyMem_SetAllocator(domains[i], &(PyMemAllocatorEx){&originals[i], hooked_malloc, hooked_calloc,
                                                            hooked_realloc, hooked_free});
     }
+}
+
+bool can_guard_more(void) {
+    unsigned taken = 0;
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
+        taken += slots.sizes[slot] != 0;
+    return taken < SLOT_COUNT / 2;
 }
 
 bool is_guarded(const void *address) {

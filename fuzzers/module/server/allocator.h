@@ -18,6 +18,8 @@ typedef struct Allocator {
 extern Allocator allocator;
 
 void allocator_install(bool guards_large_blocks);
+/* False once large blocks that leaked or were cached have taken up much of the room for them. */
+bool can_guard_more(void);
 bool is_guarded(const void *address);
 /* Whether the function that starts there is one of the hooks. */
 bool is_allocator_hook(uintptr_t function);

@@ -1,9 +1,9 @@
 #include "fuzzers/module/server/catalogue.h"
 
 #include "fuzzers/module/breed/statements.h"
-#include "fuzzers/module/breed/tactics.h"
 #include "fuzzers/module/server/allocator.h"
 #include "fuzzers/module/server/checks.h"
+#include "fuzzers/module/server/clock.h"
 #include "fuzzers/module/server/holders.h"
 #include "fuzzers/program/codec.h"
 #include "fuzzers/program/memory.h"
@@ -111,16 +111,6 @@ static ObjSize first_moved(const Repeated *repeated) {
     return BLOCKS;
 }
 
-/* The subject's type of what a global held in the last run, or NULL. */
-static const Type *type_of_global(const Program *program, const Node *value) {
-    const Node *statement = program->body->child;
-    for (const Step *step = seen.steps; value->op == OP_GLOBAL && step < seen.steps + seen.step_count;
-         step++, statement = statement->next)
-        if (name_bound_by(statement) == value->symbol)
-            return step->entry ? step->result : NULL;
-    return NULL;
-}
-
 /* Whether the one global's object was given the other's, or is that. */
 static bool was_given(const Program *program, const Symbol *holder, const Symbol *held) {
     for (const Node *statement = program->body->child; statement->next; statement = statement->next)
@@ -129,11 +119,11 @@ static bool was_given(const Program *program, const Symbol *holder, const Symbol
     return holder == held;
 }
 
-/* The leak is a cycle's if it stops when a list takes the place of the reference back. */
-static bool closes_cycle(Repeated *repeated, Node *reference) {
+static bool stops_with(Repeated *repeated, Node *reference, const Node *substitute) {
     uint64_t raised = raised_steps();
     Node original = *reference;
-    *reference = (Node){.op = OP_LIST, .next = original.next};
+    *reference = *substitute;
+    reference->next = original.next;
     Repeated control = *repeated;
     control.resolution = program_resolve(repeated->program);
     bool stops = !moves_each_time(&control, QUICK_REPEATS) && !seen.was_cut && raised_steps() == raised;
@@ -142,12 +132,26 @@ static bool closes_cycle(Repeated *repeated, Node *reference) {
     return repeat(repeated, 1) && stops;
 }
 
+/* The leak is a cycle's if it stops when another object takes the place of the reference back. It might also
+ * stop because of a list's type, so a second object that is made like the first must stop it too. But one
+ * that is made from the receiver would close a cycle of its own. */
+static bool closes_cycle(Repeated *repeated, Node *reference, const Symbol *receiver) {
+    const Node *binding = node_child(
+        repeated->program->body, (size_t)(step_binding(repeated->program, reference->symbol) - seen.steps));
+    bool is_from_receiver = receiver && receiver != reference->symbol;
+    return stops_with(repeated, reference, &(Node){.op = OP_LIST}) &&
+           (is_from_receiver ||
+            stops_with(repeated, reference, node_copy(repeated->program, binding->child)));
+}
+
 /* Looks for one of the subject's objects that a hook returns, or that is stored in something which it holds.
  */
 static const Type *type_in_cycle(Repeated *repeated, Node *node, const Symbol *receiver, bool is_value) {
-    const Type *type = is_value ? type_of_global(repeated->program, node) : NULL;
+    const Step *step =
+        is_value && node->op == OP_GLOBAL ? step_binding(repeated->program, node->symbol) : NULL;
+    const Type *type = step && step->entry ? step->result : NULL;
     if (type && (!receiver || was_given(repeated->program, node->symbol, receiver)) &&
-        closes_cycle(repeated, node))
+        closes_cycle(repeated, node, receiver))
         return type;
     const Node *own_receiver = is_statement(node) ? action_of(node).receiver : NULL;
     receiver = own_receiver ? own_receiver->symbol : is_statement(node) ? NULL : receiver;

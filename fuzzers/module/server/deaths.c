@@ -3,6 +3,7 @@
 
 #include "fuzzers/module/breed/tactics.h"
 #include "fuzzers/module/server/allocator.h"
+#include "fuzzers/module/server/clock.h"
 #include "fuzzers/module/server/run.h"
 #include "fuzzers/module/server/stacks.h"
 

@@ -16,7 +16,7 @@ static void on_death(PyObject *capsule) {
     stack_capture(&now);
     for (const struct Frame *frame = now.frames; frame < now.frames + now.count && !dropper; frame++)
         for (size_t i = 0; i < at_raise.count && !dropper; i++)
-            if (frame->place == at_raise.frames[i].place && frame->function == at_raise.frames[i].function)
+            if (frame->base == at_raise.frames[i].base && frame->function == at_raise.frames[i].function)
                 dropper = i;
 }
 

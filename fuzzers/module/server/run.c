@@ -96,6 +96,15 @@ static void name_entries(Fault *fault, const Entry *running) {
     entry_label(blamed, fault->blamed, sizeof fault->blamed);
 }
 
+const Step *step_binding(const Program *program, const Symbol *global) {
+    const Node *statement = program->body->child;
+    for (const Step *step = seen.steps; statement && step < seen.steps + seen.step_count;
+         step++, statement = statement->next)
+        if (name_bound_by(statement) == global)
+            return step;
+    return NULL;
+}
+
 uint64_t raised_steps(void) {
     uint64_t raised = 0;
     for (unsigned i = 0; i < seen.step_count; i++)
@@ -109,7 +118,8 @@ bool blame_subject(Check check, unsigned weight) {
     note_fault(so_far.last_entry, settings.way, weight);
     if (so_far.harmed_entry && so_far.harmed_entry != so_far.last_entry)
         note_fault(so_far.harmed_entry, settings.way, weight);
-    bool is_seen_again = check != CHECK_MEMORY && so_far.hook_has_faulty_call && settings.way;
+    bool is_seen_again =
+        check != CHECK_MEMORY && so_far.hook_has_faulty_call && channel->request != REQUEST_CHECK;
     if (allocator.has_refused || seen.was_cut || !check || is_seen_again)
         return false;
     Fault *fault = &seen.fault;
@@ -266,9 +276,9 @@ static void note_exception(Step *step, const Node *statement, Obj *exception) {
     const char *message = message_of(exception), *name = Py_TYPE(exception)->tp_name;
     step->has_raised = true;
     step->outcome = mix(hash_bytes(name, strlen(name)), wording_of(message));
-    *stpncpy(seen.complaint, message, sizeof seen.complaint - 1) = '\0';
-    seen.complains_of_type = PyErr_GivenExceptionMatches(exception, PyExc_TypeError) ||
-                             PyErr_GivenExceptionMatches(exception, PyExc_AttributeError);
+    *stpncpy(seen.message, message, sizeof seen.message - 1) = '\0';
+    seen.is_type_error = PyErr_GivenExceptionMatches(exception, PyExc_TypeError) ||
+                         PyErr_GivenExceptionMatches(exception, PyExc_AttributeError);
     if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_SystemError) && step->entry &&
         report(CHECK_ERRORS, message))
         log_last_system_error();
@@ -277,6 +287,7 @@ static void note_exception(Step *step, const Node *statement, Obj *exception) {
 }
 
 static void describe_value(Step *step, Obj *value, bool has_raised) {
+    bool has_refused = allocator.has_refused;
     allocator_end_run();
     ObjRef text = PyObject_CallFunction(oracle_import("objfuzz_laws.outcome"), "OO", value,
                                         has_raised ? Py_True : Py_False);
@@ -284,6 +295,7 @@ static void describe_value(Step *step, Obj *value, bool has_raised) {
     Py_XDECREF(text);
     PyErr_Clear();
     allocator_begin_run();
+    allocator.has_refused = has_refused;
 }
 
 /* It runs none of the subject's code. */
@@ -296,7 +308,8 @@ static bool is_empty(Obj *value) {
 
 static void note_items(Step *step, Obj *sequence) {
     for (uint8_t i = 0; i < Py_SIZE(sequence) && i < MOST_ITEMS_SEEN; i++) {
-        Type *type = catalogue_type(Py_TYPE(PySequence_Fast_GET_ITEM(sequence, i)), true);
+        Obj *item = PySequence_Fast_GET_ITEM(sequence, i); /* A faulty call may have left it unset. */
+        Type *type = item ? catalogue_type(Py_TYPE(item), true) : NULL;
         if (type && !type->is_constructed) {
             step->item = type;
             step->item_index = i;
@@ -361,6 +374,7 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
     so_far.has_unraisable = false;
     so_far.action = action.node;
     so_far.receiver = action.receiver;
+    Entry *changed_before = so_far.changed_state;
     note_start(step, statement, &action);
     Obj *receiver = step->entry ? value_of(action.receiver) : NULL;
     uint64_t fields = receiver ? fields_of(receiver) : 0;
@@ -388,7 +402,7 @@ static void run_step(Activation *activation, const Node *statement, Step *step) 
     /* An attribute that refused the change is as it was. */
     if (step->has_raised && so_far.changed_state == step->entry && step->entry &&
         step->entry->kind != ENTRY_METHOD)
-        so_far.changed_state = NULL;
+        so_far.changed_state = changed_before;
     seen.failed_allocation = settings.failing_allocation && !fails_allocations;
     step->has_mutated = receiver && !step->has_raised && receiver == value_of(action.receiver) &&
                         fields_of(receiver) != fields;

@@ -40,8 +40,8 @@ typedef struct Observation {
     bool was_cut;        /* by a bound, or because an entry is avoided */
     bool failed_allocation;
     bool has_rejected_result; /* of a hook, which CPython refused before the subject saw it */
-    bool complains_of_type;
-    char complaint[LONGEST_LABEL]; /* the text of the last statement's exception */
+    bool is_type_error;
+    char message[LONGEST_LABEL]; /* the text of the last statement's exception */
     Fault fault;
     Step steps[MOST_STEPS];
     Visit visits[MOST_VISITS];
@@ -70,6 +70,8 @@ void run_start(Channel *channel);
 void run_program(const Program *program, const Resolution *resolution, RunSettings settings);
 /* Whether a function of the last program was entered at all. */
 bool was_entered(const Node *function);
+/* The step of the last run that first bound the global, or NULL. */
+const Step *step_binding(const Program *program, const Symbol *global);
 /* A bit for each top-level statement of the last run that raised. */
 uint64_t raised_steps(void);
 /* Fills in `seen.fault` for the operation that is running, or ran last, and steers away from it. Returns

@@ -86,7 +86,8 @@ static _Noreturn void be_runner(void) {
         else if (request != REQUEST_RETIRE)
             fuzz_round(channel, request == REQUEST_ROUND);
         deaths_rest();
-        if (request == REQUEST_RETIRE || rounds == ROUNDS_A_RUNNER)
+        if (request == REQUEST_RETIRE || rounds == ROUNDS_A_RUNNER ||
+            (request == REQUEST_ROUND && !can_guard_more()))
             break;
     }
     _exit(RUNNER_RETIRED);

@@ -31,14 +31,14 @@ void stacks_prepare(void) {
     stack_capture(&(Stack){0}); /* loads the unwinder */
 }
 
-static const struct link_map *file_at(uintptr_t address) {
+static const struct link_map *library_at(uintptr_t address) {
     struct link_map *file;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as integers. */
     return dladdr1((void *)address, &(Dl_info){0}, (void **)&file, RTLD_DL_LINKMAP) ? file : NULL;
 }
 
 static bool is_own(const struct Frame *frame) {
-    return file_at(frame->address) == file_at((uintptr_t)executable);
+    return library_at(frame->address) == library_at((uintptr_t)executable);
 }
 
 size_t stack_first_foreign(const Stack *stack) {
@@ -51,7 +51,7 @@ size_t stack_first_foreign(const Stack *stack) {
 void stack_print(const Stack *stack, size_t first) {
     unsigned printed = 0;
     for (const struct Frame *frame = stack->frames + first; frame < stack->frames + stack->count; frame++) {
-        const struct link_map *file = file_at(frame->address);
+        const struct link_map *file = library_at(frame->address);
         if (!file || is_allocator_hook(frame->function))
             continue;
         if (is_own(frame))

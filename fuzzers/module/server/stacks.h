@@ -12,8 +12,8 @@ enum {
 
 typedef struct Stack {
     struct Frame {
-        uintptr_t address, function, place; /* the last is on the stack */
-        bool was_interrupted;               /* by a signal */
+        uintptr_t address, function, base; /* the last is on the stack */
+        bool was_interrupted;              /* by a signal */
     } frames[MOST_FRAMES];
     size_t count;
 } Stack;

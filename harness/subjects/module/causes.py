@@ -1,7 +1,6 @@
 """Which faults of a module have one cause."""
 
 import re
-from collections.abc import Sequence
 
 from harness.subjects.stacks import read_stacks
 from harness.subjects.verdict import Symptom
@@ -10,7 +9,6 @@ from harness.subjects.verdict import Symptom
 _SERVES_ALL = re.compile(
     r"_*(Py|list|tuple|dict|insert|set|unicode|long|bytes|object|(sub)?type|visit|gc|bin|find)"
 )
-MOST_OF_A_PATTERN = 3
 
 
 def is_same(one: Symptom, other: Symptom) -> bool:
@@ -19,30 +17,24 @@ def is_same(one: Symptom, other: Symptom) -> bool:
         return False
     if one.signature == other.signature or one.summary == other.summary:
         return True
-    if one.kind == "error":
-        return one.function is not None and one.function == other.function
-    if one.kind != "crash":
+    if one.kind not in ("crash", "error"):
         return False
     (owner, _, member), (other_owner, _, other_member) = (
         (each.place or "").rpartition(".") for each in (one, other)
     )
-    if one.place == other.place and one.cause == other.cause:
+    if one.kind == "crash" and one.place == other.place and one.cause == other.cause:
         lacks_function = not (one.function and other.function)
         if (one.cause or "").startswith("hook") or (one.cause == "call" and lacks_function):
             return True
     if one.function or other.function:
         is_related = owner == other_owner or member == other_member or one.category == "allocation"
         return one.function == other.function and (is_related or not _SERVES_ALL.match(one.function or ""))
-    return member == other_member and _innermost(one) == _innermost(other) and one.cause == other.cause
-
-
-def first_of_full_pattern(one: Symptom, others: Sequence[Symptom]) -> int | None:
-    """One mistake, such as a missing check for `__init__`, can show in every method of a type.
-
-    A few findings show the pattern. More would bury the other bugs.
-    """
-    alike = [index for index, other in enumerate(others) if one.pattern and other.pattern == one.pattern]
-    return alike[0] if len(alike) >= MOST_OF_A_PATTERN else None
+    return (
+        one.kind == "crash"
+        and member == other_member
+        and _innermost(one) == _innermost(other)
+        and one.cause == other.cause
+    )
 
 
 def _innermost(symptom: Symptom) -> list[str]:

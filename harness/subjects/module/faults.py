@@ -24,10 +24,12 @@ _CAUSES_APART = {
 }  # by whether it crashes
 _LONGEST_DETAIL = 110
 _IS_API = re.compile(r"_?Py[A-Z_]")
-_MAKES_ERRORS = re.compile(r"_?Py[A-Z_]|type_call|null_error|do_mk|va_build|tuple_alloc")
+_MAKES_ERRORS = re.compile(
+    r"_?Py[A-Z_]|type_call|null_error|do_mk|va_build|tuple_alloc|vgetargs|convert(item|simple)|__Pyx_"
+)
 _BROKE_CONVENTION = re.compile(r"(?P<is_set>exception set)|without (setting|raising) an exception")
 _NESTS_ARGUMENT = re.compile(r"^ +(v\d+) = (\[\1\]|\{.*: \1\})$", re.MULTILINE)
-_FINALIZES = re.compile(r"(?i)dealloc|finalize|releasebuf")
+_FINALIZES = re.compile(r"_Py_Dealloc|\w+_dealloc|PyObject_CallFinalizer\w*|PyBuffer_Release")
 _OPERATOR = re.compile(
     r"__((?P<in_place>i)|r)?(add|sub|(mat)?mul|(true|floor)div|(div)?mod|pow|[lr]shift|and|x?or)__$"
 )
@@ -69,24 +71,24 @@ class Fault:
         return "stack-overflow" in self.log
 
     @property
-    def is_in_finalizer(self) -> bool:
-        """An exception has nowhere to go from there."""
-        stack = next(iter(read_stacks(symbolized(self.log))), []) if self.check == "swallowed" else []
-        return any(_FINALIZES.search(frame.function) for frame in stack)
-
-    @property
-    def may_be_the_interpreters(self) -> bool:
-        """CPython has faults of its own after a failed allocation, which any caller can meet."""
-        if self.kind != "crash" or self.cause != "allocation" or not self.is_of_extension:
-            return False
-        log = symbolized(self.log)
-        stack, own = next(iter(read_stacks(log)), []), _in_extensions(self.log, log)
-        callees = stack[: stack.index(own[0])] if own else stack
-        return any(blame.blame([frame]) and not _IS_API.match(frame.function) for frame in callees)
+    def excuse(self) -> str | None:
+        """Why the module is not to blame, if it is not."""
+        if self.check == "swallowed":
+            stack, _ = self._stacks()
+            if any(_FINALIZES.fullmatch(frame.function) for frame in stack):
+                return "a finalizer cannot pass an interrupt on"
+        if self.kind == "crash" and self.cause == "allocation" and self.is_of_extension:
+            stack, own = self._stacks()
+            callees = stack[: stack.index(own[0])] if own else stack
+            if any(blame.blame([frame]) and not _IS_API.match(frame.function) for frame in callees):
+                return "CPython itself fails when an allocation does"
+        return None
 
     @property
     def symptom(self) -> Symptom:
-        function, log = self._function_and_log() if self.kind in ("crash", "error") else (None, None)
+        function, log = (
+            (self._function(), symbolized(self.log)) if self.kind in ("crash", "error") else (None, None)
+        )
         # What crashes as objects are freed is the late sign of a wrong count, wherever that shows.
         is_late = self.is_in_teardown and self.cause in ("call", "state")
         owner, dot, member = (self.running if is_late else self.blamed).rpartition(".")
@@ -127,18 +129,17 @@ class Fault:
 
     def _pattern(self) -> str | None:
         """Only where it is likely that many operations share one mistake."""
-        *earlier, last = [line for line in self.script.splitlines() if re.match(r"(del )?v\d+\b", line)] or [
-            ""
-        ]
+        *earlier, last = re.findall(r"^(?:del )?v\d+\b.*", self.script, re.MULTILINE) or [""]
+        is_in_call = not self.is_in_teardown and self.running == self.blamed
         if self.cause == "uninitialized":
             state = "before __init__"
         elif self.is_overflow and self.cause == "call":
             state = "that contains itself"
-        elif self.counted and self.length == 1:
+        elif self.counted and self.length == 1 and self.blamed.endswith(".__init__"):
             return f"{self.check} of a type, as an instance is made"
         elif self.kind != "crash" and self.hook and not re.search(r"\b[Kf]\d+\b", last):
             state = f"with {self._hook_name()} stored"
-        elif self.cause == "hook" and self.is_of_extension and not _in_extensions(self.log, self.log):
+        elif self.cause == "hook" and self.is_of_extension and is_in_call and not self._stacks()[1]:
             state = "in a call that it only forwards"
         elif operator := _OPERATOR.search(self.running):
             hook = "an operator" if _OPERATOR.search(self.hook) else self._hook_name()
@@ -151,27 +152,26 @@ class Fault:
             return None
         return f"{self.check} of {self.owner} {state}"
 
-    def _function_and_log(self) -> tuple[str | None, str]:
+    def _stacks(self) -> tuple[list[Frame], list[Frame]]:
+        """All of its frames, and those in an extension module."""
         log = symbolized(self.log)
-        stack = next(iter(read_stacks(log)), [])
+        return next(iter(read_stacks(log)), []), _in_extensions(self.log, log)
+
+    def _function(self) -> str | None:
+        stack, own = self._stacks()
         if self.check == "swallowed":
-            # A dispatcher that lost it was only the last caller that is left after a tail call.
-            return blame.blame(stack[:1]) or (
-                stack[0].function if stack and _IS_API.match(stack[0].function) else None
-            ), log
+            return blame.blame(stack[:1])
         if self.check == "errors":
             # A function that broke the calling convention has returned by the time that is noticed.
-            callers = [frame for frame in stack if not _MAKES_ERRORS.match(frame.function)]
-            return None if _BROKE_CONVENTION.search(self.detail) else blame.blame(callers), log
-        crash = read_crash(self.status, self.log)
-        # In an extension's crash, the interpreter's functions were only handed a bad object.
-        own = _in_extensions(self.log, log)
+            callers = [frame for frame in own or stack if not _MAKES_ERRORS.match(frame.function)]
+            return None if _BROKE_CONVENTION.search(self.detail) else blame.blame(callers)
         if self.is_overflow:
-            return blame.blame_overflow(own or stack), log
-        if own:
-            return blame.blame(own), log
+            return blame.blame_overflow(own or stack)
+        if own:  # The interpreter's functions were only handed a bad object.
+            return blame.blame(own)
+        crash = read_crash(self.status, self.log)
         function = crash.function if crash and crash.function else blame.blame(stack)
-        return None if function and _IS_API.match(function) else function, log
+        return None if function and _IS_API.match(function) else function
 
     def _summary(self, function: str | None) -> str:
         circumstance = {

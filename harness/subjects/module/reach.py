@@ -38,8 +38,8 @@ class Reach:
             f"Made {len(types) - len(unmade)} of {len(types)} types. Called {len(called)} of {len(names)} "
             f"methods and functions with success, and {len(hooked)} entered a hook."
         ]
-        lines += [f"Could not make these, nor call their methods: {some_of(unmade)}."] if unmade else []
-        lines += [f"No call succeeded of: {some_of(uncalled)}."] if uncalled else []
+        lines += [f"Could not make these, nor call their methods: {_some(unmade)}."] if unmade else []
+        lines += [f"No call succeeded of: {_some(uncalled)}."] if uncalled else []
         lines += ["--setup FILE can give examples of these."] if unmade or uncalled else []
         lines += [f"{self.counters} coverage counters guided the run."] if self.counters else []
         details = {
@@ -54,6 +54,6 @@ class Reach:
         return Remarks(lines, {"reach": details}, "no call of the module succeeded" if is_blind else None)
 
 
-def some_of(names: Sequence[str]) -> str:
+def _some(names: Sequence[str]) -> str:
     rest = len(names) - _NAMES_SHOWN
     return ", ".join(names[:_NAMES_SHOWN]) + (f" and {rest} more, which --json lists" if rest > 0 else "")

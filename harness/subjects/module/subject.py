@@ -31,7 +31,7 @@ from harness.subjects.module.interpreter import (
     Interpreter,
     OnInterpreter,
 )
-from harness.subjects.module.reach import Reach, some_of
+from harness.subjects.module.reach import Reach
 from harness.subjects.stacks import read_stacks
 from harness.subjects.totals import Totals
 from harness.subjects.verdict import KNOWN_DEFECT, NO_CRASH, UNSUPPORTED, Cut, Reduction, Symptom, Verdict
@@ -74,9 +74,6 @@ class ModuleSubject(Subject):
         self._unused_answers: dict[bytes, list[_Answer]] = {}  # of further runs of them
         self._shown_by: dict[bytes, bytes] = {}  # a script for each of them
         self._reductions: dict[bytes, Reduction | None] = {}
-        self._more_of_pattern: dict[
-            str, set[str]
-        ] = {}  # operations, by the summary of the finding they joined
         oracle = interpreter.oracle
         self.name = f"{', '.join(names)} on {oracle.name}"
         self.compares = twin is not None
@@ -163,12 +160,8 @@ class ModuleSubject(Subject):
         if not answer.fault:
             stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
             return Verdict(cut=stopped if answer.was_cut else None, ops=answer.ops)
-        if answer.fault.may_be_the_interpreters:
-            return Verdict(
-                cut=Cut(KNOWN_DEFECT, "CPython itself fails when an allocation does"), ops=answer.ops
-            )
-        if answer.fault.is_in_finalizer:
-            return Verdict(cut=Cut(KNOWN_DEFECT, "a finalizer cannot pass an interrupt on"), ops=answer.ops)
+        if excuse := answer.fault.excuse:
+            return Verdict(cut=Cut(KNOWN_DEFECT, excuse), ops=answer.ops)
         if not self.reduce(program, _SECONDS_TO_CONFIRM):
             return Verdict(cut=Cut(UNSUPPORTED, "no plain script shows the fault"), ops=answer.ops)
         return Verdict(answer.fault.symptom, ops=answer.ops)
@@ -207,7 +200,7 @@ class ModuleSubject(Subject):
             answer, *repeats = map(self._read_answer, self._ask("reduce", path, str(runs)).splitlines())
             reduced = path.read_bytes()
         self._unused_answers[reduced] = repeats
-        if not answer.fault or answer.fault.may_be_the_interpreters:
+        if not answer.fault or answer.fault.excuse:
             return None
         reduction = Reduction(reduced, answer.fault.symptom, answer.is_complete)
         self._faults[reduced] = answer.fault
@@ -223,11 +216,8 @@ class ModuleSubject(Subject):
         return False
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
-        symptom, symptoms = one.symptom, [other.symptom for other in others]
-        same = next((index for index, other in enumerate(symptoms) if causes.is_same(symptom, other)), None)
-        if same is None and (same := causes.first_of_full_pattern(symptom, symptoms)) is not None:
-            self._more_of_pattern.setdefault(symptoms[same].summary, set()).add(symptom.place or "")
-        return same
+        same = (index for index, other in enumerate(others) if causes.is_same(one.symptom, other.symptom))
+        return next(same, None)
 
     # ---- Repros ----
 
@@ -294,7 +284,4 @@ class ModuleSubject(Subject):
             outdated.unlink(missing_ok=True)
         if not knowledge.exists():
             return Remarks()
-        reach = from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
-        alike = {summary: sorted(places) for summary, places in self._more_of_pattern.items()}
-        lines = [f'Also filed under "{summary}": {some_of(places)}.' for summary, places in alike.items()]
-        return Remarks([*reach.lines, *lines], {**reach.json, "alike": alike}, reach.shortfall)
+        return from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
