@@ -49,7 +49,7 @@ class Record:
     has_old_signature: bool = False  # then any failure of its kind is the same one
     digest: str = ""  # the SHA-256 of the reduced program; a truncated one would still decode
     keys: list[str] = field(default_factory=list)  # the quick keys of the candidates that led to it
-    alike: list[str] = field(default_factory=list)  # other operations that fail in its pattern
+    alike: list[str] = field(default_factory=list)  # other operations whose failures joined it
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z-]+-[0-9a-f]+", self.id):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.subjects.interface import Subject
-from harness.subjects.verdict import Reduction, Symptom
+from harness.subjects.verdict import DIFFERENCES, Reduction, Symptom
 from harness.triage.baseline import Baseline, Review
 from harness.triage.evidence import GONE, PRESENT, UNKNOWN, presence
 from harness.triage.examine import Confirmed
@@ -73,6 +73,7 @@ class Store:
                 finding = self._keep(finding or self._with_same_cause(reduction), record, example)
         with self._lock:
             finding.add_variant(reduction.program)
+            _note_operation(finding, reduction.symptom)
             self._by_key.setdefault(key, finding)
             self._count(finding, 1, key)
 
@@ -144,11 +145,7 @@ class Store:
                 and stored.symptom.pattern == symptom.pattern
                 and not self._baseline.id_accepting(finding)
             ]
-            if len(alike) < _MOST_OF_A_PATTERN:
-                return None
-            record = alike[0].record
-            alike[0].update(replace(record, alike=sorted({*record.alike, symptom.place or ""})))
-            return alike[0]
+        return alike[0] if len(alike) >= _MOST_OF_A_PATTERN else None
 
     def _keep(self, finding: Finding | None, record: Record, example: Example) -> Finding:
         reduction = Reduction(example.reduced, record.symptom, record.reduced)
@@ -187,6 +184,13 @@ class Store:
         hits = record.hits | {self._run: record.hits.get(self._run, 0) + count}
         keys = list(dict.fromkeys([*record.keys, key]))[-_MOST_KEYS:]
         finding.update(replace(record, hits=hits, keys=keys))
+
+
+def _note_operation(finding: Finding, symptom: Symptom) -> None:
+    """Whoever fixes it should know which other operations fail with it."""
+    record = finding.record
+    if symptom.kind not in DIFFERENCES and symptom.place not in (None, record.symptom.place, *record.alike):
+        finding.update(replace(record, alike=sorted([*record.alike, str(symptom.place)])))
 
 
 def _worth(record: Record, size: int) -> tuple[bool, bool, int]:
