@@ -4,7 +4,6 @@
  * which harness/subjects/external/cases.py describes. The tool never waits for an answer, so that the harness
  * can give many cases to one process of the interpreter.
  */
-#include "fuzzers/generate/avoid.h"
 #include "fuzzers/generate/mutate.h"
 #include "fuzzers/generate/random.h"
 #include "fuzzers/lift/lift.h"
@@ -12,6 +11,7 @@
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/tree.h"
 #include "fuzzers/reduce/reduce.h"
+#include "fuzzers/tools/against/avoid.h"
 #include "fuzzers/tools/against/expected.h"
 #include "fuzzers/tools/against/syntax.h"
 

@@ -3,9 +3,10 @@
 #include "fuzzers/tools/against/expected.h"
 
 #include "fuzzers/compare/crosscheck.h"
+#include "fuzzers/compare/lines.h"
 #include "fuzzers/execute/trace.h"
-#include "fuzzers/generate/avoid.h"
 #include "fuzzers/program/tree.h"
+#include "fuzzers/tools/against/avoid.h"
 #include "fuzzers/tools/against/operations.h"
 
 #include <stdlib.h>
@@ -109,14 +110,13 @@ static void put_exception(Buffer *out, const char *at) {
 
 /* ---- Events ---- */
 
-static void put_event(Buffer *out, const char *line, const Node *const *sites, Operations *operations) {
-    char *event;
-    const Node *node = sites[strtoul(line, &event, 10)];
-    const char *detail = strchr(event + 1, ' ') + 1;
-    bool is_value = starts_with(event, " value "), is_entry = starts_with(event, " enter ");
-    if (!is_value && !is_entry && !starts_with(event, " raise "))
+static void put_event(Buffer *out, Line line, const Node *const *sites, Operations *operations) {
+    bool is_value = text_is(line.event, "value"), is_entry = text_is(line.event, "enter");
+    if (!is_value && !is_entry && !text_is(line.event, "raise"))
         return;
-    buffer_bytes(out, line, (size_t)(detail - line));
+    const Node *node = sites[line.site];
+    const char *detail = line.detail.start;
+    buffer_bytes(out, line.head.start, line.head.size);
     if (is_value && node->child->op == OP_COLLECT) {
         buffer_text(out, "None");
     } else if (is_value) {
@@ -177,7 +177,6 @@ void expect(Program *program, bool only_stable, Expected *expected) {
     expected->trace.size = expected->ops.size = expected->operations.size = expected->cut.size = 0;
     expected->last_start = expected->last_operation = 0;
     Operations *operations = operations_new(program, resolution);
-    const char *text = buffer_string(&run.trace);
     Checkpoint before = {0};
     Node **link = &program->body->child;
     for (uint32_t done = 0; done < run_checkpoint_count(&run); done++, link = &(*link)->next) {
@@ -188,9 +187,8 @@ void expect(Program *program, bool only_stable, Expected *expected) {
         expected->last_start = expected->trace.size;
         expected->last_operation = expected->operations.size;
         operations_name(operations, *link, &expected->operations);
-        for (const char *line = text + before.trace_size; line < text + after->trace_size;
-             line = strchr(line, '\n') + 1)
-            put_event(&expected->trace, line, sites, operations);
+        for (Lines lines = lines_of_statement(&run, done); lines.at < lines.end;)
+            put_event(&expected->trace, lines_next(&lines), sites, operations);
         put_ops(&expected->ops, &before.ops, &after->ops);
         before = *after;
     }

@@ -1,5 +1,6 @@
 /* Finds words in a tree as the lifter would spell them: in symbols, and in the ops' spellings. */
-#include "fuzzers/generate/avoid.h"
+#define _GNU_SOURCE
+#include "fuzzers/tools/against/avoid.h"
 
 #include "fuzzers/program/tree.h"
 
@@ -13,12 +14,10 @@ enum {
 };
 
 static bool is_listed(const char *words, const char *text, size_t size) {
-    while (*words) {
-        size_t word_size = strcspn(words, " ");
-        if (word_size == size && memcmp(words, text, size) == 0)
+    const char *end = words + strlen(words);
+    for (const char *at = words; (at = memmem(at, (size_t)(end - at), text, size)); at++)
+        if ((at == words || at[-1] == ' ') && (at + size == end || at[size] == ' '))
             return true;
-        words += word_size + (words[word_size] == ' ');
-    }
     return false;
 }
 
