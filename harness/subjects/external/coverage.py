@@ -18,9 +18,8 @@ class Coverage:
         if (segment := libc.shmget(_IPC_PRIVATE, ctypes.c_size_t(_SIZE), _OWNER_ONLY)) < 0:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
         self._address = libc.shmat(segment, None, 0)
-        libc.shmctl(
-            segment, _IPC_RMID, None
-        )  # It goes with this process. Until then Linux lets others attach.
+        # The segment goes with this process. Until then Linux lets others attach.
+        libc.shmctl(segment, _IPC_RMID, None)
         self.settings = {"__AFL_SHM_ID": str(segment), "AFL_MAP_SIZE": str(_SIZE)}
 
     def take(self) -> int:

@@ -47,7 +47,7 @@ class Examiner:
     def compare(self, batch: Sequence[Case]) -> list[Difference | None]:
         """Each in a process of its own. A slow starter's share one, unless they die."""
         sources = [case.source for case in batch]
-        is_slow = self._runner.interpreter.start_seconds > _SLOW_START_SECONDS and len(set(sources)) == 1
+        is_slow = self._runner.interpreter.overhead_seconds > _SLOW_START_SECONDS and len(set(sources)) == 1
         traces = self._runner.run(sources) if is_slow else map(self._runner.alone, sources)
         return list(map(self._first_difference, batch, traces, strict=True))
 
@@ -70,7 +70,7 @@ class Examiner:
         deadline, waited = children_seconds() + (seconds or math.inf), 0.0
         best, answers = start, ""
         while children_seconds() + waited < deadline:
-            waited += self._runner.interpreter.start_seconds  # A start may use no CPU time of this machine.
+            waited += self._runner.interpreter.overhead_seconds  # A start may use no CPU time here.
             count = self._runner.lines_in(0, starts=1) // best.case.source.count("\n")
             count = min(max(count, _LEAST_CANDIDATES), _MOST_CANDIDATES)
             if not (batch := cases.candidates(start.case.program, answers, count)):

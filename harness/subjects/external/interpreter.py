@@ -19,10 +19,12 @@ from pathlib import Path
 
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.crash import REPORT_SETTINGS, Crash, read_crash
+from harness.subjects.external.resident import Resident
 from harness.system import build, processes
 from harness.system.confinement import run_confined
 from harness.system.errors import UserError
 from harness.system.processes import Ended
+from harness.system.watch import Limits
 
 SECONDS = 10  # for a script, beside some times what the interpreter takes to start
 MEMORY, OUTPUT = 2 << 30, 4 << 20
@@ -38,6 +40,7 @@ _PAST_LIMIT = {"time": HANG, "memory": "it takes too much memory", "output": "it
 _SECONDS_TO_START = 60
 _LEAST_SECONDS_TO_START, _BRIEF_SECONDS = 0.003, 0.3
 _STARTS_PER_SCRIPT = 3
+_SECONDS_OF_A_SLOW_START, _SECONDS_TO_ASK_A_RESIDENT = 1, 0.02
 _SPELLINGS = {name.lower(): name for name in ("CPython", "GraalPy", "MicroPython", "PyPy", "RustPython")}
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
 _ERRORS_READ = 1 << 14
@@ -59,6 +62,7 @@ _INTRODUCTION = "".join(
     for name, fact in _FACTS.items()
 )
 _confinement: ContextVar[tuple[str, str] | None] = ContextVar("confinement", default=None)
+_residents: dict[tuple[object, ...], Resident] = {}  # by command and settings
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,7 @@ class Interpreter:
     version: str = ""  # sys.version
     executable: str = ""  # sys.executable
     is_compiler: bool = False  # of scripts, which then run inside CPython
+    is_resident: bool = False  # one process runs script after script
     start_seconds: float = 0
     time_limit: float | None = None  # the user's, for one script or program
     failure_status: int = 1  # after an uncaught exception
@@ -142,7 +147,16 @@ class Interpreter:
         if (used := (children_seconds() - used) / 2) > _BRIEF_SECONDS or seconds < _BRIEF_SECONDS:
             seconds = max(min(seconds, used), _LEAST_SECONDS_TO_START)
         known = replace(stranger, start_seconds=seconds, time_limit=time_limit, failure_status=failure.status)
-        return known._introduced(answer)
+        known = known._introduced(answer)
+        # What a compiler hands to `exec`, it does not compile.
+        if seconds < _SECONDS_OF_A_SLOW_START or known.is_compiler:
+            return known
+        resident = replace(known, is_resident=True)
+        again = (Outcome.of(resident.run_source(source)) for source in (_FAILING, _INTRODUCTION))
+        return resident if all(map(known._is_same_answer, (failure, answer), again, strict=True)) else known
+
+    def _is_same_answer(self, one: Outcome, other: Outcome) -> bool:
+        return self._without_noise(one.output) == other.output and bool(one.status) == bool(other.status)
 
     def _introduced(self, answer: Outcome) -> Interpreter:
         facts = dict(re.findall(rf"{_MARK} (\w+) (.*)", answer.output))
@@ -166,6 +180,16 @@ class Interpreter:
             executable=facts.get("executable", ""),
             noise=sorted({_pattern_for(line) for line in lines if _is_noise(line)}),
         )
+
+    @property
+    def fresh(self) -> Interpreter:
+        """The same, with a new process for each script."""
+        return replace(self, is_resident=False)
+
+    @property
+    def overhead_seconds(self) -> float:
+        """What an empty script takes."""
+        return _SECONDS_TO_ASK_A_RESIDENT if self.is_resident else self.start_seconds
 
     @property
     def is_cpython(self) -> bool:
@@ -205,13 +229,17 @@ class Interpreter:
         return whole.hexdigest()
 
     def run(self, script: Path, seconds: float | None = None, settings: Mapping[str, str] = {}) -> Ended:
-        """In a fresh process. The ending is told as CPython would tell it, and its noise is left out."""
+        """The ending is told as CPython would tell it, and its noise is left out."""
         limit = seconds or self.time_limit or SECONDS + _STARTS_PER_SCRIPT * self.start_seconds
         command = [*shlex.split(self.command), str(script.absolute())]
         settings = SETTINGS | dict(settings)
         if places := _confinement.get():
             command[0], settings["PYTHONPATH"] = shutil.which(command[0]) or command[0], places[1]
             ended = run_confined(places[0], command, settings, limit, memory=MEMORY, output=OUTPUT)
+        elif self.is_resident:
+            key = self.command, *settings.items()
+            resident = _residents.get(key) or _residents.setdefault(key, Resident(command[:-1], settings))
+            ended = resident.run(script, Limits(limit + self.start_seconds, MEMORY, OUTPUT))
         else:
             ended = processes.run(command, settings, limit, memory=MEMORY, output=OUTPUT)
         # A shell that wraps the interpreter reports its signal so.
@@ -254,9 +282,9 @@ def confined(home: Path) -> Iterator[None]:
 
 
 def children_seconds() -> float:
-    """The CPU time of the processes that have ended. A busy machine does not change it."""
+    """The CPU time of the processes that have ended, and the time for which resident ones have worked."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return usage.ru_utime + usage.ru_stime + Resident.seconds
 
 
 def without_addresses(text: str) -> str:
@@ -265,9 +293,8 @@ def without_addresses(text: str) -> str:
 
 def _words_of(command: str) -> list[str]:
     """With its paths made absolute, so that it means the same in any folder."""
-    words = (
-        [command] if shutil.which(command) else shlex.split(command)
-    )  # A path with spaces needs no quotes.
+    # A path with spaces needs no quotes.
+    words = [command] if shutil.which(command) else shlex.split(command)
     if not words:
         raise ValueError("the command is empty")
     first = os.path.expanduser(words[0])

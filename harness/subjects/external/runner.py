@@ -69,13 +69,13 @@ class Runner:
     ) -> None:
         self.interpreter, self._spare_seconds, self._settings = interpreter, spare_seconds, settings
         self._prelude = f'{PRELUDE}{planted}\nprint("{_READY}")\nt_flush()\n'
-        self._seconds_per_line = interpreter.start_seconds / _LINES_PER_START
+        self._seconds_per_line = interpreter.overhead_seconds / _LINES_PER_START
         self._most_lines = float(_MOST_LINES)
         self._rejections: set[str] = set()
 
     def lines_in(self, seconds: float = _LEAST_SECONDS_PER_FILE, starts: float = _STARTS_PER_FILE) -> int:
         """How many it runs in that time, or in that of so many starts if that is longer."""
-        return int(max(seconds, starts * self.interpreter.start_seconds) / self._seconds_per_line)
+        return int(max(seconds, starts * self.interpreter.overhead_seconds) / self._seconds_per_line)
 
     def run(self, sources: Sequence[str], least_lines: int = 0) -> Iterator[Trace]:
         """Each ends with a call of `t_end`. A process starts only when its first trace is asked for."""
@@ -117,9 +117,8 @@ class Runner:
             return
         attempt = self._attempt(sources)
         ended = read_traces(attempt.outcome.output)[0][: len(sources)]
-        if len(ended) < len(
-            sources
-        ):  # The rest were compiled in vain, so files get shorter while that is common.
+        if len(ended) < len(sources):
+            # The rest were compiled in vain, so files get shorter while that is common.
             self._most_lines = min(self._most_lines, max(0.9 * attempt.lines, self.lines_in(0)))
         if attempt.was_refused and attempt.blamed:
             index = attempt.blamed[0]
@@ -149,9 +148,8 @@ class Runner:
     def _attempt(self, sources: Sequence[str], settings: Mapping[str, str] = {}) -> _Attempt:
         parts = [self._prelude + "t_eager[0] = True\n" * (len(sources) == 1)]
         parts += map(framed, sources, itertools.count())
-        parts[-1] = "".join(
-            parts[-1].rpartition("t_end()\n")[:2]
-        )  # Nothing follows, and it may have no `del`.
+        # Nothing follows the last, so it need not clear its variables. The interpreter may have no `del`.
+        parts[-1] = "".join(parts[-1].rpartition("t_end()\n")[:2])
         ends = itertools.accumulate(part.count("\n") for part in parts)
         first_lines = [end + 1 for end in ends]
         interpreter, lines = self.interpreter, first_lines[-1] - first_lines[0]

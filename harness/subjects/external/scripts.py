@@ -4,8 +4,7 @@ import functools
 import importlib.util
 import itertools
 import re
-import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.program import programs
@@ -22,7 +21,6 @@ from harness.subjects.external.causes import (
 from harness.subjects.external.implementation import Implementation
 from harness.subjects.external.interpreter import ORACLE, Interpreter, Outcome
 from harness.subjects.external.probes import Probe
-from harness.subjects.external.shared_runs import SharedRuns
 
 _MESSAGE = re.compile(r"\b([A-Z]\w*(?:Error|Exception|Warning)|Exception|StopIteration)\b.*")
 _REMARKS = re.compile(r"^##(?: .*)?\n| ##(?: .*)?$", re.MULTILINE)
@@ -32,11 +30,8 @@ _REMARK = Cause(
 _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 # How a script of the conformance suite opens: its rule, and who promises that.
 _RULE = re.compile(r"# (?P<title>\S.*?)\s*\n# (?:cpython|language: (?P<section>\S.*?))[ \t]*$", re.MULTILINE)
+_INTERNAL_ERROR = re.compile(r"SystemError|\bjava\.lang\.\w+")
 _COMPILED = "#objfuzz compiled"
-_SECONDS_OF_A_SLOW_START = 2
-
-_lock = threading.Lock()
-_suites: dict[tuple[str, Path], SharedRuns] = {}  # by command and folder
 
 
 @dataclass(frozen=True)
@@ -65,9 +60,10 @@ def compare(implementation: Implementation, script: Path) -> Comparison:
     expected = _expected_of(script, contents)
     if expected.death:
         return Comparison(expected, expected, not_compared=f"on {ORACLE.name}: {expected.death}")
-    actual = _actual_of(implementation.interpreter, script, contents)
+    interpreter = _fit_for(implementation.interpreter, script, contents)
+    actual = _outcome(interpreter, script)
     if actual.limit == "time":
-        actual = _outcome(implementation.interpreter, script)
+        actual = _outcome(interpreter, script)
     if actual.shown == expected.shown:
         return Comparison(expected, actual)
     crash = _crash(expected, actual)
@@ -93,29 +89,18 @@ def compare(implementation: Implementation, script: Path) -> Comparison:
 
 
 def _outcome(interpreter: Interpreter, script: Path) -> Outcome:
-    return Outcome.of(interpreter.run(script, settings={"PYTHONUNBUFFERED": "1"}))
+    """What it printed before a crash must not be lost. A resident process is unbuffered already."""
+    settings = {} if interpreter.is_resident else {"PYTHONUNBUFFERED": "1"}
+    return Outcome.of(interpreter.run(script, settings=settings))
 
 
-def _is_slow(interpreter: Interpreter) -> bool:
-    """What a compiler hands to `exec`, it does not compile."""
-    return interpreter.start_seconds > _SECONDS_OF_A_SLOW_START and not interpreter.is_compiler
-
-
-def _actual_of(interpreter: Interpreter, script: Path, contents: bytes) -> Outcome:
-    alone = functools.partial(_outcome, interpreter, script)
-    if not _is_slow(interpreter) or not _RULE.match(_source_of(contents)):
-        return alone()
-    with _lock:
-        if (key := (interpreter.command, script.parent)) not in _suites:
-            sources = {
-                path: _source_of(programs.read(path)) for path in sorted(script.parent.glob("[!.]*.py"))
-            }
-            suite = {path: source for path, source in sources.items() if _RULE.match(source)}
-            _suites[key] = SharedRuns(
-                interpreter, suite, lambda path: _expected_of(path, programs.read(path))
-            )
-    is_unchanged = _suites[key].sources.get(script) == _source_of(contents)
-    return _suites[key].outcome(script, alone) if is_unchanged else alone()
+def _fit_for(interpreter: Interpreter, script: Path, contents: bytes) -> Interpreter:
+    """A resident process takes only a rule's script, and only if that changes nothing on CPython."""
+    if interpreter.is_resident and _RULE.match(_source_of(contents)):
+        shared = _outcome(replace(ORACLE, is_resident=True), script)
+        if shared.shown == _expected_of(script, contents).shown:
+            return interpreter
+    return interpreter.fresh
 
 
 @functools.lru_cache(maxsize=4096)
@@ -133,15 +118,13 @@ def _source_of(contents: bytes) -> str:
 def _crash(expected: Outcome, actual: Outcome) -> str | None:
     if actual.death or actual.status not in (0, 1, expected.status):
         return actual.ending
-    return "SystemError" if "SystemError" in actual.shown and "SystemError" not in expected.shown else None
+    return next((name for name in _INTERNAL_ERROR.findall(actual.shown) if name not in expected.shown), None)
 
 
 def _is_refused(interpreter: Interpreter, source: str, expected: Outcome, actual: Outcome) -> bool:
     """Whether it fails before the script's first line has run. No two say that alike, so it is tried."""
     if not actual.status or actual.output or (expected.status and not expected.output):
         return False
-    if _is_slow(interpreter):
-        return actual.complaint.startswith(("SyntaxError", "IndentationError"))
     source = re.sub(r"(?m)^from __future__ import .*", "", source)
     ended = interpreter.run_source(f'print("{_COMPILED}")\nraise ValueError\n{source}')
     return _COMPILED.encode() not in ended.stdout
