@@ -16,6 +16,7 @@ from harness.subjects.external import cases, interpreter
 from harness.subjects.external.causes import LANGUAGE
 from harness.subjects.external.difference import differences
 from harness.subjects.external.interpreter import ORACLE, Interpreter
+from harness.subjects.external.offers import Offers
 from harness.subjects.external.probes import every_probe, failing_among
 from harness.subjects.external.runner import Runner
 from harness.subjects.external.subject import ExternalSubject
@@ -164,6 +165,11 @@ def micropython():
     return f"{subprocess.check_output(setup, text=True).strip()}/micropython"
 
 
+@pytest.fixture(scope="module")
+def on_micropython(micropython):
+    return ExternalSubject(micropython)
+
+
 @pytest.fixture(scope="session")
 def pypy():
     subprocess.run([ROOT / "harness/setup.sh", "packages", "pypy3"], check=True)
@@ -286,32 +292,54 @@ def test_flags_give_the_name_the_version_the_limit_and_what_to_avoid(mock, scrip
         assert ("weakref." in sources, " len(" in sources) == (is_used, is_used)
 
 
-def test_a_slow_starter_gets_many_programs_to_a_process(mock, tmp_path):
-    counting = f"print(file=open({str(tmp_path / 'starts')!r}, 'a'), flush=True)\n"
+def test_a_slow_starter_gets_many_programs_to_a_process(mock, starts):
+    counting, count = starts
     slow = replace(Interpreter.named(mock(counting)), start_seconds=15)
     batch = cases.generate(1, "", [], [], 60)
     traces = list(Runner(slow, 1).run([case.source for case in batch]))
     assert [len(trace.statements) for trace in traces] == [len(case.expected) for case in batch]
-    assert len((tmp_path / "starts").read_text()) < 12
+    assert count() < 12
 
 
-def test_a_slow_starter_gets_the_suite_in_few_processes(mock, script, tmp_path):
-    counting = f"print(file=open({str(tmp_path / 'starts')!r}, 'a'), flush=True)\n"
-    subject = ExternalSubject(mock(UNSORTED_DIR + MISBEHAVING + counting))
-    aborting = "getattr(__import__('builtins'), 'misbehave', str)('abort')"
-    at_exit = "import atexit\natexit.register(lambda: print(dir(1)[0]))"
-    sources = [
-        *["print(1)", "print(2, dir(1)[0])", "print(3)\n{}[0]"] * 8,
-        aborting,
-        at_exit,
-        "print(4)",
-    ]
-    paths = [script(f"# Rule.\n# cpython\n{one}\n", f"s{index:02}.py") for index, one in enumerate(sources)]
-    alone = {one: subject.check_script(path) for one, path in dict(zip(sources, paths, strict=True)).items()}
-    subject.implementation.interpreter = replace(subject.interpreter, start_seconds=15)
-    (tmp_path / "starts").unlink()
-    assert [subject.check_script(path) for path in paths] == [alone[source] for source in sources]
-    assert len((tmp_path / "starts").read_text()) == 6
+@pytest.fixture
+def starts(tmp_path):
+    """A fault that counts the mock's starts, and a function that gives the count since its last call."""
+
+    def take():
+        count = len((tmp_path / "starts").read_text())
+        (tmp_path / "starts").write_text("")
+        return count
+
+    return f"print(file=open({str(tmp_path / 'starts')!r}, 'a'), flush=True)\n", take
+
+
+def test_a_slow_starter_stays_resident_and_gives_the_same_verdicts(mock, script, starts, monkeypatch):
+    counting, count = starts
+    command = mock(UNSORTED_DIR + MISBEHAVING + counting)
+    fresh = ExternalSubject(command)
+    monkeypatch.setattr(interpreter, "_SECONDS_OF_A_SLOW_START", 0)
+    resident = ExternalSubject(command)
+    assert resident.implementation.failing == fresh.implementation.failing
+    new_processes = {
+        "print(1)": 0,
+        "print(2, dir(1)[0])": 0,
+        "print(3, end='')\n{}[0]": 0,
+        "import atexit\natexit.register(print, 4)": 1,  # CPython shows that it needs its own
+        "import builtins\nif dir(1)[0] != '__abs__': builtins.abs = str": 0,
+        "print(abs(-5))": 1,  # after that change of a built-in
+        "getattr(__import__('builtins'), 'misbehave', str)('abort')": 0,
+        "print(6)": 1,  # after that death
+    }
+    for source, wanted in new_processes.items():
+        path = script(f"# Rule.\n# cpython\n{source}\n")
+        verdict, _ = fresh.check_script(path), count()
+        assert (resident.check_script(path), count()) == (verdict, wanted), source
+    assert repro_of(resident, BURIED_DIR) and count() == 1
+
+
+def test_a_slow_starter_that_reads_no_input_starts_each_time(mock, monkeypatch):
+    monkeypatch.setattr(interpreter, "_SECONDS_OF_A_SLOW_START", 0)
+    assert not Interpreter.named(mock("sys.stdin = None\n")).is_resident
 
 
 def test_programs_reach_a_compiler_as_files(mock):
@@ -375,6 +403,12 @@ def test_noise_on_either_stream_changes_nothing(mock, script):
         assert noisy.check_script(script(source)) == quiet.check_script(script(source))
         assert bool(quiet.check_script(script(source)).finding) == ("dir" in source)
     assert repro_of(noisy, BURIED_DIR) == repro_of(quiet, BURIED_DIR) is not None
+
+
+def test_a_title_shows_the_place_where_long_values_differ(mock):
+    fault = "import builtins\nbuiltins.oct = lambda number, oct=oct: oct(number)[:-1] + '7'\n"
+    summary = finding_in(ExternalSubject(mock(fault)), f"oct({1 << 400})").summary
+    assert re.fullmatch(r".* gives \.{3}0{20}7', where CPython gives \.{3}0{21}'", summary)
 
 
 def test_two_faults_of_one_type_have_two_ids(mock):
@@ -468,12 +502,8 @@ def test_misbehaviour_costs_one_case(mock, script, monkeypatch, how, told):
     ]
 
 
-def test_a_script_gets_the_first_class_that_fits(micropython, script):
-    subject, rule, detail = (
-        ExternalSubject(micropython),
-        "# A rule.\n# language: Data model\n",
-        "# A detail.\n# cpython\n",
-    )
+def test_a_script_gets_the_first_class_that_fits(on_micropython, script):
+    rule, detail = "# A rule.\n# language: Data model\n", "# A detail.\n# cpython\n"
     shown = "try: {}\nexcept Exception as error: print(type(error).__name__, error)\n"
     expectations = {
         "print([n * 2 for n in range(3)])": None,
@@ -487,8 +517,34 @@ def test_a_script_gets_the_first_class_that_fits(micropython, script):
         rule + "class A(str): pass\nsuper(A, A).x": "crash",
     }
     for source, category in expectations.items():
-        finding = subject.check_script(script(source)).finding
+        finding = on_micropython.check_script(script(source)).finding
         assert (finding and finding.category) == category, source
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"),
+    [
+        ("class K0: pass\nK0.__rsub__ = lambda a, b: 1\nK0() - K0()", "no-reflection-within-a-type"),
+        ("class K0:\n    def __pow__(a, b, c): pass\npow(K0(), 1, 2)", "ternary-pow"),
+        ("class K0:\n    def __index__(a): return 1\nfloat(K0())", "index-fallback"),
+        ("min(1, 2, key=None)", "key-functions"),
+        ("property(fset=None)", "keywords-of-built-ins"),
+    ],
+)
+def test_a_difference_in_an_operator_or_a_call_is_named_by_its_rule(on_micropython, source, rule):
+    assert finding_in(on_micropython, source).signature.endswith(f": {rule}")
+
+
+def test_a_sighting_that_fits_a_broken_rule_is_offered_first(on_micropython, tmp_path):
+    common = ["hash(range(1))", "'{0.x}'.format(1)", "[].index(1, 2, 3, 4)", "super()", "(1).real"]
+    rare = "class K0:\n    def __round__(a): pass\nround(K0())"
+    batch = cases.lift([(lowered(source.encode()), "") for source in [*common, rare]])
+    traces = Runner(on_micropython.interpreter, 10).run([case.source for case in batch])
+    *others, last = (next(differences(*pair)) for pair in zip(batch, traces, strict=True))
+    offers = Offers(tmp_path, tmp_path, [probe for probe in every_probe() if probe.name == "round-hook"])
+    for difference in [*others * 50, last]:
+        offers.note(difference, [])
+    assert offers.due()[0].program == last.case.program
 
 
 def test_the_peer_tells_a_difference_of_version(mock, script):

@@ -108,9 +108,10 @@ class Case:
         """The special name to which the function of that site is assigned, or else its own."""
         if function.startswith("__"):
             return function
-        rest = self.body[max(0, self.body.find(f".enter({site},")) :]
-        for use in re.finditer(rf"[( ]{re.escape(function)}\b(?!\()", rest):
-            line = rest[rest.rfind("\n", 0, use.start()) + 1 : use.start()]
+        entry = max(0, self.body.find(f".enter({site},"))
+        uses = re.compile(rf"[( ]{re.escape(function)}\b(?!\()").finditer(self.body, entry)
+        for place in [entry] if function == "<lambda>" else (use.start() for use in uses):
+            line = self.body[self.body.rfind("\n", 0, place) + 1 : place]
             if hooks := re.findall(rf"({HOOK})['\"]?(?: = |,|:)", line):
                 return str(hooks[-1])
         return function.rstrip("0123456789")

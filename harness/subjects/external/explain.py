@@ -1,6 +1,7 @@
 """Gives the difference in a reduced program its cause. The cause depends on nothing that was found before."""
 
 import ast
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from harness.subjects.external.implementation import Implementation
 from harness.subjects.external.plain import plain_source
 from harness.subjects.external.trace import Event, events_of
 
+_LONGEST_SIDE = 80
 _ACTIONS = (ast.Call, ast.Assign, ast.AugAssign, ast.Delete)
 _NAMING = Cause(CPYTHON, "naming", "a default repr, or the name of an internal type, is different")
 _AS_ITS_VERSION = Cause(VERSION, "other", "it does as the CPython of its own language version does")
@@ -59,16 +61,21 @@ def _unexplained(difference: Difference) -> Cause:
         return _CALL_COUNTS
     operation = difference.operation.removeprefix("after ")
     key = f"`{operation}` {difference.shape.partition(':')[0]}"
-    wanted, shown = difference.sides
-    return Cause(UNCLASSIFIED, key, f"`{operation}` {_brief(shown)}, where CPython {_brief(wanted)}")
+    wanted, shown = _brief(*difference.sides)
+    return Cause(UNCLASSIFIED, key, f"`{operation}` {shown}, where CPython {wanted}")
 
 
 def _functions(events: Sequence[Event]) -> set[int]:
     return {event.site for event in events if event.function}
 
 
-def _brief(side: str, longest: int = 80) -> str:
-    return side if len(side) <= longest else f"{side[:longest]}..."
+def _brief(wanted: str, shown: str) -> tuple[str, str]:
+    """Long ones are cut around the place where they part."""
+    verb, shared = wanted.partition(" ")[0], len(os.path.commonprefix([wanted, shown]))
+    if shared > _LONGEST_SIDE // 2 and max(len(wanted), len(shown)) > _LONGEST_SIDE:
+        wanted, shown = (f"{verb} ...{side[shared - _LONGEST_SIDE // 4 :]}" for side in (wanted, shown))
+    wanted, shown = (side[:_LONGEST_SIDE] + "..." * (len(side) > _LONGEST_SIDE) for side in (wanted, shown))
+    return wanted, shown
 
 
 def _crash(difference: Difference, source: str) -> Cause:

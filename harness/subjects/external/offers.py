@@ -2,24 +2,29 @@
 
 A crash with a stack goes at once. The rest wait here, one for each key, and go a few at a time, with some
 places kept for crashes. Those whose operation and shape have been offered least go first, so that one common
-fault cannot fill a run.
+fault cannot fill a run. One that may show a broken rule goes ahead, until that rule has had a few tries.
 """
 
+import functools
 import hashlib
 import heapq
 import math
+import re
 import time
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.subjects.external.difference import Difference
 from harness.subjects.external.interpreter import HANG
+from harness.subjects.external.probes import Probe
 from harness.system.files import write_whole
 
 _MOST_WAITING = 5000
 _CRASHES_AT_A_TIME, _OTHERS_AT_A_TIME = 2, 4
 _OFFERS_WITHOUT_REST = 120  # From then on, triage rests for as long as it has worked.
+_WEIGHT_OF_A_RULE, _SHORTLIST = 100, 64
 
 
 @dataclass(frozen=True)
@@ -29,34 +34,47 @@ class Sighting:
     operation: str
     shape: str
     program: bytes
-    earlier: list[int]  # the statements that differed before this one, from which it may only follow
+    earlier: Sequence[int] = ()  # the statements that differed before this one, from which it may only follow
+    rules: Sequence[str] = ()  # the broken ones that it fits before it is reduced
 
     @classmethod
-    def of(cls, difference: Difference, key: str, earlier: list[int]) -> Sighting:
+    def of(
+        cls, difference: Difference, key: str, earlier: Sequence[int] = (), rules: Sequence[str] = ()
+    ) -> Sighting:
         kind = "timeout" if difference.death == HANG else "crash" if difference.death else "mismatch"
-        return cls(key, kind, difference.operation, difference.shape, difference.case.program, earlier)
+        return cls(key, kind, difference.operation, difference.shape, difference.case.program, earlier, rules)
 
 
 class Offers:
-    def __init__(self, inbox: Path, state: Path) -> None:
+    def __init__(self, inbox: Path, state: Path, broken_rules: Sequence[Probe]) -> None:
         self._inbox, self._record = inbox, state / "offered"
+        patterns = [(rule, re.compile(rule.difference)) for rule in broken_rules if rule.difference]
+        self._rules_fitting = functools.lru_cache(_MOST_WAITING)(
+            lambda brief: [rule for rule, pattern in patterns if pattern.search(brief)]
+        )
         # Keys of earlier runs count too, so that each night goes further down the list.
         self._offered = set(self._record.read_text().splitlines() if self._record.exists() else [])
         self._waiting: dict[str, Sighting] = {}
         self._sightings: Counter[str] = Counter()
-        self._tries: Counter[str] = Counter()  # by key, by operation and by shape
+        self._tries: Counter[str] = Counter()  # by key, by operation, by shape and by rule
         self._new: list[Path] = []  # the candidates of keys that had never been offered
         self._repeat: Path | None = None
         self._busy_since: float | None = None
         self._rests_until = 0.0
         self.count = 0
 
-    def note(self, difference: Difference, earlier: list[int]) -> None:
-        key = difference.key
+    def note(self, difference: Difference, earlier: list[int]) -> str:
+        """Gives its key."""
+        rules = []
+        if not (difference.death or difference.is_wording or difference.actual.exception == "NameError"):
+            source = difference.case.body
+            rules = [rule.name for rule in self._rules_fitting(difference.brief) if rule.use.search(source)]
+        key = ", ".join([difference.key, *rules])
         known = self._waiting.get(key)
         if len(earlier) < len(known.earlier) if known else len(self._waiting) < _MOST_WAITING:
-            self._waiting[key] = Sighting.of(difference, key, earlier)
+            self._waiting[key] = Sighting.of(difference, key, earlier, rules)
         self._sightings[key] += key in self._waiting
+        return key
 
     def due(self) -> list[Sighting]:
         """New keys while there are any. Triage takes a repeat only in its spare time, so one will do."""
@@ -69,22 +87,29 @@ class Offers:
         crashes, others = (
             [one for one in fresh if (one.kind == "crash") == wanted] for wanted in (True, False)
         )
-        due = heapq.nlargest(_CRASHES_AT_A_TIME, crashes, key=self._promise)
-        due += heapq.nlargest(_OTHERS_AT_A_TIME, others, key=self._promise)
+        due = self._take(crashes, _CRASHES_AT_A_TIME) + self._take(others, _OTHERS_AT_A_TIME)
         if not due and not (self._repeat and self._repeat.exists()):
-            due = heapq.nlargest(1, self._waiting.values(), key=self._promise)
+            due = self._take(self._waiting.values(), 1)
         self._busy_since = now
-        for one in due:
-            del self._waiting[one.key]
-            self._tries.update({one.key, one.operation, one.shape})
         return due
 
+    def _take(self, sightings: Iterable[Sighting], count: int) -> list[Sighting]:
+        """Each one that is taken lowers the promise of those like it."""
+        shortlist, taken = heapq.nlargest(_SHORTLIST, sightings, key=self._promise), list[Sighting]()
+        while shortlist and len(taken) < count:
+            taken.append(best := max(shortlist, key=self._promise))
+            shortlist.remove(best)
+            del self._waiting[best.key]
+            self._tries.update({best.key, best.operation, best.shape, *best.rules})
+        return taken
+
     def _promise(self, one: Sighting) -> float:
-        tries = self._tries.get
-        spent = (1 + tries(one.operation, 0)) * (1 + tries(one.shape, 0)) * (1 + tries(one.key, 0))
+        tries = self._tries
+        spent = (1 + tries[one.operation]) * (1 + tries[one.shape]) * (1 + tries[one.key])
         if one.kind == "timeout":  # Each takes many times as long to examine.
-            spent *= (1 + tries(one.shape, 0)) ** 3
-        return math.log(1 + self._sightings[one.key]) / spent
+            spent *= (1 + tries[one.shape]) ** 3
+        weight = max((_WEIGHT_OF_A_RULE / (1 + tries[rule]) ** 2 for rule in one.rules), default=0)
+        return math.log(1 + self._sightings[one.key]) / spent + weight / math.sqrt(spent)
 
     def submit(self, sighting: Sighting, log: str = "") -> None:
         key = sighting.key

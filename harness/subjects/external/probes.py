@@ -13,19 +13,7 @@ from harness.system.files import from_json
 
 _FOLDER = Path(__file__).with_name("probes")
 LINES_PER_FILE = 5000  # Checks are light, so a slow starter gets them all at once.
-_BASES = (
-    "list",
-    "tuple",
-    "dict",
-    "set",
-    "frozenset",
-    "str",
-    "bytes",
-    "int",
-    "float",
-    "property",
-    "Exception",
-)
+_BASES = (list, tuple, dict, set, frozenset, str, bytes, int, float, property, Exception)
 _PRELUDE = """\
 def raises(kind, function, *arguments):
     try:
@@ -41,9 +29,7 @@ class Probe:
     category: str
     name: str
     title: str
-    check: str = (
-        ""  # a script that raises unless the behaviour is there; with none, it always counts as failed
-    )
+    check: str = ""  # a script that raises unless the behaviour is there; with none, it always fails
     words: list[str] = field(default_factory=list)  # most generated programs avoid them if it fails
     source: str = ""  # a pattern for the scripts that it explains; by default, any of the words
     difference: str = ""  # and one for "what CPython does | what the other does"
@@ -54,20 +40,23 @@ class Probe:
         return Cause(self.category, self.name, self.title, self.section)
 
     def explains(self, source: str, difference: str) -> bool:
-        use = self.source or rf"\b(?:{'|'.join(self.words)})\b"
-        return bool(re.search(use, source, re.MULTILINE) and re.search(self.difference, difference))
+        return bool(re.search(self.difference, difference) and self.use.search(source))
+
+    @functools.cached_property
+    def use(self) -> re.Pattern[str]:
+        return re.compile(self.source or rf"\b(?:{'|'.join(self.words)})\b", re.MULTILINE)
 
 
 @functools.cache
 def every_probe() -> list[Probe]:
     """In the order in which they are asked to explain a difference."""
-    listed = [
+    classes, *others = [
         from_json(Probe, {"category": category, "name": name, **row})
         for category in (UNSUPPORTED, CPYTHON, LANGUAGE)
         for file in sorted(_FOLDER.glob(f"{category}*.toml"))
         for name, row in tomllib.loads(file.read_text()).items()
     ]
-    return [listed[0], *map(_subclassing, _BASES), *listed[1:]]
+    return [classes, *(_subclassing(base.__name__) for base in _BASES), *others]
 
 
 def _subclassing(base: str) -> Probe:

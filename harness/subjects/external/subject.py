@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from harness import ROOT
@@ -14,7 +14,7 @@ from harness.program.lifted import lowered
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.external import cases, options, repro, scripts
 from harness.subjects.external.cases import Case
-from harness.subjects.external.causes import CPYTHON, CRASH, VERSION, Cause, missing_name
+from harness.subjects.external.causes import CPYTHON, CRASH, LANGUAGE, VERSION, Cause, missing_name
 from harness.subjects.external.difference import REFUSED, SYSTEM_ERROR, Difference
 from harness.subjects.external.examiner import SPARE_SECONDS, Examiner, Explanation
 from harness.subjects.external.implementation import Implementation
@@ -41,16 +41,22 @@ _SHOWS_PLANTED = b'hasattr(1, "x")\n'
 class _Side:
     interpreter: Interpreter
     command: str
+    _fresh_failures: dict[bytes, Ended] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return self.interpreter.name
 
     def run(self, source: bytes) -> Ended:
-        seconds = (
-            self.interpreter.time_limit or SPARE_SECONDS + _STARTS_PER_REPRO * self.interpreter.start_seconds
-        )
-        return self.interpreter.run_source(source.decode(errors="replace"), seconds)
+        """A script that fails in a resident process must fail once in its own, as it will for the user."""
+        interpreter, text = self.interpreter, source.decode(errors="replace")
+        seconds = interpreter.time_limit or SPARE_SECONDS + _STARTS_PER_REPRO * interpreter.start_seconds
+        if source not in self._fresh_failures:
+            ended = interpreter.run_source(text, seconds)
+            if not (interpreter.is_resident and ended.status):
+                return ended
+            self._fresh_failures[source] = interpreter.fresh.run_source(text, seconds)
+        return self._fresh_failures[source]
 
 
 class ExternalSubject(Subject):
@@ -192,7 +198,7 @@ class ExternalSubject(Subject):
 
     def fuzz_target(self, engine: str, *, sanitized: bool) -> FuzzTarget:
         implementation = self.implementation
-        if self.interpreter.start_seconds > _SECONDS_OF_A_SLOW_START and not self._planted:
+        if self.interpreter.overhead_seconds > _SECONDS_OF_A_SLOW_START and not self._planted:
             say(f"finding out what {self.interpreter.name} can do, which takes it some dozens of starts")
         briefing = Briefing(
             self.interpreter,
@@ -200,6 +206,7 @@ class ExternalSubject(Subject):
             forms=implementation.syntax.forms,
             avoided=self._avoided,
             lacked=[word for probe in implementation.failing for word in probe.words],
+            broken_rules=[probe.name for probe in implementation.failing if probe.category == LANGUAGE],
             planted=self._planted,
         )
         command = [str(PINNED.executable), "-P", "-s", "-m", "harness.subjects.external.worker"]

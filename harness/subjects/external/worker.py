@@ -23,6 +23,7 @@ from harness.subjects.external.coverage import Coverage
 from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.interpreter import Interpreter, Outcome
 from harness.subjects.external.offers import Offers, Sighting
+from harness.subjects.external.probes import every_probe
 from harness.subjects.external.runner import Runner
 from harness.subjects.totals import Ops, Totals
 from harness.system.errors import UserError
@@ -48,6 +49,7 @@ class Briefing:
     forms: list[int]  # of syntax that it cannot parse
     avoided: list[str]  # words that the user wants in no program
     lacked: list[str]  # and those that most programs leave out
+    broken_rules: list[str]  # the names of their probes
     planted: str
 
 
@@ -107,7 +109,8 @@ class Worker:
         self._parents = sorted(self._guides.glob("[!.]*"))
         self._coverage, self._edges = Coverage(), 0
         self._runner = Runner(briefing.interpreter, _SPARE_SECONDS, briefing.planted, self._coverage.settings)
-        self._offers, self._tally = Offers(_place("INBOX"), state), _Tally()
+        rules = [probe for probe in every_probe() if probe.name in briefing.broken_rules]
+        self._offers, self._tally = Offers(_place("INBOX"), state, rules), _Tally()
         self._room = min(_MOST_KEPT_PER_RUN, _MOST_IN_CORPUS - len(os.listdir(self._corpus)))
         self._mending: list[tuple[bytes, str]] = []  # programs that may pass without the masked statements
         self._refused: list[tuple[bytes, str]] = []  # and those that may compile without one
@@ -147,7 +150,7 @@ class Worker:
             agreeing = (
                 cases.lift([(case.program, "." * found[0].index + "x" * len(case.expected))]) if found else []
             )
-            sighting = Sighting(key, "crash", "", "", (agreeing or [case])[0].program, [])
+            sighting = Sighting(key, "crash", "", "", (agreeing or [case])[0].program)
             self._offers.submit(sighting, death.crash.report if death.crash else death.errors)
 
     def _run_corpus(self) -> None:
@@ -166,7 +169,7 @@ class Worker:
                     key = f"in the corpus: {found[0].key}"
                     self._tally.hits[key] += 1
                     if self._tally.hits[key] == 1 and (regressions := regressions + 1) <= _MOST_REGRESSIONS:
-                        self._offers.submit(Sighting.of(found[0], key, []), found[0].trace.log)
+                        self._offers.submit(Sighting.of(found[0], key), found[0].trace.log)
 
     def _recall_edges(self) -> None:
         """Their numbers change with each build."""
@@ -208,16 +211,19 @@ class Worker:
             if index >= len(later):
                 self._follow(case, found)
             elif found and found[0].shape == later[index].shape:
-                self._offers.submit(Sighting.of(found[0], later[index].key, []))
+                self._offers.submit(Sighting.of(found[0], later[index].key))
 
     def _follow(self, case: Case, found: Sequence[Difference]) -> None:
-        if found:
-            self._tally.hits[found[0].key] += 1
+        hits = self._tally.hits
         for position, difference in enumerate(found):
-            if not (difference.trace.crash and difference.trace.crash.function):
+            if difference.trace.crash and difference.trace.crash.function:
+                hits[difference.key] += 1
+                if _is_power_of_four(hits[difference.key]):
+                    self._offers.submit(Sighting.of(difference, difference.key), difference.trace.log)
+            elif position:
                 self._offers.note(difference, [one.index for one in found[:position]])
-            elif _is_power_of_four(self._tally.hits[difference.key]):
-                self._offers.submit(Sighting.of(difference, difference.key, []), difference.trace.log)
+            else:
+                hits[self._offers.note(difference, [])] += 1
         self._lacked.update(one.missing_name for one in found if one.missing_name)
         differing = {one.index for one in found if not one.is_wording}
         if len(case.expected) - len(differing) < _LEAST_STATEMENTS_KEPT:
