@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.program import programs
 from harness.subjects.cpython import defects
-from harness.subjects.external.trace import START
+from harness.subjects.external.trace import START, events_of
 from harness.system import build, processes
 from harness.system.errors import UserError
 
@@ -103,6 +103,10 @@ class Case:
     @property
     def guard_sites(self) -> list[int]:
         return [int(site) for site in _GUARD.findall(self.body)]
+
+    def hooks_in(self, events: str) -> set[str]:
+        """The roles of the functions that are entered in that part of its trace."""
+        return {self.role_of(one.function, one.site) for one in events_of(events) if one.function}
 
     def role_of(self, function: str, site: int) -> str:
         """The special name to which the function of that site is assigned, or else its own."""

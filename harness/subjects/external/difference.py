@@ -77,6 +77,16 @@ class Difference:
             return self.key == other.key
         return self.shape == other.shape and self._message == other._message
 
+    def may_recur_in(self, case: Case) -> bool:
+        """False if what is expected of that program rules out a difference like this one."""
+        if self.death or self.trace.rejection or self.is_wording or self.actual.exception:
+            return True
+        if any(self.hooks):
+            return not self.hooks[0] or self.hooks[0] in case.hooks_in(case.trace)
+        if self.expected.exception:
+            return f" raise {self.expected.exception.rstrip('0123456789')}" in case.trace
+        return self.operation.startswith("after ") or self.operation in case.operation_lines
+
     @property
     def _message(self) -> str:
         """A shape leaves out too much of it to keep a reduction from sliding to another fault."""

@@ -22,7 +22,7 @@ from harness.subjects.verdict import UNSPECIFIED, Cut
 
 SPARE_SECONDS = 1  # A program takes milliseconds.
 _SPARE_SECONDS_TO_HANG_AGAIN = 0.03
-_SLOW_START_SECONDS = 0.1
+_SLOW_START_SECONDS = 0.05
 _HASH_SEEDS = 12  # A pair of strings keeps its order under every other one.
 _LEAST_CANDIDATES, _MOST_CANDIDATES = 8, 200
 _MOST_REMEMBERED = 256
@@ -89,9 +89,9 @@ class Examiner:
         self, original: Difference, batch: Sequence[Case], is_like: Likeness = Difference.is_like
     ) -> Iterator[tuple[int, Difference]]:
         runner = self._hasty if original.death == HANG else self._runner
-        traces = runner.run([case.source for case in batch])
-        for index, found in enumerate(map(self._first_difference, batch, traces, strict=True)):
-            if found and is_like(original, found):
+        hopeful = [index for index, case in enumerate(batch) if original.may_recur_in(case)]
+        for index, trace in zip(hopeful, runner.run([batch[index].source for index in hopeful]), strict=True):
+            if (found := self._first_difference(batch[index], trace)) and is_like(original, found):
                 yield index, found
 
     def _first_difference(self, case: Case, trace: Trace) -> Difference | None:

@@ -39,7 +39,7 @@ HANG = "it does not end"
 _PAST_LIMIT = {"time": HANG, "memory": "it takes too much memory", "output": "it floods its output"}
 _SECONDS_TO_START = 60
 _LEAST_SECONDS_TO_START, _BRIEF_SECONDS = 0.003, 0.3
-_STARTS_PER_SCRIPT = 3
+_STARTS_PER_SCRIPT, _MOST_SLOWDOWN_BY_LOAD = 3, 10
 _SECONDS_OF_A_SLOW_START, _SECONDS_TO_ASK_A_RESIDENT = 1, 0.02
 _SPELLINGS = {name.lower(): name for name in ("CPython", "GraalPy", "MicroPython", "PyPy", "RustPython")}
 _FAULTS = (signal.SIGILL, signal.SIGTRAP, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)
@@ -144,7 +144,8 @@ class Interpreter:
         answer = Outcome.of(stranger.run_source(_INTRODUCTION))
         seconds = min(seconds, time.monotonic() - started)
         # The time on the clock counts only where it is plainly spent elsewhere, as in a container.
-        if (used := (children_seconds() - used) / 2) > _BRIEF_SECONDS or seconds < _BRIEF_SECONDS:
+        used = (children_seconds() - used) / 2
+        if seconds < max(_BRIEF_SECONDS, _MOST_SLOWDOWN_BY_LOAD * used):
             seconds = max(min(seconds, used), _LEAST_SECONDS_TO_START)
         known = replace(stranger, start_seconds=seconds, time_limit=time_limit, failure_status=failure.status)
         known = known._introduced(answer)

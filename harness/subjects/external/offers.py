@@ -2,7 +2,7 @@
 
 A crash with a stack goes at once. The rest wait here, one for each key, and go a few at a time, with some
 places kept for crashes. Those whose operation and shape have been offered least go first, so that one common
-fault cannot fill a run. One that may show a broken rule goes ahead, until that rule has had a few tries.
+fault cannot fill a run. One with a hint at a cause goes ahead, until that hint has had a few tries.
 """
 
 import functools
@@ -24,7 +24,7 @@ from harness.system.files import write_whole
 _MOST_WAITING = 5000
 _CRASHES_AT_A_TIME, _OTHERS_AT_A_TIME = 2, 4
 _OFFERS_WITHOUT_REST = 120  # From then on, triage rests for as long as it has worked.
-_WEIGHT_OF_A_RULE, _SHORTLIST = 100, 64
+_WEIGHT_OF_A_HINT, _SHORTLIST = 100, 64
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,14 @@ class Sighting:
     shape: str
     program: bytes
     earlier: Sequence[int] = ()  # the statements that differed before this one, from which it may only follow
-    rules: Sequence[str] = ()  # the broken ones that it fits before it is reduced
+    hints: Sequence[str] = ()  # at its cause
 
     @classmethod
     def of(
-        cls, difference: Difference, key: str, earlier: Sequence[int] = (), rules: Sequence[str] = ()
+        cls, difference: Difference, key: str, earlier: Sequence[int] = (), hints: Sequence[str] = ()
     ) -> Sighting:
         kind = "timeout" if difference.death == HANG else "crash" if difference.death else "mismatch"
-        return cls(key, kind, difference.operation, difference.shape, difference.case.program, earlier, rules)
+        return cls(key, kind, difference.operation, difference.shape, difference.case.program, earlier, hints)
 
 
 class Offers:
@@ -56,7 +56,7 @@ class Offers:
         self._offered = set(self._record.read_text().splitlines() if self._record.exists() else [])
         self._waiting: dict[str, Sighting] = {}
         self._sightings: Counter[str] = Counter()
-        self._tries: Counter[str] = Counter()  # by key, by operation, by shape and by rule
+        self._tries: Counter[str] = Counter()  # by key, by operation, by shape and by hint
         self._new: list[Path] = []  # the candidates of keys that had never been offered
         self._repeat: Path | None = None
         self._busy_since: float | None = None
@@ -65,16 +65,23 @@ class Offers:
 
     def note(self, difference: Difference, earlier: list[int]) -> str:
         """Gives its key."""
-        rules = []
-        if not (difference.death or difference.is_wording or difference.actual.exception == "NameError"):
-            source = difference.case.body
-            rules = [rule.name for rule in self._rules_fitting(difference.brief) if rule.use.search(source)]
-        key = ", ".join([difference.key, *rules])
+        hints = self._hints_at_cause(difference)
+        key = ", ".join([difference.key, *hints])
         known = self._waiting.get(key)
         if len(earlier) < len(known.earlier) if known else len(self._waiting) < _MOST_WAITING:
-            self._waiting[key] = Sighting.of(difference, key, earlier, rules)
+            self._waiting[key] = Sighting.of(difference, key, earlier, hints)
         self._sightings[key] += key in self._waiting
         return key
+
+    def _hints_at_cause(self, difference: Difference) -> list[str]:
+        """The broken rules that it fits before it is reduced, or the hooks that may bring a crash about."""
+        case = difference.case
+        if difference.death:
+            hooks = case.hooks_in("".join(case.expected[difference.index : difference.index + 1]))
+            return sorted(hook for hook in hooks if hook.startswith("__") and difference.death != HANG)
+        if difference.is_wording or difference.actual.exception == "NameError":
+            return []
+        return [rule.name for rule in self._rules_fitting(difference.brief) if rule.use.search(case.body)]
 
     def due(self) -> list[Sighting]:
         """New keys while there are any. Triage takes a repeat only in its spare time, so one will do."""
@@ -100,7 +107,7 @@ class Offers:
             taken.append(best := max(shortlist, key=self._promise))
             shortlist.remove(best)
             del self._waiting[best.key]
-            self._tries.update({best.key, best.operation, best.shape, *best.rules})
+            self._tries.update({best.key, best.operation, best.shape, *best.hints})
         return taken
 
     def _promise(self, one: Sighting) -> float:
@@ -108,7 +115,7 @@ class Offers:
         spent = (1 + tries[one.operation]) * (1 + tries[one.shape]) * (1 + tries[one.key])
         if one.kind == "timeout":  # Each takes many times as long to examine.
             spent *= (1 + tries[one.shape]) ** 3
-        weight = max((_WEIGHT_OF_A_RULE / (1 + tries[rule]) ** 2 for rule in one.rules), default=0)
+        weight = max((_WEIGHT_OF_A_HINT / (1 + tries[hint]) ** 2 for hint in one.hints), default=0)
         return math.log(1 + self._sightings[one.key]) / spent + weight / math.sqrt(spent)
 
     def submit(self, sighting: Sighting, log: str = "") -> None:

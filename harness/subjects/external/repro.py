@@ -48,6 +48,7 @@ def _deadly(difference: Difference) -> Iterator[Script]:
         return
     guards = _broad_guards(expected + difference.trace.events)
     yield plain_script(case, Plan(guards))
+    yield plain_script(case, Plan(guards, logs_calls=True))  # A function may need a body.
     yield plain_script(case, Plan(dict.fromkeys(case.guard_sites, "BaseException")))
     # What the interpreter made may be harmless until it is looked at.
     for event in [one for one in expected if one.kind == "value"][-2:]:

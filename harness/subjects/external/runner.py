@@ -160,7 +160,8 @@ class Runner:
         if not outcome.status:
             self._most_lines = min(self._most_lines * 1.03, _MOST_LINES)
         if not outcome.status and lines > first_lines[0]:
-            per_line = max(children_seconds() - before, _LEAST_SECONDS) / first_lines[-1]
+            used = max(children_seconds() - before, _LEAST_SECONDS)
+            per_line = max(used - interpreter.overhead_seconds, used / _MARGIN) / first_lines[-1]
             self._seconds_per_line = math.sqrt(self._seconds_per_line * per_line)
         return _Attempt(outcome, first_lines)
 
