@@ -14,13 +14,14 @@ from harness.program import programs
 from harness.program.lifted import lowered
 from harness.subjects.external import cases, interpreter
 from harness.subjects.external.causes import LANGUAGE
-from harness.subjects.external.difference import differences
+from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.interpreter import ORACLE, Interpreter
 from harness.subjects.external.offers import Offers
 from harness.subjects.external.probes import every_probe, failing_among
 from harness.subjects.external.runner import Runner
 from harness.subjects.external.subject import ExternalSubject
 from harness.subjects.external.summary import remarks
+from harness.subjects.external.trace import Event, Trace
 from harness.subjects.totals import Totals
 from harness.system.errors import UserError
 from harness.system.processes import Ended
@@ -545,6 +546,19 @@ def test_a_sighting_that_fits_a_broken_rule_is_offered_first(on_micropython, tmp
     for difference in [*others * 50, last]:
         offers.note(difference, [])
     assert offers.due()[0].program == last.case.program
+
+
+def test_a_crash_is_offered_however_many_differences_wait(tmp_path, monkeypatch):
+    monkeypatch.setattr("harness.subjects.external.offers._MOST_WAITING", 4)
+    (case,), offers = cases.lift([(lowered(b"len([])"), "")]), Offers(tmp_path, tmp_path, [])
+    for name in "ABCDEFGHIJKLMNOP":
+        offers.note(
+            Difference(
+                case, Trace([], "Aborted" if name == "H" else None), 0, actual=Event(2, "raise", f"{name}()")
+            ),
+            [],
+        )
+    assert [one.shape for one in offers.due() if one.kind == "crash"] == ["Aborted"]
 
 
 def test_the_peer_tells_a_difference_of_version(mock, script):

@@ -68,10 +68,18 @@ class Offers:
         hints = self._hints_at_cause(difference)
         key = ", ".join([difference.key, *hints])
         known = self._waiting.get(key)
-        if len(earlier) < len(known.earlier) if known else len(self._waiting) < _MOST_WAITING:
+        if not known and len(self._waiting) >= _MOST_WAITING:
+            self._make_room()
+        if not known or len(earlier) < len(known.earlier):
             self._waiting[key] = Sighting.of(difference, key, earlier, hints)
-        self._sightings[key] += key in self._waiting
+        self._sightings[key] += 1
         return key
+
+    def _make_room(self) -> None:
+        """The less promising half goes, and crashes go last."""
+        ranked = sorted(self._waiting.values(), key=lambda one: (one.kind == "crash", self._promise(one)))
+        for one in ranked[: len(ranked) // 2]:
+            del self._waiting[one.key], self._sightings[one.key]
 
     def _hints_at_cause(self, difference: Difference) -> list[str]:
         """The broken rules that it fits before it is reduced, or the hooks that may bring a crash about."""
