@@ -19,6 +19,7 @@ HOOK = r"__\w+__|keys|mro"  # the names by which the object model calls a functi
 _STATUS_BAD_INPUT = 2
 _START_OF_BODY = re.compile(r"^(\w+) = \w+\(globals\(\), \[(.*)\n.*\n", re.MULTILINE)
 _GUARD = re.compile(r"except: \w+\.(?:un)?caught\((\d+)\)$", re.MULTILINE)
+_RAISED = re.compile(r"^\d+ raise (\w+\('?[a-z ]{0,12})", re.MULTILINE)
 _DEFINITION = re.compile(
     r"^(?:(?:def|class|import) |from \w+ import )(?:\w+ as )?(\w+).*\n(?:(?: .*)?\n)*", re.M
 )
@@ -103,6 +104,16 @@ class Case:
     @property
     def guard_sites(self) -> list[int]:
         return [int(site) for site in _GUARD.findall(self.body)]
+
+    @functools.cached_property
+    def behaviours(self) -> list[str]:
+        """For each top-level statement, its operation and the start of what that raises."""
+        operations = dict(line.partition(" ")[::2] for line in self.operation_lines.splitlines())
+        raised = (_RAISED.search(events) for events in self.expected)
+        return [
+            f"{operations.get(site, '').removeprefix('after ')} {found[1] if found else ''}"
+            for site, found in zip(self.top_sites, raised, strict=False)
+        ]
 
     def hooks_in(self, events: str) -> set[str]:
         """The roles of the functions that are entered in that part of its trace."""

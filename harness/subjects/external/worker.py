@@ -35,7 +35,7 @@ _SPARE_SECONDS = 0.02  # Triage gives a program that seems not to end far longer
 _SECONDS_PER_ROUND, _SECONDS_BETWEEN_REPORTS = 0.3, 0.5
 _LINES_PER_PROGRAM, _MOST_PER_ROUND = 200, 200
 _ROUNDS_PER_WHOLE_ONE = 8  # The others avoid what the interpreter lacks.
-_MOST_IN_CORPUS, _MOST_KEPT_PER_RUN, _LEAST_STATEMENTS_KEPT = 3000, 1000, 10
+_MOST_IN_CORPUS, _MOST_KEPT_PER_RUN, _KEPT_UNCHOSEN, _LEAST_STATEMENTS_KEPT = 6000, 3000, 300, 10
 _MOST_REGRESSIONS, _MOST_RECALLED = 20, 1000
 _MOST_CUTS = 40
 
@@ -112,6 +112,8 @@ class Worker:
         rules = [probe for probe in every_probe() if probe.name in briefing.broken_rules]
         self._offers, self._tally = Offers(_place("INBOX"), state, rules), _Tally()
         self._room = min(_MOST_KEPT_PER_RUN, _MOST_IN_CORPUS - len(os.listdir(self._corpus)))
+        self._kept = 0
+        self._agreements: Counter[str] = Counter()  # by behaviour
         self._mending: list[tuple[bytes, str]] = []  # programs that may pass without the masked statements
         self._refused: list[tuple[bytes, str]] = []  # and those that may compile without one
         self._report_due = 0.0
@@ -165,6 +167,7 @@ class Worker:
             batch, entries = entries[:count], entries[count:]
             for case, found in self._compare(cases.lift([(entry, "") for entry in batch])):
                 self._tally.count(case, found, self._masked)
+                self._agreements.update(set(case.behaviours))
                 if found and not found[0].is_wording:
                     key = f"in the corpus: {found[0].key}"
                     self._tally.hits[key] += 1
@@ -192,6 +195,8 @@ class Worker:
         for case, found in self._compare(batch):
             self._tally.count(case, found, self._masked)
             self._follow(case, found)
+            if self._is_worth_keeping(case, found):
+                self._keep(case, found)
             if found and found[0].trace.rejected_line:
                 self._refused.append((case.program, _mask([found[0].index])))
         self._keep_guides(batch, self._coverage.take())
@@ -205,11 +210,12 @@ class Worker:
             else:
                 self._offers.submit(sighting)
         count = (count + self._chance.randrange(2)) // 2
-        mending, self._mending = self._mending[:count], []
+        mending, self._mending = self._mending[:count], self._mending[count:][-_KEPT_UNCHOSEN:]
         batch = cases.lift([(one.program, _mask(one.earlier)) for one in later] + mending)
         for index, (case, found) in enumerate(self._compare(batch)):
             if index >= len(later):
                 self._follow(case, found)
+                self._keep(case, found)
             elif found and found[0].shape == later[index].shape:
                 self._offers.submit(Sighting.of(found[0], later[index].key))
 
@@ -225,14 +231,27 @@ class Worker:
             else:
                 hits[self._offers.note(difference, [])] += 1
         self._lacked.update(one.missing_name for one in found if one.missing_name)
-        differing = {one.index for one in found if not one.is_wording}
-        if len(case.expected) - len(differing) < _LEAST_STATEMENTS_KEPT:
+
+    def _is_worth_keeping(self, case: Case, found: Sequence[Difference]) -> bool:
+        """The corpus gets the 4th, 16th, 64th... example of each behaviour, and so guards rare ones."""
+        if self._kept >= self._room:
+            return False
+        differing = _differing(found)
+        agreeing = {one for index, one in enumerate(case.behaviours) if index not in differing}
+        self._agreements.update(agreeing)
+        counts = (self._agreements[one] for one in agreeing)
+        return self._kept < _KEPT_UNCHOSEN or any(count > 1 and _is_power_of_four(count) for count in counts)
+
+    def _keep(self, case: Case, found: Sequence[Difference]) -> None:
+        """One that differs is first run again without the statements that did."""
+        differing = _differing(found)
+        if self._kept >= self._room or len(case.expected) - len(differing) < _LEAST_STATEMENTS_KEPT:
             return
-        if differing and self._room > 0 and not found[0].trace.rejection:
-            self._mending.append((case.program, _mask(differing)))
-        elif not differing and self._room > 0:
-            self._room -= 1
+        if not differing:
+            self._kept += 1
             _store(self._corpus, case.program)
+        elif not found[0].trace.rejection:
+            self._mending.append((case.program, _mask(differing)))
 
     def _keep_guides(self, batch: Sequence[Case], edges: int) -> None:
         """A process runs many programs, so those that reached new edges are found by halves."""
@@ -247,6 +266,10 @@ class Worker:
                     list(self._runner.run([case.source for case in half]))
                     self._keep_guides(half, self._coverage.take())
         self._edges |= edges
+
+
+def _differing(found: Sequence[Difference]) -> set[int]:
+    return {one.index for one in found if not one.is_wording}
 
 
 def _mask(dropped: Collection[int]) -> str:
