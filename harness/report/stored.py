@@ -14,6 +14,7 @@ from harness.report.evidence import Evidence, class_of, clipped, shortest, title
 from harness.report.results import (
     CAMPAIGN,
     CORPUS,
+    CPYTHON,
     Activity,
     CampaignState,
     Difference,
@@ -64,11 +65,18 @@ def passed_so_far(campaign: Campaign) -> set[str]:
 
 
 def regressions(listing: Listing, id: str, passed: Collection[str]) -> set[tuple[str, str]]:
-    """The old build is gone, so only a program that passed on it can prove that a bug is new."""
+    """The old build is gone, so only a program that passed on it can prove that a bug is new.
+
+    A program of the corpus may have differed in wording all along, so it proves nothing of that class.
+    """
     return {
         (id, _case(one))
         for one in listing.findings
-        if one.record.rate.is_steady and (one.id in passed or digest(one.original.read_bytes()) in passed)
+        if one.record.rate.is_steady
+        and (
+            one.id in passed
+            or (class_of(one.record.symptom) != CPYTHON and digest(one.original.read_bytes()) in passed)
+        )
     }
 
 

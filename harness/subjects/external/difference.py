@@ -92,7 +92,9 @@ class Difference:
         """A shape leaves out too much of it to keep a reduction from sliding to another fault."""
         event = self.actual if self.actual.exception else self.expected
         is_kept = event.exception and not self.is_wording and not any(self.hooks[1:])
-        return re.sub(r"\b(?:[A-Za-z]?\d+|0x\w+|[xyz])\b", "_", str(event)) if is_kept else ""
+        # Which attribute CPython misses is no part of a failure to raise.
+        text = str(event) if self.actual.exception else re.sub(r"(?<=attribute ')\w+", "x", str(event))
+        return re.sub(r"\b(?:[A-Za-z]?\d+|0x\w+|[xyz])\b", "_", text) if is_kept else ""
 
     def is_same(self, other: Difference) -> bool:
         return self.is_like(other) and self.sides == other.sides
