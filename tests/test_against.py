@@ -12,7 +12,7 @@ import pytest
 
 from harness.program import programs
 from harness.program.lifted import lowered
-from harness.subjects.external import cases, interpreter
+from harness.subjects.external import cases, interpreter, worker
 from harness.subjects.external.causes import LANGUAGE
 from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.interpreter import ORACLE, Interpreter
@@ -559,6 +559,15 @@ def test_a_crash_is_offered_however_many_differences_wait(tmp_path, monkeypatch)
             [],
         )
     assert [one.shape for one in offers.due() if one.kind == "crash"] == ["Aborted"]
+
+
+def test_the_corpus_gets_a_few_examples_of_each_behaviour(tmp_path, monkeypatch):
+    for name in "SEED", "CORPUS", "STATE", "INBOX":
+        monkeypatch.setenv(f"OBJFUZZ_{name}", str(tmp_path))
+    monkeypatch.setattr(worker, "_KEPT_UNCHOSEN", 0)
+    chooser = worker.Worker(worker.Briefing(ORACLE, [], [], [], [], [], ""))
+    for case in cases.lift([(lowered(source), "") for source in (b"[1].pop()", b"{1: 2}.pop(1)")]):
+        assert [number for number in range(1, 21) if chooser._is_worth_keeping(case, [])] == [4, 16]
 
 
 def test_the_peer_tells_a_difference_of_version(mock, script):

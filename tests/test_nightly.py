@@ -74,8 +74,8 @@ def test_campaign_that_cannot_run_does_not_cost_the_report(bench, night):
     assert "campaign.json is corrupt" in document["errors"][0] and document["implementations"][0]["scores"]
 
 
-def store(campaign, name, original=b"", **more):
-    symptom = Symptom("crash", name, "a use after free")
+def store(campaign, name, original=b"", category=None, **more):
+    symptom = Symptom("crash", name, "a use after free", category=category)
     origin = Origin("0.1.0", "the runtime", "libfuzzer", "diff", 1, [])
     record = Record(symptom.id, symptom, origin, {"run": 3}, "", **more)
     return Finding.create(campaign.findings_folder, record, Example(original, programs.EMPTY, b"crash()\n"))
@@ -120,6 +120,7 @@ def test_finding_is_a_regression_only_if_its_program_passed_before(tmp_path):
         returning.update(dataclasses.replace(returning.record, fixed=False))
         broken = store(campaign, "broken", passing)
         store(campaign, "racy", racy, rate=Rate(2, 5))
+        store(campaign, "worded", passing, "cpython")
         store(campaign, "waiting", waiting)
         store(campaign, "fresh", fresh)
     regressed = stored.regressions(Listing.of(campaign, Baseline()), "one", passed)
