@@ -111,12 +111,20 @@ static ObjSize first_moved(const Repeated *repeated) {
     return BLOCKS;
 }
 
-/* Whether the one global's object was given the other's, or is that. */
-static bool was_given(const Program *program, const Symbol *holder, const Symbol *held) {
-    for (const Node *statement = program->body->child; statement->next; statement = statement->next)
-        if (mentions(statement, holder) && mentions(statement, held))
+static bool contains(const Node *tree, const Node *wanted) {
+    for (const Node *child = tree->child; child; child = child->next)
+        if (contains(child, wanted))
             return true;
-    return holder == held;
+    return tree == wanted;
+}
+
+/* Whether the global's object is the receiver, or met it in an earlier statement and so may hold it. */
+static bool may_hold(const Program *program, const Node *global, const Symbol *receiver) {
+    for (const Node *statement = program->body->child; !contains(statement, global);
+         statement = statement->next)
+        if (mentions(statement, global->symbol) && mentions(statement, receiver))
+            return true;
+    return global->symbol == receiver;
 }
 
 static bool stops_with(Repeated *repeated, Node *reference, const Node *substitute) {
@@ -150,7 +158,7 @@ static const Type *type_in_cycle(Repeated *repeated, Node *node, const Symbol *r
     const Step *step =
         is_value && node->op == OP_GLOBAL ? step_binding(repeated->program, node->symbol) : NULL;
     const Type *type = step && step->entry ? step->result : NULL;
-    if (type && (!receiver || was_given(repeated->program, node->symbol, receiver)) &&
+    if (type && (!receiver || may_hold(repeated->program, node, receiver)) &&
         closes_cycle(repeated, node, receiver))
         return type;
     const Node *own_receiver = is_statement(node) ? action_of(node).receiver : NULL;
