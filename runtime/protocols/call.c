@@ -128,8 +128,13 @@ ObjRef obj_call_general(Obj *callable, Obj *const *args, ObjSize count, const Ob
 }
 
 ObjRef obj_call_keywords(Obj *callable, Obj *const *args, ObjSize count, Obj *names) {
-    return obj_call_general(callable, args, count,
-                            names ? obj_keywords_named(names, args + count, &(ObjKeywords){0}) : NULL);
+    ObjKeywords storage;
+    const ObjKeywords *keywords = obj_keywords_named(names, args + count, &storage);
+    if (!keywords || callable->type != &obj_method_descriptor_type)
+        return obj_call_general(callable, args, count, keywords);
+    if (obj_check_stack(" while calling a Python object") < 0)
+        return NULL;
+    return obj_method_descriptor_type.call_keywords(callable, args, count, keywords);
 }
 
 /* The arguments of the innermost obj_call_dict, whose caller holds them. */

@@ -164,18 +164,17 @@ static int check_counts(const ObjSignature *signature, int total, ObjSize count,
 }
 
 /* A name that is of a subclass of str runs its hooks only in a dict. */
-static int find_keyword(const ObjKeywords *keywords, Obj *wanted, Obj **value) {
+static OBJ_FAST_PATH int find_keyword(const ObjKeywords *keywords, Obj *wanted, Obj **value) {
     if (keywords->dict) {
         int found = obj_dict_get(keywords->dict, wanted, value);
         obj_xdecref(*value); /* the dict is the call's own */
         return found;
     }
-    Obj *name;
-    for (ObjSize position = 0; obj_keywords_next(keywords, &position, &name, value);)
-        if (obj_str_equal(name, wanted))
-            return 1;
-    *value = NULL;
-    return 0;
+    ObjSize position = 0, count = obj_tuple_size(keywords->names);
+    while (position < count && !obj_str_equal(obj_tuple_item(keywords->names, position), wanted))
+        position++;
+    *value = position < count ? keywords->values[position] : NULL;
+    return position < count;
 }
 
 static int is_parameter(Obj *keyword, const ObjSignature *signature) {
@@ -186,8 +185,8 @@ static int is_parameter(Obj *keyword, const ObjSignature *signature) {
     return equal;
 }
 
-static void explain_unused_keyword(const ObjSignature *signature, int named, ObjSize count,
-                                   const ObjKeywords *keywords) {
+static OBJ_SLOW_PATH void explain_unused_keyword(const ObjSignature *signature, int named, ObjSize count,
+                                                 const ObjKeywords *keywords) {
     Obj *keyword, *value;
     for (int i = signature->unnamed; i < count; i++) {
         Obj *name = signature->names[i - signature->unnamed];
