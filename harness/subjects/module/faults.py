@@ -133,6 +133,8 @@ class Fault:
         is_in_call = not self.is_in_teardown and self.running == self.blamed
         if self.cause == "uninitialized":
             state = "before __init__"
+        elif self.kind == "crash" and self.is_in_teardown and self.cause in ("call", "state"):
+            state = "that is being freed"
         elif self.is_overflow and self.cause == "call":
             state = "that contains itself"
         elif self.counted and self.length == 1 and self.blamed.endswith(".__init__"):
