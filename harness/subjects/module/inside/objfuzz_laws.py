@@ -11,8 +11,7 @@ from typing import Any
 
 
 def equal_objects_hash_alike(one: Any, other: Any) -> None:
-    kind: Any = type(one)
-    if kind.__eq__(one, other) is True and (other == one) is True:
+    if one.__eq__(other) is True and (other == one) is True:
         assert hash(one) == hash(other), "equal objects hash differently"
 
 
