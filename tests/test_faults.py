@@ -221,6 +221,7 @@ def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
         "-18446744073709551616 < -36893488147419103232",
     ]
     two_wrong_plurals = ["{}.get()", "def f(x): pass\nf()"]
+    same_wrong_plural = "getattr(None)"
     # Reduced to `next()`, it would show a wrong plural instead.
     another_bug = "class K:\n    def __next__(self): raise KeyError\nadvance = next\nadvance(K(), None)\n"
     faults = chosen_faults(
@@ -242,10 +243,11 @@ def test_causes_are_told_by_the_code_that_programs_need(scratch, oracle_python):
             *two_bugs_with_one_signature,
             *two_wrong_plurals,
             another_bug,
+            same_wrong_plural,
         ]
         firsts, signatures = causes_in(scratch, oracle_python, sources)
     assert [signatures[first] == signatures[first + 1] for first in (0, 2, 4)] == [False, True, False]
-    assert firsts == [0, 0, 2, 3, 4, 5, 6]
+    assert firsts == [0, 0, 2, 3, 4, 5, 6, 4]
 
 
 def test_two_leaks_are_not_one_cause_for_the_heap_checkers_sake(scratch, oracle_python):

@@ -13,12 +13,15 @@ from collections.abc import Callable, Sequence
 
 from harness.program import programs
 from harness.subjects.runtime.checker import DIFF, INVARIANTS, Checker
-from harness.subjects.verdict import Reduction
+from harness.subjects.verdict import Reduction, Symptom
 
 _POWER_OF_RARITY = 2
 _LEAST_SIMILARITY = 0.2
 _LEAST_WITH_ONE_SIGNATURE = 0.04
 _MOST_JOINED = 32
+_MOST_CHANGED_WORDS = 2
+_LEAST_SHARED_WORDS = 2
+_QUOTED = re.compile(r"\\27;.*?\\27;")  # a name in a message, as a trace spells it
 # Any code can get a count wrong, but few places keep the invariants of one structure.
 _OF_ONE_STRUCTURE = re.compile("broken invariant: (?!a referent)")
 
@@ -49,6 +52,8 @@ class Causes:
         is_like = one.symptom.is_like(other.symptom)
         if is_like and _OF_ONE_STRUCTURE.search(one.symptom.signature):
             return 1
+        if _have_one_wrong_wording(one.symptom, other.symptom):
+            return 1
         if one.program == other.program or not (_is_told_by_edges(one) and _is_told_by_edges(other)):
             return is_like
         left, right = self._weights_of(one.program), self._weights_of(other.program)
@@ -76,6 +81,24 @@ class Causes:
         seeds = self._seeds()
         shares = self._checker.edge_shares(seeds)
         return lambda edge: math.log((len(seeds) + 1) / (shares.get(edge, 0) * len(seeds) + 1))
+
+
+def _have_one_wrong_wording(one: Symptom, other: Symptom) -> bool:
+    """Whether like messages are wrong in the same few words. One format string serves many callers."""
+    if not one.category == other.category == "message":
+        return False
+    (changed, kept), (other_changed, other_kept) = _words(one), _words(other)
+    is_same_change = changed == other_changed and 0 < len(changed) <= _MOST_CHANGED_WORDS
+    return is_same_change and len(kept & other_kept) >= _LEAST_SHARED_WORDS
+
+
+def _words(symptom: Symptom) -> tuple[set[str], set[str]]:
+    """Those that only one side's message has, and those that both have."""
+    ours, theirs = (
+        set(re.findall(r"\b[a-z]+\b", _QUOTED.sub("", text or "")))
+        for text in (symptom.runtime, symptom.oracle)
+    )
+    return ours ^ theirs, ours & theirs
 
 
 def _is_told_by_edges(reduction: Reduction) -> bool:
