@@ -1,6 +1,8 @@
-/* Blocks are cut from the region in order, and none is used again until all have been freed. They have the
- * red zones, the fill and the shadow that ASan gives its own, so it finds the same faults.
- * But it cannot say where a block was allocated or freed. */
+/* Blocks are cut in order from one half of the region. They have the red zones, the fill and the shadow that
+ * ASan gives its own, so it finds the same faults. But it cannot say where a block was allocated or freed.
+ *
+ * The halves take turns, and a turn ends only when no block is live. So a pointer that is kept from one
+ * program to the next still points at freed memory. */
 #include "core/region.h"
 
 #ifdef OBJ_HAS_REGION
@@ -12,7 +14,9 @@
 
 enum {
     REGION_SIZE = 2 << 20,
-    LARGEST_BLOCK = 3968, /* ASan's red zones grow further from here */
+    HALF = REGION_SIZE / 2,
+    QUARANTINE = 128 << 10, /* the least that a turn hands out */
+    LARGEST_BLOCK = 3968,   /* ASan's red zones grow further from here */
     LARGEST_RED_ZONE = 128,
     ALIGNMENT = 16,
     /* The rest are ASan's. A byte of shadow stands for a granule, and says how much of that may be used. */
@@ -24,7 +28,9 @@ enum {
 
 static struct {
     uint8_t *start, *shadow;
-    size_t size, used, live_blocks;
+    size_t size, live_blocks;
+    size_t used, end;   /* offsets, both in the half whose turn it is */
+    size_t used_before; /* bytes of the other half */
 } region;
 
 /* It may write up to a line of the cache past the end, and so needs no loop for most blocks. */
@@ -34,10 +40,17 @@ UNCHECKED static inline void fill_lines(uint8_t *start, uint8_t byte, size_t cou
         *(Line *)(start + i) = (Line){0} + byte;
 }
 
-UNCHECKED static void renew(size_t size) {
-    fill_lines(region.start, NEW_BYTE, size);
-    fill_lines(region.shadow, SHADOW_OF_RED_ZONE, size / GRANULE);
-    region.used = 0;
+UNCHECKED static void begin_turn(size_t offset, size_t dirty_size) {
+    fill_lines(region.start + offset, NEW_BYTE, dirty_size);
+    fill_lines(region.shadow + offset / GRANULE, SHADOW_OF_RED_ZONE, dirty_size / GRANULE);
+    region.used = offset;
+    region.end = offset + HALF;
+}
+
+UNCHECKED static void switch_halves(void) {
+    size_t dirty_size = region.used_before;
+    region.used_before = region.used % HALF;
+    begin_turn(region.end % REGION_SIZE, dirty_size);
 }
 
 void obj_use_region(void) {
@@ -53,7 +66,7 @@ void obj_use_region(void) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): ASan gives the mapping in integers. */
     region.shadow = (uint8_t *)((uintptr_t)start / GRANULE + offset);
     region.size = REGION_SIZE;
-    renew(REGION_SIZE);
+    begin_turn(0, REGION_SIZE);
 }
 
 UNCHECKED static inline size_t red_zone_for(size_t size) {
@@ -80,7 +93,7 @@ UNCHECKED void *obj_region_malloc(size_t size) {
     assert(size > 0);
     size_t red_zone = red_zone_for(size);
     size_t offset = region.used + (red_zone > last_red_zone ? red_zone : last_red_zone);
-    if (size > LARGEST_BLOCK || offset + size + LARGEST_RED_ZONE > region.size)
+    if (size > LARGEST_BLOCK || offset + size + LARGEST_RED_ZONE > region.end)
         return malloc(size);
     last_red_zone = red_zone;
     region.used = (offset + size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -94,7 +107,7 @@ UNCHECKED void *obj_region_malloc(size_t size) {
 /* ASan's own free reports whatever is not a live block. */
 UNCHECKED static inline bool is_live_block(const void *block) {
     size_t offset = offset_of(block);
-    if (offset - ALIGNMENT >= region.used || offset % ALIGNMENT)
+    if (offset < ALIGNMENT || offset >= region.size || offset % ALIGNMENT)
         return false;
     const uint8_t *shadow = region.shadow + offset / GRANULE;
     return shadow[-1] == SHADOW_OF_RED_ZONE && *shadow != SHADOW_OF_RED_ZONE && *shadow != SHADOW_OF_FREED;
@@ -106,8 +119,8 @@ UNCHECKED void obj_region_free(void *block) {
         return;
     }
     mark(offset_of(block), SHADOW_OF_FREED, (*size_of(block) + GRANULE - 1) / GRANULE);
-    if (--region.live_blocks == 0)
-        renew(region.used);
+    if (--region.live_blocks == 0 && region.used % HALF >= QUARANTINE)
+        switch_halves();
 }
 
 UNCHECKED void *obj_region_realloc(void *block, size_t size) {

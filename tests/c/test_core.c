@@ -623,7 +623,14 @@ static void misuse_the_region(void) {
             _exit(1);
     }
     obj_memory_free(kept);
-    if (obj_memory_alloc(1) == kept && kept[0] == (char)0xbe)
+    /* No block is live after each of these. */
+    size_t distance = 0;
+    for (char *block; (block = obj_memory_alloc(1)) != kept; distance++) {
+        if (!is_poisoned(kept, 1) || distance > 1 << 20)
+            _exit(1);
+        obj_memory_free(block);
+    }
+    if (distance > 1000 && kept[0] == (char)0xbe)
         obj_memory_free(last);
 }
 
