@@ -180,7 +180,7 @@ def test_libfuzzer_saves_its_totals_when_stopped(tool, tmp_path):
     assert worker.returncode == 0 and programs_run(stats) >= len(names(corpus))
 
 
-def run_planted(kind, folder, batch):
+def run_planted(kind, folder, batch, runs=0):
     """Gives the totals of a worker as a campaign starts it, on a runtime whose `print` has the fault."""
     for name in ("new", "inbox"):
         (folder / name).mkdir()
@@ -190,7 +190,7 @@ def run_planted(kind, folder, batch):
     settings = {"WORK": ".", "INBOX": "inbox", "STATS": "stats.json", "PLANT": kind}
     environment = {f"OBJFUZZ_{name}": value for name, value in settings.items()}
     environment |= {**target.environment, "ASAN_OPTIONS": "symbolize=0"}
-    command = [*target.command, "-seed=1", "-runs=0", "-prefer_small=0", "new"]
+    command = [*target.command, "-seed=1", f"-runs={runs}", "-prefer_small=0", "new"]
     subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
     return json.loads((folder / "stats.json").read_text())
 
@@ -208,16 +208,15 @@ def test_libfuzzer_outlives_each_script_that_ends_its_runner(kind, tmp_path):
 
 def test_worker_steers_round_what_keeps_ending_it_and_says_so(tool, tmp_path):
     (tmp_path / "samples").mkdir()
-    subprocess.run([tool("objfuzz-generate"), "1", "600", tmp_path / "samples"], check=True)
+    subprocess.run([tool("objfuzz-generate"), "1", "400", tmp_path / "samples"], check=True)
     samples = [path.read_bytes() for path in sorted(tmp_path.glob("samples/*"))]
     printing = Checker().program_for_planted_fault()
     header_size = len(programs.EMPTY) + 3
-    killers = [printing + sample[header_size:] for sample in samples[:100]]
-    cuts = run_planted("crash", tmp_path, [*killers, *samples[100:]])["cuts"]
-    skipped = sum(count for cut, count in cuts.items() if cut.startswith("skipped"))
-    died = len(deaths(tmp_path))
-    assert "skipped: programs with `print` keep ending the worker" in cuts
-    assert 5 < died < 50 and 100 <= died + skipped < 150
+    killers = [printing + sample[header_size:] for sample in samples[:40]]
+    cuts = run_planted("crash", tmp_path, [*killers, *samples[40:]], runs=1400)["cuts"]
+    died = {path.read_bytes() for path in deaths(tmp_path)}
+    assert died >= set(killers)  # No stored entry is passed over, but most mutants that print are.
+    assert cuts["skipped: programs with `print` keep ending the worker"] > len(died) - len(killers)
 
 
 def test_afl_is_given_no_setting_that_it_calls_mistyped(start):

@@ -29,7 +29,8 @@ const char *__ubsan_default_options(void) {
 }
 
 /* The ThreadSanitizer of clang 22 halts with a lock held that saving the input needs. So under libFuzzer
- * the program goes on to its end and the worker aborts then, and libFuzzer handles the signals. */
+ * the program goes on to its end and the worker aborts then, and signals are left to libFuzzer. A campaign's
+ * runner has none of libFuzzer's handlers, so the harness gives the three signals back to the sanitizer. */
 const char *__tsan_default_options(void) {
     return LLVMFuzzerInitialize ? OF_TSAN
                ":handle_segv=0:handle_sigbus=0:handle_sigfpe=0:report_signal_unsafe=0"

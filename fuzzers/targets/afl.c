@@ -8,6 +8,7 @@
 #include "fuzzers/program/text.h"
 #include "fuzzers/targets/afl_batch.h"
 #include "fuzzers/targets/statistics.h"
+#include "fuzzers/targets/steering.h"
 #include "fuzzers/targets/worker.h"
 
 #include <fcntl.h>
@@ -38,6 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static uint8_t features[FEATURE_COUNT];
 static uint8_t *seen;        /* the features and then the edges, by this process */
+static uint8_t *spare_seen;  /* a copy, for a run that must not count */
 static uint32_t first_entry; /* ours in the map */
 static AflBatch *batch;      /* or NULL */
 
@@ -100,6 +102,7 @@ static void start_child(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     statistics_resume();
     seen = must_have(calloc(FEATURE_COUNT + edge_count(), 1));
+    spare_seen = must_have(calloc(FEATURE_COUNT + edge_count(), 1));
     last.flags = must_have(calloc(FEATURE_COUNT + edge_count(), 1));
     if ((work.folder = getenv("OBJFUZZ_WORK"))) {
         buffer_printf(&work.log, "%s/child.log", work.folder);
@@ -133,8 +136,11 @@ static bool run(const uint8_t *data, size_t size) {
     if (!(last.is_accepted = worker_run(data, size)))
         return false;
     note_coverage();
-    bool has_new_features = keep_unseen(features, seen, FEATURE_COUNT);
-    if (!keep_unseen(edge_counters(), seen + FEATURE_COUNT, edge_count()))
+    /* What an attempt at trimming reaches must still be new when a mutant reaches it. */
+    uint8_t *known =
+        batch && batch->is_trimming ? memcpy(spare_seen, seen, FEATURE_COUNT + edge_count()) : seen;
+    bool has_new_features = keep_unseen(features, known, FEATURE_COUNT);
+    if (!keep_unseen(edge_counters(), known + FEATURE_COUNT, edge_count()))
         return has_new_features;
     /* The runtime sets much up on first use, along edges that no later run would repeat. */
     run_again();
@@ -142,7 +148,9 @@ static bool run(const uint8_t *data, size_t size) {
 }
 
 static void advance_batch(void) {
-    while (batch->done < batch->count && !batch->last_is_new) {
+    time_t start = time(NULL);
+    steering_expect_stored(false);
+    while (batch->done < batch->count && !batch->last_is_new && !runner_turn_is_over(start)) {
         const RunnerInput *input = &batch->inputs[batch->done++];
         batch->last_is_new = run(input->bytes, input->size);
     }
@@ -157,6 +165,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         advance_batch();
         return 0;
     }
+    steering_expect_stored(batch && !batch->is_trimming);
     if (!last.is_accepted || !size || size != last.bytes.size || memcmp(data, last.bytes.data, size) != 0)
         run(data, size);
     else if (!batch || last.times_published == 1)

@@ -21,6 +21,7 @@
 typedef struct AflBatch {
     unsigned count, done;
     bool last_is_new; /* of those that are done */
+    bool is_trimming; /* afl-fuzz then keeps no input for its new edges */
     RunnerInput inputs[RUNNER_BATCH];
 } AflBatch;
 

@@ -104,6 +104,8 @@ static size_t request_if_full(const AflBatch *batch, uint8_t **out) {
 size_t afl_custom_fuzz(State *state, uint8_t *data, size_t size, uint8_t **out, uint8_t *other,
                        size_t other_size, size_t max_size) {
     AflBatch *batch = state->batch;
+    if (batch)
+        batch->is_trimming = false;
     if (batch && batch->last_is_new) {
         batch->last_is_new = false;
         return give(&batch->inputs[batch->done - 1], out);
@@ -145,6 +147,8 @@ int32_t afl_custom_init_trim(State *state, uint8_t *data, size_t size) {
 }
 
 size_t afl_custom_trim(State *state, uint8_t **out) {
+    if (state->batch)
+        state->batch->is_trimming = true;
     program_decode(state->program, (const uint8_t *)state->trimmed.data, state->trimmed.size);
     Node **link = &state->program->body->child;
     for (size_t kept = (size_t)(state->steps - 1 - state->step) * state->run_length; kept && *link; kept--)

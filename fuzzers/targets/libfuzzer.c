@@ -21,7 +21,9 @@ __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8
 /* Each has the features and then the edges, and is shared with the runners. */
 static uint8_t *seen, *news;
 static RunnerBatch *batch; /* or NULL */
-static bool is_offer_run;  /* the mutator's last result, whose outcome the batch has */
+/* libFuzzer tests each result of the mutator at once, but the mutator has had it run by then. While this is
+ * set, the input to test is the one that the batch ran last. Any other input is an entry of the corpus. */
+static bool has_run_mutant;
 static FILE *redundant;
 static volatile sig_atomic_t stopping;
 
@@ -110,17 +112,21 @@ static void note_redundant(const uint8_t *data, size_t size) {
     }
 }
 
+static void run_stored(const uint8_t *data, size_t size) {
+    batch->is_stored = true;
+    batch->next = batch->inputs;
+    batch->end = batch->next + 1;
+    batch->next->size = size < RUNNER_LONGEST_INPUT ? size : RUNNER_LONGEST_INPUT;
+    memcpy(batch->next->bytes, data, batch->next->size);
+    runner_advance();
+}
+
 static Outcome outcome_of(const uint8_t *data, size_t size) {
     if (!batch)
         return run(data, size);
-    if (!is_offer_run) {
-        batch->next = batch->inputs;
-        batch->end = batch->next + 1;
-        batch->next->size = size < RUNNER_LONGEST_INPUT ? size : RUNNER_LONGEST_INPUT;
-        memcpy(batch->next->bytes, data, batch->next->size);
-        runner_advance();
-    }
-    is_offer_run = false;
+    if (!has_run_mutant)
+        run_stored(data, size);
+    has_run_mutant = false;
     return batch->outcome;
 }
 
@@ -160,13 +166,14 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *a, size_t a_size, const uint8_t 
     if (batch->next == batch->end) {
         Random random = {seed};
         max_size = max_size < RUNNER_LONGEST_INPUT ? max_size : RUNNER_LONGEST_INPUT;
+        batch->is_stored = false;
         batch->next = batch->end = batch->inputs;
         for (; batch->end < batch->inputs + RUNNER_BATCH; batch->end++)
             batch->end->size = mutator_cross(mutator, a, a_size, b, b_size, batch->end->bytes, max_size,
                                              random_bits(&random));
     }
     runner_advance();
-    is_offer_run = true;
+    has_run_mutant = true;
     const RunnerInput *last = batch->next - 1;
     memcpy(out, last->bytes, last->size);
     return last->size;

@@ -3,6 +3,7 @@
 #include "fuzzers/program/file.h"
 #include "fuzzers/program/text.h"
 #include "fuzzers/targets/statistics.h"
+#include "fuzzers/targets/steering.h"
 #include "fuzzers/targets/worker.h"
 #include "fuzzers/triage/child.h"
 
@@ -25,14 +26,22 @@ static struct {
     bool is_awaited;            /* the engine waits for an answer */
     bool is_stopped;            /* it has hung up */
     const RunnerInput *running; /* or NULL */
+    const RunnerInput *first;   /* of this turn */
+    time_t turn_start;
 } * shared;
 
 static int line; /* a socket between the engine and whichever runner is alive */
 static pid_t server;
 
 static void abort_for_sleeping(int number) {
+    steering_note_hang();
     (void)!write(STDERR_FILENO, WORKER_TIMEOUT, sizeof WORKER_TIMEOUT - 1);
     abort();
+}
+
+static bool turn_goes_on(const RunnerBatch *batch) {
+    return batch->next < batch->end && batch->outcome != OUTCOME_NEW &&
+           (batch->next == shared->first || !runner_turn_is_over(shared->turn_start));
 }
 
 /* It takes up the batch where its predecessor died. */
@@ -41,10 +50,11 @@ static _Noreturn void run_batches(Outcome (*run)(const uint8_t *data, size_t siz
     statistics_resume();
     __sanitizer_set_death_callback(statistics_save);
     worker_watch_for_hangs();
-    signal(SIGALRM, abort_for_sleeping);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = abort_for_sleeping}, NULL);
     while (shared->is_awaited || await_byte(line)) {
         shared->is_awaited = true;
-        for (batch->outcome = OUTCOME_REFUSED; batch->next < batch->end && batch->outcome != OUTCOME_NEW;) {
+        steering_expect_stored(batch->is_stored);
+        for (batch->outcome = OUTCOME_REFUSED; turn_goes_on(batch);) {
             const RunnerInput *input = shared->running = batch->next++;
             alarm(SECONDS_ASLEEP);
             batch->outcome = run(input->bytes, input->size);
@@ -104,6 +114,8 @@ RunnerBatch *runner_start(const char *folder, void (*start)(void),
 
 /* If the server has ended, it has said why. */
 void runner_advance(void) {
+    shared->first = shared->batch.next;
+    shared->turn_start = time(NULL);
     send_byte(line);
     if (!await_byte(line))
         _exit(EXIT_FAILURE);

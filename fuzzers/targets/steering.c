@@ -30,6 +30,8 @@ static struct {
     bool is_running, has_hung;
 } * shared;
 
+static bool expects_stored;
+
 typedef struct Costliest {
     const Node *node;
     double cost;
@@ -39,14 +41,19 @@ void steering_start(void) {
     shared = map_shared(sizeof *shared);
 }
 
+void steering_expect_stored(bool is_stored) {
+    expects_stored = is_stored;
+}
+
 /* A program has hundreds of traits, and a few of them will have met some deaths by chance. */
 static double beyond_chance(uint64_t count) {
     return count > 3 ? (double)count - 2 - sqrt((double)count) : 0;
 }
 
 static double expected_cost(const Tally *tally) {
-    double lost =
-        COST_OF_A_DEATH * beyond_chance(tally->deaths) + COST_OF_A_HANG * beyond_chance(tally->hangs);
+    double lost = COST_OF_A_HANG * beyond_chance(tally->hangs);
+    if (!expects_stored)
+        lost += COST_OF_A_DEATH * beyond_chance(tally->deaths);
     return 1 + lost / (double)(tally->runs + 1);
 }
 

@@ -15,8 +15,17 @@ void steering_start(void);
  * a death unless `steering_note_survival` follows. */
 const char *steering_objection(const Program *program, bool must_run);
 void steering_note_survival(void);
-/* A signal handler may call these. */
-void steering_note_hang(void);
+/* A signal handler may call this and `steering_note_hang`. */
 unsigned steering_hang_count(void);
+
+#ifdef WORKER_BREEDS /* It chooses its programs itself. */
+static inline void steering_expect_stored(bool is_stored) {}
+static inline void steering_note_hang(void) {}
+#else
+/* Tells whether the next programs come from the corpus. An entry has survived before, and is held aside after
+ * its first death, so only the risk of a hang is a reason to pass it over. */
+void steering_expect_stored(bool is_stored);
+void steering_note_hang(void);
+#endif
 
 #endif

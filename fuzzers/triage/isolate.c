@@ -13,6 +13,7 @@
 
 /* Of CPU time, so that a busy machine causes no false alarm. A bounded program takes milliseconds. */
 #define PATIENT_SECONDS 5.0
+#define PATIENT_SECONDS_OF_A_SCRIPT 10.0
 #define HURRIED_SECONDS 0.25
 #define HURRIED_SECONDS_OF_MORE 1.0 /* for threads, a script's bounds, or several runs */
 #define SECONDS_FOR_FREE_RUNS 10.0
@@ -184,13 +185,17 @@ static double first_limit(const Program *program, const RunOptions *options) {
     return program->schedule->size || options->doublings ? HURRIED_SECONDS_OF_MORE : HURRIED_SECONDS;
 }
 
+static double patient_limit(const Program *program) {
+    return program->from_script ? PATIENT_SECONDS_OF_A_SCRIPT : PATIENT_SECONDS;
+}
+
 /* A run is called a hang only when it has passed a short limit, and then a long one. */
 static void execute_isolated(Side *side, const Program *program, const Resolution *resolution,
                              const RunOptions *options, Run *run) {
     double seconds = first_limit(program, options);
     if (execute_in_child(side, seconds, program, resolution, *options, run) == CHILD_OUT_OF_TIME &&
         !in_a_hurry)
-        execute_in_child(side, fmax(seconds, PATIENT_SECONDS), program, resolution, *options, run);
+        execute_in_child(side, fmax(seconds, patient_limit(program)), program, resolution, *options, run);
 }
 
 static void execute_on_isolated_runtime(const Program *program, const Resolution *resolution,
@@ -217,7 +222,7 @@ static size_t count_excused_in_child(const Program *program, const Resolution *r
                                      const RunOptions *options, const Run *run,
                                      const Differences *differences) {
     size_t count = 0;
-    Child child = child_start(in_a_hurry ? HURRIED_SECONDS_OF_MORE : 2 * PATIENT_SECONDS);
+    Child child = child_start(in_a_hurry ? HURRIED_SECONDS_OF_MORE : 2 * patient_limit(program));
     if (child.pid == 0) {
         count = count_excused(program, resolution, options, run, differences);
         child_reply(&child, &count, sizeof count);

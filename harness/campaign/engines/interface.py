@@ -18,7 +18,7 @@ NEW_ENTRIES = "new"  # in a worker's folder
 _NO_SYMBOLS = {
     "ASAN_OPTIONS": "symbolize=0:abort_on_error=1",
     "UBSAN_OPTIONS": "symbolize=0:handle_abort=1:handle_sigill=1",
-    "TSAN_OPTIONS": "symbolize=0:handle_segv=1:handle_sigbus=1",
+    "TSAN_OPTIONS": "symbolize=0:handle_segv=1:handle_sigbus=1:handle_sigfpe=1",
 }
 
 
