@@ -18,10 +18,15 @@ import pytest
 from harness import ROOT
 from harness.campaign import deaths
 from harness.campaign.corpus import LONGEST_PROGRAM, Corpus, digest, read_entry
+from harness.campaign.engines.generator import Generator
+from harness.campaign.engines.interface import Launch
 from harness.campaign.folder import Campaign
+from harness.campaign.worker import Surroundings
+from harness.campaign.workers import Workers
 from harness.program import programs
 from harness.program.lower import lower_file
 from harness.subjects.cpython import defects
+from harness.system.errors import UserError
 
 CRASHES_CPYTHON = "attr_dict_swapped_by_name_hash"
 LEAKS_ON_CPYTHON = "proxy_compared_with_dead_proxy"
@@ -339,6 +344,21 @@ def test_short_run_on_a_large_corpus_fuzzes_and_says_that_it_samples(built, objf
             program = programs.EMPTY + bytes(3) + b"\x49\x04" + bytes([number % 128 | 128, number // 128])
             (campaign.corpus / digest(program)).write_bytes(program)
     assert "starts from 1,000 of them" in objfuzz("fuzz", *SHORT, "--no-seeds").stderr
+
+
+def test_engine_that_keeps_failing_is_not_excused_by_the_deaths_of_its_children(tmp_path):
+    class Failing(Generator):
+        def prepare(self, folder, corpus, names, seed):
+            return Launch(["sh", "-c", f"echo x >crash-{'0' * 16}; echo broken; exit 1"], {}, folder)
+
+    with Campaign.acquire(tmp_path) as campaign:
+        surroundings = Surroundings(Corpus(campaign), campaign.inbox("diff", []), tmp_path)
+        workers = Workers(campaign, surroundings, seed=1, seconds=1)
+        workers.start([Failing(None)])
+        with pytest.raises(UserError, match="keep failing: broken"):
+            while workers.restarts < 20:
+                workers.tend()
+                time.sleep(0.01)
 
 
 def test_half_written_artifact_is_no_candidate(tmp_path):

@@ -46,6 +46,7 @@ class WorkFolder:
         self.path, self._corpus, self._inbox = path, corpus, inbox
         self.known: set[str] = set()  # the names of what it has, in its own folders and in the corpus
         self.deaths: Counter[str] = Counter()  # by quick key
+        self.has_fatal_input = False  # one ended the engine itself, and not only a child of it
 
     def collect(self) -> None:
         """Copies its new entries to the corpus, and moves the inputs that killed a process to the inbox."""
@@ -59,7 +60,9 @@ class WorkFolder:
         self.collect_deaths()
 
     def collect_deaths(self) -> None:
-        reports = {artifact: read_log(log) for artifact, log in deaths(self.path).items()}
+        logs = deaths(self.path)
+        self.has_fatal_input |= self.path / LOG in logs.values()
+        reports = {artifact: read_log(log) for artifact, log in logs.items()}
         keys = quick_keys(reports.values())
         for (artifact, report), key in zip(reports.items(), keys, strict=True):
             program = artifact.read_bytes()

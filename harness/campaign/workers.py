@@ -76,11 +76,11 @@ class Workers:
         """Gives up when workers keep dying with no input to blame."""
         worker.kill()
         worker.folder.collect()
-        has_failed = worker.process.returncode != 0 and not worker.folder.deaths
+        has_failed = worker.process.returncode != 0 and not worker.folder.has_fatal_input
         self._failures = self._failures + 1 if has_failed else 0
         if self._failures >= _FAILURES_IN_A_ROW:
             raise UserError(f"the workers keep failing: {worker.complaint}")
-        self._replacements += not worker.folder.deaths
+        self._replacements += not worker.folder.has_fatal_input
         self._reap(worker)
         self._spawn(worker.engine, worker.folder.path)
 
