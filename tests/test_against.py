@@ -23,6 +23,7 @@ from harness.subjects.external.subject import ExternalSubject
 from harness.subjects.external.summary import remarks
 from harness.subjects.external.trace import Event, Trace
 from harness.subjects.totals import Totals
+from harness.subjects.verdict import Reduction, Symptom
 from harness.system.errors import UserError
 from harness.system.processes import Ended
 from tests.fuzz_traced_output import fuzz
@@ -323,12 +324,12 @@ def test_a_slow_starter_stays_resident_and_gives_the_same_verdicts(mock, script,
     assert resident.implementation.failing == fresh.implementation.failing
     new_processes = {
         "print(1)": 0,
-        "print(2, dir(1)[0])": 0,
+        "print(2, dir(1)[0])": 1,  # to confirm the difference
         "print(3, end='')\n{}[0]": 0,
         "import atexit\natexit.register(print, 4)": 1,  # CPython shows that it needs its own
         "import builtins\nif dir(1)[0] != '__abs__': builtins.abs = str": 0,
         "print(abs(-5))": 1,  # after that change of a built-in
-        "getattr(__import__('builtins'), 'misbehave', str)('abort')": 0,
+        "getattr(__import__('builtins'), 'misbehave', str)('abort')": 1,
         "print(6)": 1,  # after that death
     }
     for source, wanted in new_processes.items():
@@ -336,6 +337,30 @@ def test_a_slow_starter_stays_resident_and_gives_the_same_verdicts(mock, script,
         verdict, _ = fresh.check_script(path), count()
         assert (resident.check_script(path), count()) == (verdict, wanted), source
     assert repro_of(resident, BURIED_DIR) and count() == 1
+
+
+def test_what_an_earlier_script_left_in_a_resident_is_no_finding(mock, script, monkeypatch):
+    monkeypatch.setattr(interpreter, "_SECONDS_OF_A_SLOW_START", 0)
+    fault = "import builtins\nbuiltins.dir = lambda x, dir=dir: dir(x)[:: getattr(sys, 'step', 1)]\n"
+    subject = ExternalSubject(mock(fault))
+    sorting = script("# Rule.\n# cpython\nprint(dir(1)[0])\n")
+    for check in lambda: finding_in(subject, BURIED_DIR), lambda: subject.check_script(sorting).finding:
+        subject.interpreter.run_source("import sys\nsys.step = -1\n")
+        assert subject.interpreter.run(sorting).stdout == b"to_bytes\n"
+        assert check() is None
+        assert subject.interpreter.run(sorting).stdout == b"__abs__\n"
+
+
+def test_a_resident_shows_its_errors_and_each_repeat_of_a_failure_is_a_run(mock, tmp_path, monkeypatch):
+    monkeypatch.setattr(interpreter, "_SECONDS_OF_A_SLOW_START", 0)
+    subject = ExternalSubject(mock())
+    warning = f"import sys\nprint({UNDEFINED!r}, file=sys.stderr)\n"
+    assert interpreter.Outcome.of(subject.interpreter.run_source(warning)).death
+    (side,) = subject.sides(Reduction(b"", Symptom("mismatch", "", ""))).faulty
+    source = f"import os\nassert os.path.exists({str(tmp_path / 'mended')!r})\n".encode()
+    assert side.run(source).status == 1
+    (tmp_path / "mended").touch()
+    assert side.run(source).status == 0
 
 
 def test_a_slow_starter_that_reads_no_input_starts_each_time(mock, monkeypatch):
@@ -666,6 +691,8 @@ def test_a_regression_is_found_in_the_corpus_and_lives_in_an_ordinary_campaign(o
     finding = fuzz_until(objfuzz, lambda summary: summary["findings"], *flags)["findings"][0]
     folder = Path(finding["script"]).parent
     assert finding["kind"] == "crash" and (folder / "original.program").read_bytes() in passed
+    keys = json.loads((folder / "finding.json").read_text())["keys"]
+    assert any((corpus / key.split()[-1]).exists() for key in keys)
     assert fails(command, finding["script"]) and not fails(sys.executable, finding["script"])
     assert objfuzz(*shlex.split(finding["replay"])[1:], "--bisect").returncode == 1
     assert objfuzz("accept", finding["id"], "--reason", "planted").returncode == 0

@@ -127,6 +127,16 @@ def test_finding_is_a_regression_only_if_its_program_passed_before(tmp_path):
     assert regressed == {("one", f"campaign/{finding.id}") for finding in (returning, broken)}
 
 
+def test_open_finding_is_a_regression_on_the_night_that_the_corpus_first_shows_it(tmp_path):
+    with Campaign.acquire(tmp_path) as campaign:
+        entries = [Corpus(campaign).add(programs.EMPTY + bytes([number])) for number in range(2)]
+        old = store(campaign, "old")
+        for entry, wanted in zip(entries, [{("one", f"campaign/{old.id}")}, set()], strict=True):
+            passed = stored.passed_so_far(campaign)
+            old.update(dataclasses.replace(old.record, keys=[*old.record.keys, f"in the entry {entry}"]))
+            assert stored.regressions(Listing.of(campaign, Baseline()), "one", passed) == wanted
+
+
 @pytest.mark.parametrize("cut, is_fixed", [(None, True), ("other", True), ("failing", False)])
 def test_committed_input_is_fixed_only_if_it_was_compared(tmp_path, monkeypatch, cut, is_fixed):
     for folder, name in (("seeds", "failing"), ("regressions", "other")):

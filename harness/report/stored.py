@@ -1,5 +1,6 @@
 """Evidence from stored programs: the committed corpus, replayed, and the findings of a campaign."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -60,7 +61,8 @@ def passed_so_far(campaign: Campaign) -> set[str]:
     """The digests of the programs that were fine in the last run, and the ids of fixed findings."""
     waiting = {digest(candidate.path.read_bytes()) for candidate in campaign.candidates()}
     fixed = {finding.id for finding in campaign.findings() if finding.record.fixed}
-    failing = {digest(one.original.read_bytes()) for one in campaign.findings() if one.id not in fixed}
+    open = [one for one in campaign.findings() if one.id not in fixed]
+    failing = {digest(one.original.read_bytes()) for one in open}.union(*map(_entries_filed_under, open))
     return (Corpus(campaign).names() - waiting - failing) | fixed
 
 
@@ -69,15 +71,19 @@ def regressions(listing: Listing, id: str, passed: Collection[str]) -> set[tuple
 
     A program of the corpus may have differed in wording all along, so it proves nothing of that class.
     """
-    return {
-        (id, _case(one))
-        for one in listing.findings
-        if one.record.rate.is_steady
-        and (
-            one.id in passed
-            or (class_of(one.record.symptom) != CPYTHON and digest(one.original.read_bytes()) in passed)
-        )
-    }
+
+    def has_regressed(finding: Finding) -> bool:
+        entries = _entries_filed_under(finding)
+        has_new_entries = bool(entries) and all(entry in passed for entry in entries)
+        is_proven = has_new_entries or digest(finding.original.read_bytes()) in passed
+        return finding.id in passed or (is_proven and class_of(finding.record.symptom) != CPYTHON)
+
+    return {(id, _case(one)) for one in listing.findings if one.record.rate.is_steady and has_regressed(one)}
+
+
+def _entries_filed_under(finding: Finding) -> set[str]:
+    """A finding that was open already keeps its own program, but its quick keys name those that joined it."""
+    return {name for key in finding.record.keys for name in re.findall(r"\b[0-9a-f]{40}$", key)}
 
 
 def by_owner(

@@ -117,6 +117,13 @@ class Meter:
         return "memory" if memory and usage.resident_bytes > memory else None
 
 
+def cpu_seconds(pid: int) -> float:
+    """What a process that is not reaped yet has used, with its descendants."""
+    usage = _Usage()
+    usage.add(pid)
+    return usage.cpu_seconds
+
+
 @dataclass
 class _Usage:
     cpu_seconds: float = 0

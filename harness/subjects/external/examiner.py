@@ -14,7 +14,7 @@ from harness.subjects.external.causes import Cause
 from harness.subjects.external.difference import Difference, differences
 from harness.subjects.external.explain import explain
 from harness.subjects.external.implementation import Implementation
-from harness.subjects.external.interpreter import HANG, ORACLE, children_seconds
+from harness.subjects.external.interpreter import HANG, ORACLE, Interpreter, children_seconds
 from harness.subjects.external.plain import plain_source
 from harness.subjects.external.runner import Runner
 from harness.subjects.external.trace import Trace, essence
@@ -39,7 +39,7 @@ class Explanation:
 class Examiner:
     def __init__(self, implementation: Implementation, planted: str = "") -> None:
         self._implementation, interpreter = implementation, implementation.interpreter
-        self._runner = Runner(interpreter, SPARE_SECONDS, planted)
+        self._planted, self._runner = planted, Runner(interpreter, SPARE_SECONDS, planted)
         self._hasty = Runner(interpreter, _SPARE_SECONDS_TO_HANG_AGAIN, planted)
         self._oracle = Runner(ORACLE, SPARE_SECONDS)
         self._explained: dict[tuple[bytes, str], Explanation | Cut] = {}
@@ -50,6 +50,20 @@ class Examiner:
         is_slow = self._runner.interpreter.overhead_seconds > _SLOW_START_SECONDS and len(set(sources)) == 1
         traces = self._runner.run(sources) if is_slow else map(self._runner.alone, sources)
         return list(map(self._first_difference, batch, traces, strict=True))
+
+    def confirmed(self, difference: Difference) -> Difference | None:
+        """What is left of it without the state of a resident process."""
+        case = difference.case
+
+        def run(fresh: Interpreter) -> Difference | None:
+            return self._first_difference(
+                case, Runner(fresh, SPARE_SECONDS, self._planted).alone(case.source)
+            )
+
+        failure: Difference | None = difference
+        return self._runner.interpreter.confirmed(
+            (self._planted, case.program), failure, run, lambda one: one and (one.index, one.shape)
+        )
 
     def explain(self, difference: Difference) -> Explanation | Cut:
         key = difference.case.program, difference.shape

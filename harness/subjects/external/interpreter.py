@@ -12,10 +12,11 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from harness.subjects.cpython.oracle import PINNED
 from harness.subjects.crash import REPORT_SETTINGS, Crash, read_crash
@@ -63,6 +64,7 @@ _INTRODUCTION = "".join(
 )
 _confinement: ContextVar[tuple[str, str] | None] = ContextVar("confinement", default=None)
 _residents: dict[tuple[object, ...], Resident] = {}  # by command and settings
+_borne_out: dict[tuple[object, ...], Any] = {}  # by command, input and the gist of a failure
 
 
 @dataclass(frozen=True)
@@ -187,6 +189,26 @@ class Interpreter:
         """The same, with a new process for each script."""
         return replace(self, is_resident=False)
 
+    def confirmed[T](
+        self, input: Hashable, failure: T, run: Callable[[Interpreter], T], gist: Callable[[T], Hashable]
+    ) -> T:
+        """What the input does in a process of its own, if it has just failed in a resident one.
+
+        A start is dear. So once one has borne a failure out, the resident may repeat it unchecked.
+        """
+        if not self.is_resident:
+            return failure
+        key = self.command, input, gist(failure)
+        own: T = _borne_out[key] if key in _borne_out else run(self.fresh)
+        if gist(own) == gist(failure):
+            _borne_out[key] = own
+        else:  # An earlier script has left something behind.
+            for resident in [
+                one for (command, *_), one in list(_residents.items()) if command == self.command
+            ]:
+                resident.retire()
+        return own
+
     @property
     def overhead_seconds(self) -> float:
         """What an empty script takes."""
@@ -283,9 +305,9 @@ def confined(home: Path) -> Iterator[None]:
 
 
 def children_seconds() -> float:
-    """The CPU time of the processes that have ended, and the time for which resident ones have worked."""
+    """The CPU time of the processes that have ended, and of the resident ones."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime + Resident.seconds
+    return usage.ru_utime + usage.ru_stime + sum(one.seconds for one in list(_residents.values()))
 
 
 def without_addresses(text: str) -> str:

@@ -75,6 +75,10 @@ class Offers:
         self._sightings[key] += 1
         return key
 
+    def earlier_key(self, start: str) -> str | None:
+        """One that begins so, and has been offered in this run or an earlier one."""
+        return min((key for key in self._offered if key.startswith(start)), default=None)
+
     def _make_room(self) -> None:
         """The less promising half goes, and crashes go last."""
         ranked = sorted(self._waiting.values(), key=lambda one: (one.kind == "crash", self._promise(one)))

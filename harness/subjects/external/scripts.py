@@ -62,7 +62,11 @@ def compare(implementation: Implementation, script: Path) -> Comparison:
         return Comparison(expected, expected, not_compared=f"on {ORACLE.name}: {expected.death}")
     interpreter = _fit_for(implementation.interpreter, script, contents)
     actual = _outcome(interpreter, script)
-    if actual.limit == "time":
+    if interpreter.is_resident and actual.shown != expected.shown:
+        actual = interpreter.confirmed(
+            (script, contents), actual, lambda one: _outcome(one, script), lambda one: one.shown
+        )
+    elif actual.limit == "time":
         actual = _outcome(interpreter, script)
     if actual.shown == expected.shown:
         return Comparison(expected, actual)

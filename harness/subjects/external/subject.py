@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from harness import ROOT
@@ -41,22 +41,24 @@ _SHOWS_PLANTED = b'hasattr(1, "x")\n'
 class _Side:
     interpreter: Interpreter
     command: str
-    _fresh_failures: dict[bytes, Ended] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return self.interpreter.name
 
     def run(self, source: bytes) -> Ended:
-        """A script that fails in a resident process must fail once in its own, as it will for the user."""
         interpreter, text = self.interpreter, source.decode(errors="replace")
         seconds = interpreter.time_limit or SPARE_SECONDS + _STARTS_PER_REPRO * interpreter.start_seconds
-        if source not in self._fresh_failures:
-            ended = interpreter.run_source(text, seconds)
-            if not (interpreter.is_resident and ended.status):
-                return ended
-            self._fresh_failures[source] = interpreter.fresh.run_source(text, seconds)
-        return self._fresh_failures[source]
+
+        def run(one: Interpreter) -> Ended:
+            return one.run_source(text, seconds)
+
+        ended = run(interpreter)
+        return (
+            interpreter.confirmed(source, ended, run, lambda one: Outcome.of(one).ending)
+            if ended.status
+            else ended
+        )
 
 
 class ExternalSubject(Subject):
@@ -108,7 +110,8 @@ class ExternalSubject(Subject):
     def check(self, batch: Sequence[bytes]) -> list[Verdict]:
         lifted = {program: _lift(program) for program in dict.fromkeys(batch)}
         runnable = [case for program in batch if (case := lifted[program])]
-        verdicts = map(self._verdict, runnable, self._examiner.compare(runnable), strict=True)
+        found = (one and self._examiner.confirmed(one) for one in self._examiner.compare(runnable))
+        verdicts = map(self._verdict, runnable, found, strict=True)
         failed = Verdict(cut=Cut(_NOT_COMPARED, "our runtime cannot tell what to expect"))
         return [next(verdicts) if lifted[program] else failed for program in batch]
 

@@ -161,7 +161,7 @@ class Worker:
         entries = [one for path in paths if (one := path.read_bytes()).startswith(programs.MAGIC)]
         entries = [one for one in entries if one != programs.EMPTY]
         self._chance.shuffle(entries)
-        regressions = 0
+        keys: dict[str, str] = {}
         while entries:
             count = self._round_size()
             batch, entries = entries[:count], entries[count:]
@@ -169,10 +169,16 @@ class Worker:
                 self._tally.count(case, found, self._masked)
                 self._agreements.update(set(case.behaviours))
                 if found and not found[0].is_wording:
-                    key = f"in the corpus: {found[0].key}"
-                    self._tally.hits[key] += 1
-                    if self._tally.hits[key] == 1 and (regressions := regressions + 1) <= _MOST_REGRESSIONS:
-                        self._offers.submit(Sighting.of(found[0], key), found[0].trace.log)
+                    if found[0].key not in keys:
+                        keys[found[0].key] = key = self._key_of_entry(found[0])
+                        if len(keys) <= _MOST_REGRESSIONS:
+                            self._offers.submit(Sighting.of(found[0], key), found[0].trace.log)
+                    self._tally.hits[keys[found[0].key]] += 1
+
+    def _key_of_entry(self, difference: Difference) -> str:
+        """It names the first entry that failed so. A report then knows of it, whichever finding it joins."""
+        start = f"{difference.key}, in the corpus entry "
+        return self._offers.earlier_key(start) or start + _name_of(difference.case.program)
 
     def _recall_edges(self) -> None:
         """Their numbers change with each build."""
@@ -284,8 +290,12 @@ def _place(name: str) -> Path:
     return Path(os.environ[f"OBJFUZZ_{name}"])
 
 
+def _name_of(program: bytes) -> str:
+    return hashlib.sha1(program, usedforsecurity=False).hexdigest()
+
+
 def _store(folder: Path, program: bytes) -> Path:
-    path = folder / hashlib.sha1(program, usedforsecurity=False).hexdigest()
+    path = folder / _name_of(program)
     write_whole(path, program)
     return path
 
