@@ -23,7 +23,7 @@ from harness.system.errors import UserError
 from harness.triage.evidence import Rate
 from harness.triage.repro import find_repro
 
-INTRUDER = SOURCE.with_name("intruder.c")
+BLAMELESS, INTRUDER = SOURCE.with_name("blameless.c"), SOURCE.with_name("intruder.c")
 MOST_PROGRAMS = 2_000_000  # Each fault is met within some tens of thousands.
 
 
@@ -109,6 +109,22 @@ def test_correct_type_with_a_cache_and_a_registry_gives_no_finding(subject_of, c
     assert not [one.finding.summary for one in subject.check(programs) if one.finding]
     reach = subject.remarks(None, tmp_path / "state").json["reach"]
     assert {"planted.Box.register", "planted.Box.cache"} <= set(reach["called"])
+
+
+def test_lack_of_memory_is_a_fault_only_where_it_goes_unchecked(subject_of, tmp_path):
+    subject = subject_of("blameless", compile_extension(BLAMELESS, tmp_path))
+    candidates = fuzz(subject, tmp_path, programs=20_000)
+    assert not [key for key in candidates if "reserve_or_abort" in key]
+    symptom, script = repro_of(subject, candidates, "memory call blameless.reserve_unchecked")
+    assert "when memory runs out" in symptom.summary and b"setrlimit" in script
+
+
+def test_fault_of_cpython_that_needs_no_module_is_not_the_modules(subject_of, tmp_path):
+    subject, key = subject_of("blameless", compile_extension(BLAMELESS, tmp_path)), "blameless.Record.__"
+    candidates = fuzz(subject, tmp_path, until=(f"counts call {key}", f"memory hook {key}"))
+    verdicts = subject.check([program for found, program in candidates.items() if key in found])
+    assert not [one.finding.summary for one in verdicts if one.finding]
+    assert "CPython fails so without the module" in {one.cut.detail for one in verdicts}
 
 
 def test_hook_behind_a_python_function_is_attacked(subject_of, tmp_path):

@@ -4,6 +4,7 @@
 
 #include "fuzzers/program/memory.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -195,6 +196,7 @@ bool is_allocator_hook(uintptr_t function) {
 void allocator_begin_run(void) {
     allocator.allocations_left = ALLOCATIONS_A_RUN;
     allocator.has_refused = false;
+    errno = 0; /* A crash then tells by it whether `malloc` has failed in this run. */
     is_in_run = true;
 }
 

@@ -163,19 +163,13 @@ static const char *file_at(const void *address) {
 }
 
 /* A type that is made at run time is in no file, but its own slots and tables are. */
-static const char *file_of_type(const PyTypeObject *class) {
+static const char *file_of_type(PyTypeObject *class) {
     const char *interpreter = file_at(&PyLong_Type), *file = file_at(class);
-    const PyTypeObject *base = class->tp_base ? class->tp_base : class;
-#define OWN(slot) (class->slot == base->slot ? NULL : (const void *)class->slot)
-    const void *places[] = {OWN(tp_dealloc),
-                            OWN(tp_new),
-                            OWN(tp_init),
-                            OWN(tp_iternext),
-                            OWN(tp_call),
-                            OWN(tp_repr),
-                            class->tp_methods ? (const void *)class->tp_methods->ml_meth : NULL,
-                            class->tp_getset ? (const void *)class->tp_getset->get : NULL};
-#undef OWN
+    const void *places[Py_am_send + 2] = {class->tp_methods ? (const void *)class->tp_methods->ml_meth : NULL,
+                                          class->tp_getset ? (const void *)class->tp_getset->get : NULL};
+    for (int slot = 1; class->tp_base && slot <= Py_am_send; slot++)
+        if (slot != Py_tp_base && PyType_GetSlot(class, slot) != PyType_GetSlot(class->tp_base, slot))
+            places[slot + 1] = PyType_GetSlot(class, slot);
     for (size_t i = 0; !file && i < sizeof places / sizeof *places; i++)
         file = file_at(places[i]) == interpreter ? NULL : file_at(places[i]);
     return file ? file : interpreter;

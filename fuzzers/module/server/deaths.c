@@ -48,14 +48,20 @@ static bool was_mapped_without_access(const siginfo_t *signal) {
 }
 
 static void on_crash(int number, siginfo_t *signal, void *context) {
+    bool is_out_of_memory = errno == ENOMEM;
     uintptr_t depth = stack_start - (uintptr_t)signal->si_addr;
     bool is_overflow = number == SIGSEGV && depth > SERVER_STACK_SIZE / 2 && depth < 2 * SERVER_STACK_SIZE;
-    if (number == SIGSEGV && !is_overflow && was_mapped_without_access(signal)) {
+    /* Rust, C++ and GMP abort on purpose when they get no memory. */
+    if ((number == SIGABRT && is_out_of_memory) ||
+        (number == SIGSEGV && !is_overflow && was_mapped_without_access(signal))) {
         blame_subject(CHECK_NONE, 3);
         _exit(1);
     }
     blame_crash();
-    dprintf(STDERR_FILENO, "%s%s\n", sigdescr_np(number), is_overflow ? " (stack-overflow)" : "");
+    dprintf(STDERR_FILENO, "%s%s\n", sigdescr_np(number),
+            is_overflow        ? " (stack-overflow)"
+            : is_out_of_memory ? " (out of memory)"
+                               : "");
     Stack stack;
     stack_capture(&stack);
     size_t first = 0;

@@ -28,6 +28,8 @@ def is_same(one: Symptom, other: Symptom) -> bool:
             return True
     if one.function or other.function:
         is_related = owner == other_owner or member == other_member or one.category == "allocation"
+        # Only a public function that drops errors is its caller's choice.
+        is_related |= one.category == "swallowed" and (one.function or "").startswith("_Py")
         return one.function == other.function and (is_related or not _SERVES_ALL.match(one.function or ""))
     return (
         one.kind == "crash"

@@ -71,6 +71,11 @@ class Fault:
         return "stack-overflow" in self.log
 
     @property
+    def is_out_of_memory(self) -> bool:
+        """`malloc` refused a large block, which another machine might have granted."""
+        return "(out of memory)" in self.log
+
+    @property
     def excuse(self) -> str | None:
         """Why the module is not to blame, if it is not."""
         if self.check == "swallowed":
@@ -117,7 +122,7 @@ class Fault:
             self.kind,
             ": ".join(filter(None, parts)),
             self._summary(function),
-            category="allocation" if self.cause == "allocation" else self.check,
+            category="allocation" if self.cause == "allocation" or self.is_out_of_memory else self.check,
             runtime=ours or None,
             oracle=theirs or None,
             log=log,
@@ -180,7 +185,7 @@ class Fault:
             "hook": f" when {self._hook_name()} interferes",
             "uninitialized": " before __init__",
             "allocation": " when an allocation fails",
-        }.get(self.cause, "")
+        }.get(self.cause, " when memory runs out" if self.is_out_of_memory else "")
         where = f", in {function}" if function else ""
         if self.check == "memory" and self.is_in_teardown and self.cause == "call":
             return f"after {self.running}, freeing the objects crashes{where}"

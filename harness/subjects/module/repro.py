@@ -4,6 +4,7 @@ import ast
 import copy
 import itertools
 import re
+import sys
 import textwrap
 import tokenize
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ _LARGE = 20000  # as in fuzzers/module/breed/draft.h
 _LARGER = (400_000, 40_000_000)
 _OWN_MODULES = re.compile(r"\bobjfuzz_(laws|samples|setup)\.(\w+)")
 _ANY_ERROR = "(Exception, KeyboardInterrupt)"
+_MEMORY_LIMIT = "resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))"  # as in server.c
+_PLAIN_CLASS = "class Plain:\n    def __init__(self, *args, **keywords): ..."
 SHOWN = "objfuzz: "  # starts the message with which a script that does not crash fails
 
 
@@ -225,7 +228,7 @@ def _standing_alone(body: str, imports: set[str], setup: Path | None) -> bytes:
             with tokenize.open(setup) as file:
                 copies.append(ast.unparse(ast.parse(file.read())))
     text = _joined(*dict.fromkeys(copies), _OWN_MODULES.sub(r"\2", readable.with_plain_names(body)))
-    imports |= {"gc", "mmap", "sys", "weakref", "_testcapi"}
+    imports |= {"gc", "mmap", "resource", "sys", "weakref", "_testcapi"}
     used = {name for name in imports if re.search(rf"(?<![\w.]){re.escape(name)}[.)]", text)}
     needed = sorted(name for name in used if not any(other.startswith(f"{name}.") for other in used))
     return _joined(f"import {', '.join(needed)}" if needed else "", f"{text}\n").encode()
@@ -247,7 +250,19 @@ def candidates(fault: Fault, names: list[str], twin: str | None, setup: Path | N
     scripts = [_parsed(fault, is_rewritten=is_rewritten) for is_rewritten in (True, False)]
     more = {twin or "", fault.counted.rpartition(".")[0]} - {""}
     for script, body in itertools.chain(*(zip(itertools.repeat(one), bodies(one)) for one in scripts)):
-        source = _standing_alone(body, {*script.imports, *more}, setup)
+        limited = _joined(_MEMORY_LIMIT if fault.is_out_of_memory else "", body)
+        source = _standing_alone(limited, {*script.imports, *more}, setup)
         if source not in tried:
             tried.add(source)
             yield source
+
+
+def without_subject(source: bytes) -> bytes | None:
+    """The script with a plain class for each name from outside the standard library, if it has any."""
+    imports, _, body = source.decode().partition("\n")
+    modules = imports.removeprefix("import ").split(", ") if imports.startswith("import ") else []
+    packages = {module.partition(".")[0] for module in modules} - {*sys.stdlib_module_names, "_testcapi"}
+    if not packages:
+        return None
+    path = rf"(?<![\w.])(?:{'|'.join(packages)})(?:\.(?!__new__)\w+)+"
+    return _joined(imports, _PLAIN_CLASS, re.sub(path, "Plain", body)).encode()

@@ -44,6 +44,7 @@ _AFL_MUTATOR = build.BUILD / "afl/mutator.so"
 _RUNS_A_SECOND = 100  # that a reduction may count on
 _MOST_RUNS = 2500
 _SECONDS_TO_CONFIRM = 25
+_NOT_SHOWN = Cut(UNSUPPORTED, "no plain script shows the fault")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class ModuleSubject(Subject):
         self._faults: dict[bytes, Fault] = {}  # of reduced programs
         self._unused_answers: dict[bytes, list[_Answer]] = {}  # of further runs of them
         self._shown_by: dict[bytes, bytes] = {}  # a script for each of them
-        self._reductions: dict[bytes, Reduction | None] = {}
+        self._reductions: dict[bytes, Reduction | Cut] = {}  # or why the failure does not count
         oracle = interpreter.oracle
         self.name = f"{', '.join(names)} on {oracle.name}"
         self.compares = twin is not None
@@ -162,8 +163,8 @@ class ModuleSubject(Subject):
             return Verdict(cut=stopped if answer.was_cut else None, ops=answer.ops)
         if excuse := answer.fault.excuse:
             return Verdict(cut=Cut(KNOWN_DEFECT, excuse), ops=answer.ops)
-        if not self.reduce(program, _SECONDS_TO_CONFIRM):
-            return Verdict(cut=Cut(UNSUPPORTED, "no plain script shows the fault"), ops=answer.ops)
+        if isinstance(outcome := self._reduced(program, _SECONDS_TO_CONFIRM), Cut):
+            return Verdict(cut=outcome, ops=answer.ops)
         return Verdict(answer.fault.symptom, ops=answer.ops)
 
     def check_script(self, path: Path) -> Verdict:
@@ -186,13 +187,17 @@ class ModuleSubject(Subject):
         return Verdict(cut=Cut(NO_CRASH, "it exited 0"))
 
     def reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+        outcome = self._reduced(program, seconds)
+        return outcome if isinstance(outcome, Reduction) else None
+
+    def _reduced(self, program: bytes, seconds: float | None) -> Reduction | Cut:
         if program not in self._reductions:
-            reduction = self._reductions[program] = self._reduce(program, seconds)
-            if reduction and reduction.is_complete:
-                self._reductions[reduction.program] = reduction
+            outcome = self._reductions[program] = self._reduce(program, seconds)
+            if isinstance(outcome, Reduction) and outcome.is_complete:
+                self._reductions[outcome.program] = outcome
         return self._reductions[program]
 
-    def _reduce(self, program: bytes, seconds: float | None) -> Reduction | None:
+    def _reduce(self, program: bytes, seconds: float | None) -> Reduction | Cut:
         with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
             path = Path(folder, "program")
             path.write_bytes(program)
@@ -200,20 +205,29 @@ class ModuleSubject(Subject):
             answer, *repeats = map(self._read_answer, self._ask("reduce", path, str(runs)).splitlines())
             reduced = path.read_bytes()
         self._unused_answers[reduced] = repeats
-        if not answer.fault or answer.fault.excuse:
-            return None
-        reduction = Reduction(reduced, answer.fault.symptom, answer.is_complete)
+        if not answer.fault:
+            return _NOT_SHOWN
+        if excuse := answer.fault.excuse:
+            return Cut(KNOWN_DEFECT, excuse)
         self._faults[reduced] = answer.fault
-        return reduction if self._is_shown(reduction) else None
+        return self._shown(Reduction(reduced, answer.fault.symptom, answer.is_complete))
 
-    def _is_shown(self, reduction: Reduction) -> bool:
-        """A fault may be of our own making, so it counts only if a plain script shows it too."""
+    def _shown(self, reduction: Reduction) -> Reduction | Cut:
+        """A fault may be ours or CPython's. So a plain script must show it, and need the module for that."""
         sides = self.sides(reduction)
-        for source in self.repro_candidates(reduction, sides):
-            if (ended := sides.faulty[-1].run(source)) and self.fails_alike(ended, reduction.symptom):
-                self._shown_by[reduction.program] = source
-                return True
-        return False
+
+        def fails(source: bytes) -> bool:
+            ended = sides.faulty[-1].run(source)
+            return ended is not None and self.fails_alike(ended, reduction.symptom)
+
+        source = next(filter(fails, self.repro_candidates(reduction, sides)), None)
+        if source is None:
+            return _NOT_SHOWN
+        control = None if reduction.symptom.category == "twin" else repro.without_subject(source)
+        if control and fails(control):
+            return Cut(KNOWN_DEFECT, "CPython fails so without the module")
+        self._shown_by[reduction.program] = source
+        return reduction
 
     def same_cause(self, one: Reduction, others: Sequence[Reduction]) -> int | None:
         same = (index for index, other in enumerate(others) if causes.is_same(one.symptom, other.symptom))
