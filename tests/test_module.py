@@ -159,6 +159,19 @@ def test_crash_that_needs_its_own_argument_has_no_pattern(fields):
     assert fault_of("T.a", "v0 = T()\nv0.a(K0())", **fields).pattern is None
 
 
+def test_method_that_breaks_the_convention_is_one_finding_however_it_is_reached():
+    def signature(blamed, callee):
+        detail = f"{callee} returned NULL without setting an exception"
+        return fault_of(
+            blamed, "v0 = m.T()", kind="error", check="errors", cause="call", detail=detail
+        ).signature
+
+    direct = signature("m.T.sub", "<method 'sub' of 'm.T' objects>")
+    assert direct == signature("m.front", "<built-in method sub of m.T object at 0x1>")
+    assert direct != signature("m.front", "<m.T object at 0x1>") == signature("m.T.__call__", "<m.T object>")
+    assert signature("m.a", "<__main__.K0 object>") != signature("m.b", "<__main__.K0 object>")
+
+
 def test_walk_of_the_manual_ends_with_a_clean_replay(objfuzz, tmp_path):
     page = (ROOT / "docs/extensions.md").read_text()
     build, fuzzing, replay = re.findall(r"^    (?:\$ )?(clang .*|objfuzz .*campaign.*)$", page, re.MULTILINE)

@@ -28,6 +28,10 @@ _MAKES_ERRORS = re.compile(
     r"_?Py[A-Z_]|type_call|null_error|do_mk|va_build|tuple_alloc|vgetargs|convert(item|simple)|__Pyx_"
 )
 _BROKE_CONVENTION = re.compile(r"(?P<is_set>exception set)|without (setting|raising) an exception")
+# How such a message starts, if it names a method or a callable instance of a type from a module.
+_NAMES_CALLEE = re.compile(
+    r"<(?:(?:built-in )?method '?(?P<name>\w+)'? of '?)?(?P<type>(?!__main__)\w+\.[\w.]+)'? object"
+)
 _NESTS_ARGUMENT = re.compile(r"^ +(v\d+) = (\[\1\]|\{.*: \1\})$", re.MULTILINE)
 _FINALIZES = re.compile(r"_Py_Dealloc|\w+_dealloc|PyObject_CallFinalizer\w*|PyBuffer_Release")
 _OPERATOR = re.compile(
@@ -76,6 +80,13 @@ class Fault:
         return "(out of memory)" in self.log
 
     @property
+    def callee(self) -> str | None:
+        """The method that broke the calling convention, if the blamed operation only led to it."""
+        named = _BROKE_CONVENTION.search(self.detail) and _NAMES_CALLEE.match(self.detail)
+        method = f"{named['type']}.{named['name'] or '__call__'}" if named else None
+        return None if method == self.blamed else method
+
+    @property
     def excuse(self) -> str | None:
         """Why the module is not to blame, if it is not."""
         if self.check == "swallowed":
@@ -96,7 +107,7 @@ class Fault:
         )
         # What crashes as objects are freed is the late sign of a wrong count, wherever that shows.
         is_late = self.is_in_teardown and self.cause in ("call", "state")
-        owner, dot, member = (self.running if is_late else self.blamed).rpartition(".")
+        owner, dot, member = (self.callee or (self.running if is_late else self.blamed)).rpartition(".")
         place = f"{owner}{dot}{_SLOT_OF.get(member, member)}"
         # An object that contains itself, or a long chain of them, overflows the stack in many methods.
         is_too_deep = self.cause == "depth" or (self.is_overflow and self.cause != "call")
@@ -115,7 +126,7 @@ class Fault:
             if self.cause in _CAUSES_APART[self.kind == "crash"]
             else "",
             function if names_function else self.detail if self.check == "laws" else "",
-            self._hook_name() if self.check == "errors" and self.cause == "call" else "",
+            self._hook_name() if self.check == "errors" and self.cause == "call" and not self.callee else "",
         ]
         ours, _, theirs = self.detail.partition("\n") if self.check == "twin" else ("", "", "")
         return Symptom(
@@ -204,7 +215,7 @@ class Fault:
         loss = f"moves the count of {self.counted}" if self.counted else "leaks memory"
         return {
             "memory": f"{self.blamed} {death}{circumstance}{where}",
-            "errors": f"{self.blamed} leads to SystemError{circumstance}{where}: {detail}",
+            "errors": f"{self.callee or self.blamed} leads to SystemError{circumstance}{where}: {detail}",
             "swallowed": f"{self.blamed} swallows a KeyboardInterrupt from {self._hook_name()}{where}",
             "counts": f"{self.blamed} {loss}{circumstance}",
             "collection": f"a cycle through {self.owner or self.blamed} is never collected",
