@@ -17,6 +17,8 @@ from harness.campaign.corpus import Corpus, digest
 from harness.campaign.folder import Campaign
 from harness.program import programs
 from harness.program.lower import lower_source
+from harness.system import build
+from harness.system.errors import UserError
 from harness.triage.baseline import Baseline
 
 HOSTILE = ["a b", "it's", 'say "x"', "x$(touch RAN)y", "a;b", "*", "new\nline", "-dash", "a,b", "(1)", "100%"]
@@ -205,3 +207,24 @@ def is_running(pid):
             return stat.read().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def link_to_oracle(python, folder):
+    """Makes a launcher by the rule that builds for a user's CPython, and gives where its link leads."""
+    (folder / "ninja").symlink_to(ROOT / "ninja")
+    (folder / "script").touch()
+    rules = "include ninja/extension.ninja\nbuild launcher: launcher script\n"
+    build._write_ninja(folder / "build.ninja", {"dir": "out", "python_executable": python}, rules)
+    subprocess.run(["ninja", "launcher"], cwd=folder, check=True)
+    return os.readlink(folder / "launcher.python")
+
+
+def test_path_of_an_oracle_stays_text_in_its_build(tmp_path):
+    python = "/it's $(touch RAN); a:b's/python"
+    assert link_to_oracle(python, tmp_path) == python
+    assert not (tmp_path / "RAN").exists()
+
+
+def test_path_of_an_oracle_with_a_line_break_is_refused(tmp_path):
+    with pytest.raises(UserError, match="line break"):
+        link_to_oracle("/new\nline/python", tmp_path)

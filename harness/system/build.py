@@ -127,9 +127,16 @@ def _write_flags(path: Path, *flags: str) -> None:
     _write_if_changed(path, "".join(re.sub(r"""[\s'"\\]""", r"\\\g<0>", flag) + "\n" for flag in flags))
 
 
-def _write_ninja(path: Path, variables: Mapping[str, str], rest: str = "") -> None:
-    lines = [f"{name} = {re.sub(r'[$ :]', r'$\g<0>', value)}\n" for name, value in variables.items()]
+def _write_ninja(path: Path, variables: Mapping[str, str], rest: str) -> None:
+    lines = [f"{name} = {_for_a_rule(value)}\n" for name, value in variables.items()]
     _write_if_changed(path, "".join(lines) + rest)
+
+
+def _for_a_rule(value: str) -> str:
+    """A rule gives a user's path to the shell between single quotes. ninja cannot escape a line break."""
+    if re.search("[\r\n]", value):
+        raise UserError(f"cannot build for {value}: its path holds a line break; move or rename it")
+    return re.sub("[$ :]", r"$\g<0>", value.replace("'", r"'\''"))
 
 
 def _write_if_changed(path: Path, text: str) -> None:
