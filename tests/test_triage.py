@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
@@ -17,8 +18,9 @@ from harness.subjects.verdict import Cut, Reduction, Symptom, Verdict
 from harness.system import processes
 from harness.triage.baseline import Baseline, accept
 from harness.triage.evidence import Rate
-from harness.triage.findings import Origin
+from harness.triage.findings import Example, Finding, Origin, Record
 from harness.triage.queue import Queue
+from harness.triage.replay import Replay, gather
 
 CRASH, OTHER_CRASH = Symptom("crash", "in pop", "in pop"), Symptom("crash", "in push", "in push")
 MISMATCH, HANG = Symptom("mismatch", "value", "value"), Symptom("timeout", "hang", "hang", is_hang=True)
@@ -211,3 +213,24 @@ def test_fourth_failure_of_a_pattern_joins_the_first_unless_that_is_accepted(cam
         accept(finding, "known", tmp_path / "baseline.json")
     listing = triage(campaign, subject, last, baseline=Baseline.load(tmp_path / "baseline.json"))
     assert listing.has_news and len(listing.findings) == 4
+
+
+def stored_finding(folder, target="diff", program=ONE, **more):
+    record = Record(CRASH.id, CRASH, Origin("", "", "", target, 0, []), {}, "", **more)
+    return Finding.create(folder, record, Example(program, program, b"call()\n"))
+
+
+def with_side(subject, command="python repro.py"):
+    """Gives the subject one faulty side, on which every script passes."""
+    side = mock.Mock(command=command, **{"run.return_value": processes.Ended(0, b"", "")})
+    subject.sides = lambda reduction: Sides([side])
+    return side
+
+
+@pytest.mark.parametrize("target, is_run", [("module", True), ("against", False)])
+def test_repro_that_calls_any_module_runs_only_on_the_kind_of_subject_that_found_it(target, is_run, tmp_path):
+    finding = stored_finding(tmp_path, "module", programs.EMPTY + bytes([4, 0, 0]))
+    subject = Scripted({})
+    subject.target, subject.ensure, side = target, mock.Mock(), with_side(subject)
+    (result,) = Replay(lambda flags: subject, Baseline()).results(gather([finding.folder])[0], 1)
+    assert (result.status, side.run.called) == ("clean", is_run)

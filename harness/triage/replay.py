@@ -114,7 +114,10 @@ class Replay:
 
     def _judge_finding(self, input: Input, finding: Finding) -> Result:
         subject, origin = self.subject_of(input), finding.record.origin
-        now = presence(subject, finding.failure)
+        failure = finding.failure
+        if programs.names_any_module(failure.program) and subject.target != origin.target:
+            failure = replace(failure, script=None)  # Only its own kind of subject would confine it.
+        now = presence(subject, failure)
         other = now.verdict.finding
         if now.status == GONE and (not other or other.kind == VERSION_DIFFERENCE):
             notes = [f"it is gone, though {other.summary}"] if other else []
@@ -182,7 +185,7 @@ def _is_input(path: Path) -> bool:
         return True
     if not path.is_file():
         return False
-    if path.suffix in (".py", programs.SUFFIX):
+    if programs.is_script(path) or path.suffix == programs.SUFFIX:
         return True
     with path.open("rb") as file:
         return file.read(len(programs.MAGIC)) == programs.MAGIC
