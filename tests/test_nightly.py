@@ -1,6 +1,7 @@
 """`objfuzz nightly`: three nights around a fault, a night that dies, and what it keeps."""
 
 import dataclasses
+import json
 from unittest import mock
 
 import pytest
@@ -17,6 +18,7 @@ from harness.subjects.verdict import Cut, Symptom, Verdict
 from harness.triage.baseline import Baseline, Entry
 from harness.triage.evidence import Rate
 from harness.triage.findings import Example, Finding, Origin, Record
+from harness.triage.replay import FINDING, KNOWN, Input, Result
 
 
 @pytest.fixture
@@ -162,3 +164,28 @@ def test_committed_input_is_fixed_only_if_it_was_compared(tmp_path, monkeypatch,
 def test_subject_with_no_suite_and_no_campaign_is_no_all_clear(objfuzz):
     ended = objfuzz("report", "--module", "_struct", "--out", "out")
     assert ended.returncode == 2 and "nothing was tested" in ended.stderr
+
+
+def test_finding_that_an_entry_of_another_id_covers_is_accepted(tmp_path):
+    with Campaign.acquire(tmp_path) as campaign:
+        store(campaign, "a signature", covered_by="crash-00")
+    baseline = Baseline(accepted={"crash-00": Entry("known", "", "diff", programs.EMPTY.hex())})
+    assert [one.accepted for one in read(campaign, baseline).differences] == ["known"]
+
+
+def test_accepted_input_hides_no_larger_one_with_its_signature(tmp_path):
+    symptom, alike = Symptom("crash", "a signature", "a crash"), []
+    for name, status, note in (("small", KNOWN, "accepted"), ("much_larger", FINDING, None)):
+        (path := tmp_path / f"{name}.py").write_text(f"{name}()\n")
+        alike.append((Result(Input(path), Verdict(symptom), status, note), symptom))
+    difference = stored._from_replay("runtime", alike)
+    assert (difference.script, difference.accepted) == ("much_larger()\n", None)
+
+
+def test_report_shows_a_campaign_that_was_copied_without_its_corpus(objfuzz, bench, tmp_path):
+    with Campaign.acquire(tmp_path / "copied") as campaign:
+        finding = store(campaign, "a signature")
+    campaign.corpus.rmdir()
+    ended = objfuzz("report", "--campaign", "copied", "--suite", bench.suite, "--out", "out", "--json")
+    cases = [one["case"] for one in json.loads(ended.stdout)["differences"]]
+    assert (ended.returncode, cases) == (1, [f"campaign/{finding.id}"])

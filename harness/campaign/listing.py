@@ -73,20 +73,16 @@ class Listing:
             write_untriaged(self.untriaged, self.path)
 
     def _write_finding(self, finding: Finding) -> None:
-        symptom, entry = (
-            finding.record.symptom,
-            self.baseline.accepted.get(self.baseline.id_accepting(finding) or ""),
-        )
-        rate = finding.record.rate
+        symptom, rate = finding.record.symptom, finding.record.rate
+        reason = self.baseline.reason_accepting(finding)
         notes = [counted(finding.hits, "hit")]
         notes += [symptom.category] if symptom.category else []
         notes += [] if finding.record.reduced else ["not reduced"]
         notes += [] if rate.is_steady else [f"failed in {rate.repeats} of {rate.attempts} runs"]
         notes += [f"not compared now: {why}" for why in [finding.record.not_compared] if why]
-        notes += [f"accepted: {entry.reason}"] if entry else []
-        write_line(
-            "  ", (finding.id, "yellow" if entry else "bold red"), f" ({', '.join(notes)}) {symptom.summary}"
-        )
+        notes += [] if reason is None else [f"accepted: {reason}"]
+        style = "bold red" if reason is None else "yellow"
+        write_line("  ", (finding.id, style), f" ({', '.join(notes)}) {symptom.summary}")
         if finding.record.alike:
             write_line(f"    and likewise {', '.join(finding.record.alike)}")
 

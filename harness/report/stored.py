@@ -28,7 +28,7 @@ from harness.subjects.verdict import DIFFERENCES, Symptom
 from harness.system.console import command_line, counted
 from harness.triage.baseline import Baseline
 from harness.triage.findings import Finding
-from harness.triage.replay import CLEAN, Replay, Result, gather
+from harness.triage.replay import CLEAN, KNOWN, Replay, Result, gather
 
 
 def replay_corpus(entrant: Entrant, past: Past, baseline: Baseline, jobs: int, evidence: Evidence) -> None:
@@ -120,7 +120,8 @@ def add_campaign(listing: Listing, id: str, evidence: Evidence, activity: Activi
     """The campaign has its own evidence for calling a finding fixed."""
     evidence.differences += [_from_finding(id, finding, listing.baseline) for finding in listing.findings]
     evidence.cleared |= {(id, _case(finding)) for finding in listing.fixed}
-    folder, size = shortest(listing.path), Corpus(Campaign(listing.path)).size()
+    folder, corpus = shortest(listing.path), Corpus(Campaign(listing.path))
+    size = corpus.size() if corpus.folder.is_dir() else 0
     evidence.campaigns.append(
         CampaignState(id, str(folder), size, len(listing.findings), len(listing.fixed), activity)
     )
@@ -139,7 +140,7 @@ def _case(finding: Finding) -> str:
 
 
 def _from_finding(id: str, finding: Finding, baseline: Baseline) -> Difference:
-    record, entry = finding.record, baseline.accepted.get(finding.id)
+    record = finding.record
     command = command_line("replay", *record.origin.subject, shortest(finding.folder))
     log = finding.log.read_text(errors="backslashreplace") if finding.log.exists() else None
     difference = _difference(
@@ -148,7 +149,7 @@ def _from_finding(id: str, finding: Finding, baseline: Baseline) -> Difference:
     return replace(
         difference,
         hits=finding.hits,
-        accepted=entry.reason if entry else None,
+        accepted=baseline.reason_accepting(finding),
         failed_runs=Share(record.rate.repeats, record.rate.attempts),
     )
 
@@ -158,7 +159,8 @@ def _command(result: Result) -> str:
 
 
 def _from_replay(id: str, alike: Sequence[tuple[Result, Symptom]]) -> Difference:
-    result, symptom = min(alike, key=lambda one: one[0].input.path.stat().st_size)
+    """An accepted input stands for the others only if they all are."""
+    result, symptom = min(alike, key=lambda one: (one[0].status == KNOWN, one[0].input.path.stat().st_size))
     input = result.input
     script = source_of(input.path) if input.is_script else programs.lift(input.program).decode()
     if symptom.source:

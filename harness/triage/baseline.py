@@ -95,6 +95,10 @@ class Baseline:
     def id_accepting(self, finding: Finding) -> str | None:
         return next((id for id in (finding.id, finding.record.covered_by) if id in self.accepted), None)
 
+    def reason_accepting(self, finding: Finding) -> str | None:
+        id = self.id_accepting(finding)
+        return self.accepted[id].reason if id else None
+
     def review(self, subject: Subject) -> Review:
         """Only the subject that had a finding can say that it is gone."""
         review = Review()

@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     campaign = Campaign.open(options.campaign) if options.campaign else Campaign(arguments.DEFAULT_CAMPAIGN)
-    has_campaign = campaign.corpus.is_dir()
+    has_campaign = options.campaign or campaign.corpus.is_dir()
     with reporting.start(options) as report:
         if options.coverage and not report.runtime:
             raise UserError("--coverage is that of objfuzz's runtime, which this report leaves out")
