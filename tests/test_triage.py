@@ -9,6 +9,7 @@ import pytest
 
 from harness.campaign import union
 from harness.campaign.clock import Interruption
+from harness.campaign.corpus import Corpus
 from harness.campaign.folder import Campaign
 from harness.campaign.listing import Listing
 from harness.campaign.triage import drain, source_of
@@ -234,3 +235,19 @@ def test_repro_that_calls_any_module_runs_only_on_the_kind_of_subject_that_found
     subject.target, subject.ensure, side = target, mock.Mock(), with_side(subject)
     (result,) = Replay(lambda flags: subject, Baseline()).results(gather([finding.folder])[0], 1)
     assert (result.status, side.run.called) == ("clean", is_run)
+
+
+def test_merged_finding_keeps_the_operations_that_joined_either_side(tmp_path):
+    with Campaign.acquire(tmp_path / "one") as one, Campaign.acquire(tmp_path / "other") as other:
+        stored_finding(one.findings_folder, alike=["Box.pop"])
+        union.add_finding(one, stored_finding(other.findings_folder, alike=["Box.get"]))
+    assert [finding.record.alike for finding in one.findings()] == [["Box.get", "Box.pop"]]
+
+
+def test_merge_makes_a_subject_ready_before_it_takes_its_fuzz_target(campaign, monkeypatch):
+    subject = mock.Mock(engines=["libfuzzer"], target="diff", flags=[])
+    monkeypatch.setattr("harness.subjects.selection.from_flags", lambda flags: subject)
+    monkeypatch.setattr(union, "replay_entries", lambda *_: set())
+    Corpus(campaign).add(ONE)
+    union.minimise(campaign)
+    assert [name for name, *_ in subject.method_calls] == ["ensure", "fuzz_target"]

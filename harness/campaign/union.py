@@ -38,8 +38,9 @@ def _unite(present: Finding, finding: Finding, is_newer: bool) -> None:
         present.add_variant(program)
     hits = {run: max(ours.hits.get(run, 0), theirs.hits.get(run, 0)) for run in ours.hits | theirs.hits}
     keys = list(dict.fromkeys([*ours.keys, *theirs.keys]))
+    alike = sorted({*ours.alike, *theirs.alike})
     takes_theirs = is_newer or theirs.has_repro > ours.has_repro
-    record = replace(theirs if takes_theirs else ours, id=ours.id, hits=hits, keys=keys)
+    record = replace(theirs if takes_theirs else ours, id=ours.id, hits=hits, keys=keys, alike=alike)
     if ours.fixed != theirs.fixed and not is_newer:  # The next run decides.
         record = replace(record, fixed=False, checked_with="")
     if takes_theirs:
@@ -88,6 +89,7 @@ def minimise(campaign: Campaign) -> None:
                 continue
             if LIBFUZZER not in subject.engines:
                 return say(f"the corpus is kept whole, since {subject.name} cannot tell what is redundant")
+            subject.ensure()  # Only then does a user's CPython know its defects.
             engine = LibFuzzer(subject.fuzz_target(LIBFUZZER, sanitized=True))
         except UserError as error:
             return say(f"the corpus is kept whole, since one of its subjects cannot be run here: {error}")
