@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import subprocess
+import sys
 from dataclasses import replace
 from unittest import mock
 
@@ -19,6 +21,7 @@ from harness.subjects.verdict import Cut, Reduction, Symptom, Verdict
 from harness.system import processes
 from harness.triage.baseline import Baseline, accept
 from harness.triage.evidence import Rate
+from harness.triage.export import as_unittest
 from harness.triage.findings import Example, Finding, Origin, Record
 from harness.triage.queue import Queue
 from harness.triage.replay import Replay, gather
@@ -251,3 +254,12 @@ def test_merge_makes_a_subject_ready_before_it_takes_its_fuzz_target(campaign, m
     Corpus(campaign).add(ONE)
     union.minimise(campaign)
     assert [name for name, *_ in subject.method_calls] == ["ensure", "fuzz_target"]
+
+
+def test_exported_test_finds_a_program_that_was_named_from_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mended").write_text('#!/bin/sh\ngrep -qx "call()" "$1"\n')
+    (tmp_path / "mended").chmod(0o755)
+    with_side(subject := Scripted({}), "./mended repro.py")
+    (tmp_path / "exported.py").write_text(as_unittest(stored_finding(tmp_path), subject))
+    assert "\nOK\n" in subprocess.run([sys.executable, "exported.py"], capture_output=True, text=True).stderr

@@ -55,7 +55,7 @@ def counted(number: int, noun: str) -> str:
 
 def command_line(*arguments: str | Path) -> str:
     """An objfuzz command that can be pasted into a shell in the current folder."""
-    return " ".join(_quoted(word) for word in (_own_name(), *arguments))
+    return " ".join(quoted(word) for word in (_own_name(), *arguments))
 
 
 def _own_name() -> str:
@@ -70,7 +70,8 @@ def _own_name() -> str:
     return str(launcher)
 
 
-def _quoted(word: str | Path) -> str:
+def quoted(word: str | Path) -> str:
+    """As one word for a shell. A path is never taken for a flag."""
     text = str(word)
     if isinstance(word, Path) and text.startswith("-"):
         text = f"./{text}"

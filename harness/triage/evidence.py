@@ -16,6 +16,7 @@ from harness.subjects.verdict import (
 
 PRESENT, GONE, UNKNOWN = "present", "gone", "unknown"
 _CHANCE_OF_A_FALSE_FIX = 0.001
+_MOST_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Rate:
         """A few attempts may overstate the rate, so two misses are added to them."""
         chance_of_a_miss = 1 - self.repeats / (self.attempts + 2)
         return math.ceil(math.log(_CHANCE_OF_A_FALSE_FIX, chance_of_a_miss))
+
+    @property
+    def tries_to_show(self) -> int:
+        """How often a repro is run before it is taken to pass."""
+        return 1 if self.is_steady else min(self.runs_to_clear, _MOST_TRIES)
 
 
 @dataclass(frozen=True)

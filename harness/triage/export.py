@@ -17,7 +17,6 @@ from harness.system.errors import UserError
 from harness.system.processes import Ended
 from harness.triage.findings import Finding
 
-_MOST_TRIES = 20
 _MOST_FRAMES, _MOST_LINES = 16, 70
 _FRAME = re.compile(r" *#\d+ ")
 _NOISE = re.compile(r"\w+Sanitizer:DEADLYSIGNAL|=+|==\d+==ABORTING|.*can not provide additional info\.")
@@ -72,31 +71,29 @@ def as_unittest(finding: Finding, subject: Subject) -> str:
     sides = subject.sides(finding.reduction)
     words = shlex.split(_first_failure(finding, subject, list(sides.faulty)).side.command)
     settings = list(itertools.takewhile(re.compile(r"[A-Z_]+=").match, words))
+    program, *arguments = words[len(settings) :]
+    if "/" in program:  # The test runs it from another folder.
+        program = str(Path(program).absolute())
     return _render(
         "unittest.py",
         title=printable(finding.record.symptom.summary),
         name=re.sub(r"[^a-z0-9]+", "_", finding.record.symptom.signature.lower())[:60].strip("_"),
         script=_script(finding),
         settings=dict(setting.split("=", 1) for setting in settings),
-        command=words[len(settings) :],
-        runs=_tries(finding),
+        command=[program, *arguments],
+        runs=finding.record.rate.tries_to_show,
     )
 
 
 def _first_failure(finding: Finding, subject: Subject, sides: list[Side]) -> _Trial:
     """Or the last run, if none fails."""
     source = _script(finding).encode()
-    for side, _ in itertools.product(sides, range(_tries(finding))):
+    for side, _ in itertools.product(sides, range(finding.record.rate.tries_to_show)):
         ended = side.run(source)
         trial = _Trial(side, ended, ended is not None and subject.fails_alike(ended, finding.record.symptom))
         if trial.shows_fault:
             break
     return trial
-
-
-def _tries(finding: Finding) -> int:
-    rate = finding.record.rate
-    return 1 if rate.is_steady else min(rate.runs_to_clear, _MOST_TRIES)
 
 
 def _script(finding: Finding) -> str:
@@ -151,4 +148,5 @@ def _cell(text: str) -> str:
 
 def _block_literal(text: str) -> str:
     """A Python string that keeps the text's lines."""
-    return '"""\\\n' + text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"') + '\n"""'[text.endswith("\n") :]
+    escaped = text.removesuffix("\n").replace("\\", r"\\").replace('"""', r"\"\"\"")
+    return f'"""\\\n{escaped}\n"""'

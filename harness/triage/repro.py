@@ -11,7 +11,6 @@ from harness.system.console import printable
 from harness.triage.evidence import Rate
 
 _COMMENT_WIDTH = 200
-_MOST_TRIES = 20
 _LINES_OF_A_SHORT_SCRIPT = 25
 _SECONDS_TO_SHORTEN = 5
 _UNVERIFIED = "This script alone does not show it: run `objfuzz replay` on the finding or its program."
@@ -59,7 +58,7 @@ def _fails(subject: Subject, side: Side, source: bytes, symptom: Symptom, rate: 
         return fails_once()
     if rate.is_steady:
         return fails_once() and fails_once()
-    return any(fails_once() for _ in range(min(rate.runs_to_clear, _MOST_TRIES)))
+    return any(fails_once() for _ in range(rate.tries_to_show))
 
 
 def _passes(side: Side | None, source: bytes) -> bool:

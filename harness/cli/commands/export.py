@@ -1,13 +1,12 @@
 """objfuzz export: prints a finding as a bug report or a test, or writes the conformance suite."""
 
-import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 
 from harness.campaign.folder import find_finding
 from harness.cli import arguments
 from harness.subjects import selection
-from harness.system.console import counted, write_line
+from harness.system.console import counted, quoted, write_line
 from harness.system.errors import UserError
 
 SUMMARY = "Print a finding as a bug report or a test, or write the conformance suite."
@@ -53,6 +52,6 @@ def _export_suite(options: Namespace) -> int:
     from harness.report.suite_export import export
 
     count = export(options.out, options.jobs)
-    runner = shlex.quote(str(options.out / "run.sh"))
+    runner = quoted(options.out / "run.sh")
     write_line(f"Wrote {counted(count, 'script')}. To run them: sh {runner} INTERPRETER")
     return 0

@@ -69,7 +69,10 @@ class OnThreads:
     checker: Checker
     kind: str
     name = "the free-threaded runtime"
-    command = "objfuzz replay repro.py"
+
+    @property
+    def command(self) -> str:
+        return command_line("replay", "repro.py")
 
     def run(self, source: bytes) -> Ended | None:
         try:
