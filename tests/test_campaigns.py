@@ -24,7 +24,6 @@ from harness.campaign.folder import Campaign
 from harness.campaign.worker import Surroundings
 from harness.campaign.workers import Workers
 from harness.program import programs
-from harness.program.lower import lower_file
 from harness.subjects.cpython import defects
 from harness.system.errors import UserError
 
@@ -34,7 +33,7 @@ SHORT = ["--time", "2s", "--jobs", "1", "--seed", "1"]
 
 
 def defect_program(name):
-    return lower_file(defects.FOLDER / f"{name}.py")
+    return programs.load(defects.FOLDER / f"{name}.py")
 
 
 def names(folder):

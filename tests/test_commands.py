@@ -8,7 +8,6 @@ import pytest
 
 from harness import ROOT
 from harness.program import programs
-from harness.program.lower import lower_file
 from harness.subjects.cpython import defects
 
 COMMANDS = [
@@ -208,7 +207,7 @@ def test_replay_compares_the_uncaught_exception(objfuzz, script):
 
 
 def test_replay_goes_on_past_a_bad_input(objfuzz, script, tmp_path):
-    (tmp_path / "a.program").write_bytes(lower_file(script("print(1)\n", "b.py")))
+    (tmp_path / "a.program").write_bytes(programs.load(script("print(1)\n", "b.py")))
     script("import os\n", "c.py")
     script("neither", "notes.txt")
     ended = objfuzz("replay", "--json", ".")
@@ -227,7 +226,7 @@ def test_bisect_skips_what_it_cannot_judge(objfuzz):
 
 
 def test_show_run_and_trace_take_a_program(objfuzz, script, cpython, tmp_path):
-    (tmp_path / "program").write_bytes(lower_file(script("items = [1, 'a']\nprint(len(items))\n")))
+    (tmp_path / "program").write_bytes(programs.load(script("items = [1, 'a']\nprint(len(items))\n")))
     assert objfuzz("run", "program").stdout == "2\n"
     assert cpython(script(objfuzz("show", "program").stdout)).stdout == b"2\n"
     event = "1 value list(1, 'a')"
@@ -259,7 +258,7 @@ def test_faults_are_read_from_the_header(body, faults):
 
 def test_replay_shows_a_crash_beside_its_line(objfuzz, tmp_path):
     program = tmp_path / "crash"
-    program.write_bytes(lower_file(ROOT / "oracle/defects/setdefault_on_shared_key_without_value.py"))
+    program.write_bytes(programs.load(ROOT / "oracle/defects/setdefault_on_shared_key_without_value.py"))
     replayed = objfuzz("replay", "--no-known", program)
     assert replayed.returncode == 1
     assert ".setdefault(" in replayed.stdout.splitlines()[1]

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from harness import ROOT
-from harness.program.lower import lower_file
+from harness.program import programs
 from harness.subjects.cpython import defects
 
 every_defect = pytest.mark.parametrize("defect", defects.listed(), ids=lambda defect: defect.name)
@@ -18,7 +18,7 @@ oracle_defects = pytest.mark.parametrize("defect", defects.of_oracle(), ids=lamb
 def departures(tool, tmp_path):
     def of(script):
         command = [tool("objfuzz-run"), "--lines", tmp_path / "lines", "-"]
-        subprocess.run(command, input=lower_file(script), capture_output=True, check=True)
+        subprocess.run(command, input=programs.load(script), capture_output=True, check=True)
         rows = [row.split() for row in (tmp_path / "lines").read_text().splitlines()]
         return {row[1] for row in rows if row[0] == "departure"}
 

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from harness import ROOT
-from harness.program.lower import lower_file, lower_source
+from harness.program import programs
+from harness.program.lower import lower_source
 from harness.subjects.cpython import defects
 from harness.subjects.cpython.oracle import PINNED, pinned_free_threaded
 from harness.subjects.runtime import threads
@@ -225,7 +226,7 @@ def test_the_traces_agree_to_the_end(name):
 @pytest.mark.parametrize("defect", ONLY_WITHOUT_THE_GIL, ids=lambda defect: defect.name)
 def test_a_defect_reproduces_and_stops_the_comparison(defect):
     assert defect.reproduces(pinned_free_threaded())
-    verdict = cross_checked(lower_file(defect.script))
+    verdict = cross_checked(programs.load(defect.script))
     assert (verdict.finding, verdict.cut.detail) == (None, defect.name)
 
 

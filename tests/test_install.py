@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import ROOT, VERSION
-from harness.program.lower import lower_file
+from harness.program import programs
 
 
 def run(*command, status=0, **settings):
@@ -112,7 +112,7 @@ def test_the_wheel_holds_every_tracked_file_and_no_other(user, clone):
 @pytest.fixture(scope="module")
 def first_runs(user):
     """The summaries of two campaigns that start at once. The second meets a crash of CPython's."""
-    crash = lower_file(ROOT / "oracle/defects/attr_dict_swapped_by_name_hash.py")
+    crash = programs.load(ROOT / "oracle/defects/attr_dict_swapped_by_name_hash.py")
     (user.work / "my night/corpus").mkdir(parents=True)
     (user.work / "my night/campaign.json").write_text('{"format": 1}')
     (user.work / "my night/corpus/crash").write_bytes(crash)

@@ -9,7 +9,7 @@ import pytest
 
 from harness import ROOT
 from harness.program import programs
-from harness.program.lower import lower_file, lower_source
+from harness.program.lower import lower_source
 from harness.program.lower.tree import Node, encode
 
 HEADER = b"\x89OBJFUZZ\x01"
@@ -261,7 +261,7 @@ def test_any_bytes_lift_to_python_that_lowers(lift, tool, header, numbers, size)
 
 def test_conformance_scripts_lift_to_a_fixed_point(lift):
     for path in sorted((ROOT / "corpus/conformance").glob("*.py"))[::4]:
-        script = lift(lower_file(path))
+        script = lift(programs.load(path))
         assert lift(lower_source(script, path.name)) == script, path
 
 

@@ -5,8 +5,10 @@ import random
 import re
 import struct
 import subprocess
+import sys
 import warnings
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -293,3 +295,11 @@ ref = hash
 hash = 1
 print(ref, hash)
 ''')
+
+
+def test_threads_that_lower_at_once_leave_each_other_the_recursion_limit():
+    limit, deep = sys.getrecursionlimit(), b"x = y" + b".z" * 900 + b"\n"
+    sources = [deep * count for count in (5, 20) * 4]
+    with ThreadPoolExecutor(2) as pool:
+        lowered = list(pool.map(lower_source, sources, ["demo.py"] * len(sources)))
+    assert (len(set(lowered)), sys.getrecursionlimit()) == (2, limit)

@@ -10,7 +10,7 @@ import pytest
 from harness import ROOT
 from harness.campaign.folder import Campaign
 from harness.program import programs
-from harness.program.lower import lower_file, lower_source
+from harness.program.lower import lower_source
 from harness.subjects.cpython import defects
 from harness.subjects.runtime.subject import RuntimeSubject
 from harness.subjects.verdict import Reduction, Symptom
@@ -65,7 +65,7 @@ gc.collect(1)
 
 
 def defect_program(name):
-    return lower_file(defects.FOLDER / f"{name}.py")
+    return programs.load(defects.FOLDER / f"{name}.py")
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,6 @@ import ast
 import builtins
 import copy
 import re
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,7 +17,6 @@ _SPARE_HEAD = f"import gc\nimport weakref\n{(ROOT / 'oracle/prelude/helpers/refc
 _LONE_STATEMENT = re.compile(
     r"^( *)((?:try|except|class|def|for|if)\b.*:)\n\1    (\S.*[^:\n])\n(?!\1 )", re.MULTILINE
 )
-_lowering = threading.Lock()  # It changes the recursion limit and the warning filters.
 
 
 def statements(source: str) -> list[ast.stmt]:
@@ -37,8 +35,7 @@ def guarded(statement: ast.stmt) -> ast.stmt:
 
 
 def lowered(source: bytes) -> bytes:
-    with _lowering:
-        return lower_source(source, "the script")
+    return lower_source(source, "the script")
 
 
 @dataclass(frozen=True)

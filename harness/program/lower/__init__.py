@@ -4,8 +4,8 @@ Every `run` loads this package, so it keeps to modules that cost next to nothing
 node classes of `ast` without its tools.
 """
 
+import _thread
 import gc
-import os
 import sys
 import warnings
 
@@ -15,14 +15,17 @@ from harness.program.lower.tree import MAX_DEPTH, encode
 from harness.system.errors import UserError
 
 _FRAMES_PER_LEVEL = 8
-
-
-def lower_file(path: os.PathLike[str]) -> bytes:
-    with open(path, "rb") as file:
-        return lower_source(file.read(), os.fspath(path))
+_lock = (
+    _thread.allocate_lock()
+)  # Lowering changes the recursion limit, the collector and the warning filters.
 
 
 def lower_source(source: bytes, name: str) -> bytes:
+    with _lock:
+        return _lower(source, name)
+
+
+def _lower(source: bytes, name: str) -> bytes:
     recursion_limit, collecting = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(recursion_limit + MAX_DEPTH * _FRAMES_PER_LEVEL)
     gc.disable()  # It would walk the growing trees again and again.
