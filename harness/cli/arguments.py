@@ -14,8 +14,10 @@ def add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=path, metavar="FILE", help=ANY_INPUT)
 
 
-def add_finding_id(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a finding's id, the start of it, or its folder")
+def add_finding_id(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    parser.add_argument(
+        "id", nargs=nargs, metavar="ID", help="a finding's id, the start of it, or its folder"
+    )
     parser.add_argument(
         "--campaign", type=path, default=DEFAULT_CAMPAIGN, metavar="DIR", help="default: %(default)s"
     )

@@ -17,7 +17,8 @@ FORMAT = 2
 EMPTY = MAGIC + bytes([FORMAT])
 SUFFIX = ".program"
 MAX_SCRIPT_MB, MAX_PROGRAM_MB = 4, 64
-_FLAG_COLLECT_ALWAYS, _FLAG_ANY_MODULE = 2, 4
+FLAG_SCRIPT, _FLAG_COLLECT_ALWAYS, _FLAG_ANY_MODULE = 1, 2, 4
+ALL_FLAGS = FLAG_SCRIPT | _FLAG_COLLECT_ALWAYS | _FLAG_ANY_MODULE
 
 
 def is_script(path: str | Path) -> bool:
@@ -87,14 +88,21 @@ def schedule(program: bytes) -> str:
 
 def _settings(program: bytes) -> tuple[int, int, int, int]:
     """The three varints after the version, and where they end."""
-    values, end = [0, 0, 0], len(EMPTY)
-    for index in range(len(values)):
-        for shift, byte in zip(range(0, 64, 7), program[end : end + 10], strict=False):
-            values[index] |= (byte & 0x7F) << shift
-            end += 1
-            if byte < 0x80:
-                break
-    return values[0], values[1], values[2], end
+    flags, end = read_varint(program, len(EMPTY))
+    failing_allocation, end = read_varint(program, end)
+    tag, end = read_varint(program, end)
+    return flags, failing_allocation, tag, end
+
+
+def read_varint(data: bytes, position: int) -> tuple[int, int]:
+    """Its value, and where it ends. Past the end of the data it is 0."""
+    value = 0
+    for shift, byte in zip(range(0, 64, 7), data[position : position + 10], strict=False):
+        value |= (byte & 0x7F) << shift
+        position += 1
+        if byte < 0x80:
+            break
+    return value, position
 
 
 def families() -> list[str]:

@@ -2,8 +2,8 @@
 
 from harness.program.lower.subset import project_file
 from harness.program.lower.tree import OPERATOR_PAYLOADS, OPERATORS, OPS
+from harness.program.programs import ALL_FLAGS, FLAG_SCRIPT, read_varint
 
-_FLAG_SCRIPT, _ALL_FLAGS = 1, 7
 _REAL_SIZE = 8
 _OPS_BY_NUMBER = {op.number: op for op in OPS.values()}
 _WORD_COUNT = project_file("fuzzers/program/vocabulary.def").count(b"\nWORD(")
@@ -15,12 +15,7 @@ class _Reader:
         self.position = 0
 
     def varint(self) -> int:
-        value = 0
-        for shift, byte in zip(range(0, 64, 7), self.body[self.position : self.position + 10], strict=False):
-            value |= (byte & 0x7F) << shift
-            self.position += 1
-            if byte < 0x80:
-                break
+        value, self.position = read_varint(self.body, self.position)
         return value
 
     def unknown_in_payload(self, payload: str) -> str | None:
@@ -41,10 +36,10 @@ class _Reader:
 
 
 def first_unknown(body: bytes) -> str | None:
-    """ "a flag", "an op", "an operator" or "a word", for the bytes after the version."""
+    """Gives "a flag", "an op", "an operator" or "a word", for the bytes after the version."""
     reader = _Reader(body)
     flags, _ = reader.varint(), reader.varint()
-    unknown = "a flag" if flags > _ALL_FLAGS else reader.unknown_in_payload("TEXT")
+    unknown = "a flag" if flags > ALL_FLAGS else reader.unknown_in_payload("TEXT")
     # What is still to read, innermost last: a number of nodes, or None for the count of a repeated operand.
     pending: list[int | None] = [len(body)]
     while not unknown and reader.position < len(body):
@@ -55,7 +50,7 @@ def first_unknown(body: bytes) -> str | None:
             op = _OPS_BY_NUMBER.get(reader.varint())
             if not op:
                 return "an op"
-            if flags & _FLAG_SCRIPT:
+            if flags & FLAG_SCRIPT:
                 reader.varint()
             unknown = reader.unknown_in_payload(op.payload)
             children = [len(op.operands)] if op.repeats_from is None else [None, op.repeats_from]

@@ -4,7 +4,6 @@ It is all that a report stores: the next one reads from it the history and what 
 """
 
 import datetime
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -257,8 +256,6 @@ class Results:
 
     def __post_init__(self) -> None:
         moment(self.started)
-        if isinstance(self.seconds, float) and not math.isfinite(self.seconds):
-            raise ValueError("'seconds' is not a number")
 
     @property
     def has_news(self) -> bool:

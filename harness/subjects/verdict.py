@@ -26,7 +26,7 @@ LESSER_CATEGORIES = ("allocation", "unclassified", "unsupported", "cpython")
 KNOWN_DEFECT, UNSPECIFIED, UNSUPPORTED = "known-defect", "unspecified", "unsupported"
 NOT_COMPARED, STALE = "not-compared", "stale"  # as reasons: the detail says all; a known defect is gone
 NO_CRASH = "no-crash"  # A script could only be checked for crashes, and it exited 0.
-_CRASHES = ("crash", "race", "oracle-crash")
+CRASHES = ("crash", "race", "oracle-crash")
 _LOG_LINES_SHOWN = 40
 
 
@@ -68,7 +68,7 @@ class Symptom:
         if self.is_hang or ended.limit:
             return self.is_hang and ended.timed_out
         has_crashed = read_crash(ended.status, ended.stderr) is not None
-        return has_crashed if self.kind in _CRASHES else ended.status != 0
+        return has_crashed if self.kind in CRASHES else ended.status != 0
 
     @property
     def label(self) -> str:

@@ -17,13 +17,12 @@ from harness.system.errors import UserError
 if TYPE_CHECKING:
     import cattrs
 
-PARTIAL_SUFFIX = ".partial"
 _LOCK = ".objfuzz-lock"
 _DRAFT = re.compile(r"\.[0-9a-f]{16}\.partial")
 
 
 def draft_beside(path: Path) -> Path:
-    return path.with_name(f".{os.urandom(8).hex()}{PARTIAL_SUFFIX}")
+    return path.with_name(f".{os.urandom(8).hex()}.partial")
 
 
 def is_draft(path: Path) -> bool:

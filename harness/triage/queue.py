@@ -148,9 +148,11 @@ class Queue:
             self._repeat_due = spare_since + (now - spare_since) / _SHARE_FOR_REPEATS
         if isinstance(outcome, Cut):
             self.cuts[f"{outcome.reason}: {outcome.detail}"] += 1
-            task.source.known_defects.update([task.key] * (outcome.reason == KNOWN_DEFECT))
+            if outcome.reason == KNOWN_DEFECT:
+                task.source.known_defects.add(task.key)
         task.source.examined[task.key] += 1
-        task.source.examined_by_type[task.type_key] += task.type_key != task.key
+        if task.type_key != task.key:
+            task.source.examined_by_type[task.type_key] += 1
         task.source.confirmed[task.key] += isinstance(outcome, Confirmed)
         self._discard(task)
 

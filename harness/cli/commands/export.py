@@ -14,20 +14,13 @@ EXAMPLE = "oracle-crash-1f3a --as issue"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", nargs="?", metavar="ID", help="a finding's id, the start of it, or its folder")
     parser.add_argument(
         "--as",
         dest="form",
         choices=("issue", "unittest"),
         help="a bug report in Markdown (the default), or a test that fails until the bug is fixed",
     )
-    parser.add_argument(
-        "--campaign",
-        type=arguments.path,
-        default=arguments.DEFAULT_CAMPAIGN,
-        metavar="DIR",
-        help="default: %(default)s",
-    )
+    arguments.add_finding_id(parser, nargs="?")
     parser.add_argument("--suite", action="store_true", help="write the suite, to be run with no objfuzz")
     parser.add_argument("--out", type=arguments.path, metavar="DIR", help="a new folder for the suite")
     arguments.add_jobs(parser)

@@ -15,9 +15,7 @@ from harness.program.lower.tree import MAX_DEPTH, encode
 from harness.system.errors import UserError
 
 _FRAMES_PER_LEVEL = 8
-_lock = (
-    _thread.allocate_lock()
-)  # Lowering changes the recursion limit, the collector and the warning filters.
+_lock = _thread.allocate_lock()  # Lowering changes the recursion limit, the collector and warnings.
 
 
 def lower_source(source: bytes, name: str) -> bytes:

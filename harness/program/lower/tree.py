@@ -1,12 +1,10 @@
 """The op table, read from ops.def, and trees of ops with their encoding (docs/format.md)."""
 
 from harness.program.lower.subset import Refusal, project_file
+from harness.program.programs import EMPTY, FLAG_SCRIPT
 
 MAX_DEPTH = 990  # the decoder reads only leaves below 1,000 levels
 NUMBERS = range(-(1 << 63), 1 << 63)
-
-_HEADER = b"\x89OBJFUZZ\x02"
-_FROM_SCRIPT = 1
 
 type Payload = int | float | str | bytes | None
 
@@ -71,7 +69,7 @@ def encode(body: Node) -> bytes:
 
     write(body.children, 1)
     no_failing_allocation = varints[0]
-    return _HEADER + varints[_FROM_SCRIPT] + no_failing_allocation + payloads[_schedule(used)] + out
+    return EMPTY + varints[FLAG_SCRIPT] + no_failing_allocation + payloads[_schedule(used)] + out
 
 
 def _schedule(ops: set[str]) -> str:

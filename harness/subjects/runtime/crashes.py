@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from harness.subjects.crash import read_crash
 from harness.subjects.stacks import Frame, read_stacks, symbolized
-from harness.subjects.verdict import Symptom
+from harness.subjects.verdict import CRASHES, Symptom
 
 _WAITER = " waits here:"  # The scheduler writes it before each stack of a deadlock.
 
@@ -15,7 +15,7 @@ def with_report_read(symptom: Symptom) -> Symptom:
         return symptom
     if symptom.kind == "invariant" and _WAITER in symptom.log:
         return _deadlock(symptom, symbolized(symptom.log))
-    if symptom.kind not in ("crash", "race", "oracle-crash"):
+    if symptom.kind not in CRASHES:
         return symptom
     crash = read_crash(-signal.SIGABRT, symptom.log)
     assert crash

@@ -10,9 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def subject_of(options: Namespace) -> Subject:
-    from harness.subjects.cpython.oracle import Oracle
     from harness.subjects.runtime.subject import RuntimeSubject
 
-    return RuntimeSubject(
-        options.target, options.mode, Oracle.named(options.oracle), no_known=options.no_known
-    )
+    return RuntimeSubject(options.target, options.mode, no_known=options.no_known)

@@ -36,10 +36,6 @@ class ThreadedBuild:
         return cls.of(mode or (SCHEDULED if chosen.is_pinned else CROSS_CHECKED), chosen)
 
     @property
-    def compares(self) -> bool:
-        return self.mode == CROSS_CHECKED
-
-    @property
     def detects_races(self) -> bool:
         return self.mode == FREE and not self.oracle
 
