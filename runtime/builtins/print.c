@@ -65,12 +65,14 @@ ObjRef obj_builtin_print(Obj *self, Obj *const *args, ObjSize count, const ObjKe
         choose_text(&given[END], "end", '\n') < 0)
         return NULL;
     Obj *file = given[TARGET] == OBJ_NONE ? NULL : given[TARGET];
-    OBJ_PACKED(&file, file != NULL);
-    for (ObjSize i = 0; i < count; i++)
-        if ((i > 0 && write_str_of(given[SEPARATOR], file) < 0) || write_str_of(args[i], file) < 0)
-            return NULL;
-    if (write_str_of(given[END], file) < 0 ||
-        (flushes && file && obj_discard(obj_call_method(file, OBJ_NAME(flush), NULL, 0)) < 0))
-        return NULL;
-    return OBJ_NONE;
+    obj_xincref(file);
+    int status = 0;
+    for (ObjSize i = 0; status == 0 && i < count; i++)
+        status = i > 0 && write_str_of(given[SEPARATOR], file) < 0 ? -1 : write_str_of(args[i], file);
+    if (status == 0)
+        status = write_str_of(given[END], file);
+    if (status == 0 && flushes && file)
+        status = obj_discard(obj_call_method(file, OBJ_NAME(flush), NULL, 0));
+    obj_xdecref(file);
+    return status < 0 ? NULL : OBJ_NONE;
 }

@@ -121,7 +121,7 @@ static ObjRef call_special_with_keywords(Obj *self, Obj *name, Obj *const *args,
         return call_required(special, self, name, args, count);
     ObjRef result = special.wants_self
                         ? obj_call_general_with_self(special.callable, self, args, count, keywords)
-                        : obj_call_packed_general(special.callable, args, count, keywords);
+                        : obj_call_general(special.callable, args, count, keywords);
     obj_decref(special.callable);
     return result;
 }

@@ -38,7 +38,7 @@ static ObjRef wrap_call(const ObjSlotCall *call) {
     if (call->owner == &obj_type_type && call->self != &obj_type_type.head)
         return obj_create_and_init((ObjType *)call->self, call->args, call->count, call->keywords);
     if (call->keywords && !obj_is_type(call->self) && obj_takes_names(call->self))
-        return obj_call_packed_general(call->self, call->args, call->count, call->keywords);
+        return obj_call_general(call->self, call->args, call->count, call->keywords);
     return obj_slot_call(call->owner, call->self, call->args, call->count, call->keywords);
 }
 
@@ -285,7 +285,7 @@ static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count, const ObjK
     if (creator->create != type->create)
         return obj_raise(&obj_exc_TypeError, "%s.__new__(%s) is not safe, use %s.__new__()", type->name,
                          subtype->name, creator->name);
-    OBJ_PACKED(args, keywords ? 0 : count);
+    OBJ_PACKED(args, count);
     return create_with_the_rest(type, args, count, keywords);
 }
 

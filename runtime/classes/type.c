@@ -2,6 +2,7 @@
 #include "classes/builtin_names.h"
 #include "classes/wrapper.h"
 #include "protocols/attribute.h"
+#include "protocols/call.h"
 #include "protocols/keywords.h"
 #include "types/exceptions/exception.h"
 #include "types/tables/instance.h"
@@ -18,24 +19,15 @@ static int init(Obj *object, Obj *const *args, ObjSize count, const ObjKeywords 
     return object->type->init ? obj_slot_init(object->type, object, args, count, keywords) : 0;
 }
 
-/* In CPython an exception's `args` is the very tuple of the call, which the call holds and `__init__` gets
- * too.
- */
-static int init_exception(Obj *exception, const ObjKeywords *keywords) {
-    ObjRef args = obj_field_get(exception, &obj_as_exception(exception)->args);
-    int status = init(exception, obj_tuple_slots(args), obj_tuple_size(args), keywords);
-    obj_decref(args);
-    return status;
-}
-
 static OBJ_SLOW_PATH ObjRef create_then_init(ObjType *type, Obj *const *args, ObjSize count,
                                              const ObjKeywords *keywords) {
     if (!type->create)
         return obj_raise_cannot_create(type);
-    bool keeps_args = type->create == obj_exception_create;
+    /* An exception may keep the tuple of the call, which is then older than all that `__new__` makes. */
+    if (type->flags & OBJ_TYPE_IS_EXCEPTION && obj_discard(obj_arguments_as_tuple(args, count)) < 0)
+        return NULL;
     ObjRef object = obj_slot_create(type, type, args, count, keywords);
-    if (object && obj_type_check(object, type) &&
-        (keeps_args ? init_exception(object, keywords) : init(object, args, count, keywords)) < 0)
+    if (object && obj_type_check(object, type) && init(object, args, count, keywords) < 0)
         obj_clear(&object);
     return object;
 }

@@ -4,6 +4,7 @@
  * While that number is needed it takes the place of the `previous` link. The order in which the survivors end
  * up is CPython's, since it decides the order of their finalizers in a later collection. */
 #include "core/gc.h"
+#include "core/packed.h"
 #include "core/pin.h"
 
 static uintptr_t outside_count(const ObjGcHead *node) {
@@ -80,14 +81,57 @@ static void rescue_pinned(const ObjPin *pin, ObjGcHead *list, ObjGcHead *unreach
     }
 }
 
-void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
+/* Visits what the tuples of arguments would hold that have not been made. */
+static void traverse_packed(const ObjPacked *packed, ObjVisitor visit, void *context) {
+    for (; packed; packed = packed->outer)
+        for (ObjSize i = packed->tuple ? 0 : packed->count; i > 0; i--)
+            visit(packed->args[i - 1], context);
+}
+
+static void rescue_packed(const ObjPacked *packed, ObjGcHead *list, ObjGcHead *unreachable) {
+    ObjGcHead *last_kept = list->previous;
+    traverse_packed(packed, rescue, list);
+    scan(list, last_kept, unreachable);
+}
+
+static void count_outside_references(ObjGcHead *list) {
     copy_counts(list);
     for (ObjGcHead *node = list->next; node != list; node = node->next)
         obj_gc_object(node)->type->traverse(obj_gc_object(node), discount, NULL);
-    OBJ_FOR_EACH_THREAD (thread)
+}
+
+void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable) {
+    count_outside_references(list);
+    OBJ_FOR_EACH_THREAD (thread) {
+        traverse_packed(thread->packed, discount, NULL);
         for (const ObjPin *pin = thread->pins; pin; pin = pin->outer)
             discount(pin->object, NULL);
+    }
     scan(list, list, unreachable);
     OBJ_FOR_EACH_THREAD (thread)
+        rescue_packed(thread->packed, list, unreachable);
+    OBJ_FOR_EACH_THREAD (thread)
         rescue_pinned(thread->pins, list, unreachable);
+}
+
+bool obj_gc_would_find(ObjGcHead *list, bool (*test)(const Obj *object)) {
+    count_outside_references(list);
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        for (ObjGcHead *node = list->next; node != list; node = node->next) {
+            Obj *object = obj_gc_object(node);
+            if (object->marks & OBJ_MARK_COLLECTING && outside_count(node) > 0) {
+                obj_change_marks(object, OBJ_MARK_COLLECTING, 0);
+                object->type->traverse(object, rescue, list);
+                has_spread = true;
+            }
+        }
+    }
+    bool is_found = false;
+    for (ObjGcHead *previous = list, *node = list->next; node != list; previous = node, node = node->next) {
+        is_found |= obj_gc_object(node)->marks & OBJ_MARK_COLLECTING && test(obj_gc_object(node));
+        obj_change_marks(obj_gc_object(node), OBJ_MARK_COLLECTING, 0);
+        node->previous = previous;
+    }
+    return is_found;
 }

@@ -29,19 +29,13 @@ static bool needs_no_tuple(const Obj *callable) {
 ObjRef obj_call(Obj *callable, Obj *const *args, ObjSize count) {
     if (callable->type == &obj_function_type)
         return obj_function_call(callable, args, count);
-    OBJ_PACKED(args, count && !needs_no_tuple(callable) ? count : 0);
-    return obj_call_packed(callable, args, count);
-}
-
-ObjRef obj_call_packed(Obj *callable, Obj *const *args, ObjSize count) {
-    if (callable->type == &obj_function_type)
-        return obj_function_call(callable, args, count);
     if (OBJ_UNLIKELY(!obj_is_callable(callable)))
         return obj_raise(&obj_exc_TypeError, "'%.200s' object is not callable", callable->type->name);
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     if (has_shortcut(callable))
         return ((ObjType *)callable)->construct((ObjType *)callable, args, count);
+    OBJ_PACKED(args, needs_no_tuple(callable) ? 0 : count);
     return callable->type->call(callable, args, count);
 }
 
@@ -111,20 +105,13 @@ static ObjRef call_with_names(Obj *callable, Obj *const *args, ObjSize count, co
                                  : run_call_slot(callable, args, count, keywords);
 }
 
-ObjRef obj_call_packed_general(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
+ObjRef obj_call_general(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     if (!keywords || !obj_is_callable(callable))
-        return obj_call_packed(callable, args, count);
+        return obj_call(callable, args, count);
     if (obj_check_stack(callable->type == &obj_function_type ? "" : " while calling a Python object") < 0)
         return NULL;
     return obj_takes_names(callable) ? obj_pass_as_names(call_with_names, callable, args, count, keywords)
                                      : obj_pass_as_dict(run_call_slot, callable, args, count, keywords);
-}
-
-ObjRef obj_call_general(Obj *callable, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
-    if (!keywords)
-        return obj_call(callable, args, count);
-    OBJ_PACKED(args, keywords->dict && !obj_takes_names(callable) ? count : 0);
-    return obj_call_packed_general(callable, args, count, keywords);
 }
 
 ObjRef obj_call_keywords(Obj *callable, Obj *const *args, ObjSize count, Obj *names) {
@@ -137,20 +124,25 @@ ObjRef obj_call_keywords(Obj *callable, Obj *const *args, ObjSize count, Obj *na
     return obj_method_descriptor_type.call_keywords(callable, args, count, keywords);
 }
 
-/* The arguments of the innermost obj_call_dict, whose caller holds them. */
-static OBJ_THREAD_LOCAL Obj *callers_tuple;
-
+/* The caller holds the tuple. */
 ObjRef obj_call_dict(Obj *callable, Obj *args, Obj *keywords) {
-    Obj *outer = callers_tuple;
-    callers_tuple = args;
-    ObjRef result = obj_call_packed_general(callable, obj_tuple_slots(args), obj_tuple_size(args),
-                                            obj_keywords_in(keywords, &(ObjKeywords){0}));
-    callers_tuple = outer;
+    ObjPacked packed = {.args = obj_tuple_slots(args),
+                        .count = obj_tuple_size(args),
+                        .tuple = args,
+                        .outer = obj_thread.packed};
+    obj_thread.packed = &packed;
+    ObjRef result =
+        obj_call_general(callable, packed.args, packed.count, obj_keywords_in(keywords, &(ObjKeywords){0}));
+    obj_thread.packed = packed.outer;
     return result;
 }
 
 ObjRef obj_arguments_as_tuple(Obj *const *args, ObjSize count) {
-    Obj *tuple = callers_tuple;
-    bool are_its_items = tuple && args == obj_tuple_slots(tuple) && count == obj_tuple_size(tuple);
-    return are_its_items ? obj_retain(tuple) : obj_tuple_from_array(args, count);
+    ObjPacked *packed = obj_find_packed(args, count);
+    if (!packed)
+        return obj_tuple_from_array(args, count);
+    if (!packed->tuple && (packed->tuple = obj_tuple_from_array(args, count)))
+        for (ObjSize i = 0; i < count; i++)
+            obj_decref(args[i]);
+    return obj_xretain(packed->tuple);
 }

@@ -48,9 +48,9 @@ ObjRef obj_keywords_to_dict(const ObjKeywords *keywords) {
 
 ObjRef obj_pass_as_dict(ObjKeywordCallFn function, Obj *self, Obj *const *args, ObjSize count,
                         const ObjKeywords *keywords) {
+    OBJ_PACKED(args, count);
     if (keywords->dict)
         return function(self, args, count, keywords);
-    OBJ_PACKED(args, count);
     ObjRef dict = obj_keywords_to_dict(keywords);
     ObjRef result = dict ? function(self, args, count, &(ObjKeywords){.dict = dict}) : NULL;
     obj_xdecref(dict);
@@ -86,12 +86,15 @@ ObjRef obj_pass_as_names(ObjKeywordCallFn function, Obj *self, Obj *const *args,
                          const ObjKeywords *keywords) {
     if (!keywords->dict)
         return function(self, args, count, keywords);
-    OBJ_PACKED(args, count);
+    for (ObjSize i = 0; i < count; i++)
+        obj_incref(args[i]);
     ObjRef on_stack[KEYWORDS_ON_STACK];
     ObjRef names, result = NULL, *values = split_dict(keywords->dict, &names, on_stack);
     ObjKeywords named = {.names = names, .values = values};
     if (values && obj_check_keywords_are_strs(&named) == 0)
         result = function(self, args, count, &named);
+    for (ObjSize i = 0; i < count; i++)
+        obj_decref(args[i]);
     for (ObjSize i = 0; values && i < obj_tuple_size(names); i++)
         obj_decref(values[i]);
     if (values != on_stack)

@@ -31,6 +31,7 @@ typedef struct ObjThread {
     ObjRef handled;
     ObjFrame *frame; /* the innermost call in progress */
     struct ObjPin *pins;
+    struct ObjPacked *packed;
     ObjShown shown;
 #ifdef OBJ_FREE_THREADED
     uint32_t id;

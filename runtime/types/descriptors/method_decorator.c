@@ -104,8 +104,8 @@ static ObjRef staticmethod_call_keywords(Obj *self, Obj *const *args, ObjSize co
     if (obj_check_stack(" while calling a Python object") < 0)
         return NULL;
     ObjPin pin;
-    ObjRef result = obj_call_packed_general(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable),
-                                            args, count, keywords);
+    ObjRef result = obj_call_general(obj_pin_wrapped_field(&pin, self, &as_decorator(self)->callable), args,
+                                     count, keywords);
     obj_unpin(&pin);
     return result;
 }

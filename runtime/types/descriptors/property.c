@@ -2,6 +2,7 @@
 #include "types/descriptors/property.h"
 
 #include "classes/class.h"
+#include "core/packed.h"
 #include "protocols/keywords.h"
 #include "types/descriptors/descriptor_doc.h"
 #include "types/descriptors/method_decorator.h"
@@ -127,6 +128,7 @@ static ObjRef property_set_name_method(Obj *self, Obj *const *args, ObjSize coun
     if (count != 2)
         return obj_raise(&obj_exc_TypeError, "__set_name__() takes 2 positional arguments but %zd were given",
                          count);
+    OBJ_PACKED(args, count);
     property_set_name(self, args[1]);
     return OBJ_NONE;
 }
@@ -212,12 +214,9 @@ static ObjRef copy_with(Obj *self, Part part, Obj *accessor) {
     if (property->doc_is_getters && parts[GETTER])
         parts[DOC] = NULL;
     for (int index = 0; index < PARTS; index++)
-        parts[index] = parts[index] ? obj_retain(parts[index]) : OBJ_NONE;
-    ObjPin pin;
-    ObjRef copy = obj_call(obj_pin_wrapped(&pin, &self->type->head), parts, PARTS);
-    obj_unpin(&pin);
-    for (int index = 0; index < PARTS; index++)
-        obj_decref(parts[index]);
+        parts[index] = parts[index] ? parts[index] : OBJ_NONE; /* the call holds them */
+    ObjRef type = obj_retain(&self->type->head), copy = obj_call(type, parts, PARTS);
+    obj_decref(type);
     if (copy && obj_type_check(copy, &obj_property_type))
         property_set_name(copy, property->name);
     return copy;
@@ -241,7 +240,7 @@ static const ObjMethodDef property_methods[] = {
     {.name = "getter", .call = property_getter, .arity = OBJ_ONE_ARG},
     {.name = "setter", .call = property_setter, .arity = OBJ_ONE_ARG},
     {.name = "deleter", .call = property_deleter, .arity = OBJ_ONE_ARG},
-    {.name = "__set_name__", .call = property_set_name_method, .arity = OBJ_ANY_ARGS},
+    {.name = "__set_name__", .call = property_set_name_method, .arity = OBJ_ANY_ARGS, .wants_dict = true},
     {0},
 };
 

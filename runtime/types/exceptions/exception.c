@@ -10,46 +10,34 @@
 
 /* ---- Life ---- */
 
-/* CPython calls the plain built-ins, MemoryError aside, with an array, so they get no tuple to share. */
-static ObjRef new_exception(ObjType *type, Obj *const *args, ObjSize count) {
-    bool copies =
-        !(type->flags & OBJ_TYPE_HEAP) && obj_exception_type_is_plain(type) && type != &obj_exc_MemoryError;
+ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count) {
+    ObjRef tuple = obj_arguments_as_tuple(args, count);
+    ObjRef self = tuple ? obj_generic_alloc(type, 0) : NULL;
+    if (self)
+        obj_as_exception(self)->args = tuple;
+    else
+        obj_xdecref(tuple);
+    return self;
+}
+
+/* CPython calls the plain built-ins, MemoryError aside, with an array, and makes their tuple second. */
+ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
+    if (!obj_exception_type_is_plain(type) || type == &obj_exc_MemoryError) {
+        OBJ_PACKED(args, count);
+        return obj_create_and_init(type, args, count, NULL);
+    }
     ObjRef self = obj_generic_alloc(type, 0);
-    if (self && !(obj_as_exception(self)->args =
-                      copies ? obj_tuple_from_array(args, count) : obj_arguments_as_tuple(args, count)))
+    if (self && !(obj_as_exception(self)->args = obj_tuple_from_array(args, count)))
         obj_clear(&self);
     return self;
 }
 
-/* The order of tracking is the order of collection, and on this way CPython has the tuple first. */
-ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count) {
-    ObjRef self = new_exception(type, args, count);
-    if (self) {
-        obj_gc_untrack(self);
-        obj_gc_track(self);
-    }
-    return self;
-}
-
-ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count) {
-    return obj_exception_type_is_plain(type) ? new_exception(type, args, count)
-                                             : obj_create_and_init(type, args, count, NULL);
-}
-
-ObjRef obj_exception_store_args(Obj *self, Obj *const *args, ObjSize count) {
-    Obj *present = obj_as_exception(self)->args;
-    if (present && args == obj_tuple_slots(present) && count == obj_tuple_size(present))
-        return obj_retain(present);
-    ObjRef tuple = obj_arguments_as_tuple(args, count);
-    if (tuple)
-        obj_replace(&obj_as_exception(self)->args, obj_retain(tuple));
-    return tuple;
-}
-
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count) {
-    ObjRef tuple = obj_exception_store_args(self, args, count);
-    obj_xdecref(tuple);
-    return tuple ? 0 : -1;
+    ObjRef tuple = obj_arguments_as_tuple(args, count);
+    if (!tuple)
+        return -1;
+    obj_replace(&obj_as_exception(self)->args, tuple);
+    return 0;
 }
 
 /* The rows that describe the fields after the ObjException. There are never two built-ins with fields in

@@ -165,8 +165,6 @@ void obj_exception_clear(Obj *self);
 void obj_exception_dealloc(Obj *self);
 ObjRef obj_exception_construct(ObjType *type, Obj *const *args, ObjSize count);
 ObjRef obj_exception_create(ObjType *type, Obj *const *args, ObjSize count);
-/* Returns the tuple that it stored. CPython's caller holds that, whatever a finalizer stores meanwhile. */
-ObjRef obj_exception_store_args(Obj *self, Obj *const *args, ObjSize count);
 int obj_exception_init(Obj *self, Obj *const *args, ObjSize count);
 
 static inline bool obj_exception_type_is_plain(const ObjType *type) {

@@ -1,16 +1,19 @@
 /* The exceptions that keep a few objects beside their arguments. */
+#include "protocols/call.h"
 #include "protocols/keywords.h"
 #include "types/exceptions/exception.h"
 
 /* ---- SystemExit ---- */
 
 static int system_exit_init(Obj *self, Obj *const *args, ObjSize count) {
-    ObjRef tuple = obj_exception_store_args(self, args, count);
-    if (!tuple)
+    if (obj_exception_init(self, args, count) < 0)
         return -1;
-    if (count > 0)
-        obj_replace(&((ObjSystemExit *)self)->code, obj_retain(count == 1 ? args[0] : tuple));
-    obj_decref(tuple);
+    if (count == 0)
+        return 0;
+    ObjRef code = count == 1 ? obj_retain(args[0]) : obj_arguments_as_tuple(args, count);
+    if (!code)
+        return -1;
+    obj_replace(&((ObjSystemExit *)self)->code, code);
     return 0;
 }
 

@@ -119,10 +119,8 @@ static ObjRef os_error_create(ObjType *type, Obj *const *args, ObjSize count) {
     if (!self)
         return NULL;
     ((ObjOSError *)self)->characters_written = -1;
-    ObjRef given = obj_retain(obj_exception_args(self)); /* stands for the call's own tuple */
-    if (!fills_in_init(type) && fill(self, obj_tuple_slots(given), count) < 0)
+    if (!fills_in_init(type) && fill(self, args, count) < 0)
         obj_clear(&self);
-    obj_decref(given);
     return self;
 }
 

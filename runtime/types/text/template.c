@@ -233,7 +233,7 @@ ObjRef obj_str_fill_template(Obj *self, Obj *const *args, ObjSize count, const O
     take_until(&rest, "{}");
     if (is_empty(&rest) && !is_empty(&template))
         return obj_retain(self);
-    OBJ_PACKED(args, keywords ? 0 : count);
+    OBJ_PACKED(args, count);
     return expand(template,
                   &(Arguments){.args = args, .count = count, .keywords = keywords ? keywords->dict : NULL},
                   0);

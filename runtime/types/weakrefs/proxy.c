@@ -70,7 +70,7 @@ static ObjRef proxy_str(Obj *self) {
 
 static ObjRef proxy_call_keywords(Obj *self, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
     ObjRef target = unwrap(self);
-    ObjRef result = target ? obj_call_packed_general(target, args, count, keywords) : NULL;
+    ObjRef result = target ? obj_call_general(target, args, count, keywords) : NULL;
     obj_xdecref(target);
     return result;
 }
