@@ -173,7 +173,18 @@ int obj_class_ready(ObjClass *cls);
 /* The setter of `__bases__`. */
 int obj_class_set_bases(Obj *self, Obj *bases);
 
-/* ---- type.c, type_attributes.c, super.c ---- */
+/* ---- type.c, type_attributes.c ---- */
+
+/* A name that is an instance of a subclass of str can lead back to its class. CPython's collector does not
+ * follow names, so a collection hides them too, unless it finds such a cycle. */
+typedef struct ObjClassNames {
+    bool are_hidden;
+    bool were_passed_over; /* one that is collectable has been hidden */
+} ObjClassNames;
+
+extern ObjClassNames obj_class_names;
+/* False for anything but a class. */
+bool obj_has_collectable_name(const Obj *object);
 
 int obj_type_set_attr(Obj *self, Obj *name, Obj *value);
 /* Calls a type, without the shortcut of its `construct` slot. */

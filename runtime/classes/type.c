@@ -173,25 +173,33 @@ static void type_dealloc(Obj *self) {
     obj_free(self);
 }
 
+ObjClassNames obj_class_names;
+
+bool obj_has_collectable_name(const Obj *object) {
+    const ObjClass *cls = (const ObjClass *)object;
+    return obj_is_type(object) && (obj_is_gc(cls->name) || obj_is_gc(cls->qualname) ||
+                                   (cls->slot_names && obj_gc_is_tracked(cls->slot_names)));
+}
+
 static int type_traverse(Obj *self, ObjVisitor visit, void *context) {
     const ObjClass *cls = (ObjClass *)self;
     OBJ_VISIT(cls->type.dict);
     OBJ_VISIT(cls->type.mro);
     OBJ_VISIT(cls->type.bases);
     OBJ_VISIT(cls->type.base);
+    if (obj_class_names.are_hidden) {
+        obj_class_names.were_passed_over |= obj_has_collectable_name(self);
+        return 0;
+    }
     OBJ_VISIT(cls->name);
     OBJ_VISIT(cls->qualname);
     OBJ_VISIT(cls->slot_names);
     return 0;
 }
 
-/* A name that is an instance of a subclass of str can lead back to the class. CPython hides the names from
- * its collector, and so never frees such a cycle. */
 static void clear_names(ObjClass *cls) {
-    if (!obj_is_gc(cls->name) && !obj_is_gc(cls->qualname) &&
-        !(cls->slot_names && obj_gc_is_tracked(cls->slot_names)))
+    if (obj_class_names.are_hidden || !obj_has_collectable_name(&cls->type.head))
         return;
-    obj_note_defect("class_name_cycle_leaks");
     cls->type.name = "";
     obj_replace(&cls->name, OBJ_EMPTY_STR);
     obj_replace(&cls->qualname, OBJ_EMPTY_STR);

@@ -278,11 +278,30 @@ static ObjGcHead *promote(int generation) {
     return &older->objects;
 }
 
+/* A class among the garbage is about to release its name, and then there may be no cycle through that. */
+static void add_cycles_through_names(ObjGcHead *survivors, ObjGcHead *garbage) {
+    for (const ObjGcHead *node = garbage->next; node != garbage; node = node->next)
+        if (obj_has_collectable_name(obj_gc_object(node)))
+            return;
+    obj_class_names.are_hidden = false;
+    obj_class_names.are_hidden = !obj_gc_would_find(survivors, obj_has_collectable_name);
+    if (obj_class_names.are_hidden)
+        return;
+    obj_note_defect("class_name_cycle_leaks");
+    obj_gc_list_move_all(garbage, survivors);
+    obj_gc_find_unreachable(survivors, garbage);
+}
+
 static ObjSize collect(int generation) {
     OBJ_WORLD_STOPPED;
-    ObjGcHead garbage = OBJ_GC_EMPTY_LIST(garbage);
-    obj_gc_find_unreachable(gather(generation), &garbage);
-    return dispose(&garbage, promote(generation));
+    ObjGcHead garbage = OBJ_GC_EMPTY_LIST(garbage), *list = gather(generation);
+    obj_class_names = (ObjClassNames){.are_hidden = true};
+    obj_gc_find_unreachable(list, &garbage);
+    if (obj_class_names.were_passed_over)
+        add_cycles_through_names(list, &garbage);
+    ObjSize size = dispose(&garbage, promote(generation));
+    obj_class_names.are_hidden = false;
+    return size;
 }
 
 ObjSize obj_gc_collect(int generation) {

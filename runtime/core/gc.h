@@ -144,5 +144,7 @@ void obj_gc_end_start_up(void);
 /* Moves the objects of `list` that nothing outside it can reach to `unreachable`, an empty list. They keep
  * OBJ_MARK_COLLECTING. Runs no hook. */
 void obj_gc_find_unreachable(ObjGcHead *list, ObjGcHead *unreachable);
+/* Whether that would find an object that passes the test. The list stays as it is. */
+bool obj_gc_would_find(ObjGcHead *list, bool (*test)(const Obj *object));
 
 #endif
