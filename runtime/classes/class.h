@@ -138,8 +138,11 @@ bool obj_mro_extends(const ObjType *type, const ObjType *base);
 ObjType *obj_solid_base(ObjType *type);
 /* The base whose layout extends those of all the others. */
 ObjType *obj_best_base(Obj *bases);
-/* CPython asks the base's MRO, not its layout, whether a new class is a str, a list and so on. */
-int obj_check_base_shows_layout(ObjType *base);
+/* Call once a class has its first MRO. CPython asks the base's MRO, not its layout, whether the class is a
+ * str, a list and so on. So the class may lose that flag, and its instances then pass for plain objects. */
+int obj_inherit_kind(ObjType *type);
+/* Refuses an MRO that would apply a built-in's methods to instances that do not pass for its own. */
+int obj_check_mro_fits_kind(ObjType *type, const Obj *mro);
 void obj_inherit_layout(ObjType *type);
 /* Whether an instance of `from` can become one of `to`. `attribute` is for the message. */
 int obj_check_same_layout(ObjType *from, ObjType *to, const char *attribute);

@@ -80,8 +80,6 @@ static void lay_out(ObjClass *cls, const ObjLayoutPlan *plan) {
 
 static ObjClass *allocate(ObjType *metaclass, Obj *name, Obj *bases, Obj *namespace) {
     ObjType *base = obj_best_base(bases);
-    if (base && obj_check_base_shows_layout(base) < 0)
-        return NULL;
     ObjRef dict = base ? obj_dict_copy(namespace) : NULL;
     if (!dict)
         return NULL;

@@ -5,8 +5,8 @@
 #include "types/tables/dict.h"
 #include "types/tables/instance.h"
 
-/* Until its `mro` hook returns, a class has in CPython only the layout that it adds itself. Its subclasses
- * never get further than their own hook. */
+/* Until its `mro` hook returns, a class has in CPython only the dict and weak references that it adds itself.
+ * Its subclasses never get further than their own hook. */
 static bool has_inherited(const ObjType *type) {
     return type->flags & OBJ_TYPE_READY;
 }
@@ -17,7 +17,7 @@ static bool adds(const ObjType *type, uint32_t flag) {
 
 /* In CPython a class ends with the table of its slots, so a metaclass is of variable size too. */
 static bool is_variable_size(const ObjType *type) {
-    return has_inherited(type) && (type->item_size != 0 || (type->flags & OBJ_TYPE_IS_TYPE));
+    return type->item_size != 0 || (type->flags & OBJ_TYPE_IS_TYPE);
 }
 
 static bool may_add_dict(const ObjType *base) {
@@ -25,9 +25,8 @@ static bool may_add_dict(const ObjType *base) {
 }
 
 static bool may_add_weaklist(const ObjType *base) {
-    if (!has_inherited(base))
-        return !adds(base, OBJ_TYPE_MANAGED_WEAKLIST);
-    return !obj_type_has_weaklist(base) && !is_variable_size(base);
+    bool has_one = has_inherited(base) ? obj_type_has_weaklist(base) : adds(base, OBJ_TYPE_MANAGED_WEAKLIST);
+    return !has_one && !is_variable_size(base);
 }
 
 static bool has_underscore_pair(const Obj *name, ObjSize index) {

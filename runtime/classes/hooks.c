@@ -480,11 +480,20 @@ static int refuse_set_attr(Obj *self, Obj *name, Obj *value) {
     return -1;
 }
 
+/* These two stand for empty slots. A subclass looks past them for a hash, but not past `__hash__ = None`. */
+static ObjHash no_hash(Obj *self) {
+    return obj_hash_not_implemented(self);
+}
+
+static ObjRef no_comparison(Obj *self, Obj *other, ObjCompareOp op) {
+    return OBJ_NOT_IMPLEMENTED;
+}
+
 const ObjType obj_fallbacks = {
     .repr = hook_repr,
     .str = obj_repr,
-    .hash = obj_hash_not_implemented,
-    .compare = hook_compare,
+    .hash = no_hash,
+    .compare = no_comparison,
     .get_attr = obj_raise_no_attribute,
     .set_attr = refuse_set_attr,
     .next = obj_next_not_implemented,

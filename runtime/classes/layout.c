@@ -41,11 +41,25 @@ ObjType *obj_best_base(Obj *bases) {
     return best;
 }
 
-int obj_check_base_shows_layout(ObjType *base) {
-    if (obj_builtin_base(base) == &obj_object_type || obj_type_is_subtype(base, obj_builtin_base(base)))
+int obj_check_mro_fits_kind(ObjType *type, const Obj *mro) {
+    const ObjType *builtin = obj_builtin_base(type);
+    bool has_lost_kind = builtin->flags & ~type->flags & (uint32_t)SUBCLASS_TEST_FLAGS;
+    if (!has_lost_kind || !obj_types_include(mro, builtin))
         return 0;
-    obj_raise_unsupported("subclassing a class whose mro() leaves out its built-in base");
+    obj_raise_unsupported("an MRO with a built-in base that the base's mro() left out");
     return -1;
+}
+
+int obj_inherit_kind(ObjType *type) {
+    const ObjType *builtin = obj_builtin_base(type);
+    if (obj_type_is_subtype(type->base, builtin))
+        return 0;
+    if (builtin == &obj_type_type) {
+        obj_raise_unsupported("subclassing a metaclass whose mro() leaves out type");
+        return -1;
+    }
+    type->flags &= ~(uint32_t)SUBCLASS_TEST_FLAGS;
+    return obj_check_mro_fits_kind(type, type->mro);
 }
 
 void obj_inherit_layout(ObjType *type) {

@@ -224,6 +224,8 @@ int obj_type_update_mro(ObjType *type, ObjRef *old_mro) {
     *old_mro = NULL;
     ObjRef before = obj_xretain(type->mro); /* so that a newer tuple cannot have its address */
     ObjRef mro = type->head.type == &obj_type_type ? obj_type_linearize(type) : ask_metaclass(type);
+    if (mro && obj_check_mro_fits_kind(type, mro) < 0)
+        obj_clear(&mro);
     bool is_superseded = type->mro != before;
     if (mro && !is_superseded) {
         obj_type_modified(type);

@@ -37,14 +37,15 @@ static int add_getset_if_new(ObjType *type, uint32_t flag, const ObjGetSetDef *d
     return is_new ? add_descriptor(type, obj_getset_descriptor_new(type, def)) : 0;
 }
 
-/* False only for an MRO without object. A base with `__hash__ = None` has the slot of one with no hash. */
+/* The hash comes from the first class that has one or compares. Only an `mro` hook can leave none. */
 static bool mro_offers_hash(const ObjType *type) {
-    for (ObjSize i = obj_tuple_size(type->mro) - 1; i > 0; i--)
-        if (obj_type_at(type->mro, i)->hash != obj_fallbacks.hash)
+    for (ObjSize i = 1; i < obj_tuple_size(type->mro); i++) {
+        const ObjType *ancestor = obj_type_at(type->mro, i);
+        if (ancestor->hash && ancestor->hash != obj_fallbacks.hash)
             return true;
-    for (ObjSize i = 1; i < obj_tuple_size(type->mro); i++)
-        if (obj_type_lookup_borrowed(obj_type_at(type->mro, i), OBJ_NAME(__hash__)))
-            return true;
+        if (ancestor->compare && ancestor->compare != obj_fallbacks.compare)
+            return false;
+    }
     return false;
 }
 
@@ -71,7 +72,7 @@ static int set_first_mro(ObjClass *cls) {
     ObjRef old_mro;
     int status = obj_type_update_mro(type, &old_mro);
     obj_xdecref(old_mro);
-    if (status < 0 || obj_check_base_shows_layout(type->base) < 0) /* which the hook may have changed */
+    if (status < 0 || obj_inherit_kind(type) < 0)
         return -1;
     /* In CPython it would inherit from a base whose layout or slots are only partly set. */
     if (cls->extends_unfinished) {

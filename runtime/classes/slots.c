@@ -144,7 +144,7 @@ static void resolve_name(Resolution *resolution, ObjType *type, const ObjSlotDef
     else if (def->slot == OBJ_SLOT(create) && is_builtin_new(method))
         resolution->direct = obj_slot_get(type, def->slot); /* the base's, which alone is safe */
     else if (def->slot == OBJ_SLOT(hash) && method == OBJ_NONE)
-        resolution->direct = obj_slot_get(&obj_fallbacks, def->slot);
+        resolution->direct = (ObjSlotValue)obj_hash_not_implemented;
     else
         resolution->needs_hook = resolution->has_hook = true;
     obj_decref(method);

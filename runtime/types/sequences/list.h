@@ -36,7 +36,7 @@ ObjRef obj_sequence_fast(Obj *object, const char *message);
 
 /* The items of a list or a tuple. A list's are valid only until a hook runs. */
 static inline Obj *const *obj_fast_items(const Obj *sequence, ObjSize *count) {
-    if (obj_has_flag(sequence, OBJ_TYPE_IS_TUPLE)) {
+    if (sequence->type->item_size) { /* a tuple, even one whose class has lost the flag */
         *count = obj_tuple_size(sequence);
         return ((const ObjTuple *)sequence)->items;
     }
