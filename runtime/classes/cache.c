@@ -5,6 +5,7 @@
  *
  * Each thread has its own cache. A class loses its version under its own mutex, which a hit holds too. */
 #include "classes/class.h"
+#include "core/pin.h"
 #include "types/tables/dict.h"
 
 OBJ_THREAD_LOCAL ObjCacheEntry obj_attribute_cache[OBJ_CACHE_SIZE];
@@ -145,11 +146,12 @@ static int search_mro(ObjType *type, Obj *name, ObjRef *value) {
 
 /* An exception from a hook of the name or of a key makes the name absent, this once. */
 static bool search_mro_quietly(ObjType *type, Obj *name, ObjRef *value) {
-    obj_incref(&type->head);
+    ObjPin pin;
+    obj_pin(&pin, &type->head, NULL);
     bool succeeded = search_mro(type, name, value) >= 0;
     if (!succeeded)
         obj_error_clear();
-    obj_decref(&type->head);
+    obj_unpin(&pin);
     return succeeded;
 }
 

@@ -201,7 +201,5 @@ int obj_check_special_store(const ObjType *type, const Obj *value, const char *a
 /* The UTF-8 of a class's name, which must hold no NUL. */
 const char *obj_class_name_text(Obj *name);
 extern const ObjGetSetDef obj_type_getsets[];
-/* `super(type, object).name` */
-ObjRef obj_super_get_attr(ObjType *type, Obj *object, Obj *name);
 
 #endif

@@ -147,15 +147,15 @@ static int fill_cell(Obj *dict, Obj *name, Obj *contents) {
     int found = obj_dict_get(dict, name, &cell);
     if (found <= 0)
         return found;
-    if (cell->type == &obj_cell_type) {
+    ObjPin pin;
+    obj_pin_held(&pin, cell, NULL);
+    bool is_cell = cell->type == &obj_cell_type;
+    if (is_cell)
         obj_cell_set(cell, contents);
-        found = obj_dict_delete(dict, name) < 0 ? -1 : 1;
-    } else {
+    else
         obj_raise(&obj_exc_TypeError, "%U must be a nonlocal cell, not %R", name, cell->type);
-        found = -1;
-    }
-    obj_decref(cell);
-    return found;
+    obj_unpin(&pin);
+    return !is_cell || obj_dict_delete(dict, name) < 0 ? -1 : 1;
 }
 
 static int adopt_namespace(ObjClass *cls) {
@@ -229,7 +229,9 @@ static int set_names(ObjType *type) {
 }
 
 static int init_subclass(ObjType *type, const ObjKeywords *keywords) {
-    ObjRef method = obj_super_get_attr(type, &type->head, OBJ_NAME(__init_subclass__));
+    ObjRef super = obj_call(&obj_super_type.head, (Obj *[]){&type->head, &type->head}, 2);
+    ObjRef method = super ? obj_get_attr(super, OBJ_NAME(__init_subclass__)) : NULL;
+    obj_xdecref(super);
     if (!method)
         return -1;
     ObjRef result = obj_call_general(method, NULL, 0, keywords);

@@ -308,9 +308,14 @@ static ObjRef hook_unary(Obj *self, ObjUnaryOp op) {
 
 /* ---- Attributes ---- */
 
-static ObjRef call_with_name(ObjRef attribute, Obj *self, Obj *name) {
-    Special special = bind_special(attribute, self);
-    return special.callable ? call_and_release(special, self, &name, 1) : NULL;
+/* Unlike other special methods, these two are held to the end of the call even if binding gives another. */
+static ObjRef call_with_name(Obj *attribute, Obj *self, Obj *name) {
+    if (obj_has_flag(attribute, OBJ_TYPE_METHOD_DESCRIPTOR))
+        return obj_call_with_self(attribute, self, &name, 1);
+    if (!attribute->type->descr_get)
+        return obj_call(attribute, &name, 1);
+    ObjRef bound = attribute->type->descr_get(attribute, self, &self->type->head);
+    return bound ? call_and_release((Special){.callable = bound}, self, &name, 1) : NULL;
 }
 
 static bool wraps_generic_get_attr(const Obj *method) {
@@ -321,10 +326,13 @@ static bool wraps_generic_get_attr(const Obj *method) {
 
 static ObjRef try_getattribute(Obj *self, Obj *name) {
     ObjRef method = obj_type_find(self->type, OBJ_NAME(__getattribute__));
-    if (method && !wraps_generic_get_attr(method))
-        return call_with_name(method, self, name);
-    obj_xdecref(method);
-    return obj_generic_find_attr(self, name);
+    if (!method || wraps_generic_get_attr(method)) {
+        obj_xdecref(method);
+        return obj_generic_find_attr(self, name);
+    }
+    ObjRef value = call_with_name(method, self, name);
+    obj_decref(method);
+    return value;
 }
 
 static ObjRef hook_get_attr(Obj *self, Obj *name) {
@@ -333,7 +341,7 @@ static ObjRef hook_get_attr(Obj *self, Obj *name) {
         return obj_call_special(self, OBJ_NAME(__getattribute__), &name, 1);
     ObjRef value = try_getattribute(self, name);
     if (!value && obj_absent_or_error() == 0)
-        value = call_with_name(obj_retain(fallback), self, name);
+        value = call_with_name(fallback, self, name);
     obj_decref(fallback);
     return value;
 }

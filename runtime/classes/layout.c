@@ -1,5 +1,6 @@
 /* Instance layouts: which bases can be combined, and which types can stand in for each other. */
 #include "classes/class.h"
+#include "core/pin.h"
 
 enum {
     MANAGED_FLAGS = OBJ_TYPE_MANAGED_DICT | OBJ_TYPE_MANAGED_WEAKLIST,
@@ -135,11 +136,12 @@ int obj_check_same_layout(ObjType *from, ObjType *to, const char *attribute) {
         obj_raise_unsupported("%s assignment with an unfinished class", attribute);
         return -1;
     }
-    obj_incref(&from->head);
+    ObjPin pin;
+    obj_pin(&pin, &from->head, NULL);
     const char *difference = find_difference(from, to);
     if (difference)
         obj_raise(&obj_exc_TypeError, "%s assignment: '%s' %s differs from '%s'", attribute, to->name,
                   difference, from->name);
-    obj_decref(&from->head);
+    obj_unpin(&pin);
     return difference ? -1 : 0;
 }

@@ -1,5 +1,6 @@
 /* The method resolution order: C3 linearization, a metaclass's `mro` hook, and subtype tests. */
 #include "classes/class.h"
+#include "core/pin.h"
 #include "types/sequences/list.h"
 #include "types/tables/dict.h"
 #include "types/text/writer.h"
@@ -51,8 +52,9 @@ static int check_no_duplicates(Obj *bases) {
 
 /* One of the sequences that C3 merges, from `next` on. */
 typedef struct Queue {
-    ObjRef types;
+    Obj *types;
     ObjSize next;
+    ObjPin pin;
 } Queue;
 
 static Obj *queue_head(const Queue *queue) {
@@ -139,12 +141,12 @@ static ObjRef linearize_several(ObjType *type, Obj *bases) {
     if (!queues)
         return NULL;
     for (ObjSize i = 0; i < count; i++)
-        queues[i].types = obj_retain(i < count - 1 ? obj_type_at(bases, i)->mro : bases);
+        queues[i].types = obj_pin(&queues[i].pin, i < count - 1 ? obj_type_at(bases, i)->mro : bases, NULL);
     ObjRef order = obj_list_from_array((Obj *[]){&type->head}, 1);
     ObjRef mro = order && merge(order, queues, count) == 0 ? obj_tuple_from_iterable(order) : NULL;
     obj_xdecref(order);
-    for (ObjSize i = 0; i < count; i++)
-        obj_decref(queues[i].types);
+    for (ObjSize i = count; i-- > 0;)
+        obj_unpin(&queues[i].pin);
     obj_memory_free(queues);
     return mro;
 }
@@ -168,9 +170,9 @@ ObjRef obj_type_linearize(ObjType *type) {
     }
     if (count <= 1)
         return prepend(type, count == 1 ? obj_type_at(type->bases, 0)->mro : OBJ_EMPTY_TUPLE);
-    ObjRef bases = obj_retain(type->bases);
-    ObjRef mro = linearize_several(type, bases);
-    obj_decref(bases);
+    ObjPin pin;
+    ObjRef mro = linearize_several(type, obj_pin(&pin, type->bases, NULL));
+    obj_unpin(&pin);
     return mro;
 }
 

@@ -29,18 +29,22 @@ static ObjRef type_to_search(ObjType *type, Obj *object) {
 }
 
 /* The finalizer of an old value sees the fields that have changed so far, and the rest as they were. */
-static void fill(Obj *self, Obj *type, Obj *object, Obj *object_type) {
-    obj_replace(&as_super(self)->type, obj_xretain(type));
-    obj_replace(&as_super(self)->object, obj_xretain(object));
-    obj_replace(&as_super(self)->object_type, obj_xretain(object_type));
+static void fill(Obj *self, ObjRef type, ObjRef object, ObjRef object_type) {
+    obj_replace(&as_super(self)->type, type);
+    obj_replace(&as_super(self)->object, object);
+    obj_replace(&as_super(self)->object_type, object_type);
 }
 
 static int bind_to(Obj *self, Obj *type, Obj *object) {
+    obj_incref(type);
+    obj_xincref(object);
     ObjRef object_type = NULL;
-    if (object && !(object_type = type_to_search((ObjType *)type, object)))
+    if (object && !(object_type = type_to_search((ObjType *)type, object))) {
+        obj_decref(type);
+        obj_decref(object);
         return -1;
+    }
     fill(self, type, object, object_type);
-    obj_xdecref(object_type);
     return 0;
 }
 
@@ -119,19 +123,17 @@ static ObjRef super_get_attr(Obj *self, Obj *name) {
     return obj_generic_get_attr(self, name);
 }
 
-ObjRef obj_super_get_attr(ObjType *type, Obj *object, Obj *name) {
-    ObjRef object_type = type_to_search(type, object);
-    if (!object_type)
-        return NULL;
-    ObjRef value = get_inherited(&type->head, object, object_type, name);
-    ObjRef self = value || obj_error_occurred() ? NULL : obj_generic_alloc(&obj_super_type, 0);
-    if (self) {
-        fill(self, &type->head, object, object_type);
-        value = obj_generic_get_attr(self, name);
-        obj_decref(self);
-    }
-    obj_decref(object_type);
-    return value;
+/* It has the type that the unbound one has once the hooks have run. */
+static ObjRef bind_exact(const ObjSuper *unbound, Obj *instance) {
+    ObjPin pin;
+    ObjRef object_type = type_to_search((ObjType *)obj_pin(&pin, unbound->type, NULL), instance);
+    obj_unpin(&pin);
+    ObjRef bound = object_type ? obj_generic_alloc(&obj_super_type, 0) : NULL;
+    if (bound)
+        fill(bound, obj_retain(unbound->type), obj_retain(instance), object_type);
+    else
+        obj_xdecref(object_type);
+    return bound;
 }
 
 static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
@@ -143,10 +145,12 @@ static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
         obj_note_defect("super_bound_before_init");
         return obj_raise(&obj_exc_TypeError, "super object is not initialized");
     }
-    ObjRef kind = obj_retain(&self->type->head), type = obj_xretain(super->type);
-    ObjRef bound = obj_call(kind, (Obj *[]){type, instance}, type ? 2 : 0);
-    obj_xdecref(type);
-    obj_decref(kind);
+    if (self->type == &obj_super_type)
+        return bind_exact(super, instance);
+    ObjPin pin;
+    ObjRef bound = obj_call(obj_pin(&pin, &self->type->head, NULL), (Obj *[]){super->type, instance},
+                            super->type ? 2 : 0);
+    obj_unpin(&pin);
     return bound;
 }
 
@@ -176,7 +180,7 @@ static int super_traverse(Obj *self, ObjVisitor visit, void *context) {
 /* CPython clears no super, yet a second `__init__` can close a cycle in which nothing else can be cleared. */
 static void super_sever(Obj *self) {
     obj_note_defect("super_rebound_to_itself_leaks");
-    fill(self, as_super(self)->type, NULL, NULL);
+    fill(self, obj_xretain(as_super(self)->type), NULL, NULL);
 }
 
 static const ObjMemberDef super_members[] = {

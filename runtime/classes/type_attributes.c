@@ -1,6 +1,7 @@
 /* The names of a type and its other special attributes. */
 #include "classes/builtin_names.h"
 #include "classes/class.h"
+#include "core/pin.h"
 #include "types/tables/dict.h"
 #include "types/tables/mappingproxy.h"
 
@@ -61,7 +62,8 @@ static bool is_shown_module(const Obj *module) {
 ObjRef obj_type_full_name(ObjType *type) {
     if (!obj_is_class(type))
         return obj_str_new(type->name);
-    obj_incref(&type->head);
+    ObjPin pin;
+    obj_pin(&pin, &type->head, NULL);
     ObjRef name = obj_type_qualname(type);
     ObjRef module = get_module(&type->head);
     if (!module)
@@ -69,14 +71,15 @@ ObjRef obj_type_full_name(ObjType *type) {
     else if (is_shown_module(module) && !obj_str_equal(module, OBJ_NAME(__main__)))
         obj_replace(&name, obj_str_format("%U.%U", module, name));
     obj_xdecref(module);
-    obj_decref(&type->head);
+    obj_unpin(&pin);
     return name;
 }
 
 ObjRef obj_type_display_name(ObjType *type) {
     if (!obj_is_class(type))
         return obj_str_new(type->name);
-    obj_incref(&type->head);
+    ObjPin pin;
+    obj_pin(&pin, &type->head, NULL);
     ObjRef module;
     if (obj_dict_get(type->dict, OBJ_NAME(__module__), &module) < 0)
         obj_error_clear();
@@ -84,7 +87,7 @@ ObjRef obj_type_display_name(ObjType *type) {
     ObjRef name = module && is_shown_module(module) ? obj_str_format("%U.%U", module, qualname)
                                                     : obj_str_new(type->name);
     obj_xdecref(module);
-    obj_decref(&type->head);
+    obj_unpin(&pin);
     return name;
 }
 

@@ -123,11 +123,9 @@ ObjRef obj_raise_instance(ObjRef exception) {
 
 void obj_raise_as(ObjType *type, ObjRef exception) {
     int fits = obj_is_subclass(&exception->type->head, &type->head);
-    if (fits > 0) {
-        obj_raise_instance(exception);
-        return;
-    }
-    if (fits == 0)
+    if (fits > 0)
+        obj_raise_instance(obj_retain(exception));
+    else if (fits == 0)
         obj_raise_with(type, exception);
     obj_decref(exception);
 }

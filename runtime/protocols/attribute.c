@@ -35,8 +35,20 @@ static inline bool get_own(Obj *object, Obj *name, Request request, ObjRef *valu
     return found > 0 || (found < 0 && (request != OPTIONAL || obj_absent_or_error() < 0));
 }
 
+/* Consumes the attribute, which outlives an AttributeError that is dropped. */
+static OBJ_FAST_PATH ObjRef bind_inherited(ObjRef attribute, Obj *object, Request request) {
+    if (request != OPTIONAL || !attribute->type->descr_get)
+        return obj_bind(attribute, object, object->type);
+    ObjRef value = attribute->type->descr_get(attribute, object, &object->type->head);
+    if (!value)
+        obj_absent_or_error();
+    obj_decref(attribute);
+    return value;
+}
+
 /* `type` is the object's as the access began, here and below: hooks of the name or of a key can change it. */
 static OBJ_SLOW_PATH ObjRef get_with_hooks(Obj *object, Obj *name, Request request, bool *is_unbound) {
+    obj_incref(name);
     ObjPin pin;
     ObjType *type = (ObjType *)obj_pin(&pin, &object->type->head, "class_freed_during_look_up");
     ObjRef inherited = obj_type_find(type, name), value = NULL;
@@ -47,13 +59,14 @@ static OBJ_SLOW_PATH ObjRef get_with_hooks(Obj *object, Obj *name, Request reque
     obj_unpin(&pin);
     if (is_own || !inherited) {
         obj_xdecref(inherited);
-        return value;
-    }
-    if (request == METHOD && !overrides && obj_has_flag(inherited, OBJ_TYPE_METHOD_DESCRIPTOR)) {
+    } else if (request == METHOD && !overrides && obj_has_flag(inherited, OBJ_TYPE_METHOD_DESCRIPTOR)) {
         *is_unbound = true;
-        return inherited;
+        value = inherited;
+    } else {
+        value = bind_inherited(inherited, object, request);
     }
-    return obj_bind(inherited, object, object->type);
+    obj_decref(name);
+    return value;
 }
 
 /* NULL if the object, whose inline values are in use, lacks the name. */
@@ -80,7 +93,7 @@ static OBJ_FAST_PATH ObjRef get_generic(Obj *object, Obj *name, Request request,
     if (!entry->value)
         return request == OPTIONAL ? NULL : obj_raise_absent_lazily(object, name);
     if (request != METHOD || !obj_has_flag(entry->value, OBJ_TYPE_METHOD_DESCRIPTOR))
-        return obj_bind(obj_retain(entry->value), object, object->type);
+        return bind_inherited(obj_retain(entry->value), object, request);
     *is_unbound = true;
     return obj_retain(entry->value);
 }
@@ -226,7 +239,9 @@ static void raise_no_dict(const ObjType *type, Obj *object, Obj *name, bool is_i
 int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
     if (obj_check_attribute_name(name) < 0)
         return -1;
-    ObjRef type = obj_retain(&object->type->head); /* as CPython does, which a collection can tell */
+    /* CPython holds these two, which a hook can tell. */
+    ObjRef type = obj_retain(&object->type->head);
+    obj_incref(name);
     ObjRef inherited = obj_type_find(object->type, name);
     int status = -1;
     if (inherited && inherited->type->descr_set)
@@ -239,16 +254,18 @@ int obj_generic_set_attr(Obj *object, Obj *name, Obj *value) {
         raise_no_dict((ObjType *)type, object, name, inherited != NULL);
     obj_xdecref(inherited);
     obj_decref(type);
+    obj_decref(name);
     return status;
 }
 
 int obj_set_attr(Obj *object, Obj *name, Obj *value) {
     if (obj_check_attribute_name(name) < 0)
         return -1;
-    if (obj_str_intern_id(name) || name->type != &obj_str_type)
+    if (obj_str_intern_id(name))
         return object->type->set_attr(object, name, value);
     ObjRef interned = obj_retain(name);
-    obj_str_intern(&interned);
+    if (name->type == &obj_str_type)
+        obj_str_intern(&interned);
     int status = object->type->set_attr(object, interned, value);
     obj_decref(interned);
     return status;

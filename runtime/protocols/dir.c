@@ -16,10 +16,12 @@ static bool is_plain_type(const Obj *cls) {
  * them. */
 static int merge_plain_names(Obj *names, const ObjType *type) {
     OBJ_LOCKED(type->dict);
+    obj_incref(type->dict); /* as the mappingproxy would */
     Obj *name, *value;
     int status = 0;
     for (ObjSize position = 0; status == 0 && obj_dict_next(type->dict, &position, &name, &value);)
         status = obj_dict_set(names, name, value);
+    obj_decref(type->dict);
     return status;
 }
 
@@ -61,16 +63,15 @@ static int merge_class(Obj *names, Obj *cls) {
 }
 
 /* `cls` may be NULL. */
-static ObjRef list_names(ObjRef names, ObjRef cls) {
-    ObjRef list = cls && merge_class(names, cls) < 0 ? NULL : obj_dict_keys_list(names);
-    obj_xdecref(cls);
-    obj_decref(names);
-    return list;
+static ObjRef list_names(Obj *names, Obj *cls) {
+    return cls && merge_class(names, cls) < 0 ? NULL : obj_dict_keys_list(names);
 }
 
 ObjRef obj_type_dir(Obj *self, Obj *const *args, ObjSize count) {
     ObjRef names = obj_dict_new();
-    return names ? list_names(names, obj_retain(self)) : NULL;
+    ObjRef list = names ? list_names(names, self) : NULL;
+    obj_xdecref(names);
+    return list;
 }
 
 static ObjRef copy_own_attributes(Obj *object) {
@@ -83,12 +84,12 @@ static ObjRef copy_own_attributes(Obj *object) {
 }
 
 ObjRef obj_instance_dir(Obj *self, Obj *const *args, ObjSize count) {
-    ObjRef names = copy_own_attributes(self), cls;
-    if (!names || obj_get_optional_attr(self, OBJ_NAME(__class__), &cls) < 0) {
-        obj_xdecref(names);
-        return NULL;
-    }
-    return list_names(names, cls);
+    ObjRef names = copy_own_attributes(self), cls = NULL, list = NULL;
+    if (names && obj_get_optional_attr(self, OBJ_NAME(__class__), &cls) >= 0)
+        list = list_names(names, cls);
+    obj_xdecref(cls);
+    obj_xdecref(names);
+    return list;
 }
 
 ObjRef obj_dir(Obj *object) {

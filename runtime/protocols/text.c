@@ -47,11 +47,11 @@ static ObjRef format_by_hook(Obj *object, Obj *spec) {
     if (found <= 0)
         return NULL;
     ObjRef text = obj_call(method, &spec, 1);
+    obj_decref(method);
     if (text && !obj_has_flag(text, OBJ_TYPE_IS_STR)) {
         obj_raise(&obj_exc_TypeError, "__format__ must return a str, not %.200s", text->type->name);
         obj_clear(&text);
     }
-    obj_decref(method);
     return text;
 }
 

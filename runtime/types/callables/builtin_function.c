@@ -3,6 +3,7 @@
 
 #include "classes/builtin_names.h"
 #include "classes/type.h"
+#include "core/pin.h"
 #include "protocols/keywords.h"
 #include "types/weakrefs/weakref.h"
 
@@ -157,9 +158,11 @@ static ObjRef function_qualname(Obj *self) {
     const ObjBuiltinFunction *function = as_function(self);
     if (!function->self)
         return function_name(self);
-    ObjRef type = obj_retain(obj_is_type(function->self) ? function->self : &function->self->type->head);
+    ObjPin pin;
+    Obj *type =
+        obj_pin(&pin, obj_is_type(function->self) ? function->self : &function->self->type->head, NULL);
     ObjRef prefix = obj_owner_qualname(type, "<method>.__class__");
-    obj_decref(type);
+    obj_unpin(&pin);
     if (!prefix)
         return NULL;
     ObjRef qualname = obj_str_format("%S.%s", prefix, function->def->name);

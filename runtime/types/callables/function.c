@@ -55,7 +55,6 @@ static ObjRef function_create(ObjType *type, Obj *const *args, ObjSize count) {
 
 static int function_traverse(Obj *self, ObjVisitor visit, void *context) {
     const ObjFunction *function = as_function(self);
-    OBJ_VISIT(function->closure);
     OBJ_VISIT(function->globals);
     OBJ_VISIT(function->module);
     OBJ_VISIT(function->defaults);
@@ -63,6 +62,7 @@ static int function_traverse(Obj *self, ObjVisitor visit, void *context) {
     OBJ_VISIT(function->doc);
     OBJ_VISIT(function->name);
     OBJ_VISIT(function->dict);
+    OBJ_VISIT(function->closure);
     OBJ_VISIT(function->qualname);
     return 0;
 }

@@ -123,31 +123,40 @@ static int find_parameter(const ObjCode *code, Obj *keyword, ObjSize *index) {
     return 0;
 }
 
-/* Raises if any of the keywords names a parameter that is positional only. */
-static OBJ_SLOW_PATH int check_no_positional_only(ObjFunction *function, const Obj *keywords) {
-    ObjWriter writer;
-    obj_writer_init(&writer);
-    ObjSize found = 0;
-    for (ObjSize i = 0; i < function->code->positional_only_count; i++) {
-        for (ObjSize k = 0; !writer.failed && k < obj_tuple_size(keywords); k++) {
-            int equal =
-                obj_compare_bool(function->code->parameter_names[i], obj_tuple_item(keywords, k), OBJ_EQ);
-            if (equal < 0)
-                obj_writer_fail(&writer);
-            else if (equal)
-                obj_writer_format(&writer, "%s%U", found++ ? ", " : "", obj_tuple_item(keywords, k));
+static int list_positional_only(Obj *list, const ObjCode *code, const Obj *keywords) {
+    for (ObjSize i = 0; i < code->positional_only_count; i++) {
+        for (ObjSize k = 0; k < obj_tuple_size(keywords); k++) {
+            int equal = obj_compare_bool(code->parameter_names[i], obj_tuple_item(keywords, k), OBJ_EQ);
+            if (equal < 0 || (equal && obj_list_append(list, obj_tuple_item(keywords, k)) < 0))
+                return -1;
         }
     }
-    ObjRef names = obj_writer_finish(&writer);
-    if (!names)
-        return -1;
+    return 0;
+}
+
+static void raise_positional_only(ObjFunction *function, const Obj *list) {
+    ObjRef separator = obj_str_new(", ");
+    ObjRef names =
+        separator ? obj_str_join(separator, ((const ObjList *)list)->items, obj_list_size(list)) : NULL;
+    obj_xdecref(separator);
     OBJ_LOCKED(function);
-    if (found > 0)
+    if (names)
         obj_raise(&obj_exc_TypeError,
                   "%U() got some positional-only arguments passed as keyword arguments: '%U'",
                   function->qualname, names);
-    obj_decref(names);
-    return found > 0 ? -1 : 0;
+    obj_xdecref(names);
+}
+
+/* Raises if any of the keywords names a parameter that is positional only. */
+static OBJ_SLOW_PATH int check_no_positional_only(ObjFunction *function, const Obj *keywords) {
+    ObjRef list = obj_list_new();
+    int status = list ? list_positional_only(list, function->code, keywords) : -1;
+    if (status == 0 && obj_list_size(list) > 0) {
+        raise_positional_only(function, list);
+        status = -1;
+    }
+    obj_xdecref(list);
+    return status;
 }
 
 /* Takes a reference of its own to the value. */

@@ -164,8 +164,15 @@ static int set_lazy_copy(Obj *self, Obj *name, Obj *value) {
     ObjRef dict = obj_instance_dict(self);
     if (!dict)
         return -1;
-    int status = obj_dict_type.assign_subscript(dict, name, value);
-    if (status < 0 && !value && obj_error_matches(&obj_exc_KeyError)) {
+    if (value) {
+        ObjPin pin;
+        obj_pin_held(&pin, dict, NULL);
+        int status = obj_dict_set(dict, name, value);
+        obj_unpin(&pin);
+        return status;
+    }
+    int status = obj_dict_delete(dict, name);
+    if (status < 0 && obj_error_matches(&obj_exc_KeyError)) {
         obj_error_clear();
         obj_raise(&obj_exc_AttributeError, "'%s' object has no attribute '%U'", builtin_name(self), name);
     }

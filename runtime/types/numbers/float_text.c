@@ -59,12 +59,12 @@ ObjRef obj_float_parse(Obj *text) {
     obj_writer_init(&plain);
     obj_writer_char(&plain, numeral.negative ? '-' : '+');
     bool is_valid = copy_numeral(&numeral, &plain);
-    obj_decref(numeral.holder);
     ObjRef number = NULL;
     if (obj_writer_char(&plain, '\0') == 0)
         number = is_valid ? obj_float_new(strtod(plain.data, NULL))
                           : obj_raise(&obj_exc_ValueError, "could not convert string to float: %R", text);
     obj_writer_discard(&plain);
+    obj_decref(numeral.holder);
     return number;
 }
 

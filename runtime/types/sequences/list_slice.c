@@ -90,8 +90,11 @@ int obj_list_assign_slice(Obj *self, Obj *slice, Obj *iterable) {
     obj_slice_adjust(&range, list->size);
     ObjSize count;
     Obj *const *items = obj_fast_items(source, &count);
+    /* CPython takes it a second time for adjacent items, unless that leaves the list empty. */
+    ObjRef again = range.step == 1 && (count > 0 || range.length < list->size) ? obj_retain(source) : NULL;
     int status = range.step == 1 ? replace_adjacent(list, &range, items, count)
                                  : replace_spaced(list, &range, items, count);
+    obj_xdecref(again);
     obj_decref(source);
     return status;
 }

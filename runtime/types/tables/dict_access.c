@@ -45,9 +45,7 @@ int obj_dict_contains(Obj *dict, Obj *key) {
 static inline int store_and_release(ObjDict *dict, ObjRef key, ObjHash hash, ObjRef value) {
     ObjRef old_value = NULL;
     int status = hash == -1 ? -1 : obj_dict_exchange(dict, key, hash, value, &old_value);
-    obj_decref(value);
-    obj_xdecref(old_value);
-    obj_decref(key);
+    obj_dict_end_store(old_value && obj_dict_stores_split(dict, key), key, value, old_value);
     return status;
 }
 
@@ -100,8 +98,9 @@ int obj_dict_pop(Obj *dict, Obj *key, ObjRef *value) {
         ObjHash hash = obj_dict_hash_key(key);
         found = hash == -1 ? -1 : obj_dict_remove(obj_as_dict(dict), key, hash, &removed);
     }
+    *value = obj_xretain(removed.value); /* as CPython does before the key's finalizer can run */
     obj_xdecref(removed.key);
-    *value = removed.value;
+    obj_xdecref(removed.value);
     return found;
 }
 

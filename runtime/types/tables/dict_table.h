@@ -150,6 +150,22 @@ static inline bool obj_dict_next_entry(const ObjDict *dict, ObjSize *position, O
     return false;
 }
 
+/* Releases what a store has held and displaced, in CPython's order. Only a split dict takes a reference of
+ * its own to the value, so only there does the old value's finalizer see the store's too. */
+static inline void obj_dict_end_store(bool is_split, ObjRef key, ObjRef value, ObjRef old_value) {
+    if (!is_split)
+        obj_decref(value);
+    obj_xdecref(old_value);
+    obj_decref(key);
+    if (is_split)
+        obj_decref(value);
+}
+
+static inline bool obj_dict_stores_split(const ObjDict *dict, const Obj *key) {
+    OBJ_LOCKED(dict);
+    return dict->values && key->type == &obj_str_type;
+}
+
 /* A split dict that shows these values. It becomes an owner of the keys. */
 ObjRef obj_dict_new_split(ObjKeys *keys, ObjValues *values);
 /* Rebuilds the dict as a combined one, without removed entries. `only_str` can only be lost. */

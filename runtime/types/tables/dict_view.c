@@ -152,7 +152,7 @@ static ObjRef intersect(Obj *left, Obj *right) {
     Obj *view = is_set_view(left) ? left : right;
     Obj *other = is_set_view(left) ? right : left;
     if (other->type == &obj_set_type && view_length(view) <= obj_set_size(other))
-        return obj_set_intersection(other, view);
+        return obj_set_intersection_all(other, &view, 1);
     if (is_set_view(other) && view_length(other) > view_length(view))
         return intersect(other, view);
     ObjRef result = obj_set_new(NULL);

@@ -8,6 +8,7 @@
  * For as long as CPython's would show them it is marked, since clearing it then keeps the shared keys. */
 #include "types/tables/instance.h"
 
+#include "core/pin.h"
 #include "types/descriptors/descriptor_doc.h"
 #include "types/exceptions/exception.h"
 #include "types/sequences/tuple.h"
@@ -292,16 +293,25 @@ static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
         obj_xretain(is_nested ? *dict_field(object) : ensure_dict(object, object->type->shared_keys));
     if (!dict)
         return -1;
+    ObjPin pin;
+    obj_pin_held(&pin, dict, cpython_holds_it ? NULL : "attr_dict_swapped_by_name_hash");
+    if (value) {
+        obj_incref(name);
+        obj_incref(value);
+    }
     ObjDictEntry displaced = {0};
     int status = is_for_inline_values ? change_through_new_dict(object, dict, name, value, &displaced)
                                       : change_entry(dict, name, value, &displaced);
     if (is_nested && status == 0 && dict == unseen_dict)
         unseen_dict = NULL;
-    if (obj_refcount(dict) == 1 && !cpython_holds_it)
-        obj_note_defect("attr_dict_swapped_by_name_hash");
-    obj_decref(dict);
-    obj_xdecref(displaced.key);
-    obj_xdecref(displaced.value);
+    bool is_split = obj_dict_stores_split(obj_as_dict(dict), name);
+    obj_unpin(&pin);
+    if (value) {
+        obj_dict_end_store(is_split, name, value, displaced.value);
+    } else {
+        obj_xdecref(displaced.key);
+        obj_xdecref(displaced.value);
+    }
     return status;
 }
 

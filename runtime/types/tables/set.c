@@ -197,13 +197,17 @@ static ObjRef set_symmetric_difference_update(Obj *self, Obj *const *args, ObjSi
     return obj_table_none_result(obj_set_symmetric_difference_update(self, args[0]));
 }
 
-static ObjRef set_intersection_update(Obj *self, Obj *const *args, ObjSize count) {
-    ObjRef result = obj_set_intersection_all(self, args, count);
+/* Consumes the result, which is NULL after a failure. */
+static ObjRef become(Obj *self, ObjRef result) {
     if (!result)
         return NULL;
     obj_set_swap_contents(obj_as_set(self), obj_as_set(result));
     obj_decref(result);
     return OBJ_NONE;
+}
+
+static ObjRef set_intersection_update(Obj *self, Obj *const *args, ObjSize count) {
+    return become(self, obj_set_intersection_all(self, args, count));
 }
 
 /* ---- Operators. Each is a method that takes only another set. ---- */
@@ -216,6 +220,15 @@ static ObjRef copy_and_update(Obj *self, Obj *const *args, ObjSize count) {
     return obj_table_keep_if_built(result, obj_set_update(result, args[0]));
 }
 
+/* Unlike the methods, these two take no reference to the set. */
+static ObjRef intersect(Obj *self, Obj *const *args, ObjSize count) {
+    return obj_set_intersection(self, args[0]);
+}
+
+static ObjRef intersect_in_place(Obj *self, Obj *const *args, ObjSize count) {
+    return become(self, obj_set_intersection(self, args[0]));
+}
+
 static ObjRef operate(ObjCallFn method, Obj *left, Obj *right) {
     if (!obj_is_any_set(left) || !obj_is_any_set(right))
         return OBJ_NOT_IMPLEMENTED;
@@ -225,7 +238,7 @@ static ObjRef operate(ObjCallFn method, Obj *left, Obj *right) {
 
 static ObjRef set_operate(Obj *left, Obj *right, ObjBinaryOp op) {
     static const ObjCallFn methods[] = {[OBJ_SUBTRACT] = obj_set_difference_all,
-                                        [OBJ_AND] = obj_set_intersection_all,
+                                        [OBJ_AND] = intersect,
                                         [OBJ_XOR] = set_symmetric_difference,
                                         [OBJ_OR] = copy_and_update};
     return operate(methods[op], left, right);
@@ -233,7 +246,7 @@ static ObjRef set_operate(Obj *left, Obj *right, ObjBinaryOp op) {
 
 static ObjRef set_operate_in_place(Obj *self, Obj *other, ObjBinaryOp op) {
     static const ObjCallFn methods[] = {[OBJ_SUBTRACT] = set_difference_update,
-                                        [OBJ_AND] = set_intersection_update,
+                                        [OBJ_AND] = intersect_in_place,
                                         [OBJ_XOR] = set_symmetric_difference_update,
                                         [OBJ_OR] = set_update};
     ObjRef result = operate(methods[op], self, other);

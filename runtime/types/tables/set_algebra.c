@@ -119,12 +119,17 @@ ObjRef obj_set_copy(Obj *set) {
 
 /* ---- Union ---- */
 
-static int add_key(Obj *key, ObjHash hash, void *set) {
-    return obj_set_add_hashed(set, key, hash);
-}
-
 static int add_item(Obj *item, void *set) {
     return obj_set_add(set, item);
+}
+
+static int add_keys_of_dict(ObjSet *set, const Obj *dict) {
+    OBJ_LOCKED(dict);
+    int status = obj_set_reserve(set, obj_dict_size(dict));
+    ObjSetEntry entry;
+    for (ObjSize position = 0; status == 0 && next_key(dict, &position, &entry);)
+        status = obj_set_add_hashed(set, entry.key, entry.hash);
+    return status;
 }
 
 int obj_set_update(Obj *set, Obj *other) {
@@ -132,7 +137,7 @@ int obj_set_update(Obj *set, Obj *other) {
         return obj_set_merge(obj_as_set(set), obj_as_set(other));
     if (!has_hashes(other))
         return obj_table_for_each(other, add_item, set, OBJ_UNWIND_ITERATOR_FIRST);
-    return obj_set_reserve(obj_as_set(set), size_of(other)) < 0 ? -1 : for_each_key(other, add_key, set);
+    return add_keys_of_dict(obj_as_set(set), other);
 }
 
 ObjRef obj_set_union_all(Obj *set, Obj *const *others, ObjSize count) {
@@ -151,7 +156,7 @@ static int intersect_item(Obj *item, void *context) {
     Filter *filter = context;
     ObjHash hash = obj_hash(item);
     int found = hash == -1 ? -1 : key_is_inside(item, hash, filter->searched);
-    if (found > 0 && add_key(item, hash, filter->result) < 0)
+    if (found > 0 && obj_set_add_hashed(obj_as_set(filter->result), item, hash) < 0)
         found = -1;
     if (found <= 0)
         return hold_if_failed(filter, item, found);
@@ -253,7 +258,9 @@ int obj_set_symmetric_difference_update(Obj *set, Obj *other) {
         obj_set_clear(set);
         return 0;
     }
-    ObjRef walked = has_hashes(other) ? obj_retain(other) : obj_set_new(other);
+    if (has_hashes(other))
+        return for_each_key(other, toggle_key, set);
+    ObjRef walked = obj_set_new(other);
     if (!walked)
         return -1;
     int status = for_each_key(walked, toggle_key, set);

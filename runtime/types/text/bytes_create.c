@@ -1,5 +1,6 @@
 /* The ways to make bytes of another object: `__bytes__`, a size, an iterable of ints, or an encoded str. */
 #include "types/numbers/int.h"
+#include "types/sequences/list.h"
 #include "types/text/text.h"
 #include "types/text/writer.h"
 
@@ -52,7 +53,18 @@ static ObjRef bytes_from_tuple(Obj *tuple) {
     return bytes;
 }
 
+static int collect_from_list(ObjWriter *buffer, Obj *list) {
+    OBJ_LOCKED(list);
+    for (ObjSize i = 0; i < obj_list_size(list); i++)
+        if (append_byte(buffer, obj_retain(obj_list_item(list, i))) < 0)
+            return -1;
+    return 0;
+}
+
+/* An exact list needs no iterator. */
 static int collect_bytes(ObjWriter *buffer, Obj *iterable, Obj *iterator) {
+    if (!iterator)
+        return collect_from_list(buffer, iterable);
     ObjSize hint = obj_length_hint(iterable, 0);
     if (hint < 0 || check_size(hint) < 0 || obj_writer_reserve(buffer, hint, 0) < 0)
         return -1;
@@ -79,6 +91,8 @@ static ObjRef bytes_from_iterable(Obj *source) {
         return NULL;
     if (source->type == &obj_tuple_type)
         return bytes_from_tuple(source);
+    if (source->type == &obj_list_type)
+        return bytes_from_iterator(source, NULL);
     if (!obj_is_str(source)) {
         ObjRef iterator = obj_iter(source);
         if (iterator) {
