@@ -9,18 +9,21 @@ import subprocess
 import sys
 import time
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from bench.planted import SOURCE, compile_extension
 from harness import ROOT
+from harness.program import programs
 from harness.subjects import selection
 from harness.subjects.interface import GENERATOR
 from harness.subjects.module.faults import Fault
 from harness.subjects.module.interpreter import INSIDE
+from harness.subjects.verdict import Symptom
 from harness.system.errors import UserError
-from harness.triage.evidence import Rate
+from harness.triage.evidence import GONE, UNKNOWN, Failure, Rate, presence
 from harness.triage.repro import find_repro
 
 BLAMELESS, INTRUDER = SOURCE.with_name("blameless.c"), SOURCE.with_name("intruder.c")
@@ -105,8 +108,8 @@ def test_repro_of_a_planted_fault_passes_once_it_is_fixed(fault, key, subject_of
 
 def test_correct_type_with_a_cache_and_a_registry_gives_no_finding(subject_of, correct, tmp_path):
     subject = subject_of("planted", correct)
-    programs = list(fuzz(subject, tmp_path, programs=100_000).values())
-    assert not [one.finding.summary for one in subject.check(programs) if one.finding]
+    candidates = list(fuzz(subject, tmp_path, programs=100_000).values())
+    assert not [one.finding.summary for one in subject.check(candidates) if one.finding]
     reach = subject.remarks(None, tmp_path / "state").json["reach"]
     assert {"planted.Box.register", "planted.Box.cache"} <= set(reach["called"])
 
@@ -172,7 +175,7 @@ def test_method_that_breaks_the_convention_is_one_finding_however_it_is_reached(
     assert signature("m.a", "<__main__.K0 object>") != signature("m.b", "<__main__.K0 object>")
 
 
-def test_walk_of_the_manual_ends_with_a_clean_replay(objfuzz, tmp_path):
+def test_walk_of_the_manual_ends_with_a_clean_replay(objfuzz, oracle_python, tmp_path):
     page = (ROOT / "docs/extensions.md").read_text()
     build, fuzzing, replay = re.findall(r"^    (?:\$ )?(clang .*|objfuzz .*campaign.*)$", page, re.MULTILINE)
     flags = [flag for flag in build.split() if flag.startswith("-DFAULT")]
@@ -182,8 +185,55 @@ def test_walk_of_the_manual_ends_with_a_clean_replay(objfuzz, tmp_path):
         if not finding.exists():
             objfuzz(*fuzzing.split()[1:], f"--time={seconds}", "--jobs=1", env={"VIRTUAL_ENV": ""})
     assert (finding / "repro.py").read_text().partition("\n")[0] in page
+    test = tmp_path / "test_exported.py"
+    test.write_text(objfuzz("export", finding, "--as=unittest").stdout)
+    assert subprocess.run([oracle_python, test], capture_output=True).returncode == 1
     compile_extension(SOURCE, tmp_path)
+    assert subprocess.run([oracle_python, test], capture_output=True).returncode == 0
     assert objfuzz(*replay.split()[1:]).stdout.strip().splitlines()[-1] in page
+
+
+def test_program_that_a_bound_stops_is_fixed_only_if_its_repro_passes(subject_of, correct, tmp_path):
+    script = tmp_path / "endless.py"
+    script.write_text("def again():\n    again()\nagain()\n")
+    subject, program = subject_of("planted", correct), programs.load(script)
+    assert subject.check([program])[0].cut.reason == "limit"
+    crash = Failure(program, Symptom("crash", "memory: planted.Box.count", ""), Rate(5, 5))
+    repros = (None, b"raise SystemExit(3)", b"import planted")
+    statuses = [presence(subject, replace(crash, script=repro)).status for repro in repros]
+    assert statuses == [UNKNOWN, UNKNOWN, GONE]
+
+
+def test_stored_flags_ignore_the_active_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "another"))
+    monkeypatch.setenv("OBJFUZZ_MODULE_PATH", str(tmp_path))
+    stored = ["--module=zlib"]
+    assert selection.from_flags(stored).flags == selection.choose_like(stored, Namespace()).flags == stored
+
+
+def test_identity_covers_a_library_that_the_extension_links(subject_of, tmp_path):
+    def identity(value):
+        (tmp_path / "libhelp.c").write_text(f"int help = {value};")
+        compile_extension(tmp_path / "libhelp.c", tmp_path)
+        if not (tmp_path / "planted.so").exists():
+            compile_extension(SOURCE, tmp_path, "-Wl,--no-as-needed", str(tmp_path / "libhelp.so"))
+        return subject_of("planted", tmp_path).identity()
+
+    assert identity(1) != identity(2)
+
+
+def test_script_that_cannot_import_is_an_error_and_no_finding(subject_of, correct, tmp_path):
+    (tmp_path / "repro.py").write_text("from planted import absent")
+    verdict = subject_of("planted", correct).check_script(tmp_path / "repro.py")
+    assert "ImportError" in verdict.error and not verdict.finding
+
+
+@pytest.mark.parametrize(
+    ("file", "function"), [("lib.cpython-314-x86_64-linux-gnu.so", "inner"), ("libxml2.so", "outer")]
+)
+def test_extension_whose_name_starts_like_a_library_is_blamed(file, function):
+    log = f"    #0 0x1 in inner (/a/{file}+0x1)\n    #1 0x2 in outer (/a/front.abi3.so+0x2)\n"
+    assert fault_of("T.a", "v0 = T()\nv0.a()", cause="call", log=log).function == function
 
 
 def test_one_reference_that_is_traversed_twice_breaks_the_law(subject_of, correct, tmp_path):

@@ -101,6 +101,7 @@ typedef struct Channel {
     Input running;
     Fault fault;
     uint32_t ops_of_input;
+    bool was_cut; /* A bound stopped the input before its end. */
     uint8_t features[FEATURE_COUNT];
     uint32_t offer_count;
     Input offers[MOST_OFFERS]; /* programs that did something new, for the engine's corpus */

@@ -79,6 +79,7 @@ class Subject(abc.ABC):
     engines: Sequence[str]  # that can drive it, with the default first
     compares: bool  # whether it has a reference
     side_names: tuple[str, str] = ("runtime", "CPython")  # short words for it and for its reference
+    is_judged_by_repros = False  # whether a failure counts only if a plain script shows it
 
     @abc.abstractmethod
     def ensure(self) -> None:

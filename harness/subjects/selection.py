@@ -47,14 +47,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         kind.add_arguments(parser)
 
 
-def choose(options: Namespace) -> Subject:
+def choose(options: Namespace, *, is_stored: bool = False) -> Subject:
     """Flags that the options lack have their defaults."""
-    complete = Namespace(**vars(parse([])) | vars(options))
+    complete = Namespace(**vars(parse([])) | vars(options), is_stored=is_stored)
     return next(subject for kind in _KINDS if (subject := kind.subject_of(complete)))
 
 
 def from_flags(flags: Sequence[str]) -> Subject:
-    return choose(parse(flags))
+    return choose(parse(flags), is_stored=True)
 
 
 def choose_like(stored: Sequence[str], options: Namespace, *, ignores_known: bool = False) -> Subject:
@@ -64,7 +64,8 @@ def choose_like(stored: Sequence[str], options: Namespace, *, ignores_known: boo
 
     def chosen(values: dict[str, object]) -> Subject:
         has_list = not values.get("against")
-        return choose(Namespace(**values | ({"no_known": True} if ignores_known and has_list else {})))
+        flags = Namespace(**values | ({"no_known": True} if ignores_known and has_list else {}))
+        return choose(flags, is_stored="module" not in given)
 
     try:
         return chosen(vars(parse(stored)) | given)

@@ -77,6 +77,10 @@ def presence(subject: Subject, failure: Failure) -> Presence:
     if same := next((one for one in verdicts if _shows(failure, one)), None):
         return Presence(PRESENT, same)
     if obstacle := next(filter(_is_obstacle, verdicts), None):
+        # A fix can let a hook recurse up to the bound on programs. A repro has no such bound.
+        is_bound = obstacle.cut is not None and obstacle.cut.reason == "limit"
+        if is_bound and subject.is_judged_by_repros and _repro_always_passes(subject, failure):
+            return Presence(GONE, Verdict())
         return Presence(UNKNOWN, obstacle)
     other = next((one for one in verdicts if one.finding), None)
     return _by_repro(subject, failure, other)
@@ -92,6 +96,13 @@ def _shows(failure: Failure, verdict: Verdict) -> bool:
 def _is_obstacle(verdict: Verdict) -> bool:
     """The run may have ended before the place where it used to fail."""
     return verdict.finding.kind not in DIFFERENCES if verdict.finding else bool(verdict.cut or verdict.error)
+
+
+def _repro_always_passes(subject: Subject, failure: Failure) -> bool:
+    if failure.script is None:
+        return False
+    runs = [*subject.sides(Reduction(failure.program, failure.symptom)).faulty] * failure.rate.runs_to_clear
+    return all((ended := side.run(failure.script)) and ended.status == 0 for side in runs)
 
 
 def _by_repro(subject: Subject, failure: Failure, other: Verdict | None) -> Presence:

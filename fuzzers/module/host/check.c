@@ -74,9 +74,9 @@ static json_t *label(const char *text, size_t room) {
 
 #define LABEL(field) label(field, sizeof(field))
 
-static json_t *describe_fault(const Fault *fault) {
+static json_t *describe_fault(const Fault *fault, const Buffer *encoded) {
     static Buffer script;
-    program_decode(program, channel->input.bytes, channel->input.size);
+    program_decode(program, (const uint8_t *)encoded->data, encoded->size);
     lift_program(program, LIFT_READABLE, &script, NULL);
     int status = channel->has_ended ? channel->status : 0;
     return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:I, s:i, s:o, s:s}", "kind",
@@ -91,9 +91,10 @@ static json_t *describe_fault(const Fault *fault) {
 
 static void print_verdict(const Buffer *encoded, Check wanted, bool is_complete) {
     bool fails = host_check_afresh(encoded->data, encoded->size, wanted);
-    json_t *verdict =
-        json_pack("{s:o?, s:i, s:b, s:b}", "fault", fails ? describe_fault(&channel->fault) : NULL, "ops",
-                  channel->ops_of_input, "was_cut", !fails && channel->has_ended, "is_complete", is_complete);
+    bool was_cut = !fails && (channel->has_ended || channel->was_cut || encoded->size > LONGEST_INPUT);
+    json_t *fault = fails ? describe_fault(&channel->fault, encoded) : NULL;
+    json_t *verdict = json_pack("{s:o?, s:i, s:b, s:b}", "fault", fault, "ops", channel->ops_of_input,
+                                "was_cut", was_cut, "is_complete", is_complete);
     json_dumpf(verdict, stdout, JSON_COMPACT);
     putchar('\n');
     json_decref(verdict);

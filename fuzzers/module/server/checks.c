@@ -311,10 +311,7 @@ bool check_allocations(Program *program, RunSettings settings) {
     return seen.fault.check;
 }
 
-static bool apply_checks(Program *program, Check wanted) {
-    run_program(program, program_resolve(program), (RunSettings){0});
-    if (seen.fault.check || seen.was_cut)
-        return seen.fault.check;
+static bool fails_in_further_runs(Program *program, Check wanted) {
     if (program->failing_allocation)
         return check_allocations(program, (RunSettings){0});
     if ((!wanted || wanted == CHECK_TWIN) && is_compared && check_twin(program, (RunSettings){0}))
@@ -324,8 +321,11 @@ static bool apply_checks(Program *program, Check wanted) {
 }
 
 bool check_program(Program *program, Check wanted, bool hastily) {
+    run_program(program, program_resolve(program), (RunSettings){0});
+    if (seen.fault.check || seen.was_cut)
+        return seen.fault.check;
     is_hasty = hastily;
-    bool fails = apply_checks(program, wanted);
-    is_hasty = false;
+    bool fails = fails_in_further_runs(program, wanted);
+    is_hasty = seen.was_cut = false; /* The program itself ran to its end. */
     return fails;
 }

@@ -65,6 +65,7 @@ static void check_input(void) {
     if (check_program(program, channel->wanted, channel->is_hasty))
         channel->fault = seen.fault;
     channel->ops_of_input = seen.ops;
+    channel->was_cut = seen.was_cut;
 }
 
 static _Noreturn void be_runner(void) {

@@ -37,7 +37,8 @@ _FINALIZES = re.compile(r"_Py_Dealloc|\w+_dealloc|PyObject_CallFinalizer\w*|PyBu
 _OPERATOR = re.compile(
     r"__((?P<in_place>i)|r)?(add|sub|(mat)?mul|(true|floor)div|(div)?mod|pow|[lr]shift|and|x?or)__$"
 )
-_EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib[^/]*\+).*\.so\+0x")
+# A file named `lib...` is a library that the extension uses, unless it has an extension's suffix.
+_EXTENSION_FRAME = re.compile(r"#(\d+) .*\((?!.*/lib(?![^/]*\.(?:cpython-|abi3))[^/]*\+).*\.so\+0x")
 
 
 @dataclass(frozen=True)

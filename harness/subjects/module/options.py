@@ -49,8 +49,10 @@ def subject_of(options: Namespace) -> Subject | None:
             raise UserError(f"{name!r} is not the name of a module; give it as you would to `import`")
     if options.setup and not options.setup.is_file():
         raise UserError(f"--setup: there is no file {options.setup}")
-    folders = [folder.absolute() for folder in options.module_path or _usual_folders(names)]
-    interpreter = Interpreter.named(options.oracle or _active_python(), folders)
+    folders, python = options.module_path or [], options.oracle
+    if not options.is_stored:  # Stored flags mean the same in any folder and environment.
+        folders, python = folders or _usual_folders(names), python or _active_python()
+    interpreter = Interpreter.named(python, [folder.absolute() for folder in folders])
     return ModuleSubject(names, interpreter, options.twin, options.setup and options.setup.absolute())
 
 

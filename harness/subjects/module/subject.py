@@ -45,6 +45,8 @@ _RUNS_A_SECOND = 100  # that a reduction may count on
 _MOST_RUNS = 2500
 _SECONDS_TO_CONFIRM = 25
 _NOT_SHOWN = Cut(UNSUPPORTED, "no plain script shows the fault")
+_NOT_REPEATED = Cut(UNSUPPORTED, "the fault did not come again")
+_CANNOT_START = ("SyntaxError", "IndentationError", "ImportError", "ModuleNotFoundError")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class ModuleSubject(Subject):
     target = "module"
     engines = (LIBFUZZER, AFL, GENERATOR)
     side_names = ("module", "twin")
+    is_judged_by_repros = True
 
     def __init__(
         self, names: list[str], interpreter: Interpreter, twin: str | None, setup: Path | None
@@ -159,7 +162,7 @@ class ModuleSubject(Subject):
 
     def _verdict(self, program: bytes, answer: _Answer) -> Verdict:
         if not answer.fault:
-            stopped = Cut("limit", "a call took too long, exited, or crashed outside the subject")
+            stopped = Cut("limit", "it passed a bound, or a call exited or crashed outside the subject")
             return Verdict(cut=stopped if answer.was_cut else None, ops=answer.ops)
         if excuse := answer.fault.excuse:
             return Verdict(cut=Cut(KNOWN_DEFECT, excuse), ops=answer.ops)
@@ -179,7 +182,7 @@ class ModuleSubject(Subject):
                 return Verdict(Symptom("crash", crash.signature, crash.title, log=crash.report))
             if ended.limit:
                 return Verdict(cut=Cut("limit", ended.limit))
-            if ended.complaint.startswith(("SyntaxError", "IndentationError", "ModuleNotFoundError")):
+            if ended.complaint.startswith(_CANNOT_START):
                 return Verdict(error=f"{path}: {ended.complaint}")
             if ended.status != 0:
                 error_name = ended.complaint.partition(":")[0]
@@ -191,11 +194,12 @@ class ModuleSubject(Subject):
         return outcome if isinstance(outcome, Reduction) else None
 
     def _reduced(self, program: bytes, seconds: float | None) -> Reduction | Cut:
-        if program not in self._reductions:
-            outcome = self._reductions[program] = self._reduce(program, seconds)
-            if isinstance(outcome, Reduction) and outcome.is_complete:
-                self._reductions[outcome.program] = outcome
-        return self._reductions[program]
+        outcome = self._reductions.get(program) or self._reduce(program, seconds)
+        if outcome is not _NOT_REPEATED:
+            self._reductions[program] = outcome
+        if isinstance(outcome, Reduction) and outcome.is_complete:
+            self._reductions[outcome.program] = outcome
+        return outcome
 
     def _reduce(self, program: bytes, seconds: float | None) -> Reduction | Cut:
         with tempfile.TemporaryDirectory(prefix="objfuzz-") as folder:
@@ -206,7 +210,7 @@ class ModuleSubject(Subject):
             reduced = path.read_bytes()
         self._unused_answers[reduced] = repeats
         if not answer.fault:
-            return _NOT_SHOWN
+            return _NOT_REPEATED
         if excuse := answer.fault.excuse:
             return Cut(KNOWN_DEFECT, excuse)
         self._faults[reduced] = answer.fault

@@ -139,6 +139,11 @@ def _words_in(module: types.ModuleType) -> Iterator[str]:
         yield from (text for text in texts if 2 < len(text) < 30 and text.islower() and _is_name(text))
 
 
+def _loaded_libraries() -> set[str]:
+    with open("/proc/self/maps", errors="surrogateescape") as maps:
+        return {line.rstrip("\n").split(maxsplit=5)[-1] for line in maps if "x" in line.split()[1]}
+
+
 def _native_stdlib() -> Iterator[str]:
     for name in sorted(sys.stdlib_module_names - REASONS.keys()):
         spec = None if name in ("__main__", "antigravity", "this") else importlib.util.find_spec(name)
@@ -156,6 +161,7 @@ class Subject:
     ) -> None:
         self._library_of = library_of
         self._interpreter = library_of(int)
+        self._earlier_libraries = _loaded_libraries()
         self._is_stdlib = "stdlib" in names
         self._names = names
         self._fronts: dict[str, types.ModuleType] = {}  # the modules whose names the programs use
@@ -381,6 +387,7 @@ class Subject:
         self.survey()
         modules = [*self._natives.values(), *self._fronts.values(), sys.modules.get(self.twin or "")]
         files = {*map(_file_of, modules), *map(self._library_of, self._single_types.values())}
+        files |= _loaded_libraries() - self._earlier_libraries  # A fix may be in one that it links.
         versions = {name: getattr(module, "__version__", None) for name, module in self._fronts.items()}
         facts = {
             "files": sorted(file for file in files if file and os.path.isfile(file)),
