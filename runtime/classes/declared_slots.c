@@ -97,14 +97,14 @@ static int add_field_name(Obj *names, Obj *class_name, Obj *declared_name, Obj *
         obj_str_equal(declared_name, OBJ_NAME(__weakref__)))
         return 0;
     ObjRef name = mangle(class_name, declared_name);
-    if (!name)
-        return -1;
-    int status = obj_list_append(names, name) < 0 ? -1 : obj_dict_contains(dict, name);
+    int status = name ? obj_list_append(names, name) : -1;
+    obj_xdecref(name); /* the list alone holds it while its hooks run */
+    if (status == 0)
+        status = obj_dict_contains(dict, name);
     if (status > 0 && !is_transient(name)) {
         obj_raise(&obj_exc_ValueError, "%R in __slots__ conflicts with class variable", name);
         status = -1;
     }
-    obj_decref(name);
     return status;
 }
 

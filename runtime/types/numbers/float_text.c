@@ -64,7 +64,7 @@ ObjRef obj_float_parse(Obj *text) {
         number = is_valid ? obj_float_new(strtod(plain.data, NULL))
                           : obj_raise(&obj_exc_ValueError, "could not convert string to float: %R", text);
     obj_writer_discard(&plain);
-    obj_decref(numeral.holder);
+    obj_xdecref(numeral.holder);
     return number;
 }
 

@@ -93,18 +93,14 @@ static bool has_leading_zero(const ObjNumeral *numeral) {
 }
 
 static ObjRef raise_invalid_literal(Obj *text, int base) {
-    ObjRef shown;
-    if (obj_is_str(text)) {
-        shown = obj_retain(text);
-    } else {
-        ObjSize size = obj_var_size(text);
-        shown = obj_bytes_new(obj_bytes_buffer(text),
-                              (size_t)(size < MAX_QUOTED_BYTES ? size : MAX_QUOTED_BYTES));
+    ObjRef start = NULL;
+    if (!obj_is_str(text)) {
+        ObjSize size = obj_var_size(text) < MAX_QUOTED_BYTES ? obj_var_size(text) : MAX_QUOTED_BYTES;
+        if (!(text = start = obj_bytes_new(obj_bytes_buffer(text), (size_t)size)))
+            return NULL;
     }
-    if (shown) {
-        obj_raise(&obj_exc_ValueError, "invalid literal for int() with base %d: %.200R", base, shown);
-        obj_decref(shown);
-    }
+    obj_raise(&obj_exc_ValueError, "invalid literal for int() with base %d: %.200R", base, text);
+    obj_xdecref(start);
     return NULL;
 }
 
@@ -114,16 +110,14 @@ ObjRef obj_int_parse(Obj *text, int base) {
         return NULL;
     int stated_base = skip_prefix(&numeral, base), digit_base = stated_base != 0 ? stated_base : 10;
     ObjSize count = count_digits(&numeral, digit_base);
-    ObjRef integer;
-    if (exceeds_limit(count, digit_base))
-        integer = obj_raise(&obj_exc_ValueError, LIMIT_EXCEEDED ": value has %zd digits" LIMIT_ADVICE,
-                            MAX_DIGITS, count);
-    else if (count == 0 || (stated_base == 0 && has_leading_zero(&numeral)))
-        integer = raise_invalid_literal(text, base);
-    else
-        integer = int_from_digits(&numeral, digit_base);
-    obj_decref(numeral.holder);
-    return integer;
+    bool is_too_long = exceeds_limit(count, digit_base);
+    bool is_valid = count > 0 && (stated_base != 0 || !has_leading_zero(&numeral));
+    ObjRef integer = is_valid && !is_too_long ? int_from_digits(&numeral, digit_base) : NULL;
+    obj_xdecref(numeral.holder);
+    if (is_too_long)
+        return obj_raise(&obj_exc_ValueError, LIMIT_EXCEEDED ": value has %zd digits" LIMIT_ADVICE, MAX_DIGITS,
+                         count);
+    return is_valid ? integer : raise_invalid_literal(text, base);
 }
 
 /* ---- Writing ---- */

@@ -56,11 +56,11 @@ static bool is_blank(char c) {
 
 int obj_numeral_open(Obj *text, ObjNumeral *numeral) {
     bool is_str = obj_is_str(text);
-    ObjRef holder = is_str ? numeral_as_ascii(text) : obj_retain(text);
-    if (!holder)
+    ObjRef holder = is_str ? numeral_as_ascii(text) : NULL;
+    if (is_str && !holder)
         return -1;
-    const char *start = is_str ? obj_as_str(holder)->data : obj_bytes_buffer(holder);
-    const char *end = start + (is_str ? obj_str_length(holder) : obj_var_size(holder));
+    const char *start = is_str ? obj_as_str(holder)->data : obj_bytes_buffer(text);
+    const char *end = start + (is_str ? obj_str_length(holder) : obj_var_size(text));
     while (is_blank(*start))
         start++;
     while (end > start && is_blank(end[-1]))
