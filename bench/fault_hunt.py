@@ -29,7 +29,7 @@ OPS, BYTES = "ops", "bytes"
 # Whether each worker is sanitized. A mix takes two jobs.
 SANITIZERS = {"all": [True], "mixed": [True, False], "none": [False]}
 
-_SEEDS_APART = 1000  # each worker, and each restart, takes the next seed
+SEEDS_APART = 1000  # each worker, and each restart, takes the next seed
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _hunt(scratch: Scratch, target: Target, fuzzers: Sequence[str], method: Meth
         corpus = Path(name, "corpus")
         corpus.mkdir()
         (corpus / "empty").write_bytes(programs.EMPTY)
-        first_seed = seed * _SEEDS_APART
+        first_seed = seed * SEEDS_APART
         while spent < method.cap:
             folder = Path(name, str(first_seed))
             folder.mkdir()

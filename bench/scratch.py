@@ -4,6 +4,7 @@ File times are kept, so ninja compiles only what a change touches. The user's so
 """
 
 import contextlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -26,6 +27,7 @@ _SOURCES = [
     "oracle",
     "runtime",
 ]
+_FILE_HEADER = re.compile(r"^(--- a/|\+\+\+ b/)(.+)$", re.MULTILINE)
 _BUILD_STATE = ["build/.ninja_deps", "build/.ninja_log", "build/python.flags", "build/python.libs"]
 
 
@@ -39,9 +41,10 @@ class Scratch:
     pristine: Path  # the same tree and programs, never changed
 
     @contextlib.contextmanager
-    def patched(self, patch: Path) -> Iterator[None]:
+    def patched(self, *patches: Path) -> Iterator[None]:
         try:
-            apply_patch(patch, self.root)
+            for patch in patches:
+                apply_patch(patch, self.root)
             yield
         finally:
             self._restore()
@@ -68,20 +71,23 @@ class Scratch:
 
 
 @contextlib.contextmanager
-def scratch_tree(targets: Sequence[str]) -> Iterator[Scratch]:
+def scratch_tree(targets: Sequence[str], checkout: Path = ROOT) -> Iterator[Scratch]:
     """A copy in which these targets are up to date."""
-    build.ensure_targets(list(targets))
+    if checkout == ROOT:
+        build.ensure_targets(list(targets))
+    else:
+        _run(["ninja", "--quiet", *targets], checkout, f"{checkout} does not build")
     with tempfile.TemporaryDirectory(prefix="objfuzz-scratch-") as folder:
         scratch = Scratch(Path(folder, "changed"), Path(folder, "pristine"))
         for name in [*_SOURCES, *_BUILD_STATE, *{str(Path(target).parent) for target in targets}]:
-            _copy(ROOT / name, scratch.pristine / name)
+            _copy(checkout / name, scratch.pristine / name)
         # A source may have been saved since the build.
         _run(["ninja", "--quiet", *targets], scratch.pristine, "the copy does not build")
         _copy(scratch.pristine, scratch.root)
         yield scratch
 
 
-def apply_patch(patch: Path, root: Path, *, dry_run: bool = False) -> None:
+def apply_patch(patch: Path, root: Path, *, dry_run: bool = False, reverse: bool = False) -> None:
     command = [
         "patch",
         "-p1",
@@ -92,7 +98,18 @@ def apply_patch(patch: Path, root: Path, *, dry_run: bool = False) -> None:
         "--reject-file=-",
     ]
     command += ["--dry-run"] if dry_run else []
-    _run([*command, f"--input={patch.absolute()}"], root, f"{patch.name} does not apply")
+    command += ["--reverse"] if reverse else []
+    text = _FILE_HEADER.sub(lambda header: header[1] + _place_in(root, header[2]), patch.read_text())
+    _run(command, root, f"{patch.name} does not apply", text)
+
+
+def _place_in(root: Path, file: str) -> str:
+    """In another commit, a file that has moved is the one of its name in a place where this tree has none."""
+    if (root / file).exists():
+        return file
+    namesakes = [path.relative_to(root) for path in (root / "runtime").rglob(Path(file).name)]
+    moved = [path for path in namesakes if not (ROOT / path).exists()]
+    return str(moved[0]) if len(moved) == 1 else file
 
 
 def _copy(source: Path, destination: Path) -> None:
@@ -107,8 +124,8 @@ def _stamp(path: Path) -> int | None:
     return path.stat().st_mtime_ns if path.exists() else None
 
 
-def _run(command: list[str], folder: Path, failure: str) -> None:
-    ended = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+def _run(command: list[str], folder: Path, failure: str, given: str = "") -> None:
+    ended = subprocess.run(command, cwd=folder, input=given, capture_output=True, text=True)
     if ended.returncode != 0:
         lines = (ended.stdout + ended.stderr).splitlines()
         errors = [line for line in lines if "error: " in line]

@@ -7,7 +7,8 @@ from collections import Counter
 
 import pytest
 
-from bench.fault_catalogue import HALVES, RACES, all_faults, chosen_faults
+from bench.fault_catalogue import HALVES, RACES, all_faults, chosen_faults, hard_faults
+from bench.fault_hard import contestant, geometric_mean, search
 from bench.fault_hunt import OPS, Hunt, Method, Target, hunts
 from bench.fault_triage import TOOLS
 from bench.faults import summarise_hunts
@@ -39,7 +40,7 @@ def planted(scratch):
         yield scratch
 
 
-@pytest.mark.parametrize("fault", all_faults(), ids=lambda fault: fault.name)
+@pytest.mark.parametrize("fault", dict.fromkeys(all_faults() + hard_faults()), ids=lambda fault: fault.name)
 def test_patch_applies(fault):
     apply_patch(fault.patch, ROOT, dry_run=True)
 
@@ -58,6 +59,22 @@ def test_faults_cover_every_kind_in_two_halves():
     halves = Counter(fault.group for fault in faults)
     assert all(halves[half] >= 30 for half in HALVES)
     assert halves[RACES] >= 12
+
+
+def test_hard_faults_of_each_origin_are_in_both_halves():
+    faults = hard_faults()
+    assert all(fault.script.is_file() for fault in faults)
+    for half in HALVES:
+        origins = [fault.origin for fault in faults if fault.group == half]
+        assert len(origins) >= 15 and {"cpython", "regression", "mutant"} <= set(origins)
+
+
+def test_search_blames_each_of_several_faults(build):
+    faults = chosen_faults(["cell_releases_before_store", "reflected_comparison_asked_last"])
+    with contestant(ROOT, faults) as side:
+        times = search(side, seed=1, cap=600)
+    assert set(times) == {fault.name for fault in faults}
+    assert geometric_mean(faults, [{faults[0].name: 1}], cap=100) == pytest.approx(10)
 
 
 def test_unknown_fault_is_refused():
