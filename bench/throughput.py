@@ -19,6 +19,7 @@ _CONFIGURATIONS = {
     "all": ["--jobs", "1", "--sanitizers", "all"],
     "none": ["--jobs", "1", "--sanitizers", "none"],
     "afl": ["--jobs", "1", "--sanitizers", "all", "--engine", "afl"],
+    "module": ["--jobs", "1", "--module", "stdlib"],
 }
 
 
@@ -36,7 +37,8 @@ def _fuzz(flags: list[str], seconds: int) -> Rate:
         run = timed(OBJFUZZ, "fuzz", *flags, "--time", str(seconds), "--no-seeds", "--json", "--out", out)
     summary = json.loads(run.output)
     families = Counter({name: counts["compared_ops"] for name, counts in summary["families"].items()})
-    compared, hooks, disturbances = (summary[key] for key in ("compared_ops", "hook_ops", "disturbing_ops"))
+    counted = "ops" if "--module" in flags else "compared_ops"  # A module has no second side.
+    compared, hooks, disturbances = (summary[key] for key in (counted, "hook_ops", "disturbing_ops"))
     return Rate(
         compared / run.cpu, compared / summary["seconds"], hooks / run.cpu, disturbances / run.cpu, families
     )
@@ -54,12 +56,12 @@ def show_rates(atheris: Path, seconds: int, rounds: int) -> None:
     for _ in range(rounds):
         peer.append(_atheris(atheris))
         rates.append({name: _fuzz(flags, seconds) for name, flags in _CONFIGURATIONS.items()})
-    for name in ("all", "none"):
+    for name in ("module", "all", "none"):
         ratios = [ours[name].per_cpu_second / theirs for ours, theirs in zip(rates, peer, strict=True)]
-        show(f"fuzz --sanitizers {name}, against Atheris", ratios)
+        show(f"fuzz {' '.join(_CONFIGURATIONS[name])}, against Atheris", ratios)
     show("AFL++, against libFuzzer", [one["afl"].per_cpu_second / one["all"].per_cpu_second for one in rates])
     print(f"ops a CPU second by Atheris: {statistics.median(peer):,.0f}")
-    for name in ("all", "none", "afl"):
+    for name in _CONFIGURATIONS:
         rows = [(one[name].per_cpu_second, one[name].hooks, one[name].disturbances) for one in rates]
         compared, hooks, disturbances = map(statistics.median, zip(*rows, strict=True))
         print(

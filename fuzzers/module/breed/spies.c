@@ -9,8 +9,7 @@
 enum {
     OWN_HOOK_PERCENT = 80,
     OVERRIDE_PERCENT = 50,
-    OPERATOR_PERCENT = 25,
-    METHODS_OVERRIDDEN = 4
+    OPERATOR_PERCENT = 25
 };
 
 static struct Hook {
