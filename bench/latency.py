@@ -1,7 +1,9 @@
-"""How long a user waits for each everyday step, in wall time."""
+"""How long a user waits for each everyday step, in wall time unless it says otherwise."""
 
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -9,8 +11,12 @@ from pathlib import Path
 
 from bench.timing import OBJFUZZ, show, timed
 from harness import ROOT
+from harness.campaign.corpus import digest
+from harness.system import build
+from harness.system.watch import cpu_seconds
 
 _REDUCTIONS = 7
+_ENTRIES = 100_000
 
 
 def _first_input(out: Path) -> float:
@@ -21,6 +27,38 @@ def _first_input(out: Path) -> float:
         while len(list(out.glob("corpus/*"))) < 2 and process.poll() is None:
             time.sleep(0.01)
         return time.monotonic() - started
+
+
+def _large_campaign(folder: Path) -> Path:
+    out, generator = folder / "campaign", build.BUILD / "plain/objfuzz-generate"
+    build.ensure(generator)
+    timed(OBJFUZZ, "fuzz", "--jobs", "1", "--time", "1", "--out", out)
+    timed(generator, "1", str(_ENTRIES), folder / "generated")
+    for path in (folder / "generated").iterdir():
+        path.rename(out / "corpus" / digest(path.read_bytes()))
+    return out
+
+
+def _first_new_entry(out: Path) -> tuple[float, float]:
+    """The wall time and the CPU time until the corpus changes. It has the seeds already."""
+    command: list[str | Path] = [OBJFUZZ, "fuzz", "--jobs", "1", "--time", "1h", "--out", out]
+    before, started = (out / "corpus").stat().st_mtime_ns, time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while (out / "corpus").stat().st_mtime_ns == before:
+            if process.poll() is not None:
+                sys.exit(f"the campaign ended with status {process.returncode}, and found nothing new")
+            time.sleep(0.02)
+        times = time.monotonic() - started, cpu_seconds(process.pid)
+        process.send_signal(signal.SIGINT)
+    return times
+
+
+def show_resuming(rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        out = _large_campaign(Path(name))
+        wall, cpu = zip(*(_first_new_entry(out) for _ in range(rounds)), strict=True)
+    show(f"first new entry after {_ENTRIES:,}, wall time", wall, " s")
+    show(f"first new entry after {_ENTRIES:,}, CPU time", cpu, " s")
 
 
 def _reductions(folder: Path) -> list[float]:

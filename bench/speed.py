@@ -10,7 +10,7 @@ from bench import api, commands, latency, throughput
 from bench.timing import OBJFUZZ, show, timed
 from harness import ROOT
 
-PARTS = ("fuzz", "jobs", "ageing", "api", "counting", "run", "latency", "growth")
+PARTS = ("fuzz", "jobs", "ageing", "api", "counting", "run", "latency", "resume", "growth")
 
 
 def _script_ratio(script: Path) -> float:
@@ -50,6 +50,8 @@ def _measure(part: str, options: argparse.Namespace) -> None:
             _show_ratios("run", _script_ratios(options.rounds))
         case "latency":
             latency.show_latencies(options.rounds)
+        case "resume":
+            latency.show_resuming(options.rounds)
         case "growth":
             for growth in commands.rows():
                 print(growth, flush=True)

@@ -11,6 +11,7 @@
 static struct {
     double started, saved;
     json_int_t programs, wasted_ops, hook_ops, disturbing_ops, unordered;
+    json_int_t new_program_microseconds;
     json_int_t ops[FAMILY_COUNT], compared_ops[FAMILY_COUNT];
     json_t *cuts, *hits;
 } totals;
@@ -45,6 +46,8 @@ void statistics_resume(void) {
     totals.hook_ops = integer_in(saved, "hook_ops");
     totals.disturbing_ops = integer_in(saved, "disturbing_ops");
     totals.unordered = integer_in(saved, "unordered");
+    totals.new_program_microseconds =
+        integer_in(json_object_get(json_object_get(saved, "tallies"), "microseconds"), "new_programs");
     for (int family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
         const json_t *counts = json_object_get(json_object_get(saved, "families"), family_names[family]);
         totals.ops[family] = integer_in(counts, "ops");
@@ -63,6 +66,10 @@ void statistics_skip(const char *trait) {
     char key[128];
     snprintf(key, sizeof key, "skipped: programs with `%s` keep ending the worker", trait);
     tally(totals.cuts, key);
+}
+
+void statistics_time_new_program(long microseconds) {
+    totals.new_program_microseconds += microseconds;
 }
 
 bool statistics_add(const Verdict *verdict) {
@@ -105,6 +112,9 @@ void statistics_save(void) {
         "compared_ops", compared_ops, "wasted_ops", totals.wasted_ops, "hook_ops", totals.hook_ops,
         "disturbing_ops", totals.disturbing_ops, "unordered", totals.unordered, "seconds",
         totals.saved - totals.started, "families", families, "cuts", totals.cuts, "hits", totals.hits);
+    json_object_set_new(
+        document, "tallies",
+        json_pack("{s:{s:I}}", "microseconds", "new_programs", totals.new_program_microseconds));
     char *text = json_dumps(document, JSON_COMPACT);
     if (text)
         file_write_whole(path, text, strlen(text)); /* on a full disk, the last totals stay */

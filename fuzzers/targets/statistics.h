@@ -9,6 +9,8 @@ void statistics_start(void);
 void statistics_resume(void);
 /* Also saves them now and then, and says whether it did. */
 bool statistics_add(const Verdict *verdict);
+/* The CPU time of a program that is not from the corpus. */
+void statistics_time_new_program(long microseconds);
 /* Counts a mismatch by its quick key. */
 void statistics_hit(const char *key);
 /* Counts a program that was not run, by the trait that was held against it. */

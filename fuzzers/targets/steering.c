@@ -45,6 +45,10 @@ void steering_expect_stored(bool is_stored) {
     expects_stored = is_stored;
 }
 
+bool steering_expects_stored(void) {
+    return expects_stored;
+}
+
 /* A program has hundreds of traits, and a few of them will have met some deaths by chance. */
 static double beyond_chance(uint64_t count) {
     return count > 3 ? (double)count - 2 - sqrt((double)count) : 0;

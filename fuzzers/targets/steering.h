@@ -15,6 +15,7 @@ void steering_start(void);
  * a death unless `steering_note_survival` follows. */
 const char *steering_objection(const Program *program, bool must_run);
 void steering_note_survival(void);
+bool steering_expects_stored(void);
 /* A signal handler may call this and `steering_note_hang`. */
 unsigned steering_hang_count(void);
 

@@ -16,6 +16,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -177,6 +178,9 @@ bool worker_run(const uint8_t *data, size_t size) {
         statistics_skip(trait);
         return false;
     }
+    /* Reading this clock takes a system call, which only another CPython is slow enough to hide. */
+    bool is_timed = sides.other_version && !steering_expects_stored();
+    clock_t started = is_timed ? clock() : 0;
     ticks_running = 0;
     is_running = true;
     clear_foreign_counters();
@@ -187,6 +191,8 @@ bool worker_run(const uint8_t *data, size_t size) {
     }
     show_foreign_counters();
     is_running = false;
+    if (is_timed)
+        statistics_time_new_program(clock() - started);
     bool saved = statistics_add(&verdict);
     if (verdict.kind)
         report(data, size);

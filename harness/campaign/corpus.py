@@ -9,6 +9,7 @@ import hashlib
 import os
 import random
 import re
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from harness.system.files import write_whole
 
 LONGEST_PROGRAM = 4096
 _NAME = re.compile("[0-9a-f]{40}")
+_MANY_ENTRIES, _SECONDS_OF_A_LISTING = 10_000, 30
 
 
 def digest(program: bytes) -> str:
@@ -36,8 +38,11 @@ def read_entry(path: Path) -> bytes | None:
 
 
 class Corpus:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, *, may_lag: bool = False) -> None:
+        """If it may lag, a large one is listed seldom. What others change in it then shows late."""
         self.folder = campaign.corpus
+        self._may_lag, self._listed_until = may_lag, 0.0
+        self._listed: set[str] = set()
         self._held = campaign.held
         self._verified: set[str] = set()
 
@@ -46,7 +51,12 @@ class Corpus:
 
     def names(self) -> set[str]:
         """Without reading them, so one may turn out to be no entry."""
-        return set(filter(_NAME.fullmatch, os.listdir(self.folder)))
+        if time.monotonic() < self._listed_until:
+            return set(self._listed)
+        names = set(filter(_NAME.fullmatch, os.listdir(self.folder)))
+        if self._may_lag and len(names) > _MANY_ENTRIES:
+            self._listed, self._listed_until = set(names), time.monotonic() + _SECONDS_OF_A_LISTING
+        return names
 
     def path_of(self, name: str) -> Path:
         return self.folder / name
@@ -81,6 +91,7 @@ class Corpus:
             present = path.read_bytes() if path.is_file() else None
             if present is None or (present != program and program.startswith(present)):
                 write_whole(path, program)
+                self._listed.add(name)
         return name
 
     def hold(self, program: bytes) -> None:
@@ -91,16 +102,19 @@ class Corpus:
         for name in filter(self.read, dict.fromkeys(names)):
             self.path_of(name).replace(self._held / name)
             self._verified.discard(name)
+            self._listed.discard(name)
 
     def release_held(self) -> None:
         for path in filter(read_entry, list(self._held.iterdir())):
             if not self.path_of(path.name).exists() or self.read(path.name):
                 path.replace(self.path_of(path.name))
+                self._listed.add(path.name)
 
     def remove(self, name: str) -> None:
         if self.read(name):
             self.path_of(name).unlink()
             self._verified.discard(name)
+            self._listed.discard(name)
 
 
 def _program_in(path: Path) -> Iterator[bytes]:

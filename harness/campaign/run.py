@@ -189,7 +189,7 @@ def _with_second(subject: Subject) -> list[Subject]:
 
 def _prepare_corpus(campaign: Campaign, subject: Subject, *, seeded: bool) -> Corpus:
     salvage(campaign)
-    corpus = Corpus(campaign)
+    corpus = Corpus(campaign, may_lag=True)
     if campaign.note_build(subject.identity()):
         corpus.release_held()
     # libFuzzer gives up on a corpus in which every entry mismatches or is cut short.

@@ -160,6 +160,7 @@ class CPythonSubject(RuntimeSubject):
                 "examined, since crashes come first. A longer run examines more."
             )
         json = {**usual.json, "oracle_coverage": is_guided, "unexamined_differences": unexamined}
+        json["new_program_seconds"] = totals.tallies.get("microseconds", {}).get("new_programs", 0) / 1e6
         return replace(usual, lines=lines, json=json)
 
 
