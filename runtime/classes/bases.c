@@ -70,8 +70,7 @@ static int check_no_hidden_cycle(const ObjType *type, const Obj *bases) {
 static void undo_mro(ObjType *type, const Obj *new_mro, Obj *old_mro) {
     if (type->mro != new_mro)
         return;
-    obj_type_modified(type);
-    obj_replace(&type->mro, old_mro == OBJ_NONE ? NULL : obj_retain(old_mro));
+    obj_decref(obj_class_swap_mro(type, old_mro == OBJ_NONE ? NULL : obj_retain(old_mro)));
 }
 
 static void undo_mros(const Obj *log) {

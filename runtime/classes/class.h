@@ -126,6 +126,8 @@ static inline void obj_note_defect_for_orphan(void) {
 
 /* What `type.mro` computes, as a tuple. */
 ObjRef obj_type_linearize(ObjType *type);
+/* Returns the old MRO. Either may be NULL. */
+ObjRef obj_class_swap_mro(ObjType *type, ObjRef mro);
 /* 1: the MRO is replaced, and the old one, perhaps NULL, handed back. 0: a hook has replaced it meanwhile. */
 int obj_type_update_mro(ObjType *type, ObjRef *old_mro);
 bool obj_type_is_in_base_chain(const ObjType *type, const ObjType *base);

@@ -145,12 +145,16 @@ static ObjRef hook_call_keywords(Obj *self, Obj *const *args, ObjSize count, con
 
 /* ---- Values ---- */
 
+static ObjRef default_repr(Obj *self) {
+    return obj_str_format("<%s object at %p>", self->type->name, self);
+}
+
 static ObjRef hook_repr(Obj *self) {
     Special special;
     int found = find_optional_special(self, OBJ_NAME(__repr__), &special);
     if (found > 0)
         return call_and_release(special, self, NULL, 0);
-    return found < 0 ? NULL : obj_str_format("<%s object at %p>", self->type->name, self);
+    return found < 0 ? NULL : default_repr(self);
 }
 
 static ObjRef hook_str(Obj *self) {
@@ -488,7 +492,7 @@ static int refuse_set_attr(Obj *self, Obj *name, Obj *value) {
     return -1;
 }
 
-/* These two stand for empty slots. A subclass looks past them for a hash, but not past `__hash__ = None`. */
+/* A subclass looks past this for a hash, but not past the slot of `__hash__ = None`. */
 static ObjHash no_hash(Obj *self) {
     return obj_hash_not_implemented(self);
 }
@@ -498,7 +502,7 @@ static ObjRef no_comparison(Obj *self, Obj *other, ObjCompareOp op) {
 }
 
 const ObjType obj_fallbacks = {
-    .repr = hook_repr,
+    .repr = default_repr,
     .str = obj_repr,
     .hash = no_hash,
     .compare = no_comparison,

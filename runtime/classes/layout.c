@@ -4,7 +4,9 @@
 
 enum {
     MANAGED_FLAGS = OBJ_TYPE_MANAGED_DICT | OBJ_TYPE_MANAGED_WEAKLIST,
-    SUBCLASS_TEST_FLAGS = ~(OBJ_TYPE_IS_INT - 1)
+    SUBCLASS_TEST_FLAGS = ~(OBJ_TYPE_IS_INT - 1),
+    /* For these CPython has no flag to lose. */
+    TESTED_BY_MRO = OBJ_TYPE_IS_FLOAT | OBJ_TYPE_IS_SET | OBJ_TYPE_IS_FROZENSET | OBJ_TYPE_IS_WEAKREF
 };
 
 static bool adds_fields(const ObjType *type) {
@@ -44,6 +46,10 @@ ObjType *obj_best_base(Obj *bases) {
 
 int obj_check_mro_fits_kind(ObjType *type, const Obj *mro) {
     const ObjType *builtin = obj_builtin_base(type);
+    if (builtin == &obj_weakref_type && !obj_types_include(mro, builtin)) {
+        obj_raise_unsupported("an mro() that leaves out weakref.ref");
+        return -1;
+    }
     bool has_lost_kind = builtin->flags & ~type->flags & (uint32_t)SUBCLASS_TEST_FLAGS;
     if (!has_lost_kind || !obj_types_include(mro, builtin))
         return 0;
@@ -59,7 +65,7 @@ int obj_inherit_kind(ObjType *type) {
         obj_raise_unsupported("subclassing a metaclass whose mro() leaves out type");
         return -1;
     }
-    type->flags &= ~(uint32_t)SUBCLASS_TEST_FLAGS;
+    type->flags &= ~(uint32_t)SUBCLASS_TEST_FLAGS | TESTED_BY_MRO;
     return obj_check_mro_fits_kind(type, type->mro);
 }
 

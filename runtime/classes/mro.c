@@ -183,7 +183,6 @@ static int check_custom_mro(ObjType *type, const Obj *mro) {
         obj_raise(&obj_exc_TypeError, "type MRO must not be empty");
         return -1;
     }
-    bool has_builtin_base = false;
     for (ObjSize i = 0; i < obj_tuple_size(mro); i++) {
         Obj *entry = obj_tuple_item(mro, i);
         if (!obj_is_type(entry)) {
@@ -195,13 +194,6 @@ static int check_custom_mro(ObjType *type, const Obj *mro) {
                       ((ObjType *)entry)->name);
             return -1;
         }
-        has_builtin_base |= entry == &obj_builtin_base(type)->head;
-    }
-    /* CPython asks the MRO whether an object is one of these, and so would stop treating it as one. */
-    if (!has_builtin_base &&
-        type->flags & (OBJ_TYPE_IS_FLOAT | OBJ_TYPE_IS_SET | OBJ_TYPE_IS_FROZENSET | OBJ_TYPE_IS_WEAKREF)) {
-        obj_raise_unsupported("an mro() that leaves out the built-in base");
-        return -1;
     }
     return 0;
 }
@@ -222,6 +214,16 @@ static bool has_mro_hook(const ObjType *type) {
                                                     obj_type_lookup_borrowed(&obj_type_type, OBJ_NAME(mro));
 }
 
+ObjRef obj_class_swap_mro(ObjType *type, ObjRef mro) {
+    ObjRef old = type->mro;
+    obj_type_modified(type);
+    type->mro = mro;
+    bool omits_builtin = !obj_type_is_subtype(type, obj_builtin_base(type));
+    if (omits_builtin != !!(type->flags & OBJ_TYPE_OMITS_BUILTIN))
+        type->flags ^= OBJ_TYPE_OMITS_BUILTIN;
+    return old;
+}
+
 int obj_type_update_mro(ObjType *type, ObjRef *old_mro) {
     *old_mro = NULL;
     ObjRef before = obj_xretain(type->mro); /* so that a newer tuple cannot have its address */
@@ -230,9 +232,7 @@ int obj_type_update_mro(ObjType *type, ObjRef *old_mro) {
         obj_clear(&mro);
     bool is_superseded = type->mro != before;
     if (mro && !is_superseded) {
-        obj_type_modified(type);
-        *old_mro = type->mro;
-        type->mro = obj_retain(mro);
+        *old_mro = obj_class_swap_mro(type, obj_retain(mro));
         obj_defer_death(mro);
         if (has_mro_hook(type)) {
             obj_as_class(type)->had_mro_hook = true;

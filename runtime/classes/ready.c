@@ -37,29 +37,6 @@ static int add_getset_if_new(ObjType *type, uint32_t flag, const ObjGetSetDef *d
     return is_new ? add_descriptor(type, obj_getset_descriptor_new(type, def)) : 0;
 }
 
-/* The hash comes from the first class that has one or compares. Only an `mro` hook can leave none. */
-static bool mro_offers_hash(const ObjType *type) {
-    for (ObjSize i = 1; i < obj_tuple_size(type->mro); i++) {
-        const ObjType *ancestor = obj_type_at(type->mro, i);
-        if (ancestor->hash && ancestor->hash != obj_fallbacks.hash)
-            return true;
-        if (ancestor->compare && ancestor->compare != obj_fallbacks.compare)
-            return false;
-    }
-    return false;
-}
-
-/* A class inherits no hash if it defines equality or a hash of its own, or there is none to inherit. */
-static int disable_inherited_hash(ObjType *type) {
-    int overrides = mro_offers_hash(type) ? obj_dict_contains(type->dict, OBJ_NAME(__eq__)) : 1;
-    if (overrides == 0)
-        overrides = obj_dict_contains(type->dict, OBJ_NAME(__hash__));
-    if (overrides <= 0)
-        return overrides;
-    type->hash = obj_hash_not_implemented;
-    return add_entry(type, OBJ_NAME(__hash__), OBJ_NONE);
-}
-
 static bool mro_has_managed_dict(const ObjType *type) {
     for (ObjSize i = 0; i < obj_tuple_size(type->mro); i++)
         if (obj_type_at(type->mro, i)->flags & OBJ_TYPE_MANAGED_DICT)
@@ -127,8 +104,7 @@ static int ready_class(ObjClass *cls) {
     if (set_first_mro(cls) < 0 || (!cls->was_refused && add_descriptors(cls) < 0) ||
         add_entry(type, OBJ_NAME(__doc__), OBJ_NONE) < 0)
         return -1;
-    obj_class_inherit_slots(type);
-    if (disable_inherited_hash(type) < 0 ||
+    if (obj_class_inherit_slots(type) < 0 ||
         (!cls->listed_bases && obj_class_list_in_bases(cls, OBJ_EMPTY_TUPLE) < 0))
         return -1;
     if (type->flags & OBJ_TYPE_MANAGED_DICT) {
@@ -238,8 +214,6 @@ static int fill_dict_as_defined(ObjType *type) {
 static void inherit_from_base(ObjType *type) {
     obj_inherit_layout(type);
     obj_inherit_slots(type, type->base);
-    if (!type->hash)
-        type->hash = obj_hash_not_implemented;
     /* object's `create` would leave the type's own fields unset. */
     if (!type->create && type->base != &obj_object_type)
         type->create = type->base->create;

@@ -282,6 +282,8 @@ static ObjRef wrap_create(Obj *self, Obj *const *args, ObjSize count, const ObjK
     const ObjType *creator = subtype;
     while (creator->create == obj_hooks.create)
         creator = creator->base;
+    if (!creator->create)
+        return obj_raise_cannot_create(subtype);
     if (creator->create != type->create)
         return obj_raise(&obj_exc_TypeError, "%s.__new__(%s) is not safe, use %s.__new__()", type->name,
                          subtype->name, creator->name);

@@ -2,6 +2,7 @@
  * its names lead to wrappers of that function, the hook if any leads elsewhere, and a fallback or NULL if
  * none is found. */
 #include "classes/wrapper.h"
+#include "core/pin.h"
 #include "types/callables/builtin_function.h"
 #include "types/tables/dict.h"
 
@@ -74,15 +75,27 @@ const ObjSlotDef *obj_slot_def_for(const ObjType *type, Obj *name) {
     return NULL;
 }
 
-void obj_inherit_slots(ObjType *type, const ObjType *base) {
-    /* Equal objects must hash alike, so these two come together or not at all. */
-    bool has_own_equality = type->hash || type->compare;
+/* A fallback stands for NULL, but for that of `next`, which CPython has too. */
+static bool is_empty(const ObjType *type, size_t slot) {
+    ObjSlotValue value = obj_slot_get(type, slot);
+    return !value || (slot != OBJ_SLOT(next) && value == obj_slot_get(&obj_fallbacks, slot));
+}
+
+static void fill_empty_slots(ObjType *type, const ObjType *source) {
     for (SlotSet slots = existing_slots; slots;) {
         size_t slot = pop_slot(&slots)->slot;
-        bool is_equality = slot == OBJ_SLOT(hash) || slot == OBJ_SLOT(compare);
-        if (slot != OBJ_SLOT(create) && !(is_equality && has_own_equality) && !obj_slot_get(type, slot))
-            obj_slot_set(type, slot, obj_slot_get(base, slot));
+        if (slot != OBJ_SLOT(create) && !obj_slot_get(type, slot))
+            obj_slot_set(type, slot, obj_slot_get(source, slot));
     }
+}
+
+void obj_inherit_slots(ObjType *type, const ObjType *base) {
+    /* Equal objects must hash alike, so these two come together or not at all. */
+    if (type->hash || type->compare) {
+        type->hash = type->hash ? type->hash : obj_hash_not_implemented;
+        type->compare = type->compare ? type->compare : obj_fallbacks.compare;
+    }
+    fill_empty_slots(type, base);
 }
 
 /* Whether each name that the class does not define gives it the same slot as it gives the base. Whatever
@@ -101,11 +114,58 @@ static bool mirrors_base(const ObjType *type) {
     return true;
 }
 
-void obj_class_inherit_slots(ObjType *type) {
-    ObjSize end = mirrors_base(type) ? 2 : obj_tuple_size(type->mro);
-    for (ObjSize i = 1; i < end; i++)
-        obj_inherit_slots(type, obj_type_at(type->mro, i));
-    obj_inherit_slots(type, &obj_fallbacks);
+/* An ancestor passes on what it does not share with its own base, and its access to attributes in any case.
+ */
+static void inherit_from(ObjType *type, const ObjType *ancestor) {
+    for (SlotSet slots = existing_slots; slots;) {
+        size_t slot = pop_slot(&slots)->slot;
+        if (slot == OBJ_SLOT(create) || slot == OBJ_SLOT(hash) || slot == OBJ_SLOT(compare))
+            continue;
+        ObjSlotValue value = obj_slot_get(ancestor, slot);
+        bool is_passed_on = slot == OBJ_SLOT(get_attr) || slot == OBJ_SLOT(set_attr) || !ancestor->base ||
+                            value != obj_slot_get(ancestor->base, slot);
+        if (is_passed_on && is_empty(type, slot))
+            obj_slot_set(type, slot, value);
+    }
+}
+
+/* Equal objects must hash alike, so a class that defines either method inherits neither slot. */
+static int inherit_equality(ObjType *type, const ObjType *ancestor) {
+    if (!is_empty(type, OBJ_SLOT(hash)) || !is_empty(type, OBJ_SLOT(compare)))
+        return 0;
+    int defines = obj_dict_contains(type->dict, OBJ_NAME(__eq__));
+    if (defines == 0)
+        defines = obj_dict_contains(type->dict, OBJ_NAME(__hash__));
+    if (defines == 0) {
+        type->hash = ancestor->hash;
+        type->compare = ancestor->compare;
+    }
+    return defines < 0 ? -1 : 0;
+}
+
+static int disable_missing_hash(ObjType *type) {
+    int has_hash = is_empty(type, OBJ_SLOT(hash)) ? obj_dict_contains(type->dict, OBJ_NAME(__hash__)) : 1;
+    if (has_hash != 0)
+        return has_hash < 0 ? -1 : 0;
+    type->hash = obj_hash_not_implemented;
+    return obj_dict_set(type->dict, OBJ_NAME(__hash__), OBJ_NONE);
+}
+
+int obj_class_inherit_slots(ObjType *type) {
+    bool is_mirror = mirrors_base(type);
+    ObjPin pin; /* a key's hook can replace it */
+    const Obj *mro = obj_pin(&pin, type->mro, NULL);
+    int status = 0;
+    for (ObjSize i = 1; status == 0 && i < obj_tuple_size(mro); i++) {
+        if (!is_mirror)
+            inherit_from(type, obj_type_at(mro, i));
+        status = inherit_equality(type, obj_type_at(mro, i));
+    }
+    obj_unpin(&pin);
+    if (status == 0)
+        status = disable_missing_hash(type);
+    fill_empty_slots(type, is_mirror ? type->base : &obj_fallbacks);
+    return status;
 }
 
 /* What the names of one slot have led to so far. */

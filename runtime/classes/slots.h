@@ -60,8 +60,8 @@ const ObjSlotDef *obj_slot_def_for(const ObjType *type, Obj *name);
 Obj *obj_slot_name(size_t slot, int which);
 /* Fills the empty slots, but for `create`, from one base. */
 void obj_inherit_slots(ObjType *type, const ObjType *base);
-/* The same from the whole MRO. */
-void obj_class_inherit_slots(ObjType *type);
+/* The same from the whole MRO. A class that is left without a hash gets `__hash__ = None`. */
+int obj_class_inherit_slots(ObjType *type);
 /* Points the slots of a class that has just become ready at its special methods. */
 void obj_class_install_hooks(ObjType *type);
 /* For an exact str. */

@@ -62,6 +62,11 @@ static inline Obj **obj_weaklist(const Obj *object) {
     return offset ? (Obj **)((char *)object + offset) : NULL;
 }
 
+/* For floats and sets. CPython keeps no flag for those, and asks the MRO. */
+static inline bool obj_passes_for(const Obj *object, uint32_t flags) {
+    return obj_has_flag(object, flags) && !obj_has_flag(object, OBJ_TYPE_OMITS_BUILTIN);
+}
+
 static inline ObjSize obj_var_size(const Obj *object) {
     return ((const ObjVar *)object)->size;
 }

@@ -324,6 +324,7 @@ enum {
     OBJ_TYPE_MANAGED_WEAKLIST = 1 << 6,  /* so is the list of weak references */
     OBJ_TYPE_INLINE_VALUES = 1 << 7,     /* attribute values follow the object; the class has their names */
     OBJ_TYPE_METHOD_DESCRIPTOR = 1 << 8, /* binding, then calling, equals calling with self first */
+    OBJ_TYPE_OMITS_BUILTIN = 1 << 9,     /* its MRO leaves out the built-in whose layout it has */
     /* Set on the built-in and inherited, for subclass tests without a walk. */
     OBJ_TYPE_IS_INT = 1 << 16,
     OBJ_TYPE_IS_FLOAT = 1 << 17,

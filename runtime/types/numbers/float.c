@@ -133,7 +133,7 @@ static ObjHash float_hash(Obj *self) {
 }
 
 static ObjRef float_compare(Obj *self, Obj *other, ObjCompareOp op) {
-    if (!obj_has_flag(other, OBJ_TYPE_IS_FLOAT | OBJ_TYPE_IS_INT))
+    if (!obj_is_float(other) && !obj_is_int(other))
         return OBJ_NOT_IMPLEMENTED;
     double left = obj_float_value(self), right = obj_is_float(other) ? obj_float_value(other) : 0.0;
     if (isunordered(left, right))

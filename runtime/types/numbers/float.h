@@ -10,7 +10,7 @@ typedef struct ObjFloat {
 } ObjFloat;
 
 static inline bool obj_is_float(const Obj *object) {
-    return obj_has_flag(object, OBJ_TYPE_IS_FLOAT);
+    return obj_passes_for(object, OBJ_TYPE_IS_FLOAT);
 }
 
 /* `float(object)`. The result is exact. */

@@ -115,7 +115,7 @@ static ObjSize set_length(Obj *self) {
 static inline int with_key(Obj *self, Obj *key, int (*operation)(ObjSet *set, Obj *key, ObjHash hash)) {
     ObjHash hash = obj_set_hash_key(key);
     int found = hash == -1 ? -1 : operation(obj_as_set(self), key, hash);
-    if (found >= 0 || !obj_has_flag(key, OBJ_TYPE_IS_SET) || !obj_error_matches(&obj_exc_TypeError))
+    if (found >= 0 || !obj_passes_for(key, OBJ_TYPE_IS_SET) || !obj_error_matches(&obj_exc_TypeError))
         return found;
     obj_error_clear();
     return operation(obj_as_set(self), key, obj_set_hash_contents(obj_as_set(key)));

@@ -28,7 +28,7 @@ typedef struct ObjSet {
 } ObjSet;
 
 static inline bool obj_is_any_set(const Obj *object) {
-    return obj_has_flag(object, OBJ_TYPE_IS_SET | OBJ_TYPE_IS_FROZENSET);
+    return obj_passes_for(object, OBJ_TYPE_IS_SET | OBJ_TYPE_IS_FROZENSET);
 }
 
 /* The methods of the same names, for one iterable. */

@@ -13,11 +13,11 @@ static bool has_hashes(const Obj *object) {
 }
 
 static ObjSize size_of(const Obj *table) {
-    return obj_is_any_set(table) ? obj_set_size(table) : obj_dict_size(table);
+    return table->type != &obj_dict_type ? obj_set_size(table) : obj_dict_size(table);
 }
 
 static bool next_key(const Obj *table, ObjSize *position, ObjSetEntry *key) {
-    if (obj_is_any_set(table))
+    if (table->type != &obj_dict_type)
         return obj_set_next_entry(obj_as_set(table), position, key);
     ObjDictEntry entry;
     if (!obj_dict_next_entry(obj_as_dict(table), position, &entry))
@@ -40,8 +40,8 @@ static int for_each_key(const Obj *table, KeyVisitor visit, void *context) {
 }
 
 static int key_is_inside(Obj *key, ObjHash hash, void *table) {
-    return obj_is_any_set(table) ? obj_set_contains_hashed(table, key, hash)
-                                 : obj_dict_get_hashed(table, key, hash, NULL);
+    return table->type != &obj_dict_type ? obj_set_contains_hashed(table, key, hash)
+                                         : obj_dict_get_hashed(table, key, hash, NULL);
 }
 
 static int key_is_outside(Obj *key, ObjHash hash, void *table) {
@@ -87,7 +87,7 @@ static ObjRef filter_result(Filter *filter, int status) {
 /* ---- Results ---- */
 
 static ObjType *builtin_type_of(const Obj *set) {
-    return obj_has_flag(set, OBJ_TYPE_IS_SET) ? &obj_set_type : &obj_frozenset_type;
+    return obj_passes_for(set, OBJ_TYPE_IS_SET) ? &obj_set_type : &obj_frozenset_type;
 }
 
 static ObjRef build_untracked(ObjType *type, Obj *iterable) {
