@@ -46,12 +46,15 @@ Node *action_expand(Builder *builder, const Rule *rule, int subject, Caller *cal
         last = last->next;
     if (builder_chance(builder, RESPELL_PERCENT))
         respell_statement(builder, last);
+    else if (builder_tends(builder, HABIT_MISUSING, 1, 15))
+        respell_arguments(builder, last);
     keep_result(builder, last);
     if (caller)
         *caller = (Caller){.subject = builder->action.subject,
                            .operands = builder->action.operands,
                            .statement = last,
-                           .hooks = rule->hooks};
+                           .hooks = rule->hooks,
+                           .rule = rule->may_run_in_hook ? rule : NULL};
     builder->context.nesting--;
     builder->action = outer;
     return statements;

@@ -1,6 +1,10 @@
 /* The cursor, the swarm and the choice of registers. */
 #include "fuzzers/generate/builder.h"
 
+enum {
+    HABIT_PERCENT = 22
+};
+
 static Topic draw_topic(Builder *builder) {
     const TopicInfo *topics = builder->grammar->topics;
     unsigned total = 0;
@@ -22,6 +26,9 @@ void builder_start(Builder *builder, const Grammar *grammar, Program *program, u
     unsigned distinct = random_between(&builder->random, 2, SWARM_SIZE);
     for (unsigned i = 0; i < SWARM_SIZE; i++)
         builder->swarm[i] = i < distinct ? draw_topic(builder) : builder->swarm[i - distinct];
+    builder->habits = 0;
+    for (Habit habit = 0; habit < HABIT_COUNT; habit++)
+        builder->habits |= (uint32_t)builder_chance(builder, HABIT_PERCENT) << habit;
     builder->favourite_base =
         class_choose_base(builder, grammar->focus ? grammar->focus : TYPE_KINDS & ~BIT(KIND_OBJECT));
     builder_seek(builder, 0);
@@ -58,6 +65,16 @@ static bool needs_guard(const Node *statement) {
     }
 }
 
+/* A guard shows only an exception's type and arguments. */
+static void inspect_exception(Builder *builder, Node *guard) {
+    Action outer = builder->action;
+    builder->action = (Action){.subject = NO_VARIABLE, .operands = outer.operands | variables_in(guard)};
+    Node *attempt = expand_sort(builder, SORT_inspection);
+    attempt->child->child = guard->child;
+    guard->child = attempt;
+    builder->action = outer;
+}
+
 void builder_emit(Builder *builder, Node *statements) {
     while (statements) {
         Node *statement = list_remove(&statements);
@@ -66,6 +83,18 @@ void builder_emit(Builder *builder, Node *statements) {
         list_insert(builder->cursor, statement);
         builder->length++;
         builder_advance(builder);
+    }
+}
+
+void builder_emit_action(Builder *builder, Node *statements) {
+    while (statements) {
+        Node *statement = list_remove(&statements), **link = builder->cursor;
+        int bound = variable_bound_by(statement);
+        builder_emit(builder, statement);
+        /* The model cannot see into a `try`, which matters little for a scratch register. */
+        if (builder->habits & (BIT(HABIT_INSPECTING) | BIT(HABIT_FAILING)) && (*link)->op == OP_GUARD &&
+            (bound == NO_VARIABLE || BIT(bound) & SCRATCH_REGISTERS))
+            inspect_exception(builder, *link);
     }
 }
 

@@ -12,6 +12,26 @@ enum {
     SWARM_SIZE = 6
 };
 
+/* Something that is rare in most programs, and common in those that have the habit. A bug that needs it
+ * twice, or needs two such things, would otherwise wait for the product of small odds. */
+typedef enum Habit {
+    HABIT_FAILING,     /* hooks raise, or return a wrong type */
+    HABIT_REFUSING,    /* hooks decline */
+    HABIT_PURGING,     /* hooks make every owner let go */
+    HABIT_REENTERING,  /* hooks run the interrupted action again */
+    HABIT_COLLECTING,  /* hooks run the collector */
+    HABIT_BUSY,        /* hooks have many effects */
+    HABIT_FINALIZING,  /* classes have finalizers, which show when each instance dies */
+    HABIT_MISUSING,    /* arguments are of the wrong type or number */
+    HABIT_SUBCLASSING, /* instances of subclasses stand in for built-in values */
+    HABIT_METACLASSES, /* classes have a metaclass with hooks */
+    HABIT_ODDITIES,    /* the tables' weights are ignored */
+    HABIT_LENGTH,      /* displays and iterations are long, and hooks act late */
+    HABIT_INSPECTING,  /* exceptions are caught and looked into */
+    HABIT_SWEEPING,    /* a scenario runs for many rounds */
+    HABIT_COUNT
+} Habit;
+
 /* The action being expanded. */
 typedef struct Action {
     int subject; /* or NO_VARIABLE */
@@ -31,6 +51,7 @@ typedef struct Caller {
     Variables operands;
     const Node *statement; /* or NULL */
     Hooks hooks;           /* that it may enter, as far as is known */
+    const Rule *rule;      /* or NULL: what made it */
 } Caller;
 
 /* Where the code being built will run. */
@@ -41,6 +62,7 @@ typedef struct Context {
     unsigned nesting;     /* of actions within actions */
     int carrier;          /* or NO_CLASS: the class whose instances go wherever they fit */
     Hook awaited;         /* on the carrier, if there is one */
+    bool spares_keys;     /* the carrier is no key of a dict, so the hook is first entered for a value */
     int shunned;          /* or NO_CLASS: the class whose instances go nowhere, lest a hook recurse */
 } Context;
 
@@ -52,6 +74,7 @@ typedef struct Builder {
     Node **cursor;
     unsigned length; /* of the program, in top-level statements */
     Topic swarm[SWARM_SIZE];
+    uint32_t habits;     /* a bit for each */
     Kind favourite_base; /* a built-in to subclass, since there are too many for one program */
     Action action;
     Context context;
@@ -70,6 +93,8 @@ void builder_seek(Builder *builder, unsigned position);
 void builder_advance(Builder *builder);
 /* Adds a list of statements, guarding those that can fail. */
 void builder_emit(Builder *builder, Node *statements);
+/* The same, but in some programs what the statements raise is looked into. */
+void builder_emit_action(Builder *builder, Node *statements);
 /* A register that suits the value. */
 int builder_home(Builder *builder, const Node *expression);
 /* A variable among those given that is unbound, or else no operand of the action. */
@@ -78,12 +103,26 @@ const TopicInfo *builder_topic(Builder *builder);
 /* One of the wanted sites under the root; its link is NULL if there is none. */
 Site builder_pick_site(Builder *builder, Node *root, bool (*is_wanted)(Site));
 
-static inline const Rule *builder_draw(Builder *builder, const WeightedList *list) {
-    return list->rules[random_below(&builder->random, list->count)];
-}
-
 static inline bool builder_chance(Builder *builder, unsigned percent) {
     return random_percent(&builder->random, percent);
+}
+
+static inline bool builder_has_habit(const Builder *builder, Habit habit) {
+    return builder->habits & BIT(habit);
+}
+
+/* One chance in programs without the habit, and another in those with it. */
+static inline bool builder_tends(Builder *builder, Habit habit, unsigned usual, unsigned habitual) {
+    return builder_chance(builder, builder_has_habit(builder, habit) ? habitual : usual);
+}
+
+/* A rule's copies stand together, so it has only one that differs from its predecessor. */
+static inline const Rule *builder_draw(Builder *builder, const WeightedList *list) {
+    unsigned index = random_below(&builder->random, list->count);
+    while (builder_has_habit(builder, HABIT_ODDITIES) && index &&
+           list->rules[index] == list->rules[index - 1])
+        index = random_below(&builder->random, list->count);
+    return list->rules[index];
 }
 
 /* expand.c: each gives a list of nodes. */
@@ -129,6 +168,8 @@ Word respell_method(Op op);
 /* Rewrites the statement's op as another way to the same code, such as `type(a).__eq__(a, b)` for `a == b`.
  */
 void respell_statement(Builder *builder, Node *statement);
+/* If the statement shows a call, adds, drops or replaces arguments. */
+void respell_arguments(Builder *builder, Node *statement);
 
 /* function.c */
 

@@ -56,14 +56,21 @@ static Node *choose_members(Builder *builder, Kind base, const Node *bases) {
 }
 
 static void add_hooks(Builder *builder, int class) {
+    const Hooks metaclass_hooks = HOOK_BIT(HOOK___instancecheck__) | HOOK_BIT(HOOK___subclasscheck__) |
+                                  HOOK_BIT(HOOK_mro) | HOOK_BIT(HOOK___del__) |
+                                  HOOK_BIT(HOOK___getattribute__);
     Kind base = builder->model.classes[class].base;
     if (base != KIND_CLASS && builder_chance(builder, base == KIND_OBJECT ? 97 : 85))
         hook_define(builder, class, HOOK___hash__, NULL);
     Caller unknown = {.subject = NO_VARIABLE};
+    if (builder_tends(builder, HABIT_FINALIZING, 0, 85))
+        hook_define(builder, class, HOOK___del__, builder_chance(builder, 20) ? &unknown : NULL);
     for (unsigned count = random_below(&builder->random, 4); count; count--) {
         Hooks likely = builder_topic(builder)->hooks;
         Hook hook =
             random_hook(&builder->random, likely && builder_chance(builder, 85) ? likely : COMMON_HOOKS);
+        if (base == KIND_CLASS && builder_chance(builder, 50))
+            hook = random_hook(&builder->random, metaclass_hooks);
         if (builder->grammar->hooks[hook].bases & BIT(base))
             hook_define(builder, class, hook, builder_chance(builder, 25) ? &unknown : NULL);
     }
@@ -73,7 +80,8 @@ int class_define(Builder *builder, Kind base) {
     Program *program = builder->program;
     int parent = choose_among(builder, model_classes(&builder->model, BIT(base)), 45);
     bool is_root = parent == NO_CLASS && base != KIND_CLASS;
-    int metaclass = choose_among(builder, is_root ? model_classes(&builder->model, BIT(KIND_CLASS)) : 0, 50);
+    int metaclass = choose_among(builder, is_root ? model_classes(&builder->model, BIT(KIND_CLASS)) : 0,
+                                 builder_has_habit(builder, HABIT_METACLASSES) ? 85 : 50);
     Node *bases = choose_bases(builder, base, parent);
     builder->action.depth++;
     Node *members = choose_members(builder, base, bases);

@@ -51,7 +51,9 @@ static Node *compute_present(Builder *builder) {
     const Class *classes = builder->model.classes;
     unsigned attributes =
         subject.attributes | classes[subject.class].attributes | classes[subject.defines].attributes;
-    if (attributes)
+    /* A finalizer runs only if the attribute holds the carrier. */
+    bool needs_carrier = builder->context.carrier != NO_CLASS && builder->context.awaited == HOOK___del__;
+    if (attributes && !needs_carrier)
         return string_of(builder, &vocabulary[attribute_words[random_member(&builder->random, attributes)]]);
     Node *name = expand_sort(builder, SORT_attribute);
     if (subject.kinds && !builder->context.in_function && builder_chance(builder, 80)) {
@@ -93,6 +95,19 @@ Node *compute_alike(Builder *builder, int variable) {
     Node *alike = expand_sort(builder, sort);
     builder->model.bound |= bound;
     return alike;
+}
+
+/* The arguments are those that made the subject, or that would make its like. */
+static Node *compute_renewal(Builder *builder) {
+    Program *program = builder->program;
+    int subject = builder->action.subject;
+    const Node *source = subject_value(builder).source;
+    Node *call =
+        source && builder_chance(builder, 50) ? node_copy(program, source) : compute_alike(builder, subject);
+    Node *arguments = call->op == OP_CALL ? call->child->next : call;
+    Node *renewal = node_pair(program, OP_CALL_METHOD, node_variable(program, subject), arguments);
+    renewal->symbol = &vocabulary[WORD___init__];
+    return renewal;
 }
 
 static Node *compute_relative(Builder *builder) {
@@ -236,6 +251,8 @@ Node *compute_sort(Builder *builder, Sort sort) {
         return compute_field(builder);
     case SORT_alike:
         return compute_alike(builder, builder->action.subject);
+    case SORT_renewal:
+        return compute_renewal(builder);
     case SORT_relative:
         return compute_relative(builder);
     case SORT_kin:

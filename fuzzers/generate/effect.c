@@ -3,11 +3,8 @@
 #include "fuzzers/generate/builder.h"
 
 enum {
-    REPEAT_PERCENT = 10,
-    PURGE_PERCENT = 12,
     GENERAL_PERCENT = 10,
-    DISTURB_PERCENT = 78,
-    ANOTHER_PERCENT = 35
+    DISTURB_PERCENT = 78
 };
 
 /* The closer a variable is to the interrupted op, the likelier. NO_VARIABLE if none is bound. */
@@ -44,7 +41,8 @@ static Node *purge(Builder *builder) {
     for (victims &= builder->model.bound; victims; victims &= victims - 1) {
         int victim = __builtin_ctzll(victims);
         bool is_subject = victim == caller->subject;
-        if (builder_chance(builder, is_subject ? 85 : 40))
+        bool is_container = builder->model.values[victim].kinds & CHANGEABLE_CONTAINERS;
+        if (builder_chance(builder, is_subject || is_container ? 85 : 40))
             list_insert(list_end(&statements), action_on(builder, victim, PURPOSE_RELEASE));
         if (BIT(victim) & REGISTERS && !is_subject && builder_chance(builder, 85))
             list_insert(list_end(&statements), drop_register(builder, victim));
@@ -64,16 +62,26 @@ static Node *use_changing_method(Builder *builder, const Node *interrupted) {
     return hooks && class != NO_VARIABLE ? action_provoking(builder, class, hooks, NULL) : NULL;
 }
 
+/* The interrupted statement again, or the same action on its subject with other operands. */
+static Node *reenter(Builder *builder) {
+    const Caller *caller = &builder->context.caller;
+    bool can_vary =
+        caller->rule && caller->subject != NO_VARIABLE && builder->model.bound & BIT(caller->subject);
+    if (can_vary && builder_chance(builder, 50))
+        return action_expand(builder, caller->rule, caller->subject, NULL);
+    return node_copy(builder->program, caller->statement);
+}
+
 static Node *choose_effect(Builder *builder) {
     const Node *interrupted = builder->context.caller.statement;
     Node *effect =
         interrupted && builder_chance(builder, 40) ? use_changing_method(builder, interrupted) : NULL;
-    if (!effect && builder_chance(builder, PURGE_PERCENT))
+    if (!effect && builder_tends(builder, HABIT_PURGING, 12, 60))
         effect = purge(builder);
     if (effect)
         return effect;
-    if (interrupted && interrupted->op != OP_CLASS && builder_chance(builder, REPEAT_PERCENT))
-        return node_copy(builder->program, interrupted);
+    if (interrupted && interrupted->op != OP_CLASS && builder_tends(builder, HABIT_REENTERING, 10, 50))
+        return reenter(builder);
     int victim = choose_victim(builder);
     if (victim == NO_VARIABLE || builder_chance(builder, GENERAL_PERCENT))
         return expand_statements(builder, &(Pattern){.hole = HOLE_VALUE, .sort = SORT_general_effect});
@@ -97,7 +105,10 @@ Node *effects_on_caller(Builder *builder) {
     Node *effects = NULL;
     do
         list_insert(list_end(&effects), choose_effect(builder));
-    while (builder_chance(builder, ANOTHER_PERCENT));
+    while (builder_tends(builder, HABIT_BUSY, 35, 70));
+    if (builder_tends(builder, HABIT_COLLECTING, 0, 50))
+        list_insert(list_end(&effects),
+                    expand_statements(builder, &(Pattern){.hole = HOLE_VALUE, .sort = SORT_collection}));
     for (Node **link = &effects; *link; link = &(*link)->next)
         if ((*link)->op != OP_GUARD && builder_chance(builder, 90))
             guard_in_place(builder->program, link);

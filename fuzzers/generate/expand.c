@@ -9,7 +9,7 @@ enum {
     CARRIER_PERCENT = 70,
     VARIABLE_REUSE_PERCENT = 85, /* for a hole that must be a variable, since a new one costs a statement */
     FOCUS_PERCENT = 75,
-    WRONG_TYPE_PERCENT = 1
+    NAMING_PERCENT = 40
 };
 
 static bool is_shunned(const Builder *builder, int class) {
@@ -86,6 +86,8 @@ static unsigned instance_percent(const Builder *builder, Sort sort) {
         return 100;
     if (info->kinds & BIT(KIND_ANY))
         return 0;
+    if (builder_has_habit(builder, HABIT_SUBCLASSING))
+        return 60;
     return sort == SORT_key || !info->kinds ? 40 : 20;
 }
 
@@ -120,6 +122,24 @@ static Node *expand_new_value(Builder *builder, Sort sort) {
     return expand_alternative(builder, &builder->grammar->sorts[sort].alternatives);
 }
 
+static int assign_to_register(Builder *builder, Node *value) {
+    int variable = builder_home(builder, value);
+    builder_emit(builder,
+                 node_pair(builder->program, OP_ASSIGN, value, node_variable(builder->program, variable)));
+    builder->action.operands |= BIT(variable);
+    return variable;
+}
+
+/* A hook cannot change a temporary, so in a scenario the containers within an operand often get names. */
+static Node *name_if_changeable(Builder *builder, Node *value) {
+    if (builder->context.carrier == NO_CLASS || !builder->carriers_placed || is_statement(value) ||
+        is_variable(value) || value->next ||
+        !(model_infer(&builder->model, value).kinds & CHANGEABLE_CONTAINERS) ||
+        !builder_chance(builder, NAMING_PERCENT))
+        return value;
+    return node_variable(builder->program, assign_to_register(builder, value));
+}
+
 /* In a scenario, operands are mostly new, so that they can be or hold the carrier and be its only owner. */
 static Node *expand_operand(Builder *builder, Sort sort, unsigned reuse) {
     const SortInfo *info = &builder->grammar->sorts[sort];
@@ -138,9 +158,11 @@ static Node *expand_operand(Builder *builder, Sort sort, unsigned reuse) {
 }
 
 Node *expand_sort(Builder *builder, Sort sort) {
+    if (sort == SORT_yields && builder_tends(builder, HABIT_LENGTH, 0, 50))
+        sort = SORT_many_yields;
     const SortInfo *info = &builder->grammar->sorts[sort];
-    return info->alternatives.count ? expand_operand(builder, sort, info->reuse)
-                                    : compute_sort(builder, sort);
+    return name_if_changeable(builder, info->alternatives.count ? expand_operand(builder, sort, info->reuse)
+                                                                : compute_sort(builder, sort));
 }
 
 int expand_variable(Builder *builder, Sort sort) {
@@ -154,11 +176,8 @@ int expand_variable(Builder *builder, Sort sort) {
         value = expand_operand(builder, sort, reuse);
     builder->carriers_bound = builder->carriers_placed - loose;
     int variable = variable_of(value);
-    if (variable == NO_VARIABLE) {
-        variable = builder_home(builder, value);
-        builder_emit(builder, node_pair(builder->program, OP_ASSIGN, value,
-                                        node_variable(builder->program, variable)));
-    }
+    if (variable == NO_VARIABLE)
+        return assign_to_register(builder, value);
     builder->action.operands |= BIT(variable);
     return variable;
 }
@@ -191,7 +210,7 @@ static Node *expand_hole(Builder *builder, const Pattern *pattern) {
         return node_variable(builder->program, expand_variable(builder, pattern->sort));
     const SortInfo *info = &builder->grammar->sorts[pattern->sort];
     bool is_operand = info->kinds | info->hooks && builder->action.depth == 0;
-    if (!is_operand || !builder_chance(builder, WRONG_TYPE_PERCENT))
+    if (!is_operand || !builder_tends(builder, HABIT_MISUSING, 1, 10))
         return expand_sort(builder, pattern->sort);
     /* Most wrong keys would be accepted, and hashed by address. */
     return expand_sort(builder, pattern->sort == SORT_key ? SORT_container : SORT_any);
@@ -225,7 +244,9 @@ static Node *join_strings(Builder *builder, const Symbol *left, const Symbol *ri
 static unsigned choose_repetitions(Builder *builder) {
     if (builder->action.depth > 2)
         return random_between(&builder->random, 1, 2);
-    return random_between(&builder->random, 1, builder_chance(builder, 8) ? 9 : 3);
+    if (builder->action.depth < 2 && builder_tends(builder, HABIT_LENGTH, 0, 30))
+        return random_between(&builder->random, 5, 12);
+    return random_between(&builder->random, 1, builder_chance(builder, 6) ? 9 : 3);
 }
 
 static Node *expand_operands(Builder *builder, const Pattern *first) {
@@ -237,6 +258,50 @@ static Node *expand_operands(Builder *builder, const Pattern *first) {
         }
     }
     return operands;
+}
+
+/* The carrier, or now and then another class, that derives from the built-in; else NO_CLASS. */
+static int choose_stand_in(Builder *builder, Word builtin) {
+    const Model *model = &builder->model;
+    int carrier = builder->context.carrier;
+    if (carrier != NO_CLASS && model->classes[carrier].builtin == builtin &&
+        builder_chance(builder, builder->carriers_placed ? 10 : CARRIER_PERCENT)) {
+        builder->carriers_placed++;
+        return carrier;
+    }
+    if (!builder_tends(builder, HABIT_SUBCLASSING, 0, 40))
+        return NO_CLASS;
+    Variables classes = 0;
+    for (Variables rest = model_classes(model, TYPE_KINDS); rest; rest &= rest - 1)
+        if (model->classes[__builtin_ctzll(rest)].builtin == builtin &&
+            !is_shunned(builder, __builtin_ctzll(rest)))
+            classes |= rest & -rest;
+    return classes ? (int)random_member(&builder->random, classes) : NO_CLASS;
+}
+
+/* A subclass takes the place of a built-in that is called or raised, or of a literal argument's type. */
+static void put_stand_ins(Builder *builder, Node *parent) {
+    static const Word literal_types[OP_COUNT] = {
+        [OP_INT] = WORD_int, [OP_FLOAT] = WORD_float, [OP_STR] = WORD_str, [OP_BYTES] = WORD_bytes};
+    for (Node **link = &parent->child; *link; link = &(*link)->next) {
+        bool is_first = link == &parent->child,
+             is_type = is_first && (*link)->op == OP_BUILTIN && parent->op != OP_CALL_METHOD;
+        Word builtin = is_type    ? (Word)(*link)->symbol->id
+                       : is_first ? WORD_EMPTY
+                                  : literal_types[(*link)->op];
+        int class = builtin && builtin != WORD_type ? choose_stand_in(builder, builtin) : NO_CLASS;
+        if (class == NO_CLASS)
+            continue;
+        Node *stand_in = node_variable(builder->program, class), *original = list_remove(link);
+        list_insert(link, is_type ? stand_in : node_pair(builder->program, OP_CALL, stand_in, original));
+    }
+}
+
+static Node *expand_entry_with_plain_key(Builder *builder, Node *entry, const Pattern *key) {
+    entry->child =
+        key->sort == SORT_key ? expand_sort(builder, SORT_plain_key) : expand_pattern(builder, key);
+    entry->child->next = expand_pattern(builder, key->next);
+    return entry;
 }
 
 Node *expand_statements(Builder *builder, const Pattern *first) {
@@ -257,6 +322,8 @@ Node *expand_pattern(Builder *builder, const Pattern *pattern) {
     take_payload(builder, node, pattern);
     if (!pattern->child)
         return node;
+    if (node->op == OP_ENTRY && builder->context.spares_keys)
+        return expand_entry_with_plain_key(builder, node, pattern->child);
     node->child = node->op == OP_BLOCK ? expand_statements(builder, pattern->child)
                                        : expand_operands(builder, pattern->child);
     switch (node->op) {
@@ -268,6 +335,12 @@ Node *expand_pattern(Builder *builder, const Pattern *pattern) {
         return node->number == OPERATOR_ADD && node->child->op == OP_STR && node->child->next->op == OP_STR
                    ? join_strings(builder, node->child->symbol, node->child->next->symbol)
                    : node;
+    case OP_CALL:
+    case OP_CALL_METHOD:
+    case OP_RAISE:
+        if (pattern->child->sort != SORT_this)
+            put_stand_ins(builder, node);
+        return node;
     case OP_TUPLE:
     case OP_SET:
         return node_unfolded(program, node, NULL);

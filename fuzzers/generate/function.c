@@ -3,8 +3,6 @@
 #include "fuzzers/generate/builder.h"
 
 enum {
-    REFUSAL_PERCENT = 30,
-    FAILURE_PERCENT = 12,
     LATER_TURN_PERCENT = 22,
     GETTER_PERCENT = 4,
     SOLE_OWNER_PERCENT = 15 /* of the class, so that to remove the hook frees it */
@@ -31,23 +29,45 @@ void function_leave(Builder *builder, Context outer) {
     builder->context = outer;
 }
 
+/* Most hooks are entered once for an action, so a turn that leaves out the first arrival would never come. */
+static bool is_entered_often(const Builder *builder) {
+    const Hooks often = HOOK_BIT(HOOK___eq__) | HOOK_BIT(HOOK___lt__) | HOOK_BIT(HOOK___gt__) |
+                        HOOK_BIT(HOOK___hash__) | HOOK_BIT(HOOK___next__) | HOOK_BIT(HOOK___getitem__) |
+                        HOOK_BIT(HOOK___getattribute__) | HOOK_BIT(HOOK___getattr__) |
+                        HOOK_BIT(HOOK___repr__) | HOOK_BIT(HOOK___del__) | HOOK_BIT(HOOK___call__) |
+                        HOOK_BIT(HOOK___index__) | HOOK_BIT(HOOK_mro) | HOOK_BIT(HOOK___bases__);
+    const HookInfo *hook = builder->context.hook;
+    return !hook || often & HOOK_BIT(hook - builder->grammar->hooks);
+}
+
+static int64_t choose_arrivals(Builder *builder) {
+    if (!is_entered_often(builder))
+        return expand_sort(builder, SORT_arrivals)->number | builder_chance(builder, 85);
+    if (builder_tends(builder, HABIT_LENGTH, 0, 30))
+        return expand_sort(builder, SORT_late_arrivals)->number;
+    return builder_chance(builder, 35) ? 1 : expand_sort(builder, SORT_arrivals)->number;
+}
+
 Node *function_turn(Builder *builder, Node *statements) {
     Node *turn = node_over(builder->program, OP_TURN, node_over(builder->program, OP_BLOCK, statements));
-    turn->number = expand_sort(builder, SORT_arrivals)->number;
+    turn->number = choose_arrivals(builder);
     return turn;
 }
 
 /* How a turn ends, or NULL if it goes on to the function's usual ending. */
 static Node *choose_outcome(Builder *builder) {
     const HookInfo *hook = builder->context.hook;
-    if (hook && hook->refusals.count && builder_chance(builder, REFUSAL_PERCENT))
+    /* A caller that is refused goes on to use its operands, which shows whether a purge has freed them. */
+    bool refuses =
+        builder_tends(builder, HABIT_REFUSING, 25, 75) || builder_tends(builder, HABIT_PURGING, 0, 40);
+    if (hook && hook->refusals.count && refuses)
         return expand_statements(builder, builder_draw(builder, &hook->refusals)->pattern.first);
-    return builder_chance(builder, FAILURE_PERCENT) ? expand_sort(builder, SORT_failure) : NULL;
+    return builder_tends(builder, HABIT_FAILING, 10, 60) ? expand_sort(builder, SORT_failure) : NULL;
 }
 
 static Node *interfering_turn(Builder *builder) {
-    Node *statements =
-        builder_chance(builder, 95) ? effects_on_caller(builder) : expand_sort(builder, SORT_failure);
+    Node *statements = builder_tends(builder, HABIT_FAILING, 4, 30) ? expand_sort(builder, SORT_failure)
+                                                                    : effects_on_caller(builder);
     if (statements->op != OP_RETURN && statements->op != OP_RAISE)
         *list_end(&statements) = choose_outcome(builder);
     return function_turn(builder, statements);
@@ -56,7 +76,8 @@ static Node *interfering_turn(Builder *builder) {
 /* A turn for later calls stands first, where it also counts the calls that the earlier one ends or causes. */
 Node *function_interference(Builder *builder) {
     Node *turns = interfering_turn(builder);
-    for (unsigned delay = 1; delay < 3 && builder_chance(builder, LATER_TURN_PERCENT); delay++) {
+    unsigned percent = is_entered_often(builder) ? LATER_TURN_PERCENT : LATER_TURN_PERCENT / 3;
+    for (unsigned delay = 1; delay < 3 && builder_chance(builder, percent); delay++) {
         Node *later = interfering_turn(builder);
         later->number <<= delay;
         list_insert(&turns, later);

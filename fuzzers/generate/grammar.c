@@ -251,8 +251,11 @@ static void load_actions(Loader *loader, Purpose purpose, const char *enters, co
     unsigned entry_count = parse_entries(enters, entries);
     while (*alternatives) {
         Rule *rule = parse_rule(grammar, &alternatives);
+        rule->may_run_in_hook = true;
         rule->entries = entries;
         rule->entry_count = entry_count;
+        rule->kinds = kinds_of_holes(grammar, rule->pattern.first) |
+                      (rule->pattern.has_subject ? grammar->sorts[rule->pattern.subject].kinds : 0);
         for (unsigned i = 0; i < entry_count; i++)
             rule->hooks |= HOOK_BIT(entries[i].hook);
         add_to_topic(loader, rule);

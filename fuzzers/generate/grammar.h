@@ -62,6 +62,8 @@ typedef unsigned __int128 Hooks __attribute__((aligned(8)));
 #define BIT(member) ((uint64_t)1 << (member))
 #define HOOK_BIT(hook) ((Hooks)1 << (hook))
 #define TYPE_KINDS (BIT(KIND_COUNT) - BIT(FIRST_TYPE_KIND))
+#define CHANGEABLE_CONTAINERS                                                                                \
+    (BIT(KIND_LIST) | BIT(KIND_DICT) | BIT(KIND_SET) | BIT(KIND_CELL) | BIT(KIND_ITERATOR))
 /* The hooks from there on are so many and so alike that they come only where an action asks for them. */
 #define COMMON_HOOKS (HOOK_BIT(HOOK___sub__) - 1)
 _Static_assert(FAMILY_COUNT + KIND_COUNT < 64 && HOOK_COUNT < 8 * sizeof(Hooks), "each set fits its type");
@@ -93,6 +95,8 @@ typedef struct Rule {
     const Entry *entries;
     unsigned entry_count;
     Hooks hooks; /* of the entries */
+    Kinds kinds; /* of its operands, if it is an action */
+    bool may_run_in_hook;
 } Rule;
 
 /* Holds each rule as many times as its weight. */

@@ -161,6 +161,8 @@ static Value infer_member(const Model *model, const Node *node) {
         kinds = BIT(KIND_MAPPINGPROXY);
     if (node->symbol->id == WORD_keys)
         return with_contents((Value){.kinds = kinds}, receiver);
+    if (node->symbol->id == WORD_items)
+        return (Value){.kinds = kinds, .display = receiver.display, .added = receiver.added};
     return (Value){.kinds = kinds};
 }
 
@@ -237,6 +239,8 @@ void model_add_method(Model *model, int class, const Symbol *name) {
 static void inherit(const Model *model, Class *info, const Node *base) {
     const Class *parent = &model->classes[model_infer(model, base).defines];
     Kinds builtin = base->op == OP_BUILTIN ? yield_of(model, base->symbol) & TYPE_KINDS : 0;
+    if (base->op == OP_BUILTIN && base->symbol->id == WORD_str) /* a call of it only yields text */
+        builtin = BIT(KIND_STR);
     if (builtin && model->grammar->kinds[__builtin_ctzll(builtin)].base) {
         info->base = (Kind)__builtin_ctzll(builtin);
         info->builtin = (uint16_t)base->symbol->id;

@@ -155,6 +155,12 @@ static void spoil_arguments(Builder *builder, Node *call) {
         list_insert(link, expand_sort(builder, SORT_value));
 }
 
+void respell_arguments(Builder *builder, Node *statement) {
+    if (statement->op == OP_SHOW &&
+        (statement->child->op == OP_CALL || statement->child->op == OP_CALL_METHOD))
+        spoil_arguments(builder, statement->child);
+}
+
 void respell_statement(Builder *builder, Node *statement) {
     if (statement->op != OP_SHOW && statement->op != OP_ASSIGN && statement->op != OP_DELETE)
         return;

@@ -16,8 +16,9 @@ enum {
     FAVOURITE_BASE_PERCENT = 20,      /* the carrier subclasses the program's favourite built-in */
     PREPARE_PERCENT = 30,             /* an operand gets more contents, or another way to reach it */
     STORE_TWICE_PERCENT = 70,         /* an action that stores a carrier also runs in the set-up */
+    SPARE_KEYS_PERCENT = 35,          /* dicts hold the carrier only as values */
     SECOND_HOOK_PERCENT = 15,         /* the carrier gets a second hook that interferes */
-    ANOTHER_ROUND_PERCENT = 40,       /* the scenario runs again with other effects */
+    UNLISTED_PERCENT = 10,            /* the hook and base are none that the action's row lists */
     REMOVE_HOOK_PERCENT = 30          /* the hook is deleted afterwards */
 };
 
@@ -40,6 +41,20 @@ static const Hooks prerequisites[HOOK_COUNT] = {
     [HOOK___enter__] = HOOK_BIT(HOOK___exit__),       [HOOK___exit__] = HOOK_BIT(HOOK___enter__),
     [HOOK___length_hint__] = HOOK_BIT(HOOK___iter__), [HOOK_keys_method] = HOOK_BIT(HOOK___getitem__),
 };
+
+static Hook any_listed_hook(Builder *builder, const Rule *rule) {
+    return rule->entry_count ? rule->entries[random_below(&builder->random, rule->entry_count)].hook
+                             : HOOK___del__;
+}
+
+/* No row lists all that its actions may enter. Above all, any of them may free an operand. */
+static Entry choose_unlisted_entry(Builder *builder, const Rule *rule) {
+    Hook hook = builder_chance(builder, 65) ? HOOK___del__ : random_hook(&builder->random, COMMON_HOOKS);
+    Kinds bases = builder->grammar->hooks[hook].bases;
+    if (bases & rule->kinds && builder_chance(builder, 60))
+        bases &= rule->kinds;
+    return (Entry){.hook = hook, .base = class_choose_base(builder, bases)};
+}
 
 /* A row lists the hooks of several actions, so the one named after this action's op is the likeliest. */
 static Entry choose_entry(Builder *builder, const Rule *rule) {
@@ -81,7 +96,7 @@ static void prepare_carrier(Builder *builder, int carrier, const Rule *rule, Ent
     Hook hook = entry.hook;
     Class *class = &builder->model.classes[carrier];
     Hooks wanted = prerequisites[hook] | entry.needs;
-    Hook companion = rule->entries[random_below(&builder->random, rule->entry_count)].hook;
+    Hook companion = any_listed_hook(builder, rule);
     if (builder->grammar->hooks[companion].bases & BIT(class->base) && builder_chance(builder, 35))
         wanted |= HOOK_BIT(companion);
     class->hooks |= HOOK_BIT(hook);
@@ -130,6 +145,8 @@ static void set_up(Builder *builder, Scenario *scenario) {
     Node **start = builder->cursor;
     builder->context.carrier = scenario->carrier;
     builder->context.awaited = scenario->hook;
+    builder->context.spares_keys =
+        scenario->hook != HOOK___hash__ && builder_chance(builder, SPARE_KEYS_PERCENT);
     builder->carriers_placed = builder->carriers_bound = 0;
     scenario->action = action_expand(builder, scenario->rule, NO_VARIABLE, &scenario->caller);
     /* If an action that stores a carrier runs twice, the second run frees the carrier of the first. */
@@ -140,6 +157,7 @@ static void set_up(Builder *builder, Scenario *scenario) {
     prepare_operands(builder, &scenario->caller,
                      awaits_finalizer || !builder->carriers_placed ? 2 * PREPARE_PERCENT : PREPARE_PERCENT);
     builder->context.carrier = NO_CLASS;
+    builder->context.spares_keys = false;
     const Node *drop = awaits_finalizer ? find_binding(scenario->action, scenario->caller.subject) : NULL;
     while (drop ? scenario->action != drop : scenario->action->next && builder_chance(builder, 60))
         builder_emit(builder, list_remove(&scenario->action));
@@ -164,8 +182,7 @@ static bool set_up_again(Builder *builder, const Scenario *scenario) {
 
 /* Another hook that the action may enter on the carrier, or the finalizer, which effects may enter. */
 static Hook choose_second_hook(Builder *builder, const Scenario *scenario) {
-    const Rule *rule = scenario->rule;
-    Hook hook = rule->entries[random_below(&builder->random, rule->entry_count)].hook;
+    Hook hook = any_listed_hook(builder, scenario->rule);
     bool suits = builder->grammar->hooks[hook].bases & BIT(builder->model.classes[scenario->carrier].base);
     return suits && hook != scenario->hook && hook_can_be_armed(builder, hook) ? hook : HOOK___del__;
 }
@@ -180,18 +197,19 @@ static void play_round(Builder *builder, const Scenario *scenario, bool in_class
         hook_install(builder, scenario->carrier, second, &caller);
     builder->action.operands = 0;
     for (const Node *statement = scenario->action; statement; statement = statement->next)
-        builder_emit(builder, node_copy(builder->program, statement));
+        builder_emit_action(builder, node_copy(builder->program, statement));
     use_operands_again(builder, &caller);
 }
 
 void scenario_emit(Builder *builder) {
-    const WeightedList *rules = &builder_topic(builder)->reentrant;
-    if (!rules->count) {
-        builder_emit(builder, action_from(builder, builder_topic(builder)));
+    const TopicInfo *topic = builder_topic(builder);
+    bool is_listed = topic->reentrant.count && !builder_chance(builder, UNLISTED_PERCENT);
+    Scenario scenario = {.rule = builder_draw(builder, is_listed ? &topic->reentrant : &topic->actions)};
+    if (!scenario.rule->may_run_in_hook || (!is_listed && !topic->reentrant.count)) {
+        builder_emit(builder, action_expand(builder, scenario.rule, NO_VARIABLE, NULL));
         return;
     }
-    Scenario scenario = {.rule = builder_draw(builder, rules)};
-    Entry entry = choose_entry(builder, scenario.rule);
+    Entry entry = (is_listed ? choose_entry : choose_unlisted_entry)(builder, scenario.rule);
     Kind base = choose_carrier_base(builder, scenario.rule, entry);
     int old = choose_old_carrier(builder, entry, base);
     scenario.hook = entry.hook;
@@ -199,9 +217,15 @@ void scenario_emit(Builder *builder) {
     bool had_hook = builder->model.classes[scenario.carrier].hooks & HOOK_BIT(entry.hook);
     prepare_carrier(builder, scenario.carrier, scenario.rule, entry);
     set_up(builder, &scenario);
+    if (!builder->carriers_placed && builder_chance(builder, 80)) { /* so nothing would enter the hook */
+        builder_emit_action(builder, scenario.action);
+        if (!had_hook && scenario.hook != HOOK___hash__)
+            builder->model.classes[scenario.carrier].hooks &= ~HOOK_BIT(scenario.hook);
+        return;
+    }
     play_round(builder, &scenario, old == NO_CLASS && builder_chance(builder, 25));
     bool repeats = builder->carriers_placed && hook_can_be_armed(builder, entry.hook);
-    while (repeats && builder_chance(builder, ANOTHER_ROUND_PERCENT) && set_up_again(builder, &scenario))
+    while (repeats && builder_tends(builder, HABIT_SWEEPING, 40, 75) && set_up_again(builder, &scenario))
         play_round(builder, &scenario, false);
     if (!had_hook && builder_chance(builder, REMOVE_HOOK_PERCENT))
         hook_disarm(builder, scenario.carrier, entry.hook);
@@ -223,6 +247,10 @@ static void emit_repeat_after_change(Builder *builder) {
 
 void scenario_fill(Builder *builder, unsigned length) {
     unsigned scenario_percent = random_between(&builder->random, 5, 55);
+    if (!builder->length && builder_has_habit(builder, HABIT_METACLASSES))
+        class_define(builder, KIND_CLASS);
+    if (builder->length < 2 && builder_has_habit(builder, HABIT_SUBCLASSING))
+        class_define(builder, builder->favourite_base);
     while (builder->length < length) {
         if (!model_classes(&builder->model, BIT(KIND_OBJECT)) ||
             (builder->length < 3 && builder_chance(builder, 30)))
@@ -232,6 +260,6 @@ void scenario_fill(Builder *builder, unsigned length) {
         else if (builder_chance(builder, REPEAT_AFTER_CHANGE_PERCENT))
             emit_repeat_after_change(builder);
         else
-            builder_emit(builder, action_from(builder, builder_topic(builder)));
+            builder_emit_action(builder, action_from(builder, builder_topic(builder)));
     }
 }
