@@ -7,17 +7,21 @@
 
 typedef int (*KeyVisitor)(Obj *key, ObjHash hash, void *context);
 
+static bool is_exact_dict(const Obj *object) {
+    return object->type == &obj_dict_type;
+}
+
 /* Sets and exact dicts lend the hashes of their keys. */
 static bool has_hashes(const Obj *object) {
-    return obj_is_any_set(object) || object->type == &obj_dict_type;
+    return obj_is_any_set(object) || is_exact_dict(object);
 }
 
 static ObjSize size_of(const Obj *table) {
-    return table->type != &obj_dict_type ? obj_set_size(table) : obj_dict_size(table);
+    return is_exact_dict(table) ? obj_dict_size(table) : obj_set_size(table);
 }
 
 static bool next_key(const Obj *table, ObjSize *position, ObjSetEntry *key) {
-    if (table->type != &obj_dict_type)
+    if (!is_exact_dict(table))
         return obj_set_next_entry(obj_as_set(table), position, key);
     ObjDictEntry entry;
     if (!obj_dict_next_entry(obj_as_dict(table), position, &entry))
@@ -40,8 +44,8 @@ static int for_each_key(const Obj *table, KeyVisitor visit, void *context) {
 }
 
 static int key_is_inside(Obj *key, ObjHash hash, void *table) {
-    return table->type != &obj_dict_type ? obj_set_contains_hashed(table, key, hash)
-                                         : obj_dict_get_hashed(table, key, hash, NULL);
+    return is_exact_dict(table) ? obj_dict_get_hashed(table, key, hash, NULL)
+                                : obj_set_contains_hashed(table, key, hash);
 }
 
 static int key_is_outside(Obj *key, ObjHash hash, void *table) {
