@@ -206,6 +206,9 @@ static inline Kind backend_kind(const Obj *object) {
     default:
         while (type->tp_base && type->tp_base != &PyBaseObject_Type)
             type = type->tp_base;
+        /* An `mro` hook can leave out the base, and CPython then takes the object for none of its kind. */
+        if (type != Py_TYPE(object) && !PyType_IsSubtype(Py_TYPE(object), (PyTypeObject *)type))
+            return KIND_OTHER;
         return type == &PySet_Type || type == &PyFrozenSet_Type ? KIND_SET
                : type == &PyFloat_Type                          ? KIND_FLOAT
                : type == &_PyWeakref_RefType                    ? KIND_WEAKREF

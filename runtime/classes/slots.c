@@ -164,7 +164,9 @@ int obj_class_inherit_slots(ObjType *type) {
     obj_unpin(&pin);
     if (status == 0)
         status = disable_missing_hash(type);
-    fill_empty_slots(type, is_mirror ? type->base : &obj_fallbacks);
+    if (is_mirror)
+        fill_empty_slots(type, type->base);
+    fill_empty_slots(type, &obj_fallbacks);
     return status;
 }
 
