@@ -121,15 +121,6 @@ ObjRef obj_raise_instance(ObjRef exception) {
     return NULL;
 }
 
-void obj_raise_as(ObjType *type, ObjRef exception) {
-    int fits = obj_is_subclass(&exception->type->head, &type->head);
-    if (fits > 0)
-        obj_raise_instance(obj_retain(exception));
-    else if (fits == 0)
-        obj_raise_with(type, exception);
-    obj_decref(exception);
-}
-
 /* A built-in is made without obj_call, whose stack check could be the very thing that is being reported. */
 static ObjRef instantiate(ObjType *type, Obj *const *args, ObjSize count) {
     if (type->construct)
@@ -141,6 +132,33 @@ static ObjRef instantiate(ObjType *type, Obj *const *args, ObjSize count) {
               &type->head, exception->type->name);
     obj_decref(exception);
     return NULL;
+}
+
+/* Amends the pending exception. What goes wrong meanwhile is dropped. */
+static void note_failed_normalization(const ObjType *type, Obj *argument) {
+    ObjRef failure = obj_error_take();
+    ObjRef shown = obj_repr(argument);
+    obj_error_clear();
+    ObjRef note = shown ? obj_str_format("Normalization failed: type=%s args=%S", type->name, shown)
+                        : obj_str_format("Normalization failed: type=%s args=<unknown>", type->name);
+    obj_xdecref(shown);
+    obj_error_clear();
+    if (!note)
+        note = obj_str_format("Normalization failed: type=%s", type->name);
+    if (note)
+        (void)obj_exception_add_note(failure, note);
+    obj_xdecref(note);
+    obj_error_restore(failure);
+}
+
+void obj_raise_as(ObjType *type, ObjRef exception) {
+    int fits = obj_is_subclass(&exception->type->head, &type->head);
+    ObjRef raised = fits > 0 ? obj_retain(exception) : fits == 0 ? instantiate(type, &exception, 1) : NULL;
+    if (raised)
+        obj_raise_instance(raised);
+    else if (fits == 0)
+        note_failed_normalization(type, exception);
+    obj_decref(exception);
 }
 
 ObjRef obj_raise_with_args(ObjType *type, Obj *const *args, ObjSize count) {
