@@ -338,7 +338,7 @@ Node *expand_pattern(Builder *builder, const Pattern *pattern) {
     case OP_CALL:
     case OP_CALL_METHOD:
     case OP_RAISE:
-        if (pattern->child->sort != SORT_this)
+        if (pattern->child->hole != HOLE_VALUE || pattern->child->sort != SORT_this)
             put_stand_ins(builder, node);
         return node;
     case OP_TUPLE:
