@@ -103,6 +103,8 @@ static _Noreturn void explain_failed_start(int status) {
 }
 
 static void start_server(void) {
+    /* The server prepares only for requests of this kind. */
+    channel->request = server.paths ? REQUEST_CHECK : REQUEST_ROUND;
     int requests[2], answers[2];
     must(pipe2(requests, O_CLOEXEC), "pipe");
     must(pipe2(answers, O_CLOEXEC), "pipe");
@@ -134,7 +136,6 @@ void host_start(const char *scratch, const char *knowledge, const char *paths) {
     must(ftruncate(server.channel, sizeof *channel), "ftruncate");
     channel = mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, server.channel, 0);
     must(channel == MAP_FAILED ? -1 : 0, "mmap");
-    channel->request = paths ? REQUEST_CHECK : REQUEST_ROUND; /* so that it prepares no more than it needs */
     start_server();
 }
 
