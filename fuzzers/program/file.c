@@ -1,6 +1,7 @@
 #include "fuzzers/program/file.h"
 
 #include "fuzzers/program/codec.h"
+#include "fuzzers/program/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -66,4 +67,16 @@ bool file_write_whole(const char *path, const void *data, size_t size) {
     buffer_free(&draft);
     errno = cause;
     return written;
+}
+
+bool file_write_pair(const char *folder, const char *kind, const void *data, size_t size, const char *suffix,
+                     const char *note, size_t note_size) {
+    static Buffer path;
+    path.size = 0;
+    buffer_printf(&path, "%s/%s-%016llx", folder, kind, (unsigned long long)hash_bytes(data, size));
+    size_t stem = path.size;
+    buffer_text(&path, suffix);
+    file_write_whole(buffer_string(&path), note, note_size);
+    path.size = stem;
+    return file_write_whole(buffer_string(&path), data, size);
 }

@@ -1,7 +1,6 @@
 #include "fuzzers/targets/runner.h"
 
 #include "fuzzers/program/file.h"
-#include "fuzzers/program/text.h"
 #include "fuzzers/targets/statistics.h"
 #include "fuzzers/targets/steering.h"
 #include "fuzzers/targets/worker.h"
@@ -68,20 +67,6 @@ static _Noreturn void run_batches(Outcome (*run)(const uint8_t *data, size_t siz
     worker_exit();
 }
 
-/* The input comes last, as the sign that the pair is whole. */
-static void hand_over_death(const char *folder, const RunnerInput *input, Buffer *log) {
-    static Buffer path;
-    path.size = 0;
-    buffer_printf(&path, "%s/%s-%016llx", folder,
-                  strstr(buffer_string(log), WORKER_TIMEOUT) ? "timeout" : "crash",
-                  (unsigned long long)hash_bytes(input->bytes, input->size));
-    size_t stem = path.size;
-    buffer_text(&path, ".log");
-    file_write_whole(buffer_string(&path), log->data, log->size);
-    path.size = stem;
-    file_write_whole(buffer_string(&path), input->bytes, input->size);
-}
-
 static _Noreturn void serve(const char *folder, Outcome (*run)(const uint8_t *data, size_t size)) {
     static Buffer reply, log;
     while (!shared->is_stopped) {
@@ -95,7 +80,9 @@ static _Noreturn void serve(const char *folder, Outcome (*run)(const uint8_t *da
             fputs(buffer_string(&log), stderr);
             _exit(EXIT_FAILURE);
         }
-        hand_over_death(folder, shared->running, &log);
+        const char *kind = strstr(buffer_string(&log), WORKER_TIMEOUT) ? "timeout" : "crash";
+        file_write_pair(folder, kind, shared->running->bytes, shared->running->size, ".log", log.data,
+                        log.size);
     }
     _exit(0);
 }

@@ -159,17 +159,10 @@ static _Noreturn void reduce_in_child(Child *child, const Sides *sides, const Bu
 }
 
 static void leave_in_inbox(const char *inbox, const char *key, const void *data, size_t size) {
-    Buffer path = {0};
-    buffer_printf(&path, "%s/mismatch-%016llx", inbox, (unsigned long long)hash_bytes(data, size));
-    size_t stem = path.size;
-    buffer_text(&path, ".signature");
-    file_write_whole(buffer_string(&path), key, strlen(key));
-    path.size = stem;
-    if (!file_write_whole(buffer_string(&path), data, size)) {
-        perror(path.data);
+    if (!file_write_pair(inbox, "mismatch", data, size, ".signature", key, strlen(key))) {
+        perror(inbox);
         abort();
     }
-    buffer_free(&path);
 }
 
 static void examine(Key *key, const Sides *sides, const Buffer *encoded, bool can_fork, const char *inbox) {

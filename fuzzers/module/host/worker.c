@@ -30,13 +30,18 @@ static time_t saved;
 static Input offers[MOST_WAITING_OFFERS];
 static unsigned offer_count;
 
-static const char *joined(Buffer *path, const char *variable, const char *name) {
-    if (!getenv(variable)) {
+static const char *needed(const char *variable) {
+    const char *value = getenv(variable);
+    if (!value) {
         fprintf(stderr, "objfuzz: a worker needs %s\n", variable);
         exit(2);
     }
+    return value;
+}
+
+static const char *joined(Buffer *path, const char *variable, const char *name) {
     path->size = 0;
-    buffer_printf(path, "%s/%s", getenv(variable), name);
+    buffer_printf(path, "%s/%s", needed(variable), name);
     return buffer_string(path);
 }
 
@@ -104,19 +109,11 @@ void worker_exit(void) {
 /* ---- What a round leaves ---- */
 
 static void put_in_inbox(const Input *input) {
-    static Buffer path;
-    char name[64];
     /* Triage takes the kinds in order, and these findings can wait for the last. */
     bool is_lesser = channel->fault.cause == CAUSE_ALLOCATION;
-    snprintf(name, sizeof name, "%s-%016llx", check_kinds[is_lesser ? CHECK_TWIN : channel->fault.check],
-             (unsigned long long)hash_bytes(input->bytes, input->size));
-    joined(&path, "OBJFUZZ_INBOX", name);
-    size_t stem = path.size;
-    buffer_text(&path, ".signature");
     const char *key = quick_key(&channel->fault);
-    file_write_whole(buffer_string(&path), key, strlen(key));
-    path.size = stem;
-    file_write_whole(buffer_string(&path), input->bytes, input->size);
+    file_write_pair(needed("OBJFUZZ_INBOX"), check_kinds[is_lesser ? CHECK_TWIN : channel->fault.check],
+                    input->bytes, input->size, ".signature", key, strlen(key));
 }
 
 /* One method can have a fault for each of its hooks. Triage looks at the later ones in its spare time. */
