@@ -205,7 +205,7 @@ void scenario_emit(Builder *builder) {
     const TopicInfo *topic = builder_topic(builder);
     bool is_listed = topic->reentrant.count && !builder_chance(builder, UNLISTED_PERCENT);
     Scenario scenario = {.rule = builder_draw(builder, is_listed ? &topic->reentrant : &topic->actions)};
-    if (!scenario.rule->may_run_in_hook || (!is_listed && !topic->reentrant.count)) {
+    if (!scenario.rule->may_run_in_hook || !topic->reentrant.count) {
         builder_emit(builder, action_expand(builder, scenario.rule, NO_VARIABLE, NULL));
         return;
     }

@@ -129,9 +129,9 @@ static uint64_t new_hook(Entry *entry, const Node *call, uint64_t arguments, boo
             first_tag = mix(role, 1);
             *is_for_engine = true;
         }
-        /* The hook before it tells one place in the callee from another. */
-        uint64_t place = mix(hook_of(visit) + role, context + seen.steps[visit->step].has_raised);
         bool has_raised = seen.steps[visit->step].has_raised;
+        /* The hook before it tells one place in the callee from another. */
+        uint64_t place = mix(hook_of(visit) + role, context + has_raised);
         if (is_new(feature(FEATURE_HOOK_PLACE, entry, mix(place, has_raised ? 0 : arguments))) ||
             random_percent(chance, has_raised ? 1 : 2 * DRIFT_PERCENT))
             tag = has_raised && entry->successes ? 1 : mix(role, 1);

@@ -206,9 +206,10 @@ static Node *construction_of(Node *value) {
 static void replace_neighbours(Draft *draft, Node **link, const Node *class, const char *base) {
     for (; *link; link = &(*link)->next) {
         const char *own = class_of_display(*link);
-        if (own && (!base || own == base))
-            list_insert(link,
-                        instance_of(draft, class, base ? list_remove(link) : (list_remove(link), NULL)));
+        if (!own || (base && own != base))
+            continue;
+        Node *value = list_remove(link);
+        list_insert(link, instance_of(draft, class, base ? value : NULL));
     }
 }
 

@@ -166,7 +166,7 @@ int main(int argc, char **argv) {
         return reduce(argv[3], strtol(argv[4], NULL, 10));
     }
     if (strcmp(verb, "check") != 0) {
-        fputs("usage: objfuzz-module-check SCRATCH check|reduce|reach ...\n", stderr);
+        fputs("usage: objfuzz-module-check SCRATCH check|reduce|reach|installed ...\n", stderr);
         return 2;
     }
     static Buffer encoded;

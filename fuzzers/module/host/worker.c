@@ -195,5 +195,4 @@ bool worker_run(const uint8_t *data, size_t size) {
 /* The features stay those of the last input. */
 void worker_run_again(void) {
     worker_run((const uint8_t *)"", 0);
-    memcpy(features, features_of_input, FEATURE_COUNT);
 }
