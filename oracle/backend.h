@@ -3,7 +3,7 @@
 #define OBJFUZZ_ORACLE_BACKEND_H
 
 #include "fuzzers/execute/backend.h"
-#include "oracle/calls.h"
+#include "oracle/interpreter.h"
 
 #include <internal/pycore_ceval.h>
 #include <internal/pycore_unicodeobject.h>

@@ -1,5 +1,5 @@
 /* CPython's built-ins by name, the class statement, and unpacking. */
-#include "oracle/calls.h"
+#include "oracle/interpreter.h"
 
 #include "fuzzers/program/memory.h"
 

@@ -1,7 +1,7 @@
 /* A program's function is a real Python function here, since a C callable binds, prints and dies differently.
  * Its bytecode only calls `enter`, which borrows the frame's locals for the executor and then hands them
  * back. So CPython itself binds the arguments, releases the locals, and keeps them for a traceback. */
-#include "oracle/calls.h"
+#include "oracle/interpreter.h"
 
 #include "fuzzers/program/buffer.h"
 

@@ -57,7 +57,10 @@ void oracle_freeze(void);
 /* ---- builtins.c ---- */
 
 Obj *oracle_builtin(const char *name);
+/* "bytearray", "xml.dom.Node". It imports the module. NULL, with no exception, if there is no such thing. */
+Obj *oracle_import(const char *path);
 ObjRef oracle_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_count, Obj *metaclass);
+int oracle_unpack(Obj *iterable, int before, int after, ObjRef *items);
 
 /* ---- functions.c ---- */
 
@@ -65,6 +68,7 @@ ObjRef oracle_build_class(Obj *body, Obj *name, Obj *const *bases, ObjSize base_
 void oracle_prepare_codes(const ObjCode *codes, size_t count);
 ObjRef oracle_function_new(const ObjFunctionParts *parts);
 ObjRef oracle_call_consuming(ObjRef function, ObjRef *args, ObjSize count);
+ObjRef oracle_call_keywords_consuming(ObjRef function, ObjRef *args, ObjSize count, Obj *names);
 void oracle_traceback_here(int line);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef OBJFUZZ_CATALOGUE_H
 #define OBJFUZZ_CATALOGUE_H
 
-#include "oracle/calls.h"
+#include "oracle/interpreter.h"
 
 #include "fuzzers/module/breed/knowledge.h"
 

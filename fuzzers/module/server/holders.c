@@ -2,7 +2,6 @@
 
 #include "fuzzers/module/breed/knowledge.h"
 #include "fuzzers/program/memory.h"
-#include "oracle/calls.h"
 
 typedef struct Walk {
     Obj **met, **waiting; /* a hash table and a stack */
