@@ -211,7 +211,7 @@ static void focus_favours_each_type(void **state) {
     } signs[] = {{"dict", WORD_popitem},
                  {"list", WORD_insert},
                  {"set", WORD_discard},
-                 {"exception", WORD___cause__},
+                 {"exception", WORD___suppress_context__},
                  {"property", WORD_property}};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         assert_true(count_word(*state, signs[i].type, signs[i].word) >
