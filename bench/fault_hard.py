@@ -8,15 +8,15 @@ import argparse
 import contextlib
 import itertools
 import json
-import math
 import os
-import resource
+import re
 import shutil
 import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,9 +31,11 @@ from harness.subjects.interface import FuzzTarget
 from harness.subjects.runtime.checker import DIFF
 from harness.system import processes
 from harness.system.errors import UserError
+from harness.system.watch import cpu_seconds
 
 type Times = dict[str, float]  # by the name of each fault that was found
 
+_ARTIFACT = re.compile("[a-z]+-[0-9a-f]+")
 _TARGET = Target(DIFF)
 (_FUZZER,) = _TARGET.fuzzers()
 _ASK_FOR_ENVIRONMENT = (
@@ -84,53 +86,60 @@ def search(side: Contestant, seed: int, cap: float) -> Times:
         for worker_seed in itertools.count(seed * SEEDS_APART):
             side.scratch.build(_FUZZER)
             (folder := Path(name, str(worker_seed))).mkdir()
-            spent += _run_worker(side, corpus, folder, worker_seed, cap - spent)
-            if spent >= cap:
-                break
-            artifact = next(folder.glob("*-*"), None)
+            seconds, artifact = _run_worker(side, corpus, folder, worker_seed, cap - spent)
+            spent += seconds
             if not artifact:
-                raise UserError("a worker ended with no input to blame")
+                break
             (corpus / artifact.name.rpartition("-")[2]).unlink(missing_ok=True)
             if fault := side.culprit(artifact, left):
                 times[fault.name] = round(spent, 2)
                 left.remove(fault)
                 apply_patch(fault.patch, side.scratch.root, reverse=True)
+            else:
+                print(f"seed {seed}: no single fault explains a death after {spent:.1f} s", file=sys.stderr)
             if not left:
                 break
     return times
 
 
-def _run_worker(side: Contestant, corpus: Path, folder: Path, seed: int, cap: float) -> float:
-    """Its CPU time, less what it took to load the corpus again, which a search for one fault would not do."""
-    resumes = any(corpus.iterdir())
+def _run_worker(
+    side: Contestant, corpus: Path, folder: Path, seed: int, cap: float
+) -> tuple[float, Path | None]:
+    """Runs it as a campaign does, until an input fails. Gives its CPU time, and that input unless time ran out.
+
+    Loading the corpus again does not count, since a search for one fault would not do that.
+    """
+    loading = None if any(corpus.iterdir()) else 0.0
     (folder / NEW_ENTRIES).symlink_to(corpus)
-    engine = LibFuzzer(FuzzTarget([str(side.scratch.root / _FUZZER)], dict(side.environment)))
+    environment = {**side.environment, "OBJFUZZ_WORK": str(folder)}
+    engine = LibFuzzer(FuzzTarget([str(side.scratch.root / _FUZZER)], environment))
     launch = engine.prepare(folder, corpus, [], seed)
-    with subprocess.Popen(
-        [*launch.command, "-verbosity=1", "-reload=0"],
-        cwd=launch.cwd,
-        env=processes.environment(launch.environment),
-        stdin=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    ) as worker:
-        assert worker.stderr
+    with (
+        (folder / "log").open("wb") as log,
+        subprocess.Popen(
+            [*launch.command, "-verbosity=1", "-reload=0"],
+            cwd=launch.cwd,
+            env=processes.environment(launch.environment),
+            stdin=subprocess.DEVNULL,
+            stderr=log,
+            process_group=0,
+        ) as worker,
+    ):
         try:
-            any(b"INITED" in line for line in worker.stderr)
-            loading = _cpu_seconds(worker.pid) if resumes else 0
-            limit = math.ceil(loading + cap)
-            resource.prlimit(worker.pid, resource.RLIMIT_CPU, (limit, limit))
-            worker.stderr.read()
-            ended = os.waitid(os.P_PID, worker.pid, os.WEXITED | os.WNOWAIT)
-            assert ended
-            is_out_of_time = (ended.si_code, ended.si_status) == (os.CLD_KILLED, signal.SIGKILL)
-            return math.inf if is_out_of_time else _cpu_seconds(worker.pid) - loading
+            while True:
+                time.sleep(0.03)
+                has_ended = os.waitid(os.P_PID, worker.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG)
+                used = cpu_seconds(worker.pid)
+                if loading is None and b"INITED" in (folder / "log").read_bytes():
+                    loading = used
+                seconds = 0 if loading is None else used - loading
+                failed = [path for path in folder.iterdir() if _ARTIFACT.fullmatch(path.name)]
+                if failed or seconds >= cap:
+                    return seconds, min(failed, key=os.path.getmtime) if seconds < cap else None
+                if has_ended:
+                    raise UserError("a worker ended with no input to blame")
         finally:
-            worker.kill()
-
-
-def _cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+            os.killpg(worker.pid, signal.SIGKILL)
 
 
 def geometric_mean(faults: Sequence[Fault], searches: Sequence[Times], cap: float) -> float:

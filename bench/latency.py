@@ -1,6 +1,5 @@
 """How long a user waits for each everyday step, in wall time unless it says otherwise."""
 
-import shutil
 import signal
 import subprocess
 import sys
@@ -24,7 +23,9 @@ def _first_input(out: Path) -> float:
     command: list[str | Path] = [OBJFUZZ, "fuzz", "--jobs", "1", "--no-seeds", "--time", "3", "--out", out]
     started = time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while len(list(out.glob("corpus/*"))) < 2 and process.poll() is None:
+        while len(list(out.glob("corpus/*"))) < 2:
+            if process.poll() is not None:
+                sys.exit(f"the campaign ended with status {process.returncode}, and found nothing new")
             time.sleep(0.01)
         return time.monotonic() - started
 
@@ -71,10 +72,8 @@ def _reductions(folder: Path) -> list[float]:
 
 
 def _clean_build(folder: Path) -> float:
-    shutil.copytree(
-        ROOT, folder / "tree", ignore=shutil.ignore_patterns("build", ".git", "corpus", "campaign")
-    )
-    return timed("ninja", folder=folder / "tree").wall
+    subprocess.run(["git", "checkout-index", "--all", f"--prefix={folder}/tree/"], cwd=ROOT, check=True)
+    return timed("sh", "-c", "ninja || exit 2", folder=folder / "tree").wall
 
 
 def show_latencies(rounds: int) -> None:
