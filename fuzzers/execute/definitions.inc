@@ -202,14 +202,16 @@ OUT_OF_LINE static void release_packing(Packing *packing) {
 }
 
 static ObjRef run_function(ObjFrame *frame) {
-    if (this_thread.packing && this_thread.packing->function == backend_running_function(frame))
-        release_packing(this_thread.packing);
+    Packing *packing = this_thread.packing;
+    if (packing && packing->function == backend_running_function(frame))
+        release_packing(packing);
     Activation activation = {.scope = frame->code->data, .locals = frame->locals, .names = frame->names};
     if (!admit(activation.scope, frame->locals))
         return raise_muted();
     Operation *caller = this_thread.operation;
     const Node *statement = this_thread.statement;
     this_thread.operation = NULL;
+    this_thread.packing = NULL; /* a hook that runs during the binding may call the same function */
     this_thread.depth++;
     ObjRef result = run_body(&activation);
     if (!result)
@@ -217,5 +219,6 @@ static ObjRef run_function(ObjFrame *frame) {
     this_thread.depth--;
     set_statement(statement);
     this_thread.operation = caller;
+    this_thread.packing = packing;
     return result;
 }

@@ -97,8 +97,11 @@ static OBJ_SLOW_PATH ObjRef bind_and_run(ObjRef function, FunctionHold hold, con
         locals[i] = NULL;
     ObjRef held = keywords ? obj_retain(keywords->names) : NULL; /* a hook may end the caller's hold */
     bool runs = obj_function_bind((ObjFunction *)function, locals, args, count, keywords) == 0;
+    if (runs)
+        obj_clear(&held);
+    ObjRef result = finish_call(function, hold, locals, runs, names);
     obj_xdecref(held);
-    return finish_call(function, hold, locals, runs, names);
+    return result;
 }
 
 static ObjRef call_with_names(Obj *function, Obj *const *args, ObjSize count, const ObjKeywords *keywords) {
