@@ -105,7 +105,7 @@ def search(side: Contestant, seed: int, cap: float) -> Times:
 def _run_worker(
     side: Contestant, corpus: Path, folder: Path, seed: int, cap: float
 ) -> tuple[float, Path | None]:
-    """Runs it as a campaign does, until an input fails. Gives its CPU time, and that input unless time ran out.
+    """Runs it as a campaign does. Gives its CPU time, and the input that failed unless time ran out.
 
     Loading the corpus again does not count, since a search for one fault would not do that.
     """

@@ -39,20 +39,14 @@ def script(tmp_path):
     return write
 
 
-def test_a_base_that_loses_its_built_in_during_mro_stops_the_script(objfuzz, script):
-    source = """
-class Meta(type): pass
-class Text(str): pass
-class Base(Text, metaclass=Meta): pass
-def mro(cls):
-    if cls is not Base:
-        Base.__bases__ = Base.__bases__
-    return [cls, object]
-Meta.mro = mro
-class Late(Base): pass
+def test_an_mro_that_the_runtime_cannot_follow_stops_the_script(objfuzz, script):
+    source = """import weakref
+class Meta(type):
+    def mro(cls): return [cls, object]
+class Reference(weakref.ref, metaclass=Meta): pass
 """
-    feature = "subclassing a class whose mro() leaves out its built-in base"
-    assert_stopped(objfuzz("run", script(source)), f"script.py:10: objfuzz does not implement {feature}")
+    feature = "an mro() that leaves out weakref.ref"
+    assert_stopped(objfuzz("run", script(source)), f"script.py:4: objfuzz does not implement {feature}")
 
 
 @pytest.mark.parametrize(

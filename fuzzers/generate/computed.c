@@ -101,7 +101,7 @@ Node *compute_alike(Builder *builder, int variable) {
 static Node *compute_renewal(Builder *builder) {
     Program *program = builder->program;
     int subject = builder->action.subject;
-    const Node *source = subject_value(builder).source;
+    const Node *source = builder->model.values[subject].source;
     Node *call =
         source && builder_chance(builder, 50) ? node_copy(program, source) : compute_alike(builder, subject);
     Node *arguments = call->op == OP_CALL ? call->child->next : call;

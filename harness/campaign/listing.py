@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from harness.campaign.folder import Campaign
-from harness.subjects import selection
 from harness.system.console import command_line, counted, write_line
 from harness.triage.baseline import Baseline
 from harness.triage.findings import Finding
@@ -96,7 +95,7 @@ class Listing:
             "signature": symptom.signature,
             "expected": symptom.oracle,
             "actual": symptom.runtime,
-            "against": selection.parse(finding.record.origin.subject).against,
+            "against": finding.subject_options.against,
             "known": self.baseline.id_accepting(finding) is not None,
             "hits": finding.hits,
             "reduced": finding.record.reduced,

@@ -23,7 +23,6 @@ from harness.report.results import (
     Share,
 )
 from harness.report.suite import source_of
-from harness.subjects import selection
 from harness.subjects.verdict import DIFFERENCES, Symptom
 from harness.system.console import command_line, counted
 from harness.triage.baseline import Baseline
@@ -94,7 +93,7 @@ def by_owner(
 
     def owner_of(finding: Finding) -> Implementation | None:
         name, flags = finding.record.origin.oracle, finding.record.origin.subject
-        is_interpreter = bool(vars(selection.parse(flags)).get("against"))
+        is_interpreter = bool(finding.subject_options.against)
         for one in entrants:
             is_namesake = name == one.subject.name and not is_interpreter and not one.implementation.command
             if is_namesake or one.subject.is_same(name, flags):

@@ -3,11 +3,13 @@
 import hashlib
 import re
 import shutil
+from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.program import programs
+from harness.subjects import selection
 from harness.subjects.verdict import KINDS, LESSER_CATEGORIES, Reduction, Symptom
 from harness.system.console import command_line
 from harness.system.errors import UserError
@@ -156,6 +158,13 @@ class Finding:
         symptom = self.record.symptom
         symptom = replace(symptom, signature="") if self.record.has_old_signature else symptom
         return Failure(programs.load(self.program), symptom, self.record.rate, script)
+
+    @property
+    def subject_options(self) -> Namespace:
+        try:
+            return selection.parse(self.record.origin.subject)
+        except UserError as error:
+            raise UserError(f"{self.folder / RECORD}: {error}") from None
 
     @property
     def replay_command(self) -> str:

@@ -141,12 +141,12 @@ static ObjRef super_descr_get(Obj *self, Obj *instance, Obj *owner) {
     ObjSuper *super = as_super(self);
     if (!instance || instance == OBJ_NONE || super->object)
         return obj_retain(self);
-    if (!super->type && self->type == &obj_super_type) {
+    if (self->type == &obj_super_type) {
+        if (super->type)
+            return bind_exact(super, instance);
         obj_note_defect("super_bound_before_init");
         return obj_raise(&obj_exc_TypeError, "super object is not initialized");
     }
-    if (self->type == &obj_super_type)
-        return bind_exact(super, instance);
     ObjPin pin;
     ObjRef bound = obj_call(obj_pin(&pin, &self->type->head, NULL), (Obj *[]){super->type, instance},
                             super->type ? 2 : 0);

@@ -115,8 +115,8 @@ ObjRef obj_int_parse(Obj *text, int base) {
     ObjRef integer = is_valid && !is_too_long ? int_from_digits(&numeral, digit_base) : NULL;
     obj_xdecref(numeral.holder);
     if (is_too_long)
-        return obj_raise(&obj_exc_ValueError, LIMIT_EXCEEDED ": value has %zd digits" LIMIT_ADVICE, MAX_DIGITS,
-                         count);
+        return obj_raise(&obj_exc_ValueError, LIMIT_EXCEEDED ": value has %zd digits" LIMIT_ADVICE,
+                         MAX_DIGITS, count);
     return is_valid ? integer : raise_invalid_literal(text, base);
 }
 
