@@ -122,6 +122,19 @@ def test_lack_of_memory_is_a_fault_only_where_it_goes_unchecked(subject_of, tmp_
     assert "when memory runs out" in symptom.summary and b"setrlimit" in script
 
 
+def test_helper_of_a_finalizer_may_drop_an_interrupt(subject_of, tmp_path):
+    subject = subject_of("blameless.Stream", compile_extension(BLAMELESS, tmp_path))
+    candidates = list(fuzz(subject, tmp_path, programs=30_000).values())
+    assert not [one.finding.summary for one in subject.check(candidates) if one.finding]
+
+
+def test_what_cpython_does_on_purpose_is_no_fault(subject_of, tmp_path):
+    names = ("refused_buffer_flags", "replaced_finalizer")
+    stored = [programs.load(SOURCE.with_name(f"{name}.program")) for name in names]
+    verdicts = subject_of("stdlib", tmp_path).check(stored)
+    assert [(one.finding, one.cut, one.ops > 0) for one in verdicts] == [(None, None, True)] * 2
+
+
 def test_fault_of_cpython_that_needs_no_module_is_not_the_modules(subject_of, tmp_path):
     subject, key = subject_of("blameless", compile_extension(BLAMELESS, tmp_path)), "blameless.Record.__"
     candidates = fuzz(subject, tmp_path, until=(f"counts call {key}", f"memory hook {key}"))

@@ -33,6 +33,20 @@ static int record_clear(PyObject *self) {
     return 0;
 }
 
+/* The finalizers of `io` call a method of this name, which has nowhere to report an error. */
+static PyObject *stream_warn(PyObject *self, PyObject *source) {
+    Py_XDECREF(PyObject_Repr(source));
+    PyErr_Clear();
+    Py_RETURN_NONE;
+}
+
+static PyObject *make_stream_type(void) {
+    static PyMethodDef methods[] = {{"_dealloc_warn", stream_warn, METH_O}, {0}};
+    static PyType_Slot slots[] = {{Py_tp_methods, methods}, {0}};
+    static PyType_Spec spec = {"blameless.Stream", 0, 0, Py_TPFLAGS_DEFAULT, slots};
+    return PyType_FromSpec(&spec);
+}
+
 PyMODINIT_FUNC PyInit_blameless(void) {
     static PyMethodDef functions[] = {{"reserve_or_abort", reserve_or_abort, METH_O},
                                       {"reserve_unchecked", reserve_unchecked, METH_O},
@@ -46,7 +60,8 @@ PyMODINIT_FUNC PyInit_blameless(void) {
     static PyType_Spec spec = {"blameless.Record", 0, 0,
                                Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_MANAGED_DICT, slots};
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_Add(module, "Record", PyType_FromSpec(&spec)) < 0)
+    if (module && (PyModule_Add(module, "Record", PyType_FromSpec(&spec)) < 0 ||
+                   PyModule_Add(module, "Stream", make_stream_type()) < 0))
         Py_CLEAR(module);
     return module;
 }

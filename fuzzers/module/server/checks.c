@@ -58,7 +58,7 @@ static bool repeat(const Repeated *repeated, int times) {
         if (cpu_microseconds() > repeated->deadline)
             return false;
         run_program(repeated->program, repeated->resolution, repeated->settings);
-        if (seen.was_cut || seen.fault.check || seen.has_rejected_result)
+        if (seen.was_cut || seen.fault.check || seen.excuses_leaks)
             return false;
     }
     return true;

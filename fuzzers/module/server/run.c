@@ -94,7 +94,7 @@ void run_program(const Program *program, const Resolution *resolution, RunSettin
     settings = new_settings;
     memset(&so_far, 0, sizeof so_far);
     seen.step_count = seen.visit_count = seen.ops = 0;
-    seen.blocks_left = seen.has_rejected_result = seen.failed_allocation = seen.fault.check = 0;
+    seen.blocks_left = seen.excuses_leaks = seen.failed_allocation = seen.fault.check = 0;
     seen.was_cut = resolution->scope_count > MOST_SCOPES || program->schedule->size;
     if (seen.was_cut)
         return;

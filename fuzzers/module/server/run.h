@@ -15,11 +15,11 @@ enum {
 
 /* How a top-level statement went. */
 typedef struct Step {
-    Entry *entry; /* NULL unless it is an operation of the subject */
-    Type *result; /* NULL unless it bound one of the subject's objects */
-    Type *item;   /* likewise, an item of the tuple or list that it bound, */
-    uint8_t item_index;
     uint64_t outcome; /* stands for the result's type, or the exception's type and wording */
+    Entry *entry;     /* NULL unless it is an operation of the subject */
+    Type *result;     /* NULL unless it bound one of the subject's objects */
+    Type *item;       /* likewise, an item of the tuple or list that it bound, */
+    uint8_t item_index;
     bool has_raised, has_mutated;
     bool is_empty;                /* its result is 0, or a built-in container with nothing in it */
     bool was_changed, lost_block; /* Under a hook, its receiver changed, or an older block was freed. */
@@ -39,7 +39,7 @@ typedef struct Observation {
     int64_t blocks_left; /* allocated by the run and not freed */
     bool was_cut;        /* by a bound, or because an entry is avoided */
     bool failed_allocation;
-    bool has_rejected_result; /* of a hook, which CPython refused before the subject saw it */
+    bool excuses_leaks; /* a hook did something that leaks by no fault of the subject */
     bool is_type_error;
     char message[LONGEST_LABEL]; /* the text of the last statement's exception */
     Fault fault;

@@ -52,9 +52,21 @@ static uint64_t fields_of(const Obj *object) {
     return sum;
 }
 
-/* An error in these has nowhere to go. */
+/* An error in these has nowhere to go. The last is what the finalizers of `io` call. */
+static bool is_finalizer_name(const char *name) {
+    return !strcmp(name, "__del__") || !strcmp(name, "__release_buffer__") || !strcmp(name, "_dealloc_warn");
+}
+
 static bool is_finalizer(const Scope *scope) {
-    return scope->name->id == WORD___del__ || strcmp(scope->name->text, "__release_buffer__") == 0;
+    return is_finalizer_name(scope->name->text);
+}
+
+/* Whether its class's `__del__` has taken the place of a finalizer in C, which may release something. */
+static bool replaces_finalizer(const Obj *object) {
+    for (const PyTypeObject *base = Py_TYPE(object)->tp_base; base; base = base->tp_base)
+        if (base->tp_finalize && base->tp_finalize != Py_TYPE(object)->tp_finalize)
+            return true;
+    return false;
 }
 
 static ObjRef run_watching_receiver(ObjFrame *frame) {
@@ -81,11 +93,14 @@ static ObjRef run_hook(ObjFrame *frame) {
     unsigned arrival = so_far.arrivals[scope->index]++;
     if (is_from_subject)
         note_visit(scope, frame, arrival);
+    Word name = scope->name->id;
+    if (name == WORD___del__ && frame->code->parameter_count && frame->locals[0])
+        seen.excuses_leaks |= replaces_finalizer(frame->locals[0]);
     bool is_outermost = is_from_subject && this_thread.depth == 1;
     ObjRef result = is_outermost ? run_watching_receiver(frame) : run_function(frame);
-    Word name = scope->name->id;
-    seen.has_rejected_result |= result && !PyLong_Check(result) &&
-                                (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
+    /* CPython refuses such a result before the subject sees it, and may leak it. */
+    seen.excuses_leaks |= result && !PyLong_Check(result) &&
+                          (name == WORD___hash__ || name == WORD___len__ || name == WORD___bool__);
     if (!result && is_outermost && !is_finalizer(scope) && PyErr_ExceptionMatches(PyExc_KeyboardInterrupt))
         interrupt_follow();
     return result;

@@ -18,6 +18,12 @@ static bool is_law(const Node *statement) {
     return action.kind == ENTRY_USE && action.name && strncmp(action.name->text, LAWS, strlen(LAWS)) == 0;
 }
 
+/* CPython refuses the flags PyBUF_READ and PyBUF_WRITE with a SystemError, on purpose. */
+static bool refuses_buffer_flags(const Entry *entry, const char *message) {
+    return (!strcmp(entry->name, "__buffer__") || strstr(entry->name, "_from_flags")) &&
+           strstr(message, "abstract.c") && strstr(message, "bad argument");
+}
+
 static void note_exception(Step *step, const Node *statement, Obj *exception) {
     const char *message = message_of(exception), *name = Py_TYPE(exception)->tp_name;
     step->has_raised = true;
@@ -26,7 +32,7 @@ static void note_exception(Step *step, const Node *statement, Obj *exception) {
     seen.is_type_error = PyErr_GivenExceptionMatches(exception, PyExc_TypeError) ||
                          PyErr_GivenExceptionMatches(exception, PyExc_AttributeError);
     if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_SystemError) && step->entry &&
-        report(CHECK_ERRORS, message))
+        !refuses_buffer_flags(step->entry, message) && report(CHECK_ERRORS, message))
         log_last_system_error();
     if (Py_IS_TYPE(exception, (PyTypeObject *)PyExc_AssertionError) && is_law(statement) && so_far.law)
         report(CHECK_LAWS, message);
@@ -86,7 +92,7 @@ static bool changes_state(const Entry *entry, const Action *action) {
 static void check_interrupt(const Step *step) {
     const void *dropper = interrupt_dropper();
     if (dropper && !step->has_raised && !so_far.has_unraisable && step->entry->is_native &&
-        catalogue_owns_code(dropper) && report(CHECK_SWALLOWED, ""))
+        !is_finalizer_name(step->entry->name) && catalogue_owns_code(dropper) && report(CHECK_SWALLOWED, ""))
         log_dropper();
 }
 
