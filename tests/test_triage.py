@@ -185,6 +185,14 @@ def test_crashes_come_first_and_a_frequent_key_hides_no_other(campaign):
     assert len(set(subject.checked) & set(frequent)) == 1
 
 
+def test_many_crashes_of_one_type_hold_up_no_difference(campaign):
+    crashes = [programs.EMPTY + bytes(100 + number) for number in range(30)]
+    subject = Scripted({ONE: [MISMATCH]} | {program: [CRASH] for program in crashes})
+    candidates = [("crash", program, f"memory Box.method{len(program)}") for program in crashes]
+    triage(campaign, subject, *candidates, ("mismatch", ONE, "twin Box.count"))
+    assert 0 < list(dict.fromkeys(subject.checked)).index(ONE) < 20
+
+
 def test_newer_state_of_a_finding_replaces_the_published_one(campaign, tmp_path):
     (finding,) = triage(campaign, Scripted({ONE: [CRASH]}), ("crash", ONE, "key")).findings
     with Campaign.acquire(tmp_path / "shared") as shared:

@@ -65,13 +65,11 @@ class _Task:
     @property
     def priority(self) -> tuple[bool, int, int]:
         turn, gravity = self.source.examined[self.key], KINDS.index(self.candidate.kind)
-        # One type's many like faults must not hold up the first of another kind.
-        turn += self.source.examined_by_type[self.type_key] // _URGENT_OF_A_TYPE
-        return (
-            (True, turn, gravity)
-            if self.is_repeat
-            else (False, self.is_difference, turn * len(KINDS) + gravity)
-        )
+        # One type's many like faults must not hold up the first of another kind, or even a difference.
+        type_turn = self.source.examined_by_type[self.type_key] // _URGENT_OF_A_TYPE
+        if self.is_repeat:
+            return True, turn + type_turn, gravity
+        return False, self.is_difference or type_turn > 1, (turn + type_turn) * len(KINDS) + gravity
 
 
 class Queue:
