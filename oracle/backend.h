@@ -88,7 +88,6 @@ typedef visitproc ObjVisitor;
 #define obj_exception_set_cause PyException_SetCause
 #define obj_exception_traceback PyException_GetTraceback
 #define obj_float_new PyFloat_FromDouble
-#define obj_float_value PyFloat_AS_DOUBLE
 #define obj_format PyObject_Format
 #define obj_gc_is_finalized PyObject_GC_IsFinalized
 #define obj_gc_is_tracked PyObject_GC_IsTracked
@@ -127,7 +126,6 @@ typedef visitproc ObjVisitor;
 #define obj_set_item PyObject_SetItem
 #define obj_set_item_string PyMapping_SetItemString
 #define obj_set_new PySet_New
-#define obj_set_size PySet_GET_SIZE
 #define obj_set_stack_budget set_stack_budget
 #define obj_set_update _PySet_Update
 #define obj_stack_room() SIZE_MAX /* only the runtime cuts a run short */
@@ -206,9 +204,6 @@ static inline Kind backend_kind(const Obj *object) {
     default:
         while (type->tp_base && type->tp_base != &PyBaseObject_Type)
             type = type->tp_base;
-        /* An `mro` hook can leave out the base, and CPython then takes the object for none of its kind. */
-        if (type != Py_TYPE(object) && !PyType_IsSubtype(Py_TYPE(object), (PyTypeObject *)type))
-            return KIND_OTHER;
         return type == &PySet_Type || type == &PyFrozenSet_Type ? KIND_SET
                : type == &PyFloat_Type                          ? KIND_FLOAT
                : type == &_PyWeakref_RefType                    ? KIND_WEAKREF
@@ -428,9 +423,25 @@ static inline int obj_set_add_consuming(Obj *set, ObjRef key) {
 #endif
 }
 
+/* These three read the fields. CPython's own accessors refuse an object whose MRO leaves out its base. */
+static inline double obj_float_value(const Obj *number) {
+    return ((const PyFloatObject *)number)->ob_fval;
+}
+
+static inline ObjSize obj_set_size(const Obj *set) {
+    return ((const PySetObject *)set)->used;
+}
+
 static inline bool obj_set_next(Obj *set, ObjSize *position, Obj **key) {
-    Py_hash_t hash;
-    return _PySet_NextEntry(set, position, key, &hash) > 0;
+    const PySetObject *fields = (const PySetObject *)set;
+    while (*position <= fields->mask) {
+        const setentry *entry = &fields->table[(*position)++];
+        if (entry->key && entry->hash != -1) { /* A removed entry has that hash. */
+            *key = entry->key;
+            return true;
+        }
+    }
+    return false;
 }
 
 #endif

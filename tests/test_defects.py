@@ -42,6 +42,18 @@ def test_runtime_notes_every_defect_of_the_oracle_and_only_listed_ones():
     assert named <= {defect.name for defect in defects.listed()}
 
 
+def test_finalizer_that_reads_a_dict_before_it_is_attached_meets_the_defect(departures, tmp_path):
+    (tmp_path / "script.py").write_text("""
+class Holder:
+    def __del__(self): holder.__dict__
+class Name(str): pass
+holder = Holder()
+holder.old = Holder()
+delattr(holder, Name("old"))
+""")
+    assert departures(tmp_path / "script.py") == {"attr_changed_by_name_hash"}
+
+
 @every_defect
 def test_runtime_gives_the_right_output(defect, objfuzz):
     ended = objfuzz("run", defect.script, text=False)

@@ -36,7 +36,7 @@ static inline __attribute__((always_inline)) Kind backend_kind(const Obj *object
     case OBJ_TYPE_IS_INT:
         return KIND_INT;
     case OBJ_TYPE_IS_FLOAT:
-        return type->flags & OBJ_TYPE_OMITS_BUILTIN ? KIND_OTHER : KIND_FLOAT;
+        return KIND_FLOAT;
     case OBJ_TYPE_IS_STR:
         return KIND_STR;
     case OBJ_TYPE_IS_BYTES:
@@ -51,7 +51,7 @@ static inline __attribute__((always_inline)) Kind backend_kind(const Obj *object
         return KIND_DICT;
     case OBJ_TYPE_IS_SET:
     case OBJ_TYPE_IS_FROZENSET:
-        return type->flags & OBJ_TYPE_OMITS_BUILTIN ? KIND_OTHER : KIND_SET;
+        return KIND_SET;
     case OBJ_TYPE_IS_EXCEPTION:
         return KIND_EXCEPTION;
     case OBJ_TYPE_IS_WEAKREF:

@@ -250,6 +250,16 @@ static int change_entry(Obj *dict, Obj *name, Obj *value, ObjDictEntry *displace
     return found > 0 ? 0 : -1;
 }
 
+/* A store gives up its own references to the name and the value here. */
+static void end_change(bool is_split, Obj *name, Obj *value, ObjDictEntry displaced) {
+    if (value) {
+        obj_dict_end_store(is_split, name, value, displaced.value);
+    } else {
+        obj_xdecref(displaced.key);
+        obj_xdecref(displaced.value);
+    }
+}
+
 /* Whether the dict, which nothing else holds, shows the inline values, if need be by giving them back. */
 static bool shows_inline_values(Obj *object, ObjDict *dict) {
     if (OBJ_THREADED && dict->values && dict->keys == object->type->shared_keys) {
@@ -262,17 +272,19 @@ static bool shows_inline_values(Obj *object, ObjDict *dict) {
 }
 
 /* CPython attaches the dict that it makes for inline values only once the store has succeeded. So a failed
- * store leaves none behind, and CPython's loses track of whatever the name's hooks do to the attributes
- * meanwhile. */
-static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value, ObjDictEntry *displaced) {
+ * store leaves none behind, and CPython's loses track of whatever the name's hooks and the old value's
+ * finalizer do to the attributes meanwhile. */
+static int change_through_new_dict(Obj *object, Obj *dict, Obj *name, Obj *value) {
     ObjSize expected_size = obj_dict_size(dict);
     const Obj *outer = unseen_dict;
     unseen_dict = dict;
-    int status = change_entry(dict, name, value, displaced);
+    ObjDictEntry displaced = {0};
+    int status = change_entry(dict, name, value, &displaced);
+    if (status == 0)
+        expected_size += (value != NULL) - (displaced.value != NULL);
+    end_change(obj_dict_stores_split(obj_as_dict(dict), name), name, value, displaced);
     bool was_seen = unseen_dict != dict;
     unseen_dict = outer;
-    if (status == 0)
-        expected_size += (value != NULL) - (displaced->value != NULL);
     ObjRef *field = dict_field(object);
     if (*field != dict || obj_refcount(dict) != 2 || obj_dict_size(dict) != expected_size ||
         (was_seen && status == 0))
@@ -299,19 +311,18 @@ static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
         obj_incref(name);
         obj_incref(value);
     }
+    if (is_for_inline_values) {
+        int status = change_through_new_dict(object, dict, name, value);
+        obj_unpin(&pin);
+        return status;
+    }
     ObjDictEntry displaced = {0};
-    int status = is_for_inline_values ? change_through_new_dict(object, dict, name, value, &displaced)
-                                      : change_entry(dict, name, value, &displaced);
+    int status = change_entry(dict, name, value, &displaced);
     if (is_nested && status == 0 && dict == unseen_dict)
         unseen_dict = NULL;
     bool is_split = obj_dict_stores_split(obj_as_dict(dict), name);
     obj_unpin(&pin);
-    if (value) {
-        obj_dict_end_store(is_split, name, value, displaced.value);
-    } else {
-        obj_xdecref(displaced.key);
-        obj_xdecref(displaced.value);
-    }
+    end_change(is_split, name, value, displaced);
     return status;
 }
 
