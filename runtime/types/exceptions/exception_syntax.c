@@ -43,7 +43,7 @@ static ObjRef base_name(Obj *path) {
     ObjSize end = obj_str_length(path), start = end;
     while (start > 0 && obj_str_char(path, start - 1) != '/')
         start--;
-    return obj_str_substring(path, start, end);
+    return start > 0 ? obj_str_substring(path, start, end) : obj_retain(path);
 }
 
 /* The file is a str or NULL. */

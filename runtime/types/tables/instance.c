@@ -326,14 +326,15 @@ static OBJ_SLOW_PATH int store_in_dict(Obj *object, Obj *name, Obj *value) {
     return status;
 }
 
-/* A deletion from inline values adds the name to the shared keys, so one from their stand-in does. */
-static void share_deleted_name(Obj *object, Obj *name) {
+/* A deletion from inline values adds the name to the shared keys, and fails in a way of its own if the name
+ * has no value. So a deletion from their stand-in does both. */
+static bool stand_in_lacks(Obj *object, Obj *name) {
     if (!obj_has_flag(object, OBJ_TYPE_INLINE_VALUES) || !obj_inline_values(object)->lent)
-        return;
+        return false;
     OBJ_LOCKED_AND_HELD(obj_managed(object)->dict);
     const ObjDict *dict = obj_as_dict(obj_managed(object)->dict);
-    if (dict && dict->values)
-        obj_keys_share(dict->keys, name);
+    ObjSize index = dict && dict->values ? obj_keys_share(dict->keys, name) : -1;
+    return index >= 0 && !dict->values->items[index];
 }
 
 int obj_instance_set(Obj *object, Obj *name, Obj *value) {
@@ -343,7 +344,7 @@ int obj_instance_set(Obj *object, Obj *name, Obj *value) {
         if (index >= 0)
             return obj_instance_set_inline(object, index, name, value);
     }
-    if (OBJ_THREADED && !value && name->type == &obj_str_type)
-        share_deleted_name(object, name);
+    if (OBJ_THREADED && !value && name->type == &obj_str_type && stand_in_lacks(object, name))
+        return raise_no_attribute(object->type, name);
     return store_in_dict(object, name, value);
 }
