@@ -78,7 +78,6 @@ typedef visitproc ObjVisitor;
 #define obj_dict_new PyDict_New
 #define obj_dict_next PyDict_Next
 #define obj_dict_set PyDict_SetItem
-#define obj_dict_size PyDict_GET_SIZE
 #define obj_dict_update PyDict_Update
 #define obj_dir PyObject_Dir
 #define obj_error_clear PyErr_Clear
@@ -423,7 +422,11 @@ static inline int obj_set_add_consuming(Obj *set, ObjRef key) {
 #endif
 }
 
-/* These three read the fields. CPython's own accessors refuse an object whose MRO leaves out its base. */
+/* These read the fields. CPython's own accessors refuse an object whose MRO leaves out its base. */
+static inline ObjSize obj_dict_size(const Obj *dict) {
+    return ((const PyDictObject *)dict)->ma_used;
+}
+
 static inline double obj_float_value(const Obj *number) {
     return ((const PyFloatObject *)number)->ob_fval;
 }

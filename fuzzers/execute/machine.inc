@@ -51,7 +51,7 @@ static struct Machine {
     ObjRef *globals;
     uint64_t *bound_at; /* when each global was last bound: the order of a module's dict */
     uint64_t bind_count;
-    uint8_t *global_kinds;  /* in a traced run: the Kind of each bound global, which cannot change */
+    uint8_t *global_kinds;  /* in a traced run: the Kind that each bound global had when it was bound */
     uint64_t bound_classes; /* since the last Checkpoint */
     uint64_t *last_counts;  /* the last `count` event of each global */
     Obj *module;            /* what functions keep alive, if anything */

@@ -94,9 +94,17 @@ static bool mro_comes_from_bases(const ObjType *type) {
     return true;
 }
 
-/* A `__classdictcell__` receives the dict itself, and whoever keeps the cell can change it unnoticed. */
-static bool class_is_at_rest(ObjClass *cls) {
+static void review_exposure(ObjClass *cls) {
     cls->dict_is_exposed &= obj_refcount(cls->type.dict) > 1;
+}
+
+void obj_class_review_exposure(ObjClass *cls) {
+    OBJ_GUARDED(&versions_mutex);
+    review_exposure(cls);
+}
+
+static bool class_is_at_rest(ObjClass *cls) {
+    review_exposure(cls);
     return !cls->is_doomed && !cls->had_mro_hook && !cls->dict_is_exposed && cls->type.mro &&
            cls->listed_bases == cls->type.bases && !cls->stores_in_progress && !cls->missed_version;
 }

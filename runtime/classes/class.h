@@ -124,6 +124,10 @@ static inline void obj_note_defect_for_orphan(void) {
 
 /* ---- mro.c ---- */
 
+/* A `__classdictcell__` receives the dict itself, and whoever keeps the cell can change it unnoticed. This
+ * notes when nothing but the class holds the dict any more, so call it before taking a reference. */
+void obj_class_review_exposure(ObjClass *cls);
+
 /* What `type.mro` computes, as a tuple. */
 ObjRef obj_type_linearize(ObjType *type);
 /* Returns the old MRO. Either may be NULL. */

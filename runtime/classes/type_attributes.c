@@ -163,6 +163,8 @@ static ObjRef get_mro(Obj *self) {
 
 static ObjRef get_dict(Obj *self) {
     Obj *dict = ((ObjType *)self)->dict;
+    if (obj_is_class((ObjType *)self))
+        obj_class_review_exposure(obj_as_class((ObjType *)self));
     ((ObjDict *)dict)->is_shown_by_type = true;
     return obj_mappingproxy_new(dict);
 }
