@@ -157,6 +157,19 @@ def test_hook_behind_a_python_function_is_attacked(subject_of, tmp_path):
     assert symptom.function == "box_count"
 
 
+def test_fault_that_needs_the_workers_hash_seed_has_a_repro(subject_of, tmp_path):
+    compile_extension(SOURCE, tmp_path / "front", "-DFAULT=NULL_WITHOUT_ERROR")
+    (tmp_path / "front/__init__.py").write_text(
+        "import sys\nfrom . import planted\n_box = planted.Box()\ndel planted.Box\n"
+        "def first():\n    return sys.flags.hash_randomization or _box.first()\n"
+    )
+    subject = subject_of("front", tmp_path)
+    _, script = repro_of(subject, fuzz(subject, tmp_path, until="errors"), "errors")
+    assert b": PYTHONHASHSEED=0 python repro.py\n" in script
+    (tmp_path / "repro.py").write_bytes(script)
+    assert subject.check_script(tmp_path / "repro.py").finding
+
+
 def fault_of(blamed, script, **fields):
     blank = {"hook": "", "detail": "", "counted": "", "statement": 1, "raised": 0, "status": -11, "log": ""}
     place = {"kind": "crash", "check": "memory", "running": blamed, "blamed": blamed, "length": 2}
@@ -215,6 +228,14 @@ def test_program_that_a_bound_stops_is_fixed_only_if_its_repro_passes(subject_of
     repros = (None, b"raise SystemExit(3)", b"import planted")
     statuses = [presence(subject, replace(crash, script=repro)).status for repro in repros]
     assert statuses == [UNKNOWN, UNKNOWN, GONE]
+
+
+def test_replay_of_a_stopped_program_gives_no_count_of_compared_ops(objfuzz, correct, tmp_path):
+    script, program = tmp_path / "endless.py", tmp_path / "endless.program"
+    script.write_text("def again():\n    again()\nagain()\n")
+    program.write_bytes(programs.load(script))
+    ended = objfuzz("replay", "--module=planted", f"--module-path={correct}", program)
+    assert "not-compared: limit: " in ended.stdout
 
 
 def test_stored_flags_ignore_the_active_environment(monkeypatch, tmp_path):

@@ -140,7 +140,8 @@ class Replay:
         elif verdict.cut and verdict.cut.reason == STALE:
             status, note = STALE, verdict.cut.detail
         elif verdict.cut:
-            share = f"only {verdict.compared_ops} of {verdict.ops} ops were compared; " if verdict.ops else ""
+            is_counted = verdict.ops and verdict.compared_ops is not None
+            share = f"only {verdict.compared_ops} of {verdict.ops} ops were compared; " if is_counted else ""
             reason = "" if verdict.cut.reason == NOT_COMPARED else f"{verdict.cut.reason}: "
             status, note = NOT_COMPARED, f"{share}{reason}{verdict.cut.detail}"
         return Result(input, verdict, status, note)

@@ -19,6 +19,7 @@ from harness.system.processes import Ended
 HOST = build.BUILD / "module"
 CHECKER = HOST / "objfuzz-module-check"
 INSIDE = Path(__file__).with_name("inside")
+HASH_SEED = {"PYTHONHASHSEED": "0"}
 PLANTED_KINDS = ("crash", "leak")
 _MODULES = ["objfuzz_module.so", *(f"planted_{kind}.so" for kind in PLANTED_KINDS)]
 _SCRIPT_SECONDS = 20
@@ -76,7 +77,7 @@ class Interpreter:
             "OBJFUZZ_SERVER": str(INSIDE / "objfuzz_server.py"),
             "OBJFUZZ_SUBJECT": ascii({**settings, **places}),
             "PYTHONMALLOC": self.allocator,
-            "PYTHONHASHSEED": "0",
+            **HASH_SEED,
             "PYTHONUTF8": "1",
             "RUST_BACKTRACE": "0",  # A panic that becomes an exception would print one, which takes long.
             # A forked runner would wait for ever for a library's pool of threads.

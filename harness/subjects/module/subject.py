@@ -25,6 +25,7 @@ from harness.subjects.module import causes, repro
 from harness.subjects.module.faults import Fault
 from harness.subjects.module.interpreter import (
     CHECKER,
+    HASH_SEED,
     HOST,
     INSIDE,
     PLANTED_KINDS,
@@ -176,7 +177,7 @@ class ModuleSubject(Subject):
             source = path.read_bytes()
         except OSError as error:
             return Verdict(error=f"{path}: {error.strerror}")
-        for side in self._faulty_sides():
+        for side in _then_seeded(self._faulty_sides()):
             ended = side.run(source)
             if crash := None if ended.limit else read_crash(ended.status, ended.stderr):
                 return Verdict(Symptom("crash", crash.signature, crash.title, log=crash.report))
@@ -250,8 +251,8 @@ class ModuleSubject(Subject):
         plain, checked = self._faulty_sides()
         symptom = reduction.symptom
         if symptom.kind == "crash" and (symptom.cause or "").startswith(("hook", "state")):
-            return Sides([checked])
-        return Sides([plain, checked] if symptom.kind in ("crash", "invariant") else [plain])
+            return Sides(_then_seeded([checked]))
+        return Sides(_then_seeded([plain, checked] if symptom.kind in ("crash", "invariant") else [plain]))
 
     def repro_candidates(self, reduction: Reduction, sides: Sides) -> Iterator[bytes]:
         if reduction.program in self._shown_by:
@@ -303,3 +304,8 @@ class ModuleSubject(Subject):
         if not knowledge.exists():
             return Remarks()
         return from_json(Reach, json.loads(self._ask("reach", knowledge))).remarks()
+
+
+def _then_seeded(sides: list[OnInterpreter]) -> list[OnInterpreter]:
+    """A fault may need keys to collide as they did in the worker, whose hash seed is fixed."""
+    return [*sides, replace(sides[-1], settings={**sides[-1].settings, **HASH_SEED})]
