@@ -9,6 +9,7 @@ import pytest
 from harness import ROOT
 from harness.program import programs
 from harness.subjects.cpython import defects
+from harness.system.console import quoted
 
 COMMANDS = [
     "fuzz",
@@ -262,3 +263,9 @@ def test_replay_shows_a_crash_beside_its_line(objfuzz, tmp_path):
     replayed = objfuzz("replay", "--no-known", program)
     assert replayed.returncode == 1
     assert ".setdefault(" in replayed.stdout.splitlines()[1]
+
+
+def test_word_with_quotes_is_printed_so_that_a_shell_reads_it_back():
+    assert quoted("'/my tools/python'") == "\"'/my tools/python'\""
+    for word in ("'/my tools/python'", "it's $HOME", "it's `pwd`", "it's \\", "'a' \"b\"", "it's\n"):
+        assert subprocess.check_output(["bash", "-c", f"printf %s {quoted(word)}"], text=True) == word

@@ -92,12 +92,12 @@ class Summary:
         if totals.hook_ops:
             entered, disturbed = totals.hook_ops / self.seconds, totals.disturbing_ops / self.seconds
             write_line(
-                f"Of those, {entered:,.0f} entered a hook, which disturbed an operand in {disturbed:,.0f}."
+                f"Each second, {entered:,.0f} ops entered a hook; {disturbed:,.0f} had an operand disturbed."
             )
         restarts = counted(self.restarts, "restart")
         write_line(f"The corpus has {counted(self.corpus, 'program')}. The workers had {restarts}.")
         if self.looped:
-            write_line(f"{self.looped:,} of the new ones also ran as scripts in a loop.")
+            write_line(f"{self.looped:,} of the new programs also ran as scripts in a loop.")
         if self.replayed:
             write_line(f"{counted(self.replayed, 'program')} of the corpus also ran sanitized.")
         if self.stability is not None:

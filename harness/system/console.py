@@ -75,6 +75,8 @@ def quoted(word: str | Path) -> str:
     text = str(word)
     if isinstance(word, Path) and text.startswith("-"):
         text = f"./{text}"
-    if text.isprintable():
-        return shlex.quote(text)
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(text)) + "'"
+    if not text.isprintable():
+        return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(text)) + "'"
+    if "'" in text and set(text).isdisjoint('"$`\\!'):  # Quotes inside single quotes are hard to read.
+        return f'"{text}"'
+    return shlex.quote(text)
