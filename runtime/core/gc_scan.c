@@ -6,6 +6,7 @@
 #include "core/gc.h"
 #include "core/packed.h"
 #include "core/pin.h"
+#include "types/tables/instance.h"
 
 static uintptr_t outside_count(const ObjGcHead *node) {
     return (uintptr_t)node->previous;
@@ -32,7 +33,7 @@ static void copy_counts(ObjGcHead *list) {
 static int discount(Obj *referent, void *context) {
     if (referent->marks & OBJ_MARK_COLLECTING) {
         ObjGcHead *node = obj_gc_head(referent);
-        assert(outside_count(node) > 0);
+        assert(outside_count(node) > 0 || obj_values_are_traversed_twice());
         set_outside_count(node, outside_count(node) - 1);
     }
     return 0;

@@ -164,9 +164,13 @@ int obj_instance_detach(Obj *object) {
     return ensure_dict(object, NULL) ? detach_dict(object) : -1;
 }
 
+bool obj_values_are_traversed_twice(void) {
+    return !OBJ_THREADED && unseen_dict;
+}
+
 int obj_managed_dict_traverse(Obj *object, ObjVisitor visit, void *context) {
     Obj *dict = obj_managed(object)->dict;
-    if (dict)
+    if (dict && (OBJ_THREADED || dict != unseen_dict))
         return visit(dict, context);
     return obj_has_inline_values(object) ? obj_values_traverse(obj_inline_values(object), visit, context) : 0;
 }

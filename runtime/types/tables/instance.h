@@ -62,6 +62,11 @@ int obj_generic_set_dict(Obj *object, Obj *dict);
 /* Moves inline values into a dict of their own, before `__class__` assignment. Takes any object. */
 int obj_instance_detach(Obj *object);
 
+/* Until a store has attached the dict that it made, CPython's collector meets the inline values through both
+ * the dict and the instance. That changes the order of its lists. It frees nothing, since the store holds the
+ * dict, and a count that wraps round only keeps an object. */
+bool obj_values_are_traversed_twice(void);
+
 /* For a type with OBJ_TYPE_MANAGED_DICT. */
 int obj_managed_dict_traverse(Obj *object, ObjVisitor visit, void *context);
 void obj_managed_dict_clear(Obj *object);
