@@ -62,10 +62,20 @@ static void end_store(ObjClass *cls) {
     cls->stores_in_progress--;
 }
 
+/* The innermost store of this thread into a class whose keys can have hooks. */
+static OBJ_THREAD_LOCAL struct Store {
+    const ObjType *type; /* or NULL */
+    const Obj *name;
+} hooked_store;
+
 int obj_class_store(ObjType *type, Obj *name, Obj *value) {
+    struct Store outer = hooked_store;
+    if (obj_as_class(type)->has_odd_keys)
+        hooked_store = (struct Store){type, name};
     begin_store(obj_as_class(type));
     int status = value ? obj_dict_set(type->dict, name, value) : obj_dict_delete(type->dict, name);
     end_store(obj_as_class(type));
+    hooked_store = outer;
     return status;
 }
 
@@ -177,6 +187,8 @@ ObjRef obj_type_lookup_and_cache(ObjType *type, Obj *name) {
     uint64_t version = type->version;
     if (!version)
         version = missed_version;
+    if (hooked_store.name == name && obj_type_is_subtype(type, hooked_store.type))
+        obj_note_defect("class_cached_during_store");
     if (name->type == &obj_str_type)
         obj_type_give_version(type);
     ObjRef value;

@@ -224,7 +224,7 @@ static ObjRef convert_int(Obj *value, const Spec *spec) {
 static ObjRef convert_float(Obj *value, const Spec *spec, bool is_bytes) {
     double number;
     if (obj_float_argument(value, &number) < 0)
-        return is_bytes && !obj_error_matches(&obj_exc_MemoryError)
+        return is_bytes
                    ? obj_raise(&obj_exc_TypeError, "float argument required, not %.200s", value->type->name)
                    : NULL;
     ObjFloatStyle style = {.notation = obj_ascii_lower((char)spec->conversion),
