@@ -8,7 +8,7 @@
 
 enum {
     /* A fresh program costs no more to run than a mutant, and all of it is new. */
-    FRESH_PERCENT = 90,
+    FRESH_PERCENT = 75,
     MAX_STACKED = 12,
     BATCH_SIZE = 64,
     BATCH_PARENTS = 8,
