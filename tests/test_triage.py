@@ -91,6 +91,11 @@ def test_difference_or_hang_must_repeat_every_time(symptom, campaign):
     assert (listing.findings, len(listing.flakes)) == ([], 1)
 
 
+def test_unconfirmed_death_says_what_stopped_its_check(campaign):
+    listing = triage(campaign, Scripted({ONE: [Cut("unsupported", "no script")]}), ("crash", ONE, "key"))
+    assert [flake.obstacle for flake in listing.flakes.values()] == ["no script"]
+
+
 def test_finding_is_fixed_only_after_enough_clean_runs(campaign):
     triage(campaign, Scripted({ONE: [CRASH, None, None, None, None]}), ("crash", ONE, "key"))
     assert not triage(campaign, Scripted({ONE: [None] * 15 + [CRASH]}, build="2")).fixed

@@ -66,7 +66,8 @@ class Listing:
             write_line(f"No longer reproducing: {', '.join(finding.id for finding in self.fixed)}")
         for path, flake in self.flakes.items():
             what = flake.symptom.summary if flake.symptom else flake.key
-            write_line(("Flaky", "yellow"), f", repeated {flake.repeats} of {flake.attempts} times: {what}")
+            why = flake.obstacle or f"repeated {flake.repeats} of {flake.attempts} times"
+            write_line(("Flaky", "yellow"), f", {why}: {what}")
             write_line(f"    {command_line('replay', *flake.replay_flags, path)}")
         if self.untriaged:
             write_untriaged(self.untriaged, self.path)

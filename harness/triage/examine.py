@@ -25,6 +25,7 @@ class Unconfirmed:
     repeats: int
     attempts: int
     symptom: Symptom | None
+    obstacle: Cut | None = None
 
 
 def examine(subject: Subject, program: bytes, kind: str) -> Confirmed | Unconfirmed | Cut:
@@ -41,7 +42,7 @@ def examine(subject: Subject, program: bytes, kind: str) -> Confirmed | Unconfir
     verdicts += subject.check([program] * (_attempts(first.finding) - 1))
     symptoms = [one.finding for one in verdicts if one.finding]
     if not symptoms:
-        return Unconfirmed(0, len(verdicts), None)
+        return Unconfirmed(0, len(verdicts), None, first.cut)
     counts = Counter(one.id for one in symptoms)
     symptom = min(symptoms, key=lambda one: (KINDS.index(one.kind), -counts[one.id]))
     return _outcome(Reduction(program, symptom, is_complete=False), verdicts)

@@ -15,6 +15,7 @@ class Flake:
     attempts: int
     symptom: Symptom | None = None
     replay_flags: list[str] = field(default_factory=list)
+    obstacle: str | None = None  # why its check came to no verdict, if it did not
 
 
 def store_flake(path: Path, flake: Flake, program: bytes, log: str) -> None:

@@ -136,7 +136,8 @@ class Queue:
         if isinstance(outcome, Confirmed):
             source.store.file(program, outcome, task.key)
         elif isinstance(outcome, Unconfirmed) and not task.is_repeat:
-            flake = Flake(task.key, outcome.repeats, outcome.attempts, outcome.symptom, source.subject.flags)
+            flags, obstacle = source.subject.flags, outcome.obstacle.detail if outcome.obstacle else None
+            flake = Flake(task.key, outcome.repeats, outcome.attempts, outcome.symptom, flags, obstacle)
             store_flake(self._flaky / candidate.path.name, flake, program, candidate.log)
         return outcome
 
