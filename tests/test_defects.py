@@ -54,6 +54,17 @@ delattr(holder, Name("old"))
     assert departures(tmp_path / "script.py") == {"attr_changed_by_name_hash"}
 
 
+def test_object_that_stops_being_a_sequence_on_the_way_to_its_iterator_meets_the_defect(departures, tmp_path):
+    (tmp_path / "script.py").write_text("""
+class Plain: pass
+class Changing:
+    __iter__ = property()
+    __getitem__ = property(lambda self: setattr(self, "__class__", Plain))
+iter(Changing())
+""")
+    assert departures(tmp_path / "script.py") == {"dict_subclass_without_iter"}
+
+
 @every_defect
 def test_runtime_gives_the_right_output(defect, objfuzz):
     ended = objfuzz("run", defect.script, text=False)

@@ -436,7 +436,7 @@ static ObjRef hook_iter(Obj *self) {
     if (found > 0 && special.callable != OBJ_NONE)
         return call_and_release(special, self, NULL, 0);
     if (found == 0 && has_getitem(self)) {
-        if (obj_has_flag(self, OBJ_TYPE_IS_DICT))
+        if (!obj_is_sequence(self))
             obj_note_defect("dict_subclass_without_iter");
         return obj_index_iterator_new(&obj_sequence_iterator_type, self);
     }
