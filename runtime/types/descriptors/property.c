@@ -128,8 +128,10 @@ static ObjRef property_set_name_method(Obj *self, Obj *const *args, ObjSize coun
     if (count != 2)
         return obj_raise(&obj_exc_TypeError, "__set_name__() takes 2 positional arguments but %zd were given",
                          count);
-    OBJ_PACKED(args, count);
+    ObjPacked packed;
+    obj_pack(&packed, args, count);
     property_set_name(self, args[1]);
+    obj_release_packed(&packed);
     return OBJ_NONE;
 }
 
