@@ -18,15 +18,19 @@ _REDUCTIONS = 7
 _ENTRIES = 100_000
 
 
+def _wait_for(has_grown: Callable[[], bool], campaign: subprocess.Popen[bytes]) -> None:
+    while not has_grown():
+        if campaign.poll() is not None:
+            sys.exit(f"the campaign ended with status {campaign.returncode}, and found nothing new")
+        time.sleep(0.01)
+
+
 def _first_input(out: Path) -> float:
     """Until a generated program has joined the corpus, which starts with the empty one."""
     command: list[str | Path] = [OBJFUZZ, "fuzz", "--jobs", "1", "--no-seeds", "--time", "3", "--out", out]
     started = time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while len(list(out.glob("corpus/*"))) < 2:
-            if process.poll() is not None:
-                sys.exit(f"the campaign ended with status {process.returncode}, and found nothing new")
-            time.sleep(0.01)
+        _wait_for(lambda: len(list(out.glob("corpus/*"))) >= 2, process)
         return time.monotonic() - started
 
 
@@ -45,10 +49,7 @@ def _first_new_entry(out: Path) -> tuple[float, float]:
     command: list[str | Path] = [OBJFUZZ, "fuzz", "--jobs", "1", "--time", "1h", "--out", out]
     before, started = (out / "corpus").stat().st_mtime_ns, time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while (out / "corpus").stat().st_mtime_ns == before:
-            if process.poll() is not None:
-                sys.exit(f"the campaign ended with status {process.returncode}, and found nothing new")
-            time.sleep(0.02)
+        _wait_for(lambda: (out / "corpus").stat().st_mtime_ns != before, process)
         times = time.monotonic() - started, cpu_seconds(process.pid)
         process.send_signal(signal.SIGINT)
     return times
